@@ -1,0 +1,70 @@
+#include "board/board.hpp"
+
+#include <string>
+
+#include "bindings/bindings.hpp"
+
+namespace pyengine::bindings {
+namespace {
+
+// One byte per point, in reading order.
+template <typename Byte>
+py::bytes per_point(const Board& board, Byte byte) {
+  std::string bytes(static_cast<std::size_t>(board.variant().area()), '\0');
+  char* out = bytes.data();
+  board.variant().for_each_cell([&](Cell cell) { *out++ = static_cast<char>(byte(cell)); });
+  return {bytes};
+}
+
+int stone_at(const Board& board, Cell cell) {
+  return static_cast<int>(board.lines().holds(cell, kBlack)) -
+         static_cast<int>(board.lines().holds(cell, kWhite));
+}
+
+Board make_board(int width, int height, int connect, int rule, const std::vector<int>& black,
+                 const std::vector<int>& white, bool white_to_move) {
+  const Variant variant(width, height, connect, static_cast<Rule>(rule));
+  if (black.empty() && white.empty() && !white_to_move) return Board(variant);
+  return {variant, black, white, white_to_move ? kWhite : kBlack};
+}
+
+}  // namespace
+
+void bind_board(py::module_& module) {
+  using py::arg;
+  py::class_<Board>(module, "Board", py::module_local())
+      .def(py::init(&make_board), arg("width"), arg("height"), arg("connect"), arg("rule"),
+           arg("black"), arg("white"), arg("white_to_move"))
+      .def("copy", [](const Board& board) { return board; })
+      // The new State, or minus the Refusal: one call serves both push() and outcome().
+      .def(
+          "push",
+          [](Board& board, int x, int y) {
+            const Refusal refusal = board.push(x, y);
+            return refusal == Refusal::kNone ? static_cast<int>(board.state())
+                                             : -static_cast<int>(refusal);
+          },
+          arg("x"), arg("y"))
+      .def("pop", [](Board& board) { board.pop(); })
+      .def(
+          "refusal",
+          [](const Board& board, int x, int y) { return static_cast<int>(board.refusal(x, y)); },
+          arg("x"), arg("y"))
+      .def("state", [](const Board& board) { return static_cast<int>(board.state()); })
+      .def(
+          "stone",
+          [](const Board& board, int index) {
+            if (index < 0 || index >= board.variant().area()) throw py::index_error();
+            return stone_at(board, board.variant().cell_at(index));
+          },
+          arg("index"))
+      .def("stones",
+           [](const Board& board) {
+             return per_point(board, [&](Cell cell) { return stone_at(board, cell); });
+           })
+      .def("legal", [](const Board& board) { return py::bytes(board.legal_mask()); })
+      .def("winning_line",
+           [](const Board& board) { return indices(board.variant(), board.winning_line()); });
+}
+
+}  // namespace pyengine::bindings

@@ -1,0 +1,138 @@
+#include "board/board.hpp"
+
+#include <stdexcept>
+
+#include "board/renju.hpp"
+
+namespace pyengine {
+namespace {
+
+State won_by(Color color) { return color == kBlack ? State::kBlackWon : State::kWhiteWon; }
+
+}  // namespace
+
+Board::Board(const Variant& variant)
+    : lines_(variant),
+      vacant_(static_cast<std::size_t>(variant.area()), '\1'),
+      empty_cells_(variant.area()) {}
+
+Board::Board(const Variant& variant, const std::vector<int>& black, const std::vector<int>& white,
+             Color turn)
+    : Board(variant) {
+  turn_ = turn;
+  for (const Color color : {kBlack, kWhite}) {
+    for (const int index : color == kBlack ? black : white) {
+      if (index < 0 || index >= variant.area() || !lines_.is_empty(variant.cell_at(index))) {
+        throw std::invalid_argument("a set-up stone is off the board or on another stone");
+      }
+      flip(variant.cell_at(index), color);
+    }
+  }
+  const bool black_won = winning_run(kBlack).length > 0;
+  const bool white_won = winning_run(kWhite).length > 0;
+  if (black_won && white_won) throw std::invalid_argument("both colours have a winning line");
+  state_ = black_won || white_won ? won_by(black_won ? kBlack : kWhite) : state_without_winner();
+}
+
+Refusal Board::refusal(int x, int y) const {
+  if (!variant().contains(x, y)) return Refusal::kOffBoard;
+  if (state_ != State::kPlaying) return Refusal::kGameOver;
+  const Cell cell = variant().cell(x, y);
+  return lines_.is_empty(cell) ? foul(cell) : Refusal::kOccupied;
+}
+
+std::string Board::legal_mask() const {
+  std::string mask = state_ == State::kPlaying ? vacant_ : std::string(vacant_.size(), '\0');
+  if (!variant().has_fouls(turn_)) return mask;
+  for (int index = 0; index < variant().area(); ++index) {
+    if (mask[index] != 0 && foul(variant().cell_at(index)) != Refusal::kNone) mask[index] = 0;
+  }
+  return mask;
+}
+
+Refusal Board::push(int x, int y) {
+  const Refusal refused = refusal(x, y);
+  if (refused != Refusal::kNone) return refused;
+  const Cell cell = variant().cell(x, y);
+  const Color mover = turn_;
+  moves_.push_back(cell);
+  flip(cell, mover);
+  turn_ = !mover;
+  state_ = winning_run(cell, mover).length > 0 ? won_by(mover) : state_without_winner();
+  return Refusal::kNone;
+}
+
+Cell Board::pop() {
+  if (moves_.empty()) return kNoCell;
+  const Cell cell = moves_.back();
+  moves_.pop_back();
+  turn_ = !turn_;
+  flip(cell, turn_);
+  state_ = State::kPlaying;
+  return cell;
+}
+
+std::vector<Cell> Board::winning_line() const {
+  std::vector<Cell> cells;
+  if (state_ != State::kBlackWon && state_ != State::kWhiteWon) return cells;
+  const Color winner = state_ == State::kBlackWon ? kBlack : kWhite;
+  const Run run = moves_.empty() ? winning_run(winner) : winning_run(moves_.back(), winner);
+  cells.reserve(static_cast<std::size_t>(run.length));
+  for (int i = 0; i < run.length; ++i) cells.push_back(run.first + i * run.step);
+  return cells;
+}
+
+void Board::flip(Cell cell, Color color) {
+  lines_.flip(cell, color);
+  char& vacant = vacant_[variant().index(cell)];
+  empty_cells_ += vacant != 0 ? -1 : 1;
+  vacant ^= 1;
+}
+
+Board::Run Board::winning_run(Cell through, Color color) const {
+  for (int direction = 0; direction < kDirections; ++direction) {
+    const int step = variant().step(direction);
+    const auto continues = [&](Cell from, int towards) {
+      return content(lines_.window(from, direction), towards) == 1U + color;
+    };
+    Run run{.first = through, .step = step, .length = 1};
+    for (; continues(run.first, -1); run.first -= step) ++run.length;
+    for (Cell last = through; continues(last, 1); last += step) ++run.length;
+    if (variant().wins(color, run.length)) return run;
+  }
+  return {};
+}
+
+Board::Run Board::winning_run(Color color) const {
+  Run found;
+  variant().for_each_cell([&](Cell cell) {
+    if (found.length == 0 && lines_.holds(cell, color)) found = winning_run(cell, color);
+  });
+  return found;
+}
+
+Refusal Board::foul(Cell cell) const {
+  if (!variant().has_fouls(turn_)) return Refusal::kNone;
+  switch (foul_at(lines_, PatternTable::of(variant()), cell)) {
+    case Foul::kOverline:
+      return Refusal::kOverline;
+    case Foul::kDoubleFour:
+      return Refusal::kDoubleFour;
+    case Foul::kDoubleThree:
+      return Refusal::kDoubleThree;
+    default:
+      return Refusal::kNone;
+  }
+}
+
+State Board::state_without_winner() const {
+  if (empty_cells_ == 0) return State::kFull;
+  if (!variant().has_fouls(turn_)) return State::kPlaying;
+  for (int index = 0; index < variant().area(); ++index) {
+    const Cell cell = variant().cell_at(index);
+    if (lines_.is_empty(cell) && foul(cell) == Refusal::kNone) return State::kPlaying;
+  }
+  return State::kNoLegalMove;
+}
+
+}  // namespace pyengine

@@ -1,0 +1,81 @@
+// The referee's board: checked moves and the end of the game. The search uses Position instead.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "board/lines.hpp"
+#include "board/types.hpp"
+
+namespace pyengine {
+
+enum class State : std::uint8_t { kPlaying, kBlackWon, kWhiteWon, kFull, kNoLegalMove };
+
+enum class Refusal : std::uint8_t {
+  kNone,
+  kOffBoard,
+  kOccupied,
+  kGameOver,
+  kOverline,
+  kDoubleFour,
+  kDoubleThree,
+};
+
+class Board {
+ public:
+  explicit Board(const Variant& variant);
+  // A position from stones, given by Variant::index(). Throws std::invalid_argument if they
+  // overlap, are off the board, or give both colours a winning line.
+  Board(const Variant& variant, const std::vector<int>& black, const std::vector<int>& white,
+        Color turn);
+
+  [[nodiscard]] const Variant& variant() const { return lines_.variant(); }
+  [[nodiscard]] const Lines& lines() const { return lines_; }
+  [[nodiscard]] Color turn() const { return turn_; }
+  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] int empty_cells() const { return empty_cells_; }
+  [[nodiscard]] const std::vector<Cell>& moves() const { return moves_; }
+  // The stone played `back` moves ago (0 is the last one), or kNoCell.
+  [[nodiscard]] Cell recent(std::size_t back) const {
+    return back < moves_.size() ? moves_[moves_.size() - 1 - back] : kNoCell;
+  }
+
+  // Why the side to move may not play here, if it may not.
+  [[nodiscard]] Refusal refusal(int x, int y) const;
+  [[nodiscard]] bool is_legal(Cell cell) const {
+    return refusal(variant().x(cell), variant().y(cell)) == Refusal::kNone;
+  }
+  // A byte per point, in reading order: 1 where the side to move may play.
+  [[nodiscard]] std::string legal_mask() const;
+  // Plays the move, or changes nothing and says why not.
+  Refusal push(int x, int y);
+  // Takes back the last move; kNoCell if there is none.
+  Cell pop();
+
+  // The winner's stones in a row, or nothing.
+  [[nodiscard]] std::vector<Cell> winning_line() const;
+
+ private:
+  struct Run {
+    Cell first = kNoCell;
+    int step = 0;
+    int length = 0;
+  };
+
+  [[nodiscard]] Run winning_run(Cell through, Color color) const;
+  [[nodiscard]] Run winning_run(Color color) const;
+  [[nodiscard]] Refusal foul(Cell cell) const;
+  [[nodiscard]] State state_without_winner() const;
+
+  void flip(Cell cell, Color color);
+
+  Lines lines_;
+  std::string vacant_;  // legal_mask(), but for fouls and the game's end
+  std::vector<Cell> moves_;
+  int empty_cells_;
+  Color turn_ = kBlack;
+  State state_ = State::kPlaying;
+};
+
+}  // namespace pyengine

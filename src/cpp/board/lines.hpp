@@ -1,0 +1,93 @@
+// Line bitboards: every row, column and diagonal as a string of bits.
+//
+// A cell takes two bits: 00 empty, 01 black, 10 white, 11 wall. Ten walls pad each end, so a
+// move flips four bits, and any cell's surroundings on a line are one shift away:
+//
+//   window(cell):  21 cells, lowest bits first    . . . . . . . . . . * . . . . . . . . . .
+//   key(window):   the 2 * reach + 1 cells around one of them         [ . . . . c . . . . ]
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "board/types.hpp"
+
+namespace pyengine {
+
+using Window = std::uint64_t;
+using Windows = std::array<Window, kDirections>;
+
+constexpr int kWindowCentre = 2 * kMaxReach;
+constexpr unsigned kWall = 3;
+
+// The bits of a stone `offset` cells along from a window's centre.
+[[nodiscard]] constexpr Window stone_bits(Color color, int offset = 0) {
+  return Window{1} << (2 * (kWindowCentre + offset) + color);
+}
+
+// The two bits of the cell `offset` cells along from a window's centre.
+[[nodiscard]] constexpr unsigned content(Window window, int offset = 0) {
+  return static_cast<unsigned>(window >> (2 * (kWindowCentre + offset))) & 3U;
+}
+
+// The pattern key of the cell `offset` cells along from a window's centre.
+[[nodiscard]] constexpr unsigned line_key(Window window, int reach, int offset = 0) {
+  return static_cast<unsigned>(window >> (2 * (kWindowCentre + offset - reach))) &
+         ((4U << (4 * reach)) - 1);
+}
+
+class Lines {
+ public:
+  Lines() = default;
+  explicit Lines(const Variant& variant) : variant_(variant) {
+    for (auto& line : lines_) line.fill(~std::uint64_t{0});
+    variant.for_each_cell([&](Cell cell) {
+      flip(cell, kBlack);
+      flip(cell, kWhite);
+    });
+  }
+
+  [[nodiscard]] const Variant& variant() const { return variant_; }
+
+  // Places a stone, or takes the same stone away again.
+  PYENGINE_INLINE void flip(Cell cell, Color color) {
+    const int x = variant_.x(cell);
+    const int y = variant_.y(cell);
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const int bit = 2 * (along(direction, x, y) + kWindowCentre) + color;
+      lines_[line(direction, x, y)][bit >> 6] ^= std::uint64_t{1} << (bit & 63);
+    }
+  }
+
+  [[nodiscard]] PYENGINE_INLINE Window window(Cell cell, int direction) const {
+    const int x = variant_.x(cell);
+    const int y = variant_.y(cell);
+    const auto& words = lines_[line(direction, x, y)];
+    const int shift = 2 * along(direction, x, y);
+    return (words[0] >> shift) | ((words[1] << 1) << (63 - shift));
+  }
+
+  [[nodiscard]] PYENGINE_INLINE Windows windows(Cell cell) const {
+    return {window(cell, 0), window(cell, 1), window(cell, 2), window(cell, 3)};
+  }
+
+  [[nodiscard]] bool is_empty(Cell cell) const { return content(window(cell, 0)) == 0; }
+  [[nodiscard]] bool holds(Cell cell, Color color) const {
+    return content(window(cell, 0)) == 1U + color;
+  }
+
+ private:
+  [[nodiscard]] static constexpr int along(int direction, int x, int y) {
+    return direction == 0 ? x : y;
+  }
+  [[nodiscard]] static constexpr int line(int direction, int x, int y) {
+    if (direction == 0) return y;
+    if (direction == 1) return kMaxSide + x;
+    return direction == 2 ? 3 * kMaxSide + x - y : 4 * kMaxSide + x + y;
+  }
+
+  Variant variant_;
+  std::array<std::array<std::uint64_t, 2>, std::size_t{6} * kMaxSide> lines_{};
+};
+
+}  // namespace pyengine

@@ -1,0 +1,74 @@
+// What a stone would make on one line, for every possible surrounding.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "board/lines.hpp"
+#include "board/types.hpp"
+
+namespace pyengine {
+
+// The names are those of five-in-a-row. For other line lengths a "four" is still one stone short
+// of a win, and a "three" two short. X is our stone, O theirs, * the cell in question.
+enum Pattern : std::uint8_t {
+  kOccupied,  // or a wall
+  kDead,
+  kClosedOne,
+  kOpenOne,
+  kClosedTwo,
+  kOpenTwo,  // the three open twos differ in how many cells turn them into an open three
+  kWideTwo,
+  kWidestTwo,
+  kClosedThree,  // OXX*__   one more stone makes only a closed four
+  kOpenThree,    // _X_X*_   one cell makes an open four
+  kWideThree,    // __XX*__  several do
+  kClosedFour,   // OXXX*_   one winning cell
+  kOpenFour,     // _XXX*_   two winning cells
+  kFive,
+  kFoul,  // renju, Black: an overline, or two fours on this one line
+  kPatternCount,
+};
+
+[[nodiscard]] constexpr bool is_open_three(Pattern p) { return p == kOpenThree || p == kWideThree; }
+[[nodiscard]] constexpr bool is_four(Pattern p) { return p == kClosedFour || p == kOpenFour; }
+
+// A line's threats as bits, so that four lines combine by logic alone. Black has the low nibble
+// of a byte and White the high one.
+enum LineBit : std::uint8_t {
+  kLineThreat = 1,  // an open three or any four
+  kLineFour = 2,
+  kLineOpenFour = 4,
+  kLineFive = 8,
+};
+
+[[nodiscard]] constexpr unsigned for_color(unsigned bits, Color color) {
+  return bits << (4 * color);
+}
+
+// Both tables are indexed by line_key(), whose centre cell is part of the key: stones and walls
+// come out as zero with no test.
+class PatternTable {
+ public:
+  // The shared, constant table for a game's rule and line length, built on first use.
+  [[nodiscard]] static const PatternTable& of(const Variant& variant);
+
+  explicit PatternTable(const Variant& variant);
+
+  // Both colours' patterns, a nibble each.
+  [[nodiscard]] const std::uint8_t* patterns() const { return patterns_.data(); }
+  // Both colours' LineBits, a nibble each.
+  [[nodiscard]] const std::uint8_t* threats() const { return threats_.data(); }
+
+  // What `color` would make at a window's centre.
+  [[nodiscard]] Pattern at(Window window, Color color) const {
+    return static_cast<Pattern>((patterns_[line_key(window, reach_)] >> (4 * color)) & 15);
+  }
+
+ private:
+  int reach_;
+  std::vector<std::uint8_t> patterns_;
+  std::vector<std::uint8_t> threats_;
+};
+
+}  // namespace pyengine

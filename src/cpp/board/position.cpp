@@ -1,0 +1,102 @@
+#include "board/position.hpp"
+
+#include "board/renju.hpp"
+
+namespace pyengine {
+
+void Position::reset(const Board& board, Crop crop) {
+  const Variant& variant = board.variant();
+  if (variant != lines_.variant()) {
+    for (auto& plane : planes_) plane.clear();
+  }
+  lines_ = board.lines();
+  table_ = &PatternTable::of(variant);
+  line_threats_ = table_->threats();
+  stencils_.prepare(variant, crop);
+  turn_ = board.turn();
+  empty_cells_ = board.empty_cells();
+  end_ = 64 * variant.words();
+  before_root_ = board.recent(1);
+  ply_ = 0;
+  top_ = plies_.data();
+  empty_ = {};
+
+  Ply& root = *top_;
+  root.move = board.recent(0);
+  root.key = mix(static_cast<Key>(variant.width() << 24 | variant.height() << 16 |
+                                  variant.connect() << 8 | static_cast<int>(variant.rule())));
+  if (turn_ == kWhite) root.key ^= kTurnKey;
+  root.region = {};
+  root.has_region = true;
+  // In three-in-a-row a lone stone is already a threat, so threats can be anywhere.
+  root.first = variant.connect() == 3 ? 0 : end_;
+  root.last = variant.connect() == 3 ? end_ : 0;
+  variant.for_each_cell([&](Cell cell) {
+    const Windows windows = lines_.windows(cell);
+    for (int direction = 0; direction < kDirections; ++direction) {
+      planes_[direction][cell] = line_threats_[line_key(windows[direction], variant.reach())];
+    }
+    if (content(windows[0]) == 0) {
+      empty_.add(cell);
+      return;
+    }
+    root.key ^= kStoneKeys[cell][content(windows[0]) - 1];
+    root.first = std::min(root.first, first_near(cell));
+    root.last = std::max(root.last, last_near(cell));
+    stencils_.add(cell, root.region, root.region);
+  });
+  scan();
+}
+
+void Position::make_pass() {
+  assert(ply_ < kMaxPly);
+  const Ply& from = *top_;
+  Ply& to = *++top_;
+  to.move = kNoCell;
+  to.key = from.key ^ kTurnKey;
+  to.first = from.first;
+  to.last = from.last;
+  to.has_region = false;
+  ++ply_;
+  turn_ = !turn_;
+}
+
+void Position::unmake_pass() {
+  --top_;
+  --ply_;
+  turn_ = !turn_;
+}
+
+const CellSet& Position::region() {
+  Ply* ply = top_;
+  while (!ply->has_region) --ply;
+  for (; ply != top_; ++ply) {
+    Ply& next = ply[1];
+    if (next.move == kNoCell) {
+      next.region = ply->region;
+    } else {
+      stencils_.add(next.move, ply->region, next.region);
+    }
+    next.has_region = true;
+  }
+  return top_->region;
+}
+
+void Position::add_moves(MoveList& moves, bool inside) {
+  const CellSet& cropped = region();
+  const std::uint64_t invert = inside ? 0 : ~std::uint64_t{0};
+  for (int word = 0; word < end_ / 64; ++word) {
+    for_each_bit((cropped.words[word] ^ invert) & empty_.words[word], 64 * word,
+                 [&](Cell cell) { moves.add(cell); });
+  }
+  if (variant().has_fouls(turn_) && !threats().fouls().empty()) {
+    moves.keep_if([&](Cell cell) { return !is_forbidden(cell); });
+  }
+}
+
+void Position::remove_fouls() {
+  top_->threats.remove_fouls(
+      [&](Cell cell) { return foul_at(lines_, *table_, cell) == Foul::kNone; });
+}
+
+}  // namespace pyengine

@@ -1,0 +1,192 @@
+// The search's board: unchecked make and unmake over line bitboards, pattern planes, the move
+// region and the hash key.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cstdint>
+#include <vector>
+
+#include "board/board.hpp"
+#include "board/cells.hpp"
+#include "board/lines.hpp"
+#include "board/patterns.hpp"
+#include "board/region.hpp"
+#include "board/threats.hpp"
+
+namespace pyengine {
+
+using Key = std::uint64_t;
+
+constexpr Key kTurnKey = mix(~Key{0});
+constexpr auto kStoneKeys = [] {
+  std::array<std::array<Key, 2>, kMaxCells> keys{};
+  Key count = 0;
+  for (auto& cell : keys) cell = {mix(mix(++count)), mix(mix(++count))};
+  return keys;
+}();
+
+class Position {
+ public:
+  Position() : plies_(kMaxPly + 1) {}
+  Position(const Position&) = delete;
+  Position& operator=(const Position&) = delete;
+
+  // Makes `board` the root. The game must not be over.
+  void reset(const Board& board, Crop crop);
+
+  [[nodiscard]] const Variant& variant() const { return lines_.variant(); }
+  [[nodiscard]] const Lines& lines() const { return lines_; }
+  [[nodiscard]] const PatternTable& table() const { return *table_; }
+  [[nodiscard]] Color turn() const { return turn_; }
+  // Moves made since the root, at most kMaxPly.
+  [[nodiscard]] int ply() const { return ply_; }
+  [[nodiscard]] int empty_cells() const { return empty_cells_; }
+  [[nodiscard]] const CellSet& empty() const { return empty_; }
+  // Covers the variant, the stones and the side to move.
+  [[nodiscard]] Key key() const { return top_->key; }
+  [[nodiscard]] Key key_after(Cell cell) const {
+    return key() ^ kStoneKeys[cell][turn_] ^ kTurnKey;
+  }
+
+  // The move that led to `ply`, which may be 0 or -1 for the two before the root; or kNoCell.
+  [[nodiscard]] Cell move_to(int ply) const { return ply < 0 ? before_root_ : plies_[ply].move; }
+  // The lines through move_to(ply), with its stone on them.
+  [[nodiscard]] const Windows& windows_of(int ply) const { return plies_[ply].windows; }
+
+  // Places the mover's stone on an empty cell. threats() is stale until scan().
+  PYENGINE_INLINE void make(Cell cell) {
+    assert(ply_ < kMaxPly && empty_.contains(cell));
+    const Ply& from = *top_;
+    Ply& to = *++top_;
+    to.move = cell;
+    to.key = from.key ^ kStoneKeys[cell][turn_] ^ kTurnKey;
+    to.first = std::min(from.first, first_near(cell));
+    to.last = std::max(from.last, last_near(cell));
+    to.has_region = false;
+    lines_.flip(cell, turn_);
+    to.windows = lines_.windows(cell);
+    if (variant().reach() == 4) {
+      write_planes<4>(to);
+    } else {
+      write_planes<kMaxReach>(to);
+    }
+    empty_.flip(cell);
+    --empty_cells_;
+    ++ply_;
+    turn_ = !turn_;
+  }
+
+  // Takes back make(). The earlier threats() are valid again.
+  PYENGINE_INLINE void unmake() {
+    const Ply& undone = *top_--;
+    --ply_;
+    turn_ = !turn_;
+    ++empty_cells_;
+    empty_.flip(undone.move);
+    lines_.flip(undone.move, turn_);
+    if (variant().reach() == 4) {
+      restore_planes<4>(undone);
+    } else {
+      restore_planes<kMaxReach>(undone);
+    }
+  }
+
+  // Gives the move to the other side. threats() is stale until scan().
+  void make_pass();
+  void unmake_pass();
+
+  PYENGINE_INLINE void scan() {
+    top_->threats.scan(planes_, top_->first, top_->last);
+    if (variant().rule() == Rule::kRenju) remove_fouls();
+  }
+  [[nodiscard]] const Threats& threats() const { return top_->threats; }
+
+  // Would `color` make a four or better here? Needs no scan(); counts renju's fouls too.
+  [[nodiscard]] bool makes_four(Cell cell, Color color) const {
+    const unsigned any = planes_[0][cell] | planes_[1][cell] | planes_[2][cell] | planes_[3][cell];
+    return (any & for_color(kLineFour | kLineFive, color)) != 0;
+  }
+  [[nodiscard]] bool line_has(Cell cell, int direction, Color color, LineBit bit) const {
+    return (planes_[direction][cell] & for_color(bit, color)) != 0;
+  }
+  // May the side to move not play this empty cell? Needs scan().
+  [[nodiscard]] bool is_forbidden(Cell cell) const {
+    return variant().has_fouls(turn_) && threats().fouls().contains(cell);
+  }
+
+  // The cells within the crop of any stone, the stones' own included.
+  [[nodiscard]] const CellSet& region();
+  // Appends the legal moves inside the region, or outside it. Needs scan().
+  void add_moves(MoveList& moves, bool inside = true);
+
+ private:
+  struct Ply {
+    Threats threats;
+    CellSet region;  // brought up to date only when asked for
+    Windows windows{};
+    Key key = 0;
+    Cell move = kNoCell;
+    int first = 0;  // the span of cells that can hold a threat
+    int last = 0;
+    bool has_region = false;
+    std::array<std::array<std::uint8_t, 2 * kMaxReach + 1>, kDirections> replaced{};
+  };
+
+  // With lines of four or more, a threat is at most two cells from a stone.
+  [[nodiscard]] int first_near(Cell cell) const {
+    return std::max(0, cell - 2 * variant().stride() - 2) & ~63;
+  }
+  [[nodiscard]] int last_near(Cell cell) const {
+    return std::min(end_, (cell + 2 * variant().stride() + 2 + 64) & ~63);
+  }
+
+  template <int kReach>
+  PYENGINE_INLINE void write_planes(Ply& ply) {
+    const std::uint8_t* const threats = line_threats_;
+    const Cell move = ply.move;
+#pragma GCC unroll 4
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const std::ptrdiff_t step = variant().step(direction);
+      const Window window = ply.windows[direction];
+      std::uint8_t* const centre = &planes_[direction][move];
+#pragma GCC unroll 11
+      for (int i = -kReach; i <= kReach; ++i) {
+        ply.replaced[direction][kReach + i] = centre[i * step];
+        centre[i * step] = i == 0 ? 0 : threats[line_key(window, kReach, i)];
+      }
+    }
+  }
+
+  template <int kReach>
+  PYENGINE_INLINE void restore_planes(const Ply& ply) {
+    const Cell move = ply.move;
+#pragma GCC unroll 4
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const std::ptrdiff_t step = variant().step(direction);
+      std::uint8_t* const centre = &planes_[direction][move];
+#pragma GCC unroll 11
+      for (int i = -kReach; i <= kReach; ++i)
+        centre[i * step] = ply.replaced[direction][kReach + i];
+    }
+  }
+
+  void remove_fouls();
+
+  Planes planes_{};
+  CellSet empty_;
+  Lines lines_;
+  Stencils stencils_;
+  std::vector<Ply> plies_;
+  Ply* top_ = nullptr;
+  const PatternTable* table_ = nullptr;
+  const std::uint8_t* line_threats_ = nullptr;
+  Cell before_root_ = kNoCell;
+  int end_ = 0;  // the board's cells, rounded up to whole words
+  int ply_ = 0;
+  int empty_cells_ = 0;
+  Color turn_ = kBlack;
+};
+
+}  // namespace pyengine

@@ -1,0 +1,85 @@
+// Move-region cropping: which cells a stone brings into play.
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "board/cells.hpp"
+#include "board/types.hpp"
+
+namespace pyengine {
+
+// A square around a stone, plus its eight rays. With margin 2 and rays 3:
+//
+//   x . . x . . x
+//   . x x x x x .
+//   . x x x x x .
+//   x x x O x x x      (and the same below)
+struct Crop {
+  static constexpr int kWholeBoard = kMaxSide;
+  int margin = 2;
+  int rays = 0;
+
+  [[nodiscard]] bool covers(int dx, int dy) const {
+    const int distance = std::max(std::abs(dx), std::abs(dy));
+    const bool on_ray = dx == 0 || dy == 0 || std::abs(dx) == std::abs(dy);
+    return distance <= margin || (on_ray && distance <= rays);
+  }
+  bool operator==(const Crop&) const = default;
+};
+
+// A Crop drawn around every cell of one board.
+class Stencils {
+ public:
+  // Does nothing if these are the stencils already held.
+  void prepare(const Variant& variant, Crop crop) {
+    if (variant == variant_ && crop == crop_) return;
+    variant_ = variant;
+    crop_ = crop;
+    blocks_ = (variant.words() + CellSet::kBlock - 1) / CellSet::kBlock;
+    stencils_.assign(std::size_t{64} * variant.words() * blocks_, Block{});
+    const int span = std::max(crop.margin, crop.rays);
+    variant.for_each_cell([&](Cell cell) {
+      const int x = variant.x(cell);
+      const int y = variant.y(cell);
+      CellSet set;
+      for (int dy = std::max(-span, -y); dy <= span && y + dy < variant.height(); ++dy) {
+        for (int dx = std::max(-span, -x); dx <= span && x + dx < variant.width(); ++dx) {
+          if (crop.covers(dx, dy)) set.add(variant.cell(x + dx, y + dy));
+        }
+      }
+      for (int word = 0; word < variant.words(); ++word) {
+        stencils_[cell * blocks_ + word / CellSet::kBlock].words[word % CellSet::kBlock] =
+            set.words[word];
+      }
+    });
+  }
+
+  [[nodiscard]] std::uint64_t word(Cell cell, int word) const {
+    return stencils_[cell * blocks_ + (word >> 3)].words[word & 7];
+  }
+
+  // to = from | the stencil of `cell`.
+  PYENGINE_INLINE void add(Cell cell, const CellSet& from, CellSet& to) const {
+    for (int block = 0; block < blocks_; ++block) {
+      Block sum = stencils_[cell * blocks_ + block];
+      const int first = block * CellSet::kBlock;
+      for (int i = 0; i < CellSet::kBlock; ++i) sum.words[i] |= from.words[first + i];
+      std::copy(sum.words.begin(), sum.words.end(), to.words.begin() + first);
+    }
+  }
+
+ private:
+  struct alignas(64) Block {
+    std::array<std::uint64_t, CellSet::kBlock> words{};
+  };
+  static_assert(CellSet::kBlock == 8);
+
+  Variant variant_;
+  Crop crop_;
+  int blocks_ = 0;
+  std::vector<Block> stencils_;
+};
+
+}  // namespace pyengine

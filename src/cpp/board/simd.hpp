@@ -1,0 +1,171 @@
+// The widest vector of this build, and the few operations that plain operators cannot spell.
+// Every level gives the same numbers; only this file knows which one is being compiled.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "board/types.hpp"
+
+#if defined(__SSE2__) && !defined(PYENGINE_PORTABLE)
+#include <immintrin.h>
+#if defined(__AVX512BW__) && defined(__AVX512VNNI__)
+#define PYENGINE_VECTOR_BITS 512
+#elif defined(__AVX2__)
+#define PYENGINE_VECTOR_BITS 256
+#else
+#define PYENGINE_VECTOR_BITS 128
+#endif
+#else
+#define PYENGINE_VECTOR_BITS 0
+#endif
+
+namespace pyengine::simd {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr int kBytes = PYENGINE_VECTOR_BITS == 0 ? 16 : PYENGINE_VECTOR_BITS / 8;
+
+using U8 = std::uint8_t __attribute__((vector_size(kBytes)));
+using I8 = std::int8_t __attribute__((vector_size(kBytes)));
+using U16 = std::uint16_t __attribute__((vector_size(kBytes)));
+using I16 = std::int16_t __attribute__((vector_size(kBytes)));
+using U32 = std::uint32_t __attribute__((vector_size(kBytes)));
+using I32 = std::int32_t __attribute__((vector_size(kBytes)));
+using U64 = std::uint64_t __attribute__((vector_size(kBytes)));
+
+template <typename To, typename From>
+[[nodiscard]] PYENGINE_INLINE To as(From from) {
+  return __builtin_bit_cast(To, from);
+}
+
+template <typename Vector>
+[[nodiscard]] PYENGINE_INLINE Vector load(const void* from) {
+  Vector vector;
+  std::memcpy(&vector, from, sizeof vector);
+  return vector;
+}
+
+template <typename Vector>
+PYENGINE_INLINE void store(void* to, Vector vector) {
+  std::memcpy(to, &vector, sizeof vector);
+}
+
+template <typename Vector>
+[[nodiscard]] PYENGINE_INLINE Vector max(Vector a, Vector b) {
+  return a > b ? a : b;
+}
+
+template <typename Vector>
+[[nodiscard]] PYENGINE_INLINE Vector min(Vector a, Vector b) {
+  return a < b ? a : b;
+}
+
+#if PYENGINE_VECTOR_BITS == 512
+using Raw = __m512i;
+#define PYENGINE_OP(name) _mm512_##name
+#elif PYENGINE_VECTOR_BITS == 256
+using Raw = __m256i;
+#define PYENGINE_OP(name) _mm256_##name
+#elif PYENGINE_VECTOR_BITS == 128
+using Raw = __m128i;
+#define PYENGINE_OP(name) _mm_##name
+#endif
+
+// One bit per byte: does it hold all of `bits`?
+[[nodiscard]] PYENGINE_INLINE std::uint64_t having(U8 bytes, std::uint8_t bits) {
+#if PYENGINE_VECTOR_BITS == 512
+  return _mm512_testn_epi8_mask(as<Raw>(~bytes), _mm512_set1_epi8(static_cast<char>(bits)));
+#elif PYENGINE_VECTOR_BITS > 0
+  return static_cast<std::uint32_t>(PYENGINE_OP(movemask_epi8)(as<Raw>((bytes & bits) == bits)));
+#else
+  const U64 gathered =
+      (as<U64>((bytes & bits) == bits) & 0x8040201008040201U) * 0x0101010101010101U;
+  return (gathered[0] >> 56) | (gathered[1] >> 56 << 8);
+#endif
+}
+
+[[nodiscard]] PYENGINE_INLINE I8 add_saturating(I8 a, I8 b) {
+#if PYENGINE_VECTOR_BITS > 0
+  return as<I8>(PYENGINE_OP(adds_epi8)(as<Raw>(a), as<Raw>(b)));
+#else
+  const I8 sum = as<I8>(as<U8>(a) + as<U8>(b));
+  const I8 limit = (a >> 7) ^ 127;
+  return ((a ^ sum) & (b ^ sum)) < 0 ? limit : sum;
+#endif
+}
+
+// Adds to each 32-bit lane the products of its two 16-bit pairs. Sums wrap.
+[[nodiscard]] PYENGINE_INLINE U32 dot_words(U32 sum, I16 a, I16 b) {
+#if PYENGINE_VECTOR_BITS > 0
+  return sum + as<U32>(PYENGINE_OP(madd_epi16)(as<Raw>(a), as<Raw>(b)));
+#else
+  const auto low = [](I16 v) { return as<I32>(as<U32>(v) << 16) >> 16; };
+  const auto high = [](I16 v) { return as<I32>(v) >> 16; };
+  return sum + as<U32>(low(a) * low(b)) + as<U32>(high(a) * high(b));
+#endif
+}
+
+// Adds to each 32-bit lane the products of its four byte pairs. `a` must not be negative.
+[[nodiscard]] PYENGINE_INLINE U32 dot_bytes(U32 sum, I8 a, I8 b) {
+#if PYENGINE_VECTOR_BITS == 512
+  return as<U32>(_mm512_dpbusd_epi32(as<Raw>(sum), as<Raw>(a), as<Raw>(b)));
+#elif PYENGINE_VECTOR_BITS == 256
+  return dot_words(sum, as<I16>(_mm256_maddubs_epi16(as<Raw>(a), as<Raw>(b))), I16{} + 1);
+#else
+  const auto low = [](I8 v) { return as<I16>(as<U16>(v) << 8) >> 8; };
+  const auto high = [](I8 v) { return as<I16>(v) >> 8; };
+  return dot_words(dot_words(sum, low(a), low(b)), high(a), high(b));
+#endif
+}
+
+// Folds a vector down to 16 bytes of the same lane type, by combining its halves.
+template <typename Lane, typename Vector, typename Combine>
+[[nodiscard]] PYENGINE_INLINE auto fold(Vector vector, Combine combine) {
+  if constexpr (sizeof(Vector) == 16) {
+    return vector;
+  } else {
+    typedef Lane Half __attribute__((vector_size(sizeof(Vector) / 2)));  // NOLINT(*-use-using)
+    struct Halves {
+      Half low, high;
+    };
+    const auto halves = as<Halves>(vector);
+    return fold<Lane>(combine(halves.low, halves.high), combine);
+  }
+}
+
+[[nodiscard]] PYENGINE_INLINE std::uint64_t or_lanes(U64 vector) {
+  const auto two = fold<std::uint64_t>(vector, [](auto a, auto b) { return a | b; });
+  return two[0] | two[1];
+}
+
+[[nodiscard]] PYENGINE_INLINE std::int32_t sum_lanes(U32 vector) {
+  const auto four = fold<std::uint32_t>(vector, [](auto a, auto b) { return a + b; });
+  return static_cast<std::int32_t>(four[0] + four[1] + four[2] + four[3]);
+}
+
+[[nodiscard]] PYENGINE_INLINE std::int32_t max_lane(I32 vector) {
+  const auto four = fold<std::int32_t>(vector, [](auto a, auto b) { return max(a, b); });
+  return max(max(four[0], four[1]), max(four[2], four[3]));
+}
+
+// sum_lanes() of four vectors at once.
+PYENGINE_INLINE void sum_lanes(U32 a, U32 b, U32 c, U32 d, std::int32_t* sums) {
+#if PYENGINE_VECTOR_BITS > 0
+  const auto pair = [](U32 p, U32 q) {
+    return as<Raw>(as<U32>(PYENGINE_OP(unpacklo_epi32)(as<Raw>(p), as<Raw>(q))) +
+                   as<U32>(PYENGINE_OP(unpackhi_epi32)(as<Raw>(p), as<Raw>(q))));
+  };
+  const Raw ab = pair(a, b);
+  const Raw cd = pair(c, d);
+  const U32 all =
+      as<U32>(PYENGINE_OP(unpacklo_epi64)(ab, cd)) + as<U32>(PYENGINE_OP(unpackhi_epi64)(ab, cd));
+  store(sums, fold<std::uint32_t>(all, [](auto p, auto q) { return p + q; }));
+#else
+  for (const U32 vector : {a, b, c, d}) *sums++ = sum_lanes(vector);
+#endif
+}
+
+}  // namespace pyengine::simd

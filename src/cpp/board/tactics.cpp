@@ -1,0 +1,116 @@
+#include "board/tactics.hpp"
+
+#include <algorithm>
+
+namespace pyengine {
+namespace {
+
+// Adds the empty cells on one line through `cell` where a stone of `placed` changes whether
+// `owner` would make `bit` on `cell`.
+void add_changing(const Position& position, Cell cell, int direction, Color placed, Color owner,
+                  unsigned bit, MoveList& moves) {
+  const Window window = position.lines().window(cell, direction);
+  const int reach = position.variant().reach();
+  const std::uint8_t* const threats = position.table().threats();
+  const unsigned now = threats[line_key(window, reach)];
+  unsigned changing = 0;
+#pragma GCC unroll 11
+  for (int i = -kMaxReach; i <= kMaxReach; ++i) {
+    if (i == 0) continue;
+    const bool empty = content(window, i) == 0;
+    const unsigned then = threats[line_key(window | (empty ? stone_bits(placed, i) : 0), reach)];
+    changing |= (((now ^ then) & for_color(bit, owner)) != 0 ? 1U : 0U) << (i + kMaxReach);
+  }
+  const int step = position.variant().step(direction);
+  for_each_bit(changing, -kMaxReach, [&](int offset) { moves.add_once(cell + offset * step); });
+}
+
+// Adds the cells that take `bit` away from each of the attacker's lines through `cell`.
+void add_demoting(const Position& position, Cell cell, LineBit bit, MoveList& moves) {
+  const Color us = position.turn();
+  for (int direction = 0; direction < kDirections; ++direction) {
+    if (!position.line_has(cell, direction, !us, bit)) continue;
+    add_changing(position, cell, direction, us, !us, bit, moves);
+  }
+}
+
+int count_lines(const Position& position, Cell cell, Color color, LineBit bit) {
+  int count = 0;
+  for (int direction = 0; direction < kDirections; ++direction) {
+    count += position.line_has(cell, direction, color, bit) ? 1 : 0;
+  }
+  return count;
+}
+
+// Each of these lists the quiet moves that stop one threat, or returns false if it is not certain.
+
+bool stop_unstoppable(const Position& position, Cell cell, MoveList& moves) {
+  const Color them = !position.turn();
+  // A distant white stone can make a false three real, and so turn this cell into a foul.
+  if (position.variant().has_fouls(them) && count_lines(position, cell, them, kLineThreat) > 2) {
+    return false;
+  }
+  moves.add(cell);
+  const bool open = count_lines(position, cell, them, kLineOpenFour) > 0;
+  add_demoting(position, cell, open ? kLineOpenFour : kLineFour, moves);
+  return true;
+}
+
+bool stop_four_three(const Position& position, Cell cell, MoveList& moves) {
+  const Color us = position.turn();
+  if (!four_three_wins(position, cell, !us)) return false;
+  const Cell block = block_of(position, cell, !us);
+  moves.add(cell);
+  moves.add(block);
+  add_demoting(position, cell, kLineThreat, moves);
+  // Or see to it that the forced block will be a four of our own.
+  for (int direction = 0; direction < kDirections; ++direction) {
+    const Pattern ours = position.table().at(position.lines().window(block, direction), us);
+    if (ours >= kClosedThree) add_changing(position, block, direction, us, us, kLineFour, moves);
+  }
+  return true;
+}
+
+// The moves that stop every one of the opponent's threats of one kind.
+template <typename Stop>
+bool stop_all(const Position& position, Threat threat, Stop stop, MoveList& moves) {
+  bool restricted = false;
+  position.threats().for_each(!position.turn(), threat, [&](Cell cell) {
+    if (!restricted) {
+      restricted = stop(position, cell, moves);
+      return;
+    }
+    MoveList others;
+    if (stop(position, cell, others)) moves.keep_if([&](Cell at) { return others.contains(at); });
+  });
+  return restricted;
+}
+
+}  // namespace
+
+int defences(const Position& position, MoveList& moves) {
+  const Threats& threats = position.threats();
+  const Color us = position.turn();
+  moves.clear();
+  int plies = 0;
+  if (threats.any(!us, kUnstoppable)) {
+    if (stop_all(position, kUnstoppable, stop_unstoppable, moves)) plies = 4;
+  } else if (threats.any(!us, kFourThree)) {
+    if (stop_all(position, kFourThree, stop_four_three, moves)) plies = 6;
+  }
+  if (plies == 0) return 0;
+  moves.keep_if(
+      [&](Cell cell) { return !threats.at(cell, us, kFour) && !position.is_forbidden(cell); });
+  if (threats.any(us, kFour)) threats.for_each(us, kFour, [&](Cell cell) { moves.add(cell); });
+  return plies;
+}
+
+int candidates(Position& position, MoveList& moves) {
+  const int plies = defences(position, moves);
+  if (plies != 0) return plies;
+  position.add_moves(moves);
+  if (moves.empty()) position.add_moves(moves, false);
+  return 0;
+}
+
+}  // namespace pyengine

@@ -1,0 +1,79 @@
+// What the threats on the board decide without a search. Everything here is exact under every
+// rule, and needs a scanned Position.
+#pragma once
+
+#include <cstdint>
+
+#include "board/cells.hpp"
+#include "board/position.hpp"
+
+namespace pyengine {
+
+struct Forced {
+  // Positive: the mover wins in this many plies, and no faster. -2: it loses to the next move.
+  int plies = 0;
+  // The winning move; or the block of the opponent's four, which may be forbidden if plies is -2.
+  Cell move = kNoCell;
+};
+
+// The cell that must be blocked after `color` plays a closed four on `cell`.
+[[nodiscard]] inline Cell block_of(const Position& position, Cell cell, Color color) {
+  int direction = 0;
+  while (!position.line_has(cell, direction, color, kLineFour)) ++direction;
+  const Window window = position.lines().window(cell, direction) | stone_bits(color);
+  const int reach = position.variant().reach();
+  const std::uint8_t* const threats = position.table().threats();
+  unsigned fives = 0;
+  for (int i = -kMaxReach; i <= kMaxReach; ++i) {
+    const unsigned bits = threats[line_key(window, reach, i)] & for_color(kLineFive, color);
+    fives |= (bits != 0 ? 1U : 0U) << (i + kMaxReach);
+  }
+  return cell + (std::countr_zero(fives) - kMaxReach) * position.variant().step(direction);
+}
+
+// Does this four-three win by force? Not if the block makes a four in return, nor for certain if
+// the attacker has fouls to mind.
+[[nodiscard]] inline bool four_three_wins(const Position& position, Cell cell, Color color) {
+  return !position.variant().has_fouls(color) &&
+         !position.makes_four(block_of(position, cell, color), !color);
+}
+
+// Fives, the opponent's fours, and wins within five plies that one look at a cell shows.
+[[nodiscard]] PYENGINE_INLINE Forced judge(const Position& position) {
+  const Threats& threats = position.threats();
+  const Color us = position.turn();
+  if (threats.any(us, kWin)) return {.plies = 1, .move = threats.first(us, kWin)};
+  if (threats.any(!us, kWin)) {
+    Forced forced;
+    threats.for_each(!us, kWin, [&](Cell cell) {
+      forced = {.plies = forced.move == kNoCell ? 0 : -2, .move = cell};
+    });
+    if (position.is_forbidden(forced.move)) forced.plies = -2;
+    return forced;
+  }
+  if (threats.any(us, kUnstoppable)) return {.plies = 3, .move = threats.first(us, kUnstoppable)};
+  if (!threats.any(us, kDouble)) return {};
+  // Fouls can spoil Black's follow-up, and give White something faster: leave those to the search.
+  if (position.variant().rule() == Rule::kRenju && (us == kBlack || !threats.fouls().empty())) {
+    return {};
+  }
+  if (threats.any(us, kFourThree)) {
+    const Cell cell =
+        threats.find(us, kFourThree, [&](Cell at) { return four_three_wins(position, at, us); });
+    if (cell != kNoCell) return {.plies = 5, .move = cell};
+  }
+  // With no four on the other side, a four-three has won above: this is a double three.
+  if (!threats.any(!us, kFour)) return {.plies = 5, .move = threats.first(us, kDouble)};
+  return {};
+}
+
+// If the opponent threatens an unstoppable four or a winning four-three, fills `moves` with a
+// complete set of legal defences, the mover's own fours included, and returns the plies within
+// which every other move loses: 4 or 6. Otherwise returns 0. judge() must have found nothing.
+[[nodiscard]] int defences(const Position& position, MoveList& moves);
+
+// Every legal move that is not known to lose at once, inside the crop unless it is a defence.
+// Returns what defences() does. Empty only if all moves lose, or none is legal.
+int candidates(Position& position, MoveList& moves);
+
+}  // namespace pyengine

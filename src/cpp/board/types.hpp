@@ -1,0 +1,126 @@
+// The vocabulary of the core: colours, cells, rules and the shape of a game.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#define PYENGINE_INLINE inline __attribute__((always_inline))
+
+namespace pyengine {
+
+enum Color : std::uint8_t { kBlack, kWhite };
+
+[[nodiscard]] constexpr Color operator!(Color color) { return color == kBlack ? kWhite : kBlack; }
+
+enum class Rule : std::uint8_t { kFreestyle, kStandard, kRenju };
+
+// A point of the padded board: y * stride + x. See Variant.
+using Cell = int;
+constexpr Cell kNoCell = -1;
+
+constexpr int kMinSide = 3;
+constexpr int kMaxSide = 32;
+constexpr int kMinConnect = 3;
+constexpr int kMaxConnect = 6;
+constexpr int kDirections = 4;  // row, column, diagonal, antidiagonal
+constexpr int kMaxReach = 5;    // how far along a line a stone can matter
+constexpr int kCellWords = 19;  // 64-cell words that cover the largest padded board
+constexpr int kMaxCells = 64 * kCellWords;
+constexpr int kGuardCells = 192;  // slack before and after a per-cell array, for writes to walls
+constexpr int kMaxPly = 250;      // moves that can be made on one Position
+
+static_assert(kMaxCells >= kMaxSide * (kMaxSide + kMaxReach));
+static_assert(kGuardCells >= kMaxReach * (kMaxSide + kMaxReach + 1));
+
+// Which game is played, and how its cells are numbered.
+//
+// Rows are `reach()` wall cells apart, so walking that far from a real cell, in any
+// direction, never lands on the wrong row:
+//
+//    0  1  2 | #  #  #  #       a 3x3 board with reach 4 has stride 7
+//    7  8  9 | #  #  #  #
+//   14 15 16 | #  #  #  #
+class Variant {
+ public:
+  Variant() = default;
+  // Throws std::invalid_argument, naming the range, for a game that the core cannot play.
+  Variant(int width, int height, int connect, Rule rule);
+
+  [[nodiscard]] int width() const { return width_; }
+  [[nodiscard]] int height() const { return height_; }
+  [[nodiscard]] int connect() const { return connect_; }
+  [[nodiscard]] Rule rule() const { return rule_; }
+  [[nodiscard]] int area() const { return width_ * height_; }
+  [[nodiscard]] int stride() const { return stride_; }
+  [[nodiscard]] int reach() const { return stride_ - width_; }
+  [[nodiscard]] int words() const { return (stride_ * height_ + 63) / 64; }
+
+  [[nodiscard]] bool contains(int x, int y) const {
+    return x >= 0 && y >= 0 && x < width_ && y < height_;
+  }
+  [[nodiscard]] Cell cell(int x, int y) const { return y * stride_ + x; }
+  [[nodiscard]] int y(Cell cell) const { return (cell * inverse_) >> kInverseBits; }
+  [[nodiscard]] int x(Cell cell) const { return cell - y(cell) * stride_; }
+  // The unpadded numbering that callers outside the core use: y * width + x.
+  [[nodiscard]] int index(Cell cell) const { return cell - y(cell) * reach(); }
+  [[nodiscard]] Cell cell_at(int index) const { return cell(index % width_, index / width_); }
+
+  [[nodiscard]] int step(int direction) const {
+    return kStepY[direction] * stride_ + kStepX[direction];
+  }
+
+  // The rules' win test: does an unbroken run of this length win for this colour?
+  [[nodiscard]] bool wins(Color color, int run) const {
+    const bool exact = rule_ == Rule::kStandard || has_fouls(color);
+    return exact ? run == connect_ : run >= connect_;
+  }
+  [[nodiscard]] bool has_fouls(Color color) const {
+    return rule_ == Rule::kRenju && color == kBlack;
+  }
+
+  // Calls visit(cell) for every real cell, in reading order.
+  template <typename Visit>
+  void for_each_cell(Visit&& visit) const {
+    for (int y = 0; y < height_; ++y) {
+      for (int x = 0; x < width_; ++x) visit(cell(x, y));
+    }
+  }
+
+  bool operator==(const Variant&) const = default;
+
+  static constexpr std::array<int, kDirections> kStepX{1, 0, 1, -1};
+  static constexpr std::array<int, kDirections> kStepY{0, 1, 1, 1};
+
+ private:
+  static constexpr int kInverseBits = 20;
+
+  int width_ = 0;
+  int height_ = 0;
+  int connect_ = 0;
+  int stride_ = 0;
+  int inverse_ = 0;  // 2^kInverseBits / stride, rounded up: division by multiplication
+  Rule rule_ = Rule::kFreestyle;
+};
+
+// A per-cell array that may also be indexed by the walls above and below the board.
+template <typename T>
+class alignas(64) CellArray {
+ public:
+  [[nodiscard]] T& operator[](Cell cell) { return items_[kGuardCells + cell]; }
+  [[nodiscard]] const T& operator[](Cell cell) const { return items_[kGuardCells + cell]; }
+  void clear() { items_.fill(T{}); }
+
+ private:
+  std::array<T, kMaxCells + 2 * kGuardCells> items_{};
+};
+
+// A well-mixed hash of a number (the SplitMix64 finaliser).
+[[nodiscard]] constexpr std::uint64_t mix(std::uint64_t value) {
+  value += 0x9E3779B97F4A7C15ULL;
+  value = (value ^ (value >> 30)) * 0xBF58476D1CE4E5B9ULL;
+  value = (value ^ (value >> 27)) * 0x94D049BB133111EBULL;
+  return value ^ (value >> 31);
+}
+
+}  // namespace pyengine
