@@ -35,3 +35,7 @@ class EngineBusyError(Error, RuntimeError):
 
 class EngineClosedError(Error, RuntimeError):
     """The engine was closed, or its search was left behind in the parent of a forked process."""
+
+
+class MissingExtraError(Error, ImportError):
+    """A feature needs an optional package that is not installed."""

@@ -1,0 +1,73 @@
+// When a search must end, and why it did.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+
+namespace pyengine {
+
+// Zero means no limit, except that no clock is a negative one. Times are seconds.
+struct Limits {
+  int depth = 0;
+  std::uint64_t nodes = 0;
+  double time = 0;
+  double clock = -1;
+  double increment = 0;
+};
+
+enum class StoppedBy : std::uint8_t {
+  kRunning,
+  kDepth,
+  kTime,
+  kNodes,
+  kStop,
+  kMate,
+  kForced,
+  kExhausted,
+};
+
+// Turns the time limits into a deadline and a budget. It starts when it is made.
+class Clock {
+ public:
+  explicit Clock(const Limits& limits, int empty_cells) : start_(Steady::now()) {
+    if (limits.time > 0) deadline_ = limits.time;
+    if (limits.clock < 0) return;
+    const double usable = std::max(0.0, limits.clock - kReserve);
+    const double share = std::max(1.0, std::min(kMovesToPlan, empty_cells / 2.0));
+    const double budget = usable / share + kIncrementShare * limits.increment;
+    const double most = usable / std::min(share, kLargestShare) + limits.increment;
+    deadline_ = std::min({deadline_, most, kMostOfClock * usable});
+    // With a clock that allows the whole time per move, there is nothing to save it for.
+    if (limits.time <= 0 || budget < limits.time) budget_ = budget;
+  }
+
+  [[nodiscard]] double elapsed() const {
+    return std::chrono::duration<double>(Steady::now() - start_).count();
+  }
+
+  [[nodiscard]] bool expired() const { return deadline_ < kNever && elapsed() >= deadline_; }
+
+  // On a game clock: is another depth worth starting? `unrest` scales the budget: above 1 when
+  // the best move keeps changing or the score falls.
+  [[nodiscard]] bool allows_iteration(double unrest) const {
+    return budget_ >= kNever || elapsed() < kStartShare * budget_ * unrest;
+  }
+
+ private:
+  using Steady = std::chrono::steady_clock;
+
+  static constexpr double kNever = 1e300;
+  static constexpr double kReserve = 0.02;  // for the caller's own delays
+  static constexpr double kMovesToPlan = 16;
+  static constexpr double kLargestShare = 6;
+  static constexpr double kIncrementShare = 0.8;
+  static constexpr double kMostOfClock = 0.75;
+  static constexpr double kStartShare = 0.7;  // the next depth takes about half as long again
+
+  Steady::time_point start_;
+  double deadline_ = kNever;
+  double budget_ = kNever;
+};
+
+}  // namespace pyengine
