@@ -1,0 +1,103 @@
+"""The `pyengine` command. Each subcommand is the function `command` in the module of its name."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from pyengine import __version__
+from pyengine.errors import Error
+
+COMMANDS = (
+    "play",
+    "analyse",
+    "solve",
+    "serve",
+    "convert",
+    "match",
+    "openings",
+    "tune",
+    "selfplay",
+    "train",
+    "bench",
+)
+BAD_INPUT = 2
+INTERRUPTED = 130  # as shells report SIGINT
+BROKEN_PIPE = 141  # and SIGPIPE
+
+# The base of all usage errors. It lives in Click or in Typer's copy of Click, by Typer's version.
+_UsageError: type[Exception] = next(
+    base for base in typer.BadParameter.__mro__ if base.__name__ == "ClickException"
+)
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run a command line, by default this process's, and return its exit status."""
+    words = list(sys.argv[1:] if args is None else args) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="replace")  # a name from a file need not fit the terminal
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more as it exits: give that somewhere to go.
+        with contextlib.suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    except (Error, ValueError, OSError, MemoryError, _UsageError) as error:
+        print(f"pyengine: {describe(error)}", file=sys.stderr)
+        return BAD_INPUT
+    return status
+
+
+def describe(error: BaseException) -> str:
+    """An error's cause, on one printable line."""
+    if hasattr(error, "format_message"):
+        text = str(error.format_message())
+    elif isinstance(error, OSError) and error.strerror:
+        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        text = str(error) or ("out of memory" if isinstance(error, MemoryError) else repr(error))
+    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
+
+
+def _run(words: list[str]) -> int:
+    app = typer.Typer(
+        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
+    )
+    app.callback()(_overview)
+    # Only the overview, and the guess at a mistyped name, need every command.
+    names = [name for name in COMMANDS if name == words[0]] or COMMANDS
+    for name in () if words[0] == "--version" else names:
+        app.command(name)(importlib.import_module(f"pyengine.cli.{name}").command)
+    group = typer.main.get_command(app)
+    try:
+        with group.make_context("pyengine", words) as context:
+            status = group.invoke(context)
+    except typer.Exit as leave:
+        return leave.exit_code
+    return status if isinstance(status, int) else 0
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"pyengine {__version__}")
+        raise typer.Exit
+
+
+def _overview(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A fast, strong five-in-a-row engine. Start with: pyengine play"""

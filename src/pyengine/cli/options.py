@@ -1,0 +1,172 @@
+"""The options that commands share, and what they stand for.
+
+Annotate a parameter with one of the aliases and give it its default, as in `time: Time = None`.
+"""
+
+from __future__ import annotations
+
+import itertools
+import json
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import pyengine as pe
+from pyengine._checks import shown, whole
+from pyengine.board import sides
+from pyengine.move import iter_moves
+from pyengine.rules import as_rule
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+def _option(panel: str, name: str, metavar: str, meaning: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel=panel)
+
+
+Position = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[MOVES | FILE]",
+        help="Moves such as 'h8 i9', or a game file. By default, the empty board.",
+        show_default=False,
+    ),
+]
+Size = Annotated[
+    str | None, _option("Board", "--size", "N|WxH", "The sides, from 3 to 32; 18 by default.")
+]
+Connect = Annotated[
+    int | None, _option("Board", "--connect", "N", "How many in a row win, 3 to 6; 5 by default.")
+]
+Rule = Annotated[
+    str | None, _option("Board", "--rule", "RULE", "freestyle (the default), standard or renju.")
+]
+Index = Annotated[
+    int | None, _option("Board", "--index", "N", "Which game of the file, counting from 1.")
+]
+Ply = Annotated[int | None, _option("Board", "--ply", "N", "Keep only the first N moves.")]
+
+Time = Annotated[float | None, _option("Limits", "--time", "SECONDS", "Time for each search.")]
+Depth = Annotated[int | None, _option("Limits", "--depth", "PLIES", "Depth of each search.")]
+Nodes = Annotated[int | None, _option("Limits", "--nodes", "N", "Nodes for each search.")]
+
+Threads = Annotated[int, _option("Engine", "--threads", "N", "Search threads.")]
+Hash = Annotated[int, _option("Engine", "--hash", "MB", "The size of the hash table.")]
+Params = Annotated[Path | None, _option("Engine", "--params", "FILE", "A TOML parameter file.")]
+Weights = Annotated[
+    Path | None, _option("Engine", "--weights", "FILE", "Weights in place of the shipped ones.")
+]
+Level = Annotated[
+    int | None, _option("Engine", "--level", "1-10", "How well to play; full strength by default.")
+]
+Seed = Annotated[int | None, _option("Engine", "--seed", "N", "Repeat the random choices.")]
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+_SIZE = re.compile(r"\s*([0-9]{1,9})\s*(?:[xX\u00d7]\s*([0-9]{1,9})\s*)?")
+_PATH_MARKS = re.compile(r"[/\\]|\.[a-zA-Z]{3,}$")
+
+
+def parse_size(text: str | None) -> tuple[int, int]:
+    """The width and height that `--size` names."""
+    if text is None:
+        return pe.Board().size
+    if not (found := _SIZE.fullmatch(text)):
+        raise pe.InvalidValueError(f"--size must be like 15 or 7x6, not {shown(text)}")
+    return sides((int(found[1]), int(found[2] or found[1])))
+
+
+def variant(size: str | None, connect: int | None, rule: str | None) -> dict[str, Any]:
+    """Those of `--size`, `--connect` and `--rule` that were given, as keywords for `Board`."""
+    given = {
+        "size": None if size is None else parse_size(size),
+        "connect": connect,
+        "rule": None if rule is None else as_rule(rule),
+    }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def game_file(position: Sequence[str] | None) -> Path | None:
+    """The file that the position argument names, or None if it is meant as moves."""
+    if position is None or len(position) != 1:
+        return None
+    try:
+        list(iter_moves(position[0]))
+    except pe.InvalidMoveError:
+        path = Path(position[0])
+        try:
+            return path if _PATH_MARKS.search(position[0]) or path.exists() else None
+        except OSError:  # too long for a file's name
+            return None
+    return None
+
+
+def load_game(
+    position: Sequence[str] | None,
+    size: str | None = None,
+    connect: int | None = None,
+    rule: str | None = None,
+    index: int | None = None,
+) -> pe.Game:
+    """The game that the position argument gives, as moves or as a file."""
+    given = variant(size, connect, rule)
+    if (path := game_file(position)) is None:
+        if index is not None:
+            raise pe.InvalidValueError("--index picks a game from a file, and no file was given")
+        return pe.Game(pe.Board(" ".join(position or ()), **given))
+    skipped = 0 if index is None else whole("--index", index, 1, sys.maxsize) - 1
+    games = itertools.islice(pe.read_games(path, **given), skipped, None)
+    if (game := next(games, None)) is None:
+        raise pe.FormatError(f"{path} has no game" + f" number {index}" * bool(skipped))
+    return game
+
+
+def load_board(
+    position: Sequence[str] | None,
+    size: str | None = None,
+    connect: int | None = None,
+    rule: str | None = None,
+    index: int | None = None,
+    ply: int | None = None,
+) -> pe.Board:
+    """The position after the game's last move, or after its first `ply` moves."""
+    board = load_game(position, size, connect, rule, index).board.copy()
+    if ply is not None:
+        played = len(board.moves)
+        for _ in range(played - whole("--ply", ply, 0, played)):
+            board.pop()
+    return board
+
+
+def make_limit(
+    time: float | None, depth: int | None = None, nodes: int | None = None, default_time: float = 1
+) -> pe.Limit:
+    """The limit given, or `default_time` if none was."""
+    limit = pe.Limit(time=time, depth=depth, nodes=nodes)
+    return pe.Limit(time=default_time) if limit.is_empty else limit
+
+
+def load_params(path: Path | None) -> pe.Params:
+    """The parameters in the file, or the defaults."""
+    return pe.Params() if path is None else pe.Params.load(path)
+
+
+def make_engine(
+    threads: int = 1,
+    hash_mb: int = 64,
+    params: Path | None = None,
+    weights: Path | None = None,
+    level: int | None = None,
+    seed: int | None = None,
+) -> pe.Engine:
+    """The engine that the options describe."""
+    return pe.Engine(threads, hash_mb, load_params(params), level, seed, weights)
+
+
+def print_json(value: object) -> None:
+    """One line of JSON. Moves and other objects appear as their text."""
+    print(json.dumps(value, default=str), flush=True)
