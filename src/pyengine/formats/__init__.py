@@ -1,0 +1,1 @@
+"""Game files, opening lists and parameter files."""
