@@ -1,0 +1,193 @@
+"""The minimax search as a player: its options, its limit, and what it reports."""
+
+from __future__ import annotations
+
+import functools
+import math
+import numbers
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pyengine._checks import instance, shown, whole
+from pyengine.board import Board
+from pyengine.classic.budget import Budget, OutOfBudgetError
+from pyengine.classic.evaluations import Evaluation, open_lines, runs
+from pyengine.classic.grid import Grid, unfinished
+from pyengine.classic.rule_player import RulePlayer
+from pyengine.classic.search import Search, Variation
+from pyengine.errors import InvalidValueError
+from pyengine.limit import Limit
+from pyengine.move import Move
+from pyengine.result import Line, Result, Score, StoppedBy
+
+_DEEPEST = 200  # two frames a ply must fit on Python's stack
+_GREAT_WIN = 10**12  # beyond any evaluation
+_GREATEST_GUESS = 20_000  # a Score near 30,000 would mean a mate
+_SMALL_TREE = 10**6
+
+
+@dataclass(frozen=True)
+class MinimaxResult(Result):
+    """A Result with the textbook's figures. Its `nodes` count the root."""
+
+    values: dict[Move, float] = field(default_factory=dict)
+    """The moves' minimax values, best first. In a search to the end of the game a win is worth 1,
+    or the number of cells plus one less its depth: on 3x3, 10 - depth. In a shallower one, it is
+    worth 10**12 in place of that 1 or 10, so as to outrank any evaluation."""
+    games: int = 0
+    """How many of the nodes ended a game."""
+
+
+class MinimaxPlayer:
+    """Tries every move, every reply, and so on: `depth` plies deep, or to the end of the game.
+
+    `evaluation(board, color)` guesses what an unfinished position is worth to `color`, the player.
+    `crop_margin` leaves out the cells further than that from the stones' bounding box.
+    `scoring` is "depth", which prefers the fastest win and the slowest loss, or "unit", which
+    scores them +1 and -1 and stops at the first win that it finds.
+    `all_scores` gets an exact score for every move, and picks at random among the best, which
+    `seed` makes repeat. Without it alpha-beta prunes more, and the first best move is played.
+    """
+
+    def __init__(
+        self,
+        depth: int | None = None,
+        alpha_beta: bool = True,
+        evaluation: Callable[..., float] = open_lines,
+        crop_margin: int | None = None,
+        seed: int | None = None,
+        *,
+        scoring: str = "depth",
+        all_scores: bool = True,
+    ) -> None:
+        for name, switch in (("alpha_beta", alpha_beta), ("all_scores", all_scores)):
+            if not isinstance(switch, bool):
+                raise TypeError(f"{name} must be True or False, not {shown(switch)}")
+        if not callable(evaluation):
+            raise TypeError(f"evaluation must be a function, not {shown(evaluation)}")
+        if scoring not in ("depth", "unit"):
+            raise InvalidValueError(f"scoring must be 'depth' or 'unit', not {shown(scoring)}")
+        self.depth = None if depth is None else whole("depth", depth, 1, _DEEPEST)
+        self.alpha_beta = alpha_beta
+        self.evaluation = evaluation
+        self.crop_margin = None if crop_margin is None else whole("crop_margin", crop_margin, 1, 32)
+        self.scoring = scoring
+        self.all_scores = all_scores
+        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._budget: Budget | None = None
+
+    @classmethod
+    def connect5(cls, seed: int | None = None) -> MinimaxPlayer:
+        """The usual hobby Connect-5 program: two plies of `runs`, near the stones."""
+        return cls(depth=2, evaluation=runs, crop_margin=2, seed=seed)
+
+    def play(self, board: Board, limit: Limit | None = None) -> MinimaxResult:
+        """Choose a move. If the limit comes first, the deepest finished search chooses, and if
+        none finished, the rules of `RulePlayer` do."""
+        limit = Limit() if limit is None else limit
+        instance("limit", limit, Limit)
+        budget = self._budget = Budget(limit)
+        empties = unfinished(board).empties
+        goal = min(self.depth or _DEEPEST, limit.depth or _DEEPEST, empties)
+        stopped_by = None
+        found: list[tuple[float, Variation]] = []
+        reached = games = evaluations = 0
+        for depth, share in _plan(goal, empties, budget):
+            budget.share = share
+            search = self._search(board, depth, budget)
+            try:
+                found = search.every_move() if self.all_scores else search.best_move()
+                reached, stopped_by = depth, _verdict(found, depth, goal, empties)
+            except OutOfBudgetError as error:
+                stopped_by = error.reason
+            budget.nodes_spent += search.nodes
+            games += search.games
+            evaluations += search.evaluations
+            if stopped_by and (reached == depth or share == 1 or budget.is_spent):
+                break
+        ranked = sorted(found, key=lambda line: (-line[0], self._random.random()))
+        grid = Grid(board)
+        lines = [self._line(board, grid, reached, value, cells) for value, cells in ranked]
+        best = lines[0] if lines else RulePlayer(seed=self._random.getrandbits(32)).play(board)
+        return MinimaxResult(
+            best.move,
+            best.score,
+            best.pv,
+            reached,
+            budget.nodes_spent,
+            budget.elapsed,
+            stopped_by,
+            lines,
+            evaluations,
+            {grid.move(cells[0]): value + 0.0 for value, cells in ranked},
+            games,
+        )
+
+    def stop(self) -> None:
+        """End the running search, from another thread, as if its limit had come."""
+        if self._budget is not None:
+            self._budget.stopped = True
+
+    def _win(self, board: Board, grid: Grid, depth: int) -> int:
+        if depth < grid.empties:
+            return _GREAT_WIN
+        return 1 if self.scoring == "unit" else board.width * board.height + 1
+
+    def _search(self, board: Board, depth: int, budget: Budget) -> Search:
+        grid = Grid(board)
+        if isinstance(self.evaluation, Evaluation):
+            evaluate = functools.partial(self.evaluation.on_grid, grid, grid.turn)
+        else:
+            evaluate = functools.partial(self._ask_user, board, grid, len(grid.stones), budget)
+        win, delay = self._win(board, grid, depth), int(self.scoring == "depth")
+        return Search(
+            grid, depth, self.alpha_beta, self.crop_margin, win, delay, evaluate, budget.poll
+        )
+
+    def _ask_user(self, root: Board, grid: Grid, first: int, budget: Budget) -> float:
+        """The user's own evaluation gets a real Board, which it may keep or change."""
+        budget.check_time()
+        board = root.copy()
+        for cell in grid.stones[first:]:
+            board.push(grid.move(cell))
+        value = self.evaluation(board, root.turn)
+        if not isinstance(value, numbers.Real) or value != value:
+            raise InvalidValueError(f"the evaluation must return a number, not {shown(value)}")
+        return float(min(max(value, -_GREAT_WIN), _GREAT_WIN))
+
+    def _line(self, board: Board, grid: Grid, depth: int, value: float, cells: Variation) -> Line:
+        win = self._win(board, grid, depth)
+        if abs(value) <= (win / 2 if win == _GREAT_WIN else 0):
+            score = Score(round(min(max(value, -_GREATEST_GUESS), _GREATEST_GUESS)), board.turn)
+        else:
+            # Unit scores know no distance: only that the winner's last move in reach will do.
+            latest = depth - (depth + (value > 0)) % 2
+            plies = latest if self.scoring == "unit" else round(win - abs(value))
+            score = Score.mate(plies if value > 0 else -plies, board.turn)
+        pv = [grid.move(cell) for cell in cells]
+        return Line(pv[0], score, pv)
+
+    def __repr__(self) -> str:
+        return f"<MinimaxPlayer depth={self.depth} crop_margin={self.crop_margin}>"
+
+
+def _plan(goal: int, empties: int, budget: Budget) -> list[tuple[int, float]]:
+    """The depths to search, each with the share of the budget that may be gone when it ends.
+
+    Under a limit, go a ply deeper each time, so as always to have an answer. A small tree will
+    most likely fit, so try it whole first: then no node is counted twice.
+    """
+    if budget.is_endless:
+        return [(goal, 1)]
+    deepening = [(depth, 1.0) for depth in range(1, goal + 1)]
+    return [(goal, 0.95), *deepening] if math.perm(empties, goal) <= _SMALL_TREE else deepening
+
+
+def _verdict(
+    found: list[tuple[float, Variation]], depth: int, goal: int, empties: int
+) -> StoppedBy | None:
+    """Why to search no deeper than this, if there is a reason."""
+    if depth == goal:
+        return StoppedBy.EXHAUSTED if goal == empties else StoppedBy.DEPTH
+    return StoppedBy.MATE if abs(max(found)[0]) > _GREAT_WIN / 2 else None

@@ -1,0 +1,51 @@
+"""A player that follows three rules, and never looks ahead."""
+
+from __future__ import annotations
+
+import random
+import time
+
+from pyengine._checks import whole
+from pyengine.board import Board
+from pyengine.classic.grid import Grid, unfinished
+from pyengine.limit import Limit
+from pyengine.result import Result, Score
+
+
+class RulePlayer:
+    """Wins if it can, else blocks, else takes the most central free cell.
+
+    That is level 3. Level 2 never blocks, and level 1 skips every rule and plays anywhere.
+    `seed` makes its choice among equal cells repeat.
+    """
+
+    def __init__(self, level: int = 3, seed: int | None = None) -> None:
+        self.level = whole("level", level, 1, 3)
+        self._random = random.Random(None if seed is None else whole("seed", seed))
+
+    def play(self, board: Board, limit: Limit | None = None) -> Result:
+        """Choose a move. That takes no search, so `limit` is not needed."""
+        start = time.perf_counter()
+        grid = unfinished(board)
+        cell = self._random.choice(self._candidates(grid, board))
+        score = Score.mate(1, board.turn) if grid.wins(cell, grid.turn) else Score(0, board.turn)
+        return Result(grid.move(cell), score, time=time.perf_counter() - start)
+
+    def _candidates(self, grid: Grid, board: Board) -> list[int]:
+        free = grid.moves()
+        if self.level == 1:
+            return free
+        if wins := [cell for cell in free if grid.wins(cell, grid.turn)]:
+            return wins
+        if self.level == 3 and (blocks := [c for c in free if grid.wins(c, 3 - grid.turn)]):
+            return blocks
+
+        def distance(cell: int) -> float:
+            move = grid.move(cell)
+            return (move.x - (board.width - 1) / 2) ** 2 + (move.y - (board.height - 1) / 2) ** 2
+
+        nearest = min(map(distance, free))
+        return [cell for cell in free if distance(cell) == nearest]
+
+    def __repr__(self) -> str:
+        return f"RulePlayer(level={self.level})"
