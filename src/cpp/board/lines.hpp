@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "board/types.hpp"
 
@@ -34,6 +35,25 @@ constexpr unsigned kWall = 3;
 [[nodiscard]] constexpr unsigned line_key(Window window, int reach, int offset = 0) {
   return static_cast<unsigned>(window >> (2 * (kWindowCentre + offset - reach))) &
          ((4U << (4 * reach)) - 1);
+}
+
+// Every half of a key that can occur on a board, where walls come only at the far end. `towards`
+// is -1 for the cells before the centre and 1 for those after it; both lists are in one order.
+[[nodiscard]] inline std::vector<unsigned> side_keys(int reach, int towards) {
+  std::vector<unsigned> keys;
+  for (unsigned digits = 0; digits < 1U << (2 * reach); ++digits) {
+    unsigned key = 0;
+    bool walled = false;
+    bool possible = true;
+    for (int distance = 1; distance <= reach; ++distance) {
+      const unsigned held = (digits >> (2 * (distance - 1))) & 3;
+      possible = possible && (!walled || held == kWall);
+      walled = held == kWall;
+      key |= held << (2 * (reach + towards * distance));
+    }
+    if (possible) keys.push_back(key);
+  }
+  return keys;
 }
 
 class Lines {

@@ -76,7 +76,7 @@ unsigned line_bits(Pattern pattern) {
   return is_open_three(pattern) ? unsigned{kLineThreat} : 0U;
 }
 
-// One side of a key, as it can occur on a board: walls only at the far end.
+// Half of a key, and its cells as the bit masks that the Classifier takes.
 struct Side {
   unsigned key = 0;
   std::array<unsigned, 2> marked{};  // per colour: its stones and the walls
@@ -84,20 +84,11 @@ struct Side {
 
 std::vector<Side> sides(int reach, int towards) {
   std::vector<Side> found;
-  for (unsigned digits = 0; digits < 1U << (2 * reach); ++digits) {
-    Side side;
-    bool walled = false;
-    bool possible = true;
-    for (int distance = 1; distance <= reach; ++distance) {
-      const unsigned held = (digits >> (2 * (distance - 1))) & 3;
-      const int place = reach + towards * distance;
-      possible = possible && (!walled || held == kWall);
-      walled = held == kWall;
-      side.key |= held << (2 * place);
-      side.marked[kBlack] |= (held & 1) << place;
-      side.marked[kWhite] |= (held >> 1) << place;
+  for (const unsigned key : side_keys(reach, towards)) {
+    Side& side = found.emplace_back(Side{.key = key, .marked = {}});
+    for (int bit = 0; bit < 4 * reach + 2; ++bit) {
+      side.marked[bit % 2] |= ((key >> bit) & 1) << (bit / 2);
     }
-    if (possible) found.push_back(side);
   }
   return found;
 }

@@ -18,6 +18,7 @@ void Position::reset(const Board& board, Crop crop) {
   end_ = 64 * variant.words();
   before_root_ = board.recent(1);
   ply_ = 0;
+  nodes_ = 0;
   top_ = plies_.data();
   empty_ = {};
 
@@ -53,6 +54,7 @@ void Position::make_pass() {
   const Ply& from = *top_;
   Ply& to = *++top_;
   to.move = kNoCell;
+  to.serial = ++nodes_;
   to.key = from.key ^ kTurnKey;
   to.first = from.first;
   to.last = from.last;

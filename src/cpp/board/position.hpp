@@ -55,12 +55,18 @@ class Position {
   // The lines through move_to(ply), with its stone on them.
   [[nodiscard]] const Windows& windows_of(int ply) const { return plies_[ply].windows; }
 
+  // Moves made since reset(), those taken back included.
+  [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
+  // Tells apart the paths that have led to `ply` since reset(). The root's is 0.
+  [[nodiscard]] std::uint64_t serial(int ply) const { return plies_[ply].serial; }
+
   // Places the mover's stone on an empty cell. threats() is stale until scan().
   PYENGINE_INLINE void make(Cell cell) {
     assert(ply_ < kMaxPly && empty_.contains(cell));
     const Ply& from = *top_;
     Ply& to = *++top_;
     to.move = cell;
+    to.serial = ++nodes_;
     to.key = from.key ^ kStoneKeys[cell][turn_] ^ kTurnKey;
     to.first = std::min(from.first, first_near(cell));
     to.last = std::max(from.last, last_near(cell));
@@ -127,6 +133,7 @@ class Position {
     CellSet region;  // brought up to date only when asked for
     Windows windows{};
     Key key = 0;
+    std::uint64_t serial = 0;
     Cell move = kNoCell;
     int first = 0;  // the span of cells that can hold a threat
     int last = 0;
@@ -182,6 +189,7 @@ class Position {
   Ply* top_ = nullptr;
   const PatternTable* table_ = nullptr;
   const std::uint8_t* line_threats_ = nullptr;
+  std::uint64_t nodes_ = 0;
   Cell before_root_ = kNoCell;
   int end_ = 0;  // the board's cells, rounded up to whole words
   int ply_ = 0;

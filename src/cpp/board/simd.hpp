@@ -10,7 +10,13 @@
 #include "board/types.hpp"
 
 #if defined(__SSE2__) && !defined(PYENGINE_PORTABLE)
+#pragma GCC diagnostic push
+#if !defined(__clang__)  // GCC 12 warns of its own intrinsics' deliberately undefined values
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
 #include <immintrin.h>
+#pragma GCC diagnostic pop
 #if defined(__AVX512BW__) && defined(__AVX512VNNI__)
 #define PYENGINE_VECTOR_BITS 512
 #elif defined(__AVX2__)
@@ -97,9 +103,49 @@ using Raw = __m128i;
 #endif
 }
 
+// Each lane divided by 256, to the nearest. No lane may be above 32,639.
+[[nodiscard]] PYENGINE_INLINE I16 round_shift_8(I16 words) {
+#if PYENGINE_VECTOR_BITS > 128
+  return as<I16>(PYENGINE_OP(mulhrs_epi16)(as<Raw>(words), as<Raw>(I16{} + 128)));
+#else
+  return (words + 128) >> 8;
+#endif
+}
+
+// The lanes of `low` and then those of `high`, each clamped to 16 bits.
+[[nodiscard]] PYENGINE_INLINE I16 pack_saturating(I32 low, I32 high) {
+#if PYENGINE_VECTOR_BITS > 0
+  // The instruction interleaves the two by 64-bit pieces.
+  const Raw packed = PYENGINE_OP(packs_epi32)(as<Raw>(low), as<Raw>(high));
+#if PYENGINE_VECTOR_BITS == 512
+  return as<I16>(_mm512_maskz_permutexvar_epi64(0xFF, as<Raw>(U64{0, 2, 4, 6, 1, 3, 5, 7}), packed));
+#elif PYENGINE_VECTOR_BITS == 256
+  return as<I16>(_mm256_permute4x64_epi64(packed, 0xD8));
+#else
+  return as<I16>(packed);
+#endif
+#else
+  I16 packed{};
+  for (int i = 0; i < kBytes / 2; ++i) {
+    const std::int32_t lane = i < kBytes / 4 ? low[i] : high[i - kBytes / 4];
+    packed[i] = static_cast<std::int16_t>(max(min(lane, INT16_MAX), INT16_MIN));
+  }
+  return packed;
+#endif
+}
+
+// Makes the compiler read `value` back from memory: a load broadcasts a lane for free, where
+// pulling it out of a register takes shuffles.
+template <typename Value>
+PYENGINE_INLINE void keep_in_memory(Value& value) {
+  __asm__("" : "+m"(value));
+}
+
 // Adds to each 32-bit lane the products of its two 16-bit pairs. Sums wrap.
 [[nodiscard]] PYENGINE_INLINE U32 dot_words(U32 sum, I16 a, I16 b) {
-#if PYENGINE_VECTOR_BITS > 0
+#if PYENGINE_VECTOR_BITS == 512
+  return as<U32>(_mm512_dpwssd_epi32(as<Raw>(sum), as<Raw>(a), as<Raw>(b)));
+#elif PYENGINE_VECTOR_BITS > 0
   return sum + as<U32>(PYENGINE_OP(madd_epi16)(as<Raw>(a), as<Raw>(b)));
 #else
   const auto low = [](I16 v) { return as<I32>(as<U32>(v) << 16) >> 16; };

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <exception>
+#include <memory>
 #include <mutex>
 #include <stdexcept>
 #include <thread>
@@ -44,6 +45,11 @@ class Task {
 
   void stop() { stop_ = true; }
   [[nodiscard]] bool done() const { return done_; }
+  // Stops the work and waits for its thread, if it has one.
+  void finish() {
+    stop();
+    if (thread_.joinable()) thread_.join();
+  }
 
   // True if the work has ended within that time.
   bool wait(double seconds) {
@@ -51,18 +57,14 @@ class Task {
   }
 
   // In the child of a fork, where the thread no longer exists. The task must then be leaked.
-  void orphan() {
-    orphaned_ = true;
+  void orphan(bool unfinished) {
+    orphaned_ = unfinished;
+    std::construct_at(&mutex_);
     done_ = true;
   }
 
  protected:
   virtual void work() = 0;
-
-  void finish() {
-    stop();
-    if (thread_.joinable()) thread_.join();
-  }
 
   [[nodiscard]] const std::atomic<bool>& stop_flag() const { return stop_; }
 

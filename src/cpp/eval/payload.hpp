@@ -1,0 +1,31 @@
+// Reads the arrays of a weights file's payload, one after the other.
+#pragma once
+
+#include <cstring>
+#include <stdexcept>
+#include <string_view>
+#include <type_traits>
+
+namespace pyengine {
+
+class Payload {
+ public:
+  explicit Payload(std::string_view bytes) : rest_(bytes) {}
+
+  template <typename Array>
+  void read(Array& array) {
+    static_assert(std::has_unique_object_representations_v<Array>, "padding would be read too");
+    if (rest_.size() < sizeof array) throw std::invalid_argument("too few weights");
+    std::memcpy(&array, rest_.data(), sizeof array);
+    rest_.remove_prefix(sizeof array);
+  }
+
+  void finish() const {
+    if (!rest_.empty()) throw std::invalid_argument("too many weights");
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+}  // namespace pyengine

@@ -1,0 +1,153 @@
+// Keeps an evaluation's sum over all cells in step with a Position, lazily.
+//
+// Nothing happens when a move is made or taken back. When a node asks, the tracker works out what
+// each new move changes, from the lines that the Position kept. It writes those changes to its
+// cells only once it has to look past that move, so a leaf costs no writes and no undo.
+//
+// A Model supplies:
+//   State, Entry   what a cell holds, and what one line of it holds
+//   Sum, Delta     the running total, and a change to it that stays in registers
+//   start(windows), add(delta, state), remove(delta, state)
+//   change(delta, state, direction, key) -> the new Entry of that line
+//   exchange(state, entry, direction), total(sum, delta)
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "board/position.hpp"
+
+namespace pyengine {
+
+template <typename Model>
+class Tracker {
+ public:
+  using State = typename Model::State;
+  using Sum = typename Model::Sum;
+
+  Tracker() : steps_(kMaxPly + 1) {}
+
+  // Starts from the root of a Position that was just reset.
+  void reset(const Position& position, const Model& model) {
+    model_ = model;
+    const Variant& variant = position.variant();
+    if (variant != variant_) cells_.clear();
+    variant_ = variant;
+    typename Model::Delta delta{};
+    variant.for_each_cell([&](Cell cell) {
+      cells_[cell] = model.start(position.lines().windows(cell));
+      model.add(delta, cells_[cell]);
+    });
+    steps_[0].sum = Model::total(Sum{}, delta);
+    known_ = 0;
+    applied_ = 0;
+  }
+
+  [[nodiscard]] const Model& model() const { return model_; }
+
+  [[nodiscard]] PYENGINE_INLINE const Sum& sum(const Position& position) {
+    const int ply = position.ply();
+    int shared = std::min(known_, ply);
+    while (steps_[shared].serial != position.serial(shared)) --shared;
+    for (int next = shared + 1; next <= ply; ++next) {
+      move_cells_to(next - 1);
+      work_out(position, next);
+      known_ = next;
+    }
+    return steps_[ply].sum;
+  }
+
+  // Every cell's state in the current position.
+  [[nodiscard]] const CellArray<State>& cells(const Position& position) {
+    static_cast<void>(sum(position));
+    move_cells_to(position.ply());
+    return cells_;
+  }
+
+ private:
+  struct Step {
+    Sum sum{};
+    std::uint64_t serial = 0;
+    Cell move = kNoCell;
+    // What the move leaves on its cell and along its lines; once applied, what it replaced.
+    State centre{};
+    std::array<std::array<typename Model::Entry, 2 * kMaxReach + 1>, kDirections> entries{};
+  };
+
+  [[nodiscard]] bool reaches_far() const { return Model::kFollowsReach && variant_.reach() > 4; }
+
+  PYENGINE_INLINE void move_cells_to(int ply) {
+    while (applied_ > ply) toggle(steps_[applied_--]);
+    while (applied_ < ply) toggle(steps_[++applied_]);
+  }
+
+  // Applies a step, or takes it back.
+  void toggle(Step& step) {
+    if (step.move == kNoCell) return;
+    std::swap(cells_[step.move], step.centre);
+    if (reaches_far()) {
+      toggle_lines<kMaxReach>(step);
+    } else {
+      toggle_lines<4>(step);
+    }
+  }
+
+  template <int kReach>
+  PYENGINE_INLINE void toggle_lines(Step& step) {
+    State* const centre = &cells_[step.move];
+#pragma GCC unroll 4
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const std::ptrdiff_t stride = variant_.step(direction);
+#pragma GCC unroll 11
+      for (int i = -kReach; i <= kReach; ++i) {
+        if (i == 0) continue;
+        Model::exchange(centre[i * stride], step.entries[direction][kReach + i], direction);
+      }
+    }
+  }
+
+  void work_out(const Position& position, int ply) {
+    Step& step = steps_[ply];
+    step.serial = position.serial(ply);
+    step.move = position.move_to(ply);
+    step.centre = {};
+    if (step.move == kNoCell) {
+      step.sum = steps_[ply - 1].sum;
+    } else if (reaches_far()) {
+      work_out_lines<kMaxReach>(position.windows_of(ply), steps_[ply - 1].sum, step);
+    } else {
+      work_out_lines<4>(position.windows_of(ply), steps_[ply - 1].sum, step);
+    }
+  }
+
+  template <int kReach>
+  PYENGINE_INLINE void work_out_lines(const Windows& windows, const Sum& before, Step& step) {
+    const Model model = model_;
+    const State* const centre = &cells_[step.move];
+    typename Model::Delta delta{};
+    model.remove(delta, *centre);
+#pragma GCC unroll 4
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const std::ptrdiff_t stride = variant_.step(direction);
+      const Window window = windows[direction];
+#pragma GCC unroll 11
+      for (int i = -kReach; i <= kReach; ++i) {
+        if (i == 0) continue;
+        step.entries[direction][kReach + i] =
+            model.change(delta, centre[i * stride], direction, line_key(window, kReach, i));
+      }
+    }
+    step.sum = Model::total(before, delta);
+  }
+
+  CellArray<State> cells_;
+  Model model_;
+  Variant variant_;
+  std::vector<Step> steps_;
+  int known_ = 0;    // steps up to here form one path from the root
+  int applied_ = 0;  // cells_ shows the position after this step
+};
+
+}  // namespace pyengine

@@ -1,0 +1,48 @@
+// The evaluation that the settings ask for, with the playing style on top.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "search/settings.hpp"
+
+namespace pyengine {
+
+class Evaluator {
+ public:
+  void reset(const Position& position, const Settings& settings) {
+    uses_network_ = settings.uses_network(position.variant());
+    caution_ = settings.defence - Settings::kEvenStyle;
+    root_side_ = position.turn();
+    if (uses_network_) network_.reset(position, *settings.network);
+    if (!uses_network_ || caution_ != 0) patterns_.reset(position, *settings.patterns);
+  }
+
+  // For the side to move.
+  [[nodiscard]] int value(const Position& position) {
+    const int plain = uses_network_ ? network_.value(position) : patterns_.value(position);
+    if (caution_ == 0) return plain;
+    const int worry = caution_ * patterns_.chances(position, !root_side_) / Settings::kEvenStyle;
+    return std::clamp(plain + (position.turn() == root_side_ ? -worry : worry), -kMaxEval, kMaxEval);
+  }
+
+  void score_moves(const Position& position, const MoveList& moves, std::int32_t* scores) {
+    if (uses_network_) {
+      network_.score_moves(position, moves, scores);
+    } else {
+      patterns_.score_moves(position, moves, scores);
+    }
+  }
+
+  // A style makes values depend on whose search it is: mix this into their hash keys.
+  [[nodiscard]] Key salt() const { return caution_ == 0 ? 0 : mix(root_side_); }
+
+ private:
+  NetworkEval network_;
+  PatternEval patterns_;
+  int caution_ = 0;
+  Color root_side_ = kBlack;
+  bool uses_network_ = false;
+};
+
+}  // namespace pyengine

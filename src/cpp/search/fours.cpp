@@ -1,0 +1,64 @@
+#include "search/fours.hpp"
+
+#include <cstdlib>
+
+namespace pyengine {
+
+Forced FoursSearch::attack(Cell previous) {
+  int plies = 0;
+  const Cell move = position_.threats().find(position_.turn(), kFour, [&](Cell cell) {
+    if ((previous != kNoCell && !in_line(previous, cell)) || !leads_on(cell)) return false;
+    plies = play(cell);
+    return plies != 0;
+  });
+  return {.plies = plies, .move = move};
+}
+
+int FoursSearch::play(Cell four) {
+  if (--budget_ < 0 || position_.ply() + 2 > kMaxPly || position_.empty_cells() < 3) return 0;
+  const Color us = position_.turn();
+  const Cell block = block_of(position_, four, us);
+  position_.make(four);
+  int plies = 0;
+  if (position_.variant().has_fouls(!us)) {
+    position_.scan();
+    if (position_.is_forbidden(block)) plies = 3;
+  }
+  if (plies == 0) {
+    position_.make(block);
+    position_.scan();
+    const Forced forced = judge(position_);
+    if (forced.plies != 0) {
+      plies = std::max(forced.plies, 0);
+    } else if (forced.move == kNoCell) {
+      plies = position_.threats().any(us, kFour) ? attack(four).plies : 0;
+    } else if (position_.threats().at(forced.move, us, kUnstoppable)) {
+      plies = 3;  // the block made a four, and ours in reply wins
+    } else if (position_.threats().at(forced.move, us, kFour)) {
+      plies = play(forced.move);
+    }
+    position_.unmake();
+    if (plies != 0) plies += 2;
+  }
+  position_.unmake();
+  return plies;
+}
+
+bool FoursSearch::in_line(Cell a, Cell b) const {
+  const Variant& variant = position_.variant();
+  const int dx = std::abs(variant.x(a) - variant.x(b));
+  const int dy = std::abs(variant.y(a) - variant.y(b));
+  return std::max(dx, dy) < variant.connect() && (dx == 0 || dy == 0 || dx == dy);
+}
+
+// Does the stone help on a second line? Against renju's Black a bare four may win too, by a foul.
+bool FoursSearch::leads_on(Cell four) const {
+  const Color us = position_.turn();
+  int lines = 0;
+  for (const Window window : position_.lines().windows(four)) {
+    lines += position_.table().at(window, us) >= kOpenTwo ? 1 : 0;
+  }
+  return lines >= 2 || position_.variant().has_fouls(!us);
+}
+
+}  // namespace pyengine

@@ -1,0 +1,131 @@
+// The hash table that all threads share, without locks: an entry's check word is XORed with its
+// data, so one torn by two writers matches no key.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "board/position.hpp"
+#include "search/score.hpp"
+
+namespace pyengine {
+
+enum Bound : std::uint8_t { kNoBound, kUpper, kLower, kExact };
+
+struct HashEntry {
+  Cell move = kNoCell;
+  int score = 0;
+  int eval = kNoValue;
+  int depth = 0;
+  Bound bound = kNoBound;
+
+  [[nodiscard]] bool at_least(int value) const { return (bound & kLower) != 0 && score >= value; }
+  [[nodiscard]] bool at_most(int value) const { return (bound & kUpper) != 0 && score <= value; }
+  // A mate holds at any depth.
+  [[nodiscard]] bool is_proof() const { return at_least(kMateBound) || at_most(-kMateBound); }
+};
+
+class HashTable {
+ public:
+  // Throws std::bad_alloc.
+  explicit HashTable(std::size_t megabytes);
+  HashTable(const HashTable&) = delete;
+  HashTable& operator=(const HashTable&) = delete;
+  ~HashTable();
+
+  // Makes the table behave as an empty one, nearly always without touching it.
+  void clear();
+  void next_search() { age_ = (age_ + 1) & kAgeMask; }
+
+  void prefetch(Key key) const { __builtin_prefetch(&bucket(key)); }
+
+  // `ply` converts mate scores, which are stored as distances from their own node.
+  [[nodiscard]] PYENGINE_INLINE HashEntry probe(Key key, int ply) const {
+    for (const Slot& slot : bucket(key)) {
+      const std::uint64_t data = slot.data.load(std::memory_order_relaxed);
+      if ((slot.check.load(std::memory_order_relaxed) ^ data) == stamp(key)) {
+        return unpack(data, ply);
+      }
+    }
+    return {};
+  }
+
+  PYENGINE_INLINE void store(Key key, int ply, HashEntry entry) {
+    Slot* victim = nullptr;
+    int least = INT32_MAX;
+    for (Slot& slot : bucket(key)) {
+      const std::uint64_t data = slot.data.load(std::memory_order_relaxed);
+      const std::uint64_t found = slot.check.load(std::memory_order_relaxed) ^ data;
+      if (found == stamp(key)) {
+        const HashEntry old = unpack(data, ply);
+        if (!supersedes(entry, old, age_of(data))) return;
+        if (entry.move == kNoCell) entry.move = old.move;
+        victim = &slot;
+        break;
+      }
+      const bool live = (found & kEpochMask) == epoch_;
+      const int worth = live ? depth_of(data) - 4 * kPly * age_of(data) : INT32_MIN;
+      victim = worth < least ? &slot : victim;
+      least = std::min(least, worth);
+    }
+    const std::uint64_t data = pack(entry, ply);
+    victim->data.store(data, std::memory_order_relaxed);
+    victim->check.store(stamp(key) ^ data, std::memory_order_relaxed);
+  }
+
+ private:
+  struct Slot {
+    std::atomic<std::uint64_t> check;
+    std::atomic<std::uint64_t> data;
+  };
+  using Bucket = std::array<Slot, 2>;
+
+  static constexpr std::uint64_t kEpochMask = 0xFFFF;
+  static constexpr unsigned kAgeMask = 127;
+
+  // The key's low bits pick the bucket, and give way to the epoch in what is stored.
+  [[nodiscard]] Bucket& bucket(Key key) const {
+    return buckets_[((key & 0xFFFFFFFF) * (count_ >> kCountShift)) >> (32 - kCountShift)];
+  }
+  [[nodiscard]] std::uint64_t stamp(Key key) const { return (key & ~kEpochMask) | epoch_; }
+
+  [[nodiscard]] static bool supersedes(const HashEntry& entry, const HashEntry& old, int age) {
+    if (entry.is_proof()) return true;
+    return !old.is_proof() && (entry.bound == kExact || age != 0 || entry.depth + 2 * kPly > old.depth);
+  }
+
+  // From the lowest bit: score 16, eval 16, move 11, depth 12, bound 2, age 7.
+  [[nodiscard]] std::uint64_t pack(const HashEntry& entry, int ply) const {
+    const int score = entry.score + (is_win(entry.score) ? ply : is_loss(entry.score) ? -ply : 0);
+    const auto rest = static_cast<std::uint32_t>(entry.move + 1) |
+                      static_cast<std::uint32_t>(std::clamp(entry.depth, 0, 4095)) << 11 |
+                      std::uint32_t{entry.bound} << 23 | age_ << 25;
+    return static_cast<std::uint16_t>(score) |
+           std::uint64_t{static_cast<std::uint16_t>(entry.eval)} << 16 | std::uint64_t{rest} << 32;
+  }
+  [[nodiscard]] static HashEntry unpack(std::uint64_t data, int ply) {
+    const int score = static_cast<std::int16_t>(data);
+    return {.move = static_cast<int>((data >> 32) & 2047) - 1,
+            .score = score - (is_win(score) ? ply : is_loss(score) ? -ply : 0),
+            .eval = static_cast<std::int16_t>(data >> 16),
+            .depth = depth_of(data),
+            .bound = static_cast<Bound>((data >> 55) & 3)};
+  }
+  [[nodiscard]] static int depth_of(std::uint64_t data) {
+    return static_cast<int>((data >> 43) & 4095);
+  }
+  [[nodiscard]] int age_of(std::uint64_t data) const {
+    return static_cast<int>((age_ - (data >> 57)) & kAgeMask);
+  }
+
+  static constexpr int kCountShift = 8;  // keeps the product in bucket() within 64 bits
+
+  Bucket* buckets_;
+  std::uint64_t count_;
+  std::uint64_t epoch_ = 1;
+  unsigned age_ = 0;
+};
+
+}  // namespace pyengine

@@ -1,0 +1,84 @@
+// Move ordering: the evaluation's move scores, sharpened by what the search has seen.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "board/cells.hpp"
+#include "board/simd.hpp"
+#include "eval/context.hpp"
+#include "search/score.hpp"
+
+namespace pyengine {
+
+// How often each cell has been the best move of late.
+class History {
+ public:
+  static constexpr int kLimitBits = 12;
+
+  void clear() { cells_ = {}; }
+  [[nodiscard]] const std::int16_t* of(Color color, bool threatened) const {
+    return cells_[color][threatened ? 1 : 0].data();
+  }
+  // Moves the entry towards the limit, or away for a negative bonus.
+  void reward(Color color, bool threatened, Cell cell, int bonus) {
+    std::int16_t& entry = cells_[color][threatened ? 1 : 0][cell];
+    entry = static_cast<std::int16_t>(entry + bonus - entry * std::abs(bonus) / (1 << kLimitBits));
+  }
+
+ private:
+  std::array<std::array<std::array<std::int16_t, kMaxCells>, 2>, 2> cells_{};
+};
+
+// Hands out scored moves, best first. Each is one integer, score above cell, so the order is total
+// and the next move is the largest one below the last: a vector maximum, with nothing to sort.
+class MoveQueue {
+ public:
+  struct Item {
+    Cell move;
+    int surprise;  // -log2 of the move's probability, in 64ths of a bit
+  };
+
+  MoveQueue() = default;
+  // Takes over `scores`, which needs room for MoveList::kSlack more than there are moves.
+  MoveQueue(const MoveList& moves, std::int32_t* scores) : keys_(scores), count_(moves.size()) {
+    int best = -kScoreLimit;
+    for (int i = 0; i < count_; ++i) best = std::max(best, std::min(scores[i], kScoreLimit));
+    std::uint32_t total = 0;
+    for (int i = 0; i < count_; ++i) {
+      const int score = std::clamp(scores[i], -kScoreLimit, kScoreLimit);
+      const auto below = static_cast<std::uint32_t>(best - score);
+      total += ((128 - (below & 63)) << (kOddsBits - 7)) >> std::min(below >> 6, 31U);
+      scores[i] = score * (1 << kCellBits) + moves[i];
+    }
+    std::fill_n(scores + count_, MoveList::kSlack, kNone);
+    certain_ = best + log2_64(total) - kOddsBits * kScorePerBit;
+  }
+
+  // The move is kNoCell when none is left.
+  [[nodiscard]] PYENGINE_INLINE Item next() {
+    const simd::I32 none = simd::I32{} + kNone;
+    simd::I32 best = none;
+    for (int i = 0; i < count_; i += simd::kBytes / 4) {
+      const auto keys = simd::load<simd::I32>(keys_ + i);
+      best = simd::max(best, keys < last_ ? keys : none);
+    }
+    last_ = simd::max_lane(best);
+    if (last_ == kNone) return {.move = kNoCell, .surprise = 0};
+    return {.move = last_ & ((1 << kCellBits) - 1), .surprise = certain_ - (last_ >> kCellBits)};
+  }
+
+ private:
+  static constexpr int kCellBits = 11;
+  static constexpr int kOddsBits = 20;
+  static constexpr int kScoreLimit = 1 << 18;
+  static constexpr std::int32_t kNone = INT32_MIN;
+
+  const std::int32_t* keys_ = nullptr;
+  int count_ = 0;
+  int certain_ = 0;  // the score that a move with probability 1 would have
+  std::int32_t last_ = INT32_MAX;
+};
+
+}  // namespace pyengine

@@ -1,0 +1,126 @@
+#include "search/root.hpp"
+
+#include <algorithm>
+
+#include "board/tactics.hpp"
+#include "search/root_moves.hpp"
+
+namespace pyengine {
+
+Root::Root(Searcher& searcher, const Request& request)
+    : searcher_(searcher), playing_(request.level != kAnalyse) {
+  for (const auto& item : choose_root_moves(searcher, request)) {
+    moves_.push_back({.item = item, .line = {.score = 0, .moves = {item.move}}});
+  }
+  wanted_ = std::min(request.multipv, move_count());
+  MoveList unused;
+  may_widen_ = searcher.selective() && request.root_moves.empty() &&
+               node_limit_of(request.level) == 0 && judge(searcher.position()).move == kNoCell &&
+               defences(searcher.position(), unused) == 0;
+}
+
+bool Root::deepen(int depth) {
+  for (int slot = 0; slot < wanted_; ++slot) {
+    aspire(slot, depth);
+    if (!searcher_.aborted() && is_loss(moves_[slot].line.score) && widen()) aspire(slot, depth);
+    if (searcher_.aborted()) {
+      if (playing_) avoid_known_loss();
+      return false;
+    }
+  }
+  std::stable_sort(moves_.begin(), moves_.begin() + wanted_,
+                   [](const RootMove& a, const RootMove& b) { return a.line.score > b.line.score; });
+  lines_.clear();
+  for (int slot = 0; slot < wanted_; ++slot) lines_.push_back(moves_[slot].line);
+  depth_ = depth;
+  return true;
+}
+
+bool Root::one_survivor() const {
+  return std::count_if(moves_.begin(), moves_.end(),
+                       [](const RootMove& move) { return move.loss == kNoValue; }) == 1;
+}
+
+// Finds the best of the moves from `slot` on, starting with a window around its last score.
+void Root::aspire(int slot, int depth) {
+  const int guess = moves_[slot].line.score;
+  int width = searcher_.tunables().window + std::abs(guess) / 16;
+  const bool narrow = searcher_.selective() && depth >= 4 && !is_mate(guess);
+  int alpha = narrow ? guess - width : -kInfinite;
+  int beta = narrow ? guess + width : kInfinite;
+  for (;; width *= 2) {
+    const int score = search(slot, alpha, beta, depth);
+    if (searcher_.aborted() || (score > alpha && score < beta)) return;
+    const bool far = is_mate(score) || width > kMaxEval / 8;
+    if (score <= alpha) {
+      alpha = far ? -kInfinite : score - width;
+    } else {
+      beta = far ? kInfinite : score + width;
+    }
+  }
+}
+
+// Leaves the best move in `slot`, unless all fail low.
+int Root::search(int slot, int alpha, int beta, int depth) {
+  Position& position = searcher_.position();
+  Node node{.alpha = alpha, .beta = beta, .depth = depth * kPly, .improving = true, .hash = {}};
+  int best = -kInfinite;
+  for (int i = slot; i < move_count() && node.alpha < beta; ++i) {
+    RootMove& root_move = moves_[i];
+    const auto [move, surprise] = root_move.item;
+    if (root_move.loss != kNoValue && root_move.loss <= node.alpha) {
+      best = std::max(best, root_move.loss);
+      continue;
+    }
+    const int number = best == -kInfinite ? 1 : i - slot + 1;
+    int reduce = 0;
+    if (searcher_.selective() && number > 1) {
+      reduce = std::max(0, reduction(searcher_.tunables(), node, true, number, surprise, false));
+    }
+    const bool five = position.threats().at(move, position.turn(), kWin);
+    const int score =
+        five ? kMate - 1 : searcher_.try_move<true>(node, move, number, node.depth - kPly, reduce);
+    if (searcher_.aborted()) return 0;
+    if (is_loss(score) && score < beta && searcher_.selective()) root_move.loss = score;
+    best = std::max(best, score);
+    if (score <= node.alpha) continue;
+
+    node.alpha = score;
+    root_move.line = {.score = score, .moves = searcher_.line_after(move, score)};
+    root_move.item.surprise = std::min(surprise, kScorePerBit);
+    // Worth keeping even if this depth is never finished. An analysis takes exact scores only.
+    const bool usable = score < beta ? !is_loss(score) : playing_;
+    if (wanted_ == 1 && usable && !lines_.empty()) lines_[0] = root_move.line;
+    std::rotate(moves_.begin() + slot, moves_.begin() + i, moves_.begin() + i + 1);
+  }
+  return best;
+}
+
+// Adds the cells outside the crop, once, when every move inside it loses.
+bool Root::widen() {
+  if (!may_widen_) return false;
+  may_widen_ = false;
+  MoveList outside;
+  searcher_.position().add_moves(outside, false);
+  outside.keep_if([&](Cell cell) {
+    return std::none_of(moves_.begin(), moves_.end(),
+                        [&](const RootMove& known) { return known.item.move == cell; });
+  });
+  MoveQueue queue = searcher_.order(outside, false);
+  for (auto item = queue.next(); item.move != kNoCell; item = queue.next()) {
+    moves_.push_back({.item = item, .line = {.score = 0, .moves = {item.move}}});
+  }
+  return !outside.empty();
+}
+
+// The unfinished depth may have refuted the best move without yet finding a better one.
+void Root::avoid_known_loss() {
+  const Cell chosen = lines_[0].moves[0];
+  const auto refuted = [&](const RootMove& m) { return m.item.move == chosen && m.loss != kNoValue; };
+  if (is_loss(lines_[0].score) || std::none_of(moves_.begin(), moves_.end(), refuted)) return;
+  const auto other = std::find_if(moves_.begin(), moves_.end(),
+                                  [](const RootMove& move) { return move.loss == kNoValue; });
+  if (other != moves_.end()) lines_[0].moves = {other->item.move};
+}
+
+}  // namespace pyengine

@@ -1,0 +1,46 @@
+// The root of one thread's search: its moves, aspiration windows and best lines.
+#pragma once
+
+#include <vector>
+
+#include "search/request.hpp"
+#include "search/searcher.hpp"
+
+namespace pyengine {
+
+class Root {
+ public:
+  // The searcher must have been reset to the position.
+  Root(Searcher& searcher, const Request& request);
+
+  // Searches to `depth` plies. False if the searcher aborted; lines() is then the best so far.
+  bool deepen(int depth);
+
+  [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
+  [[nodiscard]] int depth() const { return depth_; }
+  [[nodiscard]] int move_count() const { return static_cast<int>(moves_.size()); }
+  // Are all moves but one known to lose?
+  [[nodiscard]] bool one_survivor() const;
+
+ private:
+  struct RootMove {
+    MoveQueue::Item item{};
+    Line line;            // from the last time that it beat alpha
+    int loss = kNoValue;  // if it is known to lose: the best that it can score
+  };
+
+  void aspire(int slot, int depth);
+  int search(int slot, int alpha, int beta, int depth);
+  bool widen();
+  void avoid_known_loss();
+
+  Searcher& searcher_;
+  std::vector<RootMove> moves_;
+  std::vector<Line> lines_;
+  int wanted_;
+  int depth_ = 0;
+  bool playing_;
+  bool may_widen_;
+};
+
+}  // namespace pyengine

@@ -1,0 +1,227 @@
+#include "search/search_task.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include "search/root_moves.hpp"
+
+namespace pyengine {
+namespace {
+
+constexpr std::uint64_t kNodesPerPoll = 512;
+constexpr int kForcedDepth = 4;       // how far `play` looks when it has no choice
+constexpr int kSteadyMateDepths = 3;  // depths spent looking for a faster mate
+constexpr int kShortMate = 7;         // up to this many plies, depth enough to find the fastest
+
+// How much more or less of a game clock's budget the position deserves.
+double unrest(int steady_depths, int fall) {
+  return std::max(0.7, 1.5 - 0.15 * steady_depths) * (1 + std::clamp(fall, 0, 150) / 200.0);
+}
+
+}  // namespace
+
+// The extra threads. They search the same root, and help by what they leave in the hash table.
+class SearchTask::Helpers {
+ public:
+  explicit Helpers(const SearchTask& task)
+      : task_(task), seats_(task.workspace_->searchers.size() - 1) {}
+  Helpers(const Helpers&) = delete;
+  Helpers& operator=(const Helpers&) = delete;
+  ~Helpers() { join(); }
+
+  void start() {
+    // With more threads than cores, starting them all could outlast the limit.
+    for (std::size_t i = 0; i < seats_.size() && task_.limit_reached(0) == StoppedBy::kRunning; ++i) {
+      try {
+        seats_[i].thread = std::thread([this, i] { help(i); });
+      } catch (const std::system_error&) {
+        return;  // the system has no more threads to give: search with those that there are
+      }
+    }
+  }
+
+  void join() {
+    over_ = true;
+    for (Seat& seat : seats_) {
+      if (seat.thread.joinable()) seat.thread.join();
+    }
+  }
+
+  void note_depth(int depth) { main_depth_ = depth; }
+
+  void add_counts(Report& report) const {
+    for (const Seat& seat : seats_) {
+      report.nodes += seat.nodes.load(std::memory_order_relaxed);
+      report.evaluations += seat.evaluations.load(std::memory_order_relaxed);
+    }
+  }
+
+  // After join(): takes a helper's line if it is a faster win, or went deeper.
+  void improve(Report& report) const {
+    for (const Seat& seat : seats_) {
+      if (seat.lines.size() != 1) continue;
+      const int ours = report.lines[0].score;
+      const int theirs = seat.lines[0].score;
+      const bool deeper = seat.depth > report.depth && !is_mate(ours);
+      if (is_win(theirs) ? theirs <= ours : !deeper) continue;
+      report.lines = seat.lines;
+      report.depth = std::max(report.depth, seat.depth);
+    }
+  }
+
+ private:
+  struct alignas(64) Seat {
+    std::atomic<std::uint64_t> nodes{0};
+    std::atomic<std::uint64_t> evaluations{0};
+    std::vector<Line> lines;
+    int depth = 0;
+    std::thread thread;
+  };
+
+  void help(std::size_t index) noexcept {
+    Seat& seat = seats_[index];
+    Searcher& searcher = *task_.workspace_->searchers[index + 1];
+    const auto publish = [&](std::uint64_t nodes) -> std::uint64_t {
+      seat.nodes.store(nodes, std::memory_order_relaxed);
+      seat.evaluations.store(searcher.evaluations(), std::memory_order_relaxed);
+      Report counts;
+      add_counts(counts);
+      const bool over = over_ || task_.limit_reached(counts.nodes) != StoppedBy::kRunning;
+      return over ? 0 : nodes + kNodesPerPoll;
+    };
+    try {
+      searcher.reset(task_.board_, *task_.settings_);
+      Root root(searcher, task_.request_);
+      root.deepen(1);
+      searcher.start_polling(publish);
+      const int asked = task_.request_.limits.depth;
+      const int deepest = asked > 0 ? std::min(asked, kMaxDepth) : kMaxDepth;
+      // Every other helper keeps a depth ahead of the main thread, so that their trees differ.
+      const int ahead = index % 2 == 0 ? 1 : 0;
+      while (root.depth() < deepest && !over_) {
+        const int depth = std::min(deepest, std::max(root.depth() + 1, main_depth_ + ahead));
+        if (!root.deepen(depth)) break;
+      }
+      publish(searcher.nodes());
+      seat.lines = root.lines();
+      seat.depth = root.depth();
+    } catch (const std::bad_alloc&) {
+      seat.lines.clear();  // the main thread's answer stands
+    }
+  }
+
+  const SearchTask& task_;
+  std::vector<Seat> seats_;
+  std::atomic<bool> over_{false};
+  std::atomic<int> main_depth_{1};
+};
+
+SearchTask::SearchTask(std::shared_ptr<Workspace> workspace,
+                       std::shared_ptr<const Settings> settings, Board board, Request request)
+    : workspace_(std::move(workspace)),
+      settings_(std::move(settings)),
+      board_(std::move(board)),
+      request_(std::move(request)),
+      clock_(request_.limits, board_.empty_cells()) {
+  std::uint64_t& nodes = request_.limits.nodes;
+  const std::uint64_t most = node_limit_of(request_.level);
+  if (most != 0 && (nodes == 0 || most < nodes)) nodes = most;
+}
+
+std::vector<Report> SearchTask::take_reports() {
+  if (done()) require_result();
+  std::vector<Report> taken;
+  announce([&] { taken.swap(reports_); });
+  return taken;
+}
+
+void SearchTask::work() {
+  workspace_->table.next_search();
+  Searcher& searcher = *workspace_->searchers[0];
+  searcher.reset(board_, *settings_);
+  Root root(searcher, request_);
+  Helpers helpers(*this);
+  const StoppedBy reason = deepen(searcher, root, helpers);
+  helpers.join();
+  result_ = report(searcher, root, helpers);
+  helpers.improve(result_);
+  result_.stopped_by = reason;
+  workspace_.reset();  // a finished task must not keep the table alive
+  if (request_.stream) announce([&] { reports_.push_back(result_); });
+}
+
+StoppedBy SearchTask::deepen(Searcher& searcher, Root& root, Helpers& helpers) {
+  StoppedBy reason = StoppedBy::kRunning;
+  const auto poll = [&](std::uint64_t nodes) -> std::uint64_t {
+    Report counts;
+    counts.nodes = nodes;
+    helpers.add_counts(counts);
+    reason = limit_reached(counts.nodes);
+    if (reason != StoppedBy::kRunning) return 0;
+    const std::uint64_t most = request_.limits.nodes;
+    return nodes + (most == 0 ? kNodesPerPoll : std::min(kNodesPerPoll, most - counts.nodes));
+  };
+
+  // The first depth always finishes, so that there is a move and a real score.
+  root.deepen(1);
+  searcher.start_polling(poll);
+  int steady_move = 0;  // depths for which the best move has not changed
+  int steady_score = 0;
+  int fall = 0;
+  for (;;) {
+    const StoppedBy end = reason_to_end(searcher, root, steady_score);
+    if (end != StoppedBy::kRunning) return end;
+    if (poll(searcher.nodes()) == 0) return reason;
+    if (!clock_.allows_iteration(root.one_survivor() ? 0.2 : unrest(steady_move, fall))) {
+      return StoppedBy::kTime;
+    }
+    if (request_.stream) announce([&] { reports_.push_back(report(searcher, root, helpers)); });
+    // A level's strength must not depend on the threads.
+    if (root.depth() == 1 && node_limit_of(request_.level) == 0) helpers.start();
+
+    const Cell move = root.lines()[0].moves[0];
+    const int score = root.lines()[0].score;
+    helpers.note_depth(root.depth() + 1);
+    if (!root.deepen(root.depth() + 1)) return reason;
+    steady_move = root.lines()[0].moves[0] == move ? steady_move + 1 : 0;
+    steady_score = root.lines()[0].score == score ? steady_score + 1 : 0;
+    fall = score - root.lines()[0].score;
+  }
+}
+
+StoppedBy SearchTask::limit_reached(std::uint64_t nodes) const {
+  if (stop_flag()) return StoppedBy::kStop;
+  if (request_.limits.nodes != 0 && nodes >= request_.limits.nodes) return StoppedBy::kNodes;
+  return clock_.expired() ? StoppedBy::kTime : StoppedBy::kRunning;
+}
+
+// After a finished depth. `steady` counts the depths for which the score has not changed.
+StoppedBy SearchTask::reason_to_end(const Searcher& searcher, const Root& root, int steady) const {
+  const int depth = root.depth();
+  if (depth == request_.limits.depth) return StoppedBy::kDepth;
+  const auto settled = [&](const Line& line) {
+    if (!is_mate(line.score)) return false;
+    const int plies = kMate - std::abs(line.score);
+    if (!searcher.selective() || plies <= 2) return depth >= plies;
+    return steady >= kSteadyMateDepths && depth >= std::min(plies, kShortMate);
+  };
+  if (std::all_of(root.lines().begin(), root.lines().end(), settled)) return StoppedBy::kMate;
+  if (request_.level != kAnalyse && root.move_count() == 1 && depth >= kForcedDepth) {
+    return StoppedBy::kForced;
+  }
+  const bool to_the_end = !searcher.selective() && depth >= board_.empty_cells();
+  return to_the_end || depth >= kMaxDepth ? StoppedBy::kExhausted : StoppedBy::kRunning;
+}
+
+Report SearchTask::report(const Searcher& searcher, const Root& root,
+                          const Helpers& helpers) const {
+  Report now{.lines = root.lines(),
+             .depth = root.depth(),
+             .nodes = searcher.nodes(),
+             .evaluations = searcher.evaluations(),
+             .seconds = clock_.elapsed()};
+  helpers.add_counts(now);
+  return now;
+}
+
+}  // namespace pyengine

@@ -1,0 +1,325 @@
+#include "search/searcher.hpp"
+
+#include "board/tactics.hpp"
+#include "search/fours.hpp"
+
+namespace pyengine {
+namespace {
+
+// With this few cells left, searching everything is cheap, and perfect.
+constexpr int kExhaustiveCells = 12;
+
+}  // namespace
+
+// The scores are left uninitialised, so that only the plies reached take memory.
+Searcher::Searcher(HashTable& table) : table_(table), frames_(kMaxPly + 5), scores_(new Scores) {}
+
+void Searcher::reset(const Board& board, const Settings& settings) {
+  const bool exhaustive = settings.selective && board.empty_cells() <= kExhaustiveCells;
+  position_.reset(board, exhaustive ? Crop{.margin = Crop::kWholeBoard} : settings.crop());
+  evaluator_.reset(position_, settings);
+  tunables_ = settings.tunables;
+  selective_ = settings.selective && !exhaustive;
+  salt_ = evaluator_.salt() ^ (exhaustive ? mix(kExhaustiveCells) : 0);
+  for (Frame& each : frames_) each.killer = kNoCell;
+  frame().eval = evaluator_.value(position_);
+  evaluations_ = 0;
+  next_poll_ = UINT64_MAX;
+  aborted_ = false;
+}
+
+void Searcher::forget() { history_.clear(); }
+
+MoveQueue Searcher::order(const MoveList& moves, bool threatened) {
+  std::int32_t* const scores = (*scores_)[position_.ply()].data();
+  evaluator_.score_moves(position_, moves, scores);
+  const std::int16_t* const history = history_.of(position_.turn(), threatened);
+  const Cell killer = frame().killer;
+  const int weight = tunables_.history_weight;
+  const int bonus = tunables_.killer_bonus;
+  for (int i = 0; i < moves.size(); ++i) {
+    const Cell move = moves[i];
+    scores[i] += (history[move] * weight >> History::kLimitBits) + (move == killer ? bonus : 0);
+  }
+  return {moves, scores};
+}
+
+template <bool kMainLine>
+int Searcher::try_move(const Node& node, Cell move, int number, int depth, int reduce) {
+  table_.prefetch(position_.key_after(move) ^ salt_);
+  position_.make(move);
+  position_.scan();
+  const int alpha = node.alpha;
+  int score = 0;
+  if (!kMainLine || number > 1) {
+    // A reduction stops short of the leaves, unless the full depth reaches them too.
+    const int reduced = std::max(depth - reduce, std::min(depth, 1));
+    score = -search<false>(-alpha - 1, -alpha, reduced, reduced < depth || !node.expects_cut);
+    if (score > alpha && reduced < depth) {
+      score = -search<false>(-alpha - 1, -alpha, depth, !node.expects_cut);
+    }
+  }
+  if (kMainLine && (number == 1 || score > alpha)) {
+    score = -search<true>(-node.beta, -alpha, depth, false);
+  }
+  position_.unmake();
+  return score;
+}
+
+template int Searcher::try_move<true>(const Node&, Cell, int, int, int);
+
+// The position has been scanned.
+template <bool kMainLine>
+int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
+  const int ply = position_.ply();
+  if (kMainLine) frame().line_length = 0;
+  const Forced forced = judge(position_);
+  if (forced.plies != 0) return mate_score(ply, forced.plies);
+  if (position_.empty_cells() == 0) return 0;
+  if (ply >= kMaxPly - 1) return evaluate();
+  if (forced.move != kNoCell) return block<kMainLine>(forced.move, alpha, beta, depth, expects_cut);
+
+  if (nodes() >= next_poll_) {
+    next_poll_ = aborted_ ? 0 : poll_(nodes());
+    aborted_ = next_poll_ == 0;
+    if (aborted_) return 0;
+  }
+
+  // No mate from here can be faster than one that is known already.
+  if (alpha >= mate_score(ply, 3)) return alpha;
+  if (beta <= mate_score(ply, -4)) return beta;
+
+  Node node{.alpha = alpha, .beta = beta, .depth = depth, .expects_cut = expects_cut, .hash = {}};
+  node.hash = table_.probe(key(), ply);
+  if (settles<kMainLine>(node)) return node.hash.score;
+  if (node.hash.eval == kNoValue) node.hash.eval = evaluate();
+  if (depth <= 0) return leaf(node);
+
+  const int eval = frame().eval = node.hash.eval;
+  const Threats& threats = position_.threats();
+  const Color them = !position_.turn();
+  node.improving = eval > frame(-2).eval;
+  node.threatened = threats.any(them, kUnstoppable) || threats.any(them, kFourThree);
+  if (!selective_) return expand<kMainLine>(node);
+
+  if (!kMainLine && !is_mate(beta)) {
+    const bool refined = node.hash.at_least(eval) || node.hash.at_most(eval);
+    const int guess = refined && !is_mate(node.hash.score) ? node.hash.score : eval;
+    if (guess - futility_margin(tunables_, node) >= beta) return (guess + beta) / 2;
+    if (guess + razor_margin(tunables_, node) <= alpha && eval <= alpha) return leaf(node);
+  }
+  if (node.hash.move == kNoCell && depth >= 4 * kPly) node.depth -= tunables_.reduce_unknown;
+
+  if (may_be_singular(tunables_, node)) {
+    Node others = node;
+    others.excluded = node.hash.move;
+    others.beta = node.hash.score - tunables_.singular_margin * node.depth / kPly;
+    others.alpha = others.beta - 1;
+    others.depth = node.depth / 2;
+    const int score = expand<false>(others);
+    if (aborted_) return 0;
+    node.singular = score < others.beta;
+    // Two moves that beat beta are cut-off enough.
+    if (!kMainLine && !node.singular && others.beta >= beta) return others.beta;
+  }
+  return expand<kMainLine>(node);
+}
+
+// The only move against a four.
+template <bool kMainLine>
+int Searcher::block(Cell cell, int alpha, int beta, int depth, bool expects_cut) {
+  frame().eval = -frame(-1).eval;
+  table_.prefetch(position_.key_after(cell) ^ salt_);
+  position_.make(cell);
+  position_.scan();
+  // A chain of fours that answer fours gains no depth.
+  const bool extended = selective_ && !position_.threats().any(!position_.turn(), kWin);
+  depth -= extended ? tunables_.block_cost : kPly;
+  const int score = -search<kMainLine>(-beta, -alpha, depth, !kMainLine && !expects_cut);
+  position_.unmake();
+  if (kMainLine) extend_line(cell);
+  return score;
+}
+
+// Does the hash entry answer for this node?
+template <bool kMainLine>
+bool Searcher::settles(const Node& node) const {
+  const HashEntry& hash = node.hash;
+  const bool decides = hash.at_least(node.beta) || hash.at_most(node.alpha);
+  // Plain alpha-beta must equal minimax, to which a deeper result is a different one.
+  if (!selective_) return !kMainLine && decides && hash.depth == std::max(node.depth, 0);
+  if (hash.is_proof()) return decides || node.depth <= hash.depth;
+  return !kMainLine && decides && hash.depth >= node.depth;
+}
+
+// The static value, unless the mover wins by fours.
+int Searcher::leaf(const Node& node) {
+  const int eval = node.hash.eval;
+  const int ply = position_.ply();
+  HashEntry entry{.score = eval, .eval = eval, .bound = kExact};
+  if (position_.threats().any(position_.turn(), kFour)) {
+    const bool known = node.hash.bound == kExact && node.hash.depth == 0;
+    if (known && node.hash.score == eval) return eval;
+    const bool hopeless = selective_ && !is_mate(node.alpha) && eval + tunables_.fours_margin < node.alpha;
+    if (eval >= node.beta || hopeless) {
+      entry.bound = kLower;
+    } else if (const Forced win = FoursSearch(position_).find(); win.plies != 0) {
+      entry.move = win.move;
+      entry.score = mate_score(ply, win.plies);
+      entry.bound = kLower;
+    }
+  }
+  if (node.hash.depth == 0 || entry.is_proof()) table_.store(key(), ply, entry);
+  return entry.score;
+}
+
+template <bool kMainLine>
+int Searcher::expand(Node& node) {
+  const int ply = position_.ply();
+  const int alpha = node.alpha;
+  frame(2).killer = kNoCell;
+  Best best;
+
+  // The hash move comes first, and often saves scoring the others.
+  int doomed = node.threatened ? defences(position_, moves_) : 0;
+  Cell& first = node.hash.move;
+  if (first != kNoCell) {
+    const bool listed = doomed != 0 ? moves_.contains(first)
+                                    : position_.empty().contains(first) &&
+                                          !position_.is_forbidden(first) &&
+                                          (selective_ || position_.region().contains(first));
+    if (!listed) first = kNoCell;
+  }
+  bool done = false;
+  if (first != kNoCell && first != node.excluded) {
+    done = consider<kMainLine>(node, first, node.singular ? tunables_.singular_extend : 0, 0, best);
+    if (!done) doomed = candidates(position_, moves_);
+  } else if (doomed == 0) {
+    candidates(position_, moves_);
+  }
+  if (!done) done = try_queue<kMainLine>(node, order(moves_, node.threatened), best);
+
+  // With no threat to meet, a loss is certain only if the cells outside the crop lose too.
+  if (!done && doomed == 0 && is_loss(best.score) && selective_ && tunables_.verify_losses != 0) {
+    moves_.clear();
+    position_.add_moves(moves_, false);
+    try_queue<kMainLine>(node, order(moves_, node.threatened), best);
+  }
+  if (aborted_) return 0;
+  if (node.excluded != kNoCell) return best.tried == 0 ? alpha : best.score;
+
+  if (doomed != 0) best.score = std::max(best.score, mate_score(ply, -doomed));
+  if (best.score == -kInfinite) return 0;  // renju: every empty cell is forbidden
+  if (best.move != kNoCell) learn(node, best);
+  const Bound bound = best.score >= node.beta ? kLower : best.score > alpha ? kExact : kUpper;
+  table_.store(key(), ply, {best.move, best.score, node.hash.eval, node.depth, bound});
+  return best.score;
+}
+
+// True if the node is finished.
+template <bool kMainLine>
+bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
+  const int most_moves = move_limit(tunables_, node);
+  const int most_surprise = surprise_limit(tunables_, node);
+  for (;;) {
+    const bool may_prune = selective_ && !is_loss(best.score);
+    if (may_prune && best.tried >= most_moves) return true;
+    const auto [move, surprise] = queue.next();
+    if (move == kNoCell) return false;
+    if (move == node.hash.move) continue;
+    if (may_prune && surprise > most_surprise) return true;
+    if (consider<kMainLine>(node, move, 0, surprise, best)) return true;
+  }
+}
+
+// Searches one move. True if the node is finished.
+template <bool kMainLine>
+PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int extend, int surprise, Best& best) {
+  const int number = ++best.tried;
+  int depth = node.depth + extend - kPly;
+  int reduce = 0;
+  if (selective_) {
+    const bool delaying = node.threatened && position_.makes_four(move, position_.turn());
+    if (node.threatened && !delaying) depth += kPly - tunables_.defence_cost;
+    depth = std::min(depth, node.depth);
+    if (number > 1) {
+      reduce = std::max(0, reduction(tunables_, node, kMainLine, number, surprise, delaying));
+    }
+  }
+  const int score = try_move<kMainLine>(node, move, number, depth, reduce);
+  if (aborted_) return true;
+  if (number <= static_cast<int>(best.failures.size())) {
+    best.failures[number - 1] = static_cast<std::int16_t>(move);
+  }
+  best.score = std::max(best.score, score);
+  if (score <= node.alpha) return false;
+  best.move = move;
+  if (kMainLine) extend_line(move);
+  if (score >= node.beta) return true;
+  node.alpha = score;
+  if (selective_ && node.depth > 2 * kPly && !is_mate(score)) {
+    node.depth = std::max(kPly, node.depth - tunables_.reduce_after_best);
+  }
+  return false;
+}
+
+void Searcher::learn(const Node& node, const Best& best) {
+  frame().killer = best.move;
+  const Color us = position_.turn();
+  const int bonus = history_bonus(node.depth);
+  history_.reward(us, node.threatened, best.move, bonus);
+  for (int i = 0; i < std::min(best.tried, static_cast<int>(best.failures.size())); ++i) {
+    if (best.failures[i] == best.move) break;
+    history_.reward(us, node.threatened, best.failures[i], -bonus);
+  }
+}
+
+void Searcher::extend_line(Cell move) {
+  Frame& here = frame();
+  const Frame& next = frame(1);
+  here.line[0] = static_cast<std::int16_t>(move);
+  std::copy_n(next.line.begin(), next.line_length, here.line.begin() + 1);
+  here.line_length = next.line_length + 1;
+}
+
+std::vector<Cell> Searcher::line_after(Cell move, int score) {
+  const Frame& next = frame(1);
+  std::vector<Cell> line{move};
+  line.insert(line.end(), next.line.begin(), next.line.begin() + next.line_length);
+  if (!is_mate(score)) return line;
+
+  const std::size_t plies = static_cast<std::size_t>(std::min(kMate - std::abs(score), kMaxPly));
+  for (std::size_t i = 0; i < std::min(line.size(), plies); ++i) {
+    const bool five = position_.threats().at(line[i], position_.turn(), kWin);
+    if (five || i + 1 == plies) {
+      line.resize(i + 1);
+      break;
+    }
+    position_.make(line[i]);
+    position_.scan();
+    if (i + 1 < line.size()) continue;
+    if (const Cell cell = next_in_mate(); cell != kNoCell) line.push_back(cell);
+  }
+  while (position_.ply() > 0) position_.unmake();
+  return line;
+}
+
+// A move that carries a known mate on, for either side, or kNoCell.
+Cell Searcher::next_in_mate() {
+  const Forced forced = judge(position_);
+  if (forced.move != kNoCell && !position_.is_forbidden(forced.move)) return forced.move;
+  moves_.clear();
+  if (forced.move == kNoCell) {
+    const HashEntry hash = table_.probe(key(), position_.ply());
+    if (hash.is_proof() && hash.move != kNoCell && position_.empty().contains(hash.move) &&
+        !position_.is_forbidden(hash.move)) {
+      return hash.move;
+    }
+    if (const Forced win = FoursSearch(position_).find(); win.plies != 0) return win.move;
+    candidates(position_, moves_);
+  }
+  if (moves_.empty()) position_.add_moves(moves_);
+  return order(moves_, true).next().move;
+}
+
+}  // namespace pyengine

@@ -1,0 +1,67 @@
+// The selective search's margins and reductions, one small function each.
+#pragma once
+
+#include <algorithm>
+
+#include "search/hash_table.hpp"
+#include "search/ordering.hpp"
+#include "search/tunables.hpp"
+
+namespace pyengine {
+
+// What is known of a node before its moves are searched.
+struct Node {
+  int alpha = 0;
+  int beta = 0;
+  int depth = 0;
+  bool expects_cut = false;
+  bool improving = false;   // the static value is above the mover's previous one
+  bool threatened = false;  // by an unstoppable four or a four-three
+  bool singular = false;    // no other move comes near the hash move
+  Cell excluded = kNoCell;  // the hash move, while the others are tested against it
+  HashEntry hash;
+};
+
+// Reverse futility: this far above beta, the node is not searched.
+[[nodiscard]] inline int futility_margin(const Tunables& t, const Node& node) {
+  return std::max(0, t.futility_base + t.futility_slope * node.depth / kPly -
+                         (node.improving ? t.futility_improving : 0) +
+                         (node.threatened ? t.futility_threat : 0));
+}
+
+// Razoring: this far below alpha, only a win by fours can help.
+[[nodiscard]] inline int razor_margin(const Tunables& t, const Node& node) {
+  return t.razor_base + t.razor_slope * node.depth * node.depth / (kPly * kPly);
+}
+
+// Move-count pruning.
+[[nodiscard]] inline int move_limit(const Tunables& t, const Node& node) {
+  const int sixteenths = t.count_base + t.count_slope * node.depth / kPly;
+  return sixteenths * (node.improving ? 16 : t.count_worsening) / 256;
+}
+
+// Policy pruning.
+[[nodiscard]] inline int surprise_limit(const Tunables& t, const Node& node) {
+  return t.prune_base + t.prune_slope * node.depth / kPly;
+}
+
+// How much less deep a move is tried first. `number` counts from 1.
+[[nodiscard]] inline int reduction(const Tunables& t, const Node& node, bool main_line, int number,
+                                   int surprise, bool delaying) {
+  const int log_depth = std::max(0, log2_64(static_cast<unsigned>(node.depth)) - log2_64(kPly));
+  const int late = t.reduce_late * log_depth * log2_64(static_cast<unsigned>(number)) >> 16;
+  return t.reduce_base + late + t.reduce_surprise * surprise / kScorePerBit +
+         (node.expects_cut ? t.reduce_cut : 0) - (main_line ? t.reduce_main : 0) +
+         (node.improving ? 0 : t.reduce_worsening) + (delaying ? t.reduce_delay : 0);
+}
+
+// Is the hash move good enough, and well enough known, to test whether it stands alone?
+[[nodiscard]] inline bool may_be_singular(const Tunables& t, const Node& node) {
+  return node.depth >= t.singular_depth && node.hash.move != kNoCell &&
+         (node.hash.bound & kLower) != 0 && !is_mate(node.hash.score) &&
+         node.hash.depth >= node.depth - 3 * kPly;
+}
+
+[[nodiscard]] inline int history_bonus(int depth) { return std::min(4 * depth, 1024); }
+
+}  // namespace pyengine

@@ -1,0 +1,34 @@
+// What a search is set up with. Constant, and shared by its threads.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "board/region.hpp"
+#include "eval/network.hpp"
+#include "eval/pattern_eval.hpp"
+#include "search/tunables.hpp"
+
+namespace pyengine {
+
+enum class Evaluation : std::uint8_t { kAuto, kNetwork, kPatterns };
+
+struct Settings {
+  static constexpr int kEvenStyle = 256;
+
+  int crop_margin = 2;
+  bool selective = true;
+  int defence = kEvenStyle;  // the weight of the opponent's chances
+  Evaluation evaluation = Evaluation::kAuto;
+  Tunables tunables;
+  std::shared_ptr<const PatternWeights> patterns;
+  std::shared_ptr<const NetworkWeights> network;
+
+  [[nodiscard]] Crop crop() const { return {.margin = crop_margin, .rays = tunables.crop_rays}; }
+
+  [[nodiscard]] bool uses_network(const Variant& variant) const {
+    return network && evaluation != Evaluation::kPatterns && NetworkEval::covers(variant);
+  }
+};
+
+}  // namespace pyengine

@@ -1,0 +1,94 @@
+"""Weights files: the pattern tables and the network.
+
+A file is a 20-byte little-endian header and a payload of integer arrays. The header holds the
+magic bytes `PYENGINE`, the format's version (16 bits), the kind (16 bits), and the payload's
+length and CRC-32 (32 bits each).
+"""
+
+from __future__ import annotations
+
+import functools
+import os
+import struct
+import zlib
+from enum import IntEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyengine._native import core
+from pyengine.errors import FormatError, InvalidValueError
+from pyengine.params import EVALUATIONS, Params
+
+if TYPE_CHECKING:
+    Weights = core.PatternWeights | core.NetworkWeights
+
+VERSION = 1
+SHIPPED = Path(__file__).with_name("data")
+_MAGIC = b"PYENGINE"
+_HEADER = struct.Struct("<8sHHII")
+_LARGEST = 4 << 20
+
+
+class Kind(IntEnum):
+    PATTERNS = 1
+    NETWORK = 2
+
+
+def encode_weights(kind: Kind, payload: bytes) -> bytes:
+    """A whole file's bytes."""
+    return _HEADER.pack(_MAGIC, VERSION, kind, len(payload), zlib.crc32(payload)) + payload
+
+
+def decode_weights(data: bytes, name: str) -> Weights:
+    """Weights from a whole file's bytes. `name` is for messages."""
+    if not data or not _MAGIC.startswith(data[: len(_MAGIC)]):
+        raise FormatError(f"{name}: not a pyengine weights file")
+    if len(data) < _HEADER.size:
+        raise FormatError(f"{name}: the weights file is truncated, within its header")
+    _, version, kind, length, checksum = _HEADER.unpack_from(data)
+    payload = data[_HEADER.size :]
+    if version != VERSION:
+        raise FormatError(f"{name}: weights format {version} is unknown; this one reads {VERSION}")
+    if kind not in tuple(Kind):
+        raise FormatError(f"{name}: unknown kind of weights ({kind})")
+    if len(payload) != length:
+        problem = "is truncated" if len(payload) < length else "has extra bytes"
+        raise FormatError(f"{name}: the weights file {problem}: its header promises {length:,}")
+    if zlib.crc32(payload) != checksum:
+        raise FormatError(f"{name}: the weights file is damaged: its checksum does not match")
+    try:
+        return (core.NetworkWeights if kind == Kind.NETWORK else core.PatternWeights)(payload)
+    except InvalidValueError as error:
+        raise FormatError(f"{name}: the weights do not fit this engine: {error}") from None
+
+
+def load_weights(path: str | os.PathLike[str]) -> Weights:
+    """Read a weights file of either kind."""
+    with Path(path).open("rb") as file:
+        return decode_weights(file.read(_HEADER.size + _LARGEST + 1), os.fspath(path))
+
+
+@functools.cache
+def _shipped(name: str) -> Weights:
+    return load_weights(SHIPPED / f"{name}.weights")
+
+
+def native_settings(params: Params, own: Weights | None = None) -> core.Settings:
+    """The core's form of the parameters. `own` replaces the shipped weights of its kind, and own
+    pattern tables are used unless the parameters ask for the network."""
+    evaluation = params.evaluation
+    if isinstance(own, core.PatternWeights) and evaluation == "auto":
+        evaluation = "patterns"
+    patterns = own if isinstance(own, core.PatternWeights) else _shipped("patterns")
+    network = own if isinstance(own, core.NetworkWeights) else None
+    if network is None and evaluation != "patterns" and (SHIPPED / "network.weights").exists():
+        network = _shipped("network")
+    return core.Settings(
+        params.crop_margin or 32,
+        params.selective,
+        params.defence,
+        EVALUATIONS.index(evaluation),
+        dict(params.tuning),
+        patterns,
+        network,
+    )
