@@ -28,6 +28,8 @@ __all__ = ["Clock", "Game", "Node"]
 _DEFAULT_LIMIT = Limit(time=1)
 _BOARD_ENDS = (Termination.LINE, Termination.FULL_BOARD, Termination.NO_LEGAL_MOVE)
 _PICKLE_VERSION = 1
+# A move taken back, its place among its parent's children, and whether the parent was closed.
+_Taken = tuple[Node, int, bool]
 
 
 class Game:
@@ -81,9 +83,8 @@ class Game:
         self._board = board.copy()
         self._root = self._node = Node()
         for move in board.moves:
-            self._node = _branch(self._node, move)
-        # For each undo: the moves taken back, each with its place among its parent's children.
-        self._undone: list[tuple[list[tuple[Node, int]], Outcome | None, str]] = []
+            self._node = self._node.branch(move)
+        self._undone: list[tuple[list[_Taken], Outcome | None, str]] = []
         self._turn_began = perf_counter()
 
     @property
@@ -261,10 +262,11 @@ class Game:
             )
         if not plies and top.ending is None:
             return []
-        taken: list[tuple[Node, int]] = []
+        taken: list[_Taken] = []
         moves: list[Move] = []
         while len(taken) < plies and (parent := self._node.parent) is not None:
-            taken.insert(0, (self._node, parent.children.index(self._node)))
+            taken.insert(0, (self._node, parent.children.index(self._node), parent.closed))
+            parent.closed |= parent.next is self._node and len(parent.children) > 1
             parent.children.remove(self._node)
             moves.insert(0, self._board.pop())
             self._node = parent
@@ -278,12 +280,13 @@ class Game:
         if not self._undone:
             raise NoMoveError("there is no move to redo")
         taken, ending, reason = self._undone.pop()
-        for node, place in taken:
+        for node, place, closed in taken:
+            self._node.closed = closed
             self._node.children.insert(place, node)
             self._enter(node)
         self._node.ending, self._node.reason = ending, reason
         self._turn_began = perf_counter()
-        return [node.move for node, _ in taken if node.move is not None]
+        return [node.move for node, _, _ in taken if node.move is not None]
 
     @property
     def can_undo(self) -> bool:
@@ -335,13 +338,12 @@ class Game:
         board, line = self.board_at(node), list(as_moves(moves))
         if not line:
             raise InvalidValueError("a variation needs at least one move")
-        if node.ending is not None and not node.children:
-            raise IllegalMoveError(f"{line[0]} comes after the end of the game: {node.ending}")
         for move in line:
             board.push(move)
-        first = node = _branch(node, line[0])
+        node.closed |= not node.children
+        first = node = node.branch(line[0])
         for move in line[1:]:
-            node = _branch(node, move)
+            node = node.branch(move)
         self._undone.clear()
         return first
 
@@ -408,12 +410,12 @@ class Game:
         left = None
         if self.clock is not None and spent is not None and (left := self._charge(spent)) is None:
             return False
-        # A move that follows an undo takes the place of the one taken back.
-        replaced = self._undone[-1][0] if self._undone else []
-        siblings, node = self._node.children, _branch(self._node, move)
-        if replaced:
-            siblings.remove(node)
-            siblings.insert(replaced[0][1], node)
+        above = self._node
+        continues, node = above.next is None, above.branch(move)
+        if continues:
+            above.children.remove(node)
+            above.children.insert(0, node)
+            above.closed = False
         if spent is not None:
             node.time, node.time_left = spent, left
         self._enter(node)
@@ -436,10 +438,11 @@ class Game:
 
     def _end(self, ending: Outcome, reason: str) -> None:
         self._node.ending, self._node.reason = ending, reason
+        self._node.closed = bool(self._node.children)
         self._undone.clear()
 
     def _caller_is_thinking(self) -> bool:
-        at_rest = self._node.children or self._node.ending or self._board.is_game_over()
+        at_rest = self._node.next or self._node.ending or self._board.is_game_over()
         return self.player is None and not at_rest
 
     def _callers_side(self) -> Color | None:
@@ -451,15 +454,6 @@ class Game:
     def _require_unfinished(self) -> None:
         if (outcome := self.outcome()) is not None:
             raise GameOverError(f"the game is over: {outcome}")
-
-
-def _branch(parent: Node, move: Move) -> Node:
-    """The child with that move, added last if there is none."""
-    for child in parent.children:
-        if child.move == move:
-            return child
-    parent.children.append(Node(move, parent))
-    return parent.children[-1]
 
 
 def _name_of(player: Player | None) -> str:

@@ -18,6 +18,7 @@ class Node:
 
     __slots__ = (
         "children",
+        "closed",
         "comment",
         "ending",
         "forbidden",
@@ -34,6 +35,8 @@ class Node:
         self.parent = parent
         self.children: list[Node] = []
         """The moves tried from here. The first continues the line; the rest are variations."""
+        self.closed = False
+        """The line stops here, and all the children are variations."""
         self.comment = ""
         self.time: float | None = None
         """The seconds that the move took."""
@@ -51,7 +54,9 @@ class Node:
     @property
     def next(self) -> Node | None:
         """The legal move that continues this line."""
-        return self.children[0] if self.children and not self.children[0].forbidden else None
+        if self.closed or not self.children or self.children[0].forbidden:
+            return None
+        return self.children[0]
 
     def line(self) -> list[Node]:
         """The moves that follow this node, always by the first branch."""
@@ -69,6 +74,14 @@ class Node:
             node = node.parent
         return nodes[::-1]
 
+    def branch(self, move: Move) -> Node:
+        """The child with that move, added last if there is none. The move is not checked."""
+        for child in self.children:
+            if child.move == move:
+                return child
+        self.children.append(Node(move, self))
+        return self.children[-1]
+
     def walk(self) -> Iterator[Node]:
         """This node and all below it, each line to its end before the next variation."""
         pending = [self]
@@ -83,8 +96,9 @@ class Node:
         pending = [(self, top)]
         while pending:
             source, twin = pending.pop()
-            for name in ("move", "comment", "time", "time_left", "ending", "reason", "forbidden"):
-                setattr(twin, name, getattr(source, name))
+            for name in Node.__slots__:
+                if name != "parent":
+                    setattr(twin, name, getattr(source, name))
             twin.properties = {key: list(values) for key, values in source.properties.items()}
             twin.children = [Node(parent=twin) for _ in source.children]
             pending += zip(source.children, twin.children, strict=True)

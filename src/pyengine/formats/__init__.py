@@ -1,1 +1,17 @@
-"""Game files, opening lists and parameter files."""
+"""Game files and opening lists: SGF, psq, rec, move text, and both notations of openings."""
+
+from pyengine.formats.openings import read_openings, write_openings
+from pyengine.formats.reading import FORMATS, parse_games, read_games
+from pyengine.formats.source import FormatWarning
+from pyengine.formats.writing import format_games, write_games
+
+__all__ = [
+    "FORMATS",
+    "FormatWarning",
+    "format_games",
+    "parse_games",
+    "read_games",
+    "read_openings",
+    "write_games",
+    "write_openings",
+]

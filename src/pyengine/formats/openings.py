@@ -1,0 +1,47 @@
+"""Opening lists: one position a line, as `h8i9j10` or as offsets from the centre."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from pyengine._checks import shown
+from pyengine.board import Board, Size
+from pyengine.errors import FormatError, InvalidValueError
+from pyengine.formats.atomic import AnyPath
+from pyengine.formats.reading import make_options, read_as
+from pyengine.formats.source import printable
+from pyengine.formats.writing import write_games
+from pyengine.game import Game
+from pyengine.rules import Rule
+
+NOTATIONS = ("pos", "offsets")
+
+
+def read_openings(
+    path: AnyPath,
+    size: Size | None = None,
+    connect: int | None = None,
+    rule: Rule | str | None = None,
+    *,
+    flip: bool = False,
+) -> list[Board]:
+    """The positions of a list in either notation, or the last one of each game in a game file.
+
+    Lists store no size and no rule: the defaults are those of `Board`. `flip` puts row 1 at the
+    bottom. An opening that has ended the game is refused.
+    """
+    boards = []
+    for game in read_as(path, None, make_options(size, connect, rule, flip), text_format="list"):
+        boards.append(game.board)
+        if outcome := boards[-1].outcome():
+            place = f"{printable(os.fspath(path))}, opening {len(boards)}"
+            raise FormatError(f"{place}: the game is already over ({outcome})")
+    return boards
+
+
+def write_openings(boards: Iterable[Board], path: AnyPath, notation: str = "pos") -> int:
+    """Write a list, atomically, and return its length. `notation` is "pos" or "offsets"."""
+    if notation not in NOTATIONS:
+        raise InvalidValueError(f"notation must be pos or offsets, not {shown(notation)}")
+    return write_games(map(Game, boards), path, notation)
