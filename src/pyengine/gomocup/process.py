@@ -1,0 +1,98 @@
+"""A child process that speaks in lines, and whose whole family ends with it or with us."""
+
+from __future__ import annotations
+
+import contextlib
+import subprocess
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from typing import IO
+
+from pyengine.gomocup.family import Family
+from pyengine.gomocup.wire import read_lines
+
+_BACKLOG = 10_000  # lines; a child that floods us loses its oldest
+_POLL_SECONDS = 0.05  # for Ctrl-C, and for a death that a grandchild's copy of the pipe hides
+
+
+class Process:
+    def __init__(self, command: Sequence[str]) -> None:
+        self._family = Family()
+        try:
+            self._child = self._family.start(command)
+        except BaseException:
+            self._family.kill()
+            raise
+        assert self._child.stdin is not None
+        self._input = self._child.stdin
+        self._lines: deque[tuple[float, str]] = deque(maxlen=_BACKLOG)
+        self._arrival = threading.Condition()
+        self._silent = False
+        self._complaint = ""
+        self._listeners = [
+            threading.Thread(target=self._listen, args=(self._child.stdout,), daemon=True),
+            threading.Thread(target=self._overhear, args=(self._child.stderr,), daemon=True),
+        ]
+        for listener in self._listeners:
+            listener.start()
+
+    def _listen(self, output: IO[bytes]) -> None:
+        with output:
+            for line in filter(None, read_lines(output)):
+                with self._arrival:
+                    self._lines.append((time.perf_counter(), line))
+                    self._arrival.notify()
+        with self._arrival:
+            self._silent = True
+            self._arrival.notify()
+
+    def _overhear(self, errors: IO[bytes]) -> None:
+        with errors:
+            for line in filter(None, read_lines(errors)):
+                self._complaint = line
+
+    def write(self, lines: Sequence[str]) -> None:
+        """Forget what is unread, and send the lines. A dead child shows in the next `read`."""
+        with self._arrival:
+            self._lines.clear()
+        with contextlib.suppress(OSError):
+            self._input.write("".join(f"{line}\n" for line in lines).encode())
+            self._input.flush()
+
+    def read(self, deadline: float) -> tuple[float, str]:
+        """The next line and when it came, by `perf_counter`. Raises TimeoutError or EOFError."""
+        with self._arrival:
+            while not self._lines:
+                left = deadline - time.perf_counter()
+                if self._silent:
+                    raise EOFError
+                if left <= 0:
+                    raise TimeoutError
+                dead = self._child.poll() is not None
+                if not self._arrival.wait(min(left, _POLL_SECONDS)) and dead:
+                    raise EOFError
+            arrived, line = self._lines.popleft()
+        if arrived > deadline:
+            raise TimeoutError
+        return arrived, line
+
+    def close(self, patience: float = 0.0) -> tuple[int, str]:
+        """Give the child `patience` seconds to exit, then kill it and all that it started.
+
+        Returns its exit status and its last line on stderr.
+        """
+        try:
+            with contextlib.suppress(OSError):
+                self._input.close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._child.wait(patience)
+        finally:
+            self._family.kill()
+            self._child.kill()
+            status = self._child.wait()
+        for listener in self._listeners:
+            if listener is not threading.current_thread():  # a finalizer may run on any thread
+                listener.join(_POLL_SECONDS)
+        return status, self._complaint

@@ -1,0 +1,161 @@
+"""The state of a resumable run: a line of JSON with its settings, then one per piece of work.
+
+Lines are only ever added, each in one write, so a kill can at worst tear the last one. That line
+is dropped on opening, and its work is done again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import itertools
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from pyengine._checks import shown
+from pyengine._native import core
+from pyengine.errors import FormatError, InvalidValueError
+from pyengine.formats.atomic import write_atomic
+
+VERSION = 1
+STATE, SUMMARY = "state.jsonl", "summary.json"
+RUNS = Path("runs")
+_LONGEST_LINE = 1 << 20
+
+_Entry = TypeVar("_Entry")
+
+
+class Journal:
+    """The state file in `folder`, locked until closed. A run with other settings is refused.
+
+    Without a folder it is a new one under `runs/`, unless the same run of the same build was left
+    unfinished there.
+    """
+
+    def __init__(
+        self, kind: str, settings: Mapping[str, Any], folder: str | os.PathLike[str] | None
+    ) -> None:
+        self._kind = kind
+        self._settings = json.loads(json.dumps(settings))
+        self.folder = _default_folder(kind, self._settings) if folder is None else Path(folder)
+        self._path = self.folder / STATE
+        self._made = [each for each in (self.folder, *self.folder.parents) if not each.exists()]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._file = self._path.open("a+b")
+        try:
+            _lock(self._file)
+        except (BlockingIOError, PermissionError):
+            self._file.close()
+            raise InvalidValueError(f"another run is using {self.folder}") from None
+
+    def entries(self, read: Callable[[dict[str, Any]], _Entry]) -> Iterator[_Entry]:
+        """The work of earlier runs, each through `read`. Take all of it before adding any."""
+        self._file.seek(0)
+        for number in itertools.count(1):
+            start = self._file.tell()
+            line = self._file.readline(_LONGEST_LINE)
+            ours = number > 1 or b'{"format"'.startswith(line[:9])
+            if not line.endswith(b"\n") and len(line) < _LONGEST_LINE and ours:
+                self._file.truncate(start)
+                return
+            if number == 1:
+                self._check_header(line)
+            elif line.strip():
+                try:
+                    entry = read(json.loads(line))
+                except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+                    raise FormatError(
+                        f"{self._path}, line {number}: a damaged entry ({error}):"
+                        " delete the line, and its work will be done again"
+                    ) from None
+                yield entry
+
+    def _check_header(self, line: bytes) -> None:
+        try:
+            header = json.loads(line)
+            name, version, settings = header["format"], header["version"], dict(header["settings"])
+        except (ValueError, LookupError, TypeError, RecursionError):
+            name = None
+        if name != f"pyengine {self._kind}":
+            raise FormatError(f"{self._path} is not the state of a pyengine {self._kind}")
+        if version != VERSION:
+            raise FormatError(f"{self._path} is from a newer pyengine (format {shown(version)})")
+        if difference := _difference(settings, self._settings):
+            raise InvalidValueError(
+                f"{self.folder} holds a run with other settings ({difference}):"
+                " repeat them, or choose another folder"
+            )
+
+    def add(self, entry: Mapping[str, Any]) -> None:
+        lines = [entry]
+        if not self._file.seek(0, os.SEEK_END):
+            name = f"pyengine {self._kind}"
+            lines.insert(0, {"format": name, "version": VERSION, "settings": self._settings})
+        text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+        self._file.write(text.encode())
+        self._file.flush()
+
+    def summarise(self, summary: Mapping[str, Any], finished: bool) -> None:
+        """Replace the summary, which is for people and programs to read while the run goes on."""
+        content = {"version": VERSION, "finished": finished, **summary}
+        write_atomic(self.folder / SUMMARY, json.dumps(content, indent=2) + "\n")
+
+    def __enter__(self) -> Journal:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        """A run that did nothing leaves nothing."""
+        with self._file:
+            empty = not self._file.seek(0, os.SEEK_END)
+        if empty:
+            with contextlib.suppress(OSError):
+                self._path.unlink()
+                for folder in self._made:
+                    folder.rmdir()
+
+
+def _lock(file: IO[bytes]) -> None:
+    if sys.platform == "win32":
+        import msvcrt
+
+        file.seek(0)
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def _difference(saved: Any, given: Any, path: str = "") -> str | None:
+    if not (isinstance(saved, dict) and isinstance(given, dict)):
+        return None if saved == given else f"{path} was {shown(saved)}, and is now {shown(given)}"
+    found = (
+        _difference(saved.get(key), given.get(key), f"{path} {key}".strip())
+        for key in {**saved, **given}
+    )
+    return next(filter(None, found), None)
+
+
+def fingerprint(value: Any) -> str:
+    """A short digest of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _default_folder(kind: str, settings: Mapping[str, Any]) -> Path:
+    module = Path(core.__file__)
+    build = [module, *sorted((Path(__file__).parents[1] / "data").glob("*.*"))]
+    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in build]
+    name = f"{kind}-{fingerprint([settings, stamps])[:8]}"
+    folders = (RUNS / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
+    return next(folder for folder in folders if not _is_finished(folder))
+
+
+def _is_finished(folder: Path) -> bool:
+    try:
+        return bool(json.loads((folder / SUMMARY).read_bytes())["finished"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
