@@ -1,0 +1,70 @@
+"""`pyengine serve`: the board in a browser."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import threading
+import webbrowser
+from typing import Annotated
+
+import typer
+
+import pyengine as pe
+from pyengine._extras import optional
+from pyengine.cli import options
+from pyengine.web.settings import Settings
+
+
+def command(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. There is no login.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=0, max=65535, help="By default 8000, or a free one if that is taken."
+        ),
+    ] = None,
+    open_page: Annotated[
+        bool, typer.Option("--open/--no-open", help="Open the page in a browser.")
+    ] = True,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Another name that the server goes by; may be repeated."),
+    ] = None,
+    searches: Annotated[
+        int, typer.Option(metavar="N", help="How many searches may run at once.")
+    ] = Settings.searches,
+    max_time: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The longest search.")
+    ] = Settings.max_time,
+    threads: options.Threads = Settings.threads,
+    hash_mb: options.Hash = Settings.hash_mb,
+    params: options.Params = None,
+    weights: options.Weights = None,
+) -> None:
+    """Play and analyse on a board in the browser."""
+    for package in ("fastapi", "uvicorn"):
+        optional(package, "web")
+    from pyengine.web import server
+    from pyengine.web.app import create_app
+
+    with server.listen(host, port) as listener:
+        settings = Settings(
+            searches=searches,
+            threads=threads,
+            hash_mb=hash_mb,
+            max_time=max_time,
+            hosts=(host, listener.getsockname()[0], *(allow_host or ())),
+            any_address=server.listens_everywhere(listener),
+        )
+        chosen = options.load_params(params)
+        app = create_app(settings, functools.partial(pe.Engine, params=chosen, weights=weights))
+        url = server.address(listener)
+        print(f"pyengine is at {url} (Ctrl-C stops it)", flush=True)
+        if open_page:
+            # Some browsers keep their caller waiting until they close.
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        with contextlib.suppress(KeyboardInterrupt):
+            server.Server(app).run([listener])

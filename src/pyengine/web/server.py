@@ -1,0 +1,63 @@
+"""Runs the application on a socket."""
+
+from __future__ import annotations
+
+import errno
+import os
+import socket
+
+import uvicorn
+from fastapi import FastAPI
+
+DEFAULT_PORT = 8000
+_MAX_CONNECTIONS = 512
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """A listening socket. Without a port: the usual one, or any if that is taken."""
+    wanted = DEFAULT_PORT if port is None else port
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, wanted), family=family)
+    except OSError as error:
+        if port is None and error.errno in (errno.EADDRINUSE, errno.EACCES):
+            return listen(host, 0)
+        known = error.errno in errno.errorcode
+        cause = os.strerror(error.errno or 0) if known else "it is not an address of this machine"
+        raise OSError(f"cannot listen on {host} port {wanted}: {cause}") from None
+    # asyncio does this only for sockets that it made. Without it, answers come 40 ms late.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def listens_everywhere(listener: socket.socket) -> bool:
+    return listener.getsockname()[0] in ("0.0.0.0", "::")
+
+
+def address(listener: socket.socket) -> str:
+    """Where a browser on this machine finds the page."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+
+
+class Server(uvicorn.Server):
+    """`run([listener])` serves until Ctrl-C, or until `should_exit` is set."""
+
+    def __init__(self, app: FastAPI) -> None:
+        config = uvicorn.Config(
+            app,
+            loop="asyncio",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            limit_concurrency=_MAX_CONNECTIONS,
+        )
+        super().__init__(config)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Hang up on every client, which ends their searches, rather than wait for them."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
