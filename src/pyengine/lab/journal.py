@@ -55,35 +55,10 @@ class Journal:
     def entries(self, read: Callable[[dict[str, Any]], _Entry]) -> Iterator[_Entry]:
         """The work of earlier runs, each through `read`. Take all of it before adding any."""
         self._file.seek(0)
-        for number in itertools.count(1):
-            start = self._file.tell()
-            line = self._file.readline(_LONGEST_LINE)
-            ours = number > 1 or b'{"format"'.startswith(line[:9])
-            if not line.endswith(b"\n") and len(line) < _LONGEST_LINE and ours:
-                self._file.truncate(start)
-                return
-            if number == 1:
-                self._check_header(line)
-            elif line.strip():
-                try:
-                    entry = read(json.loads(line))
-                except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
-                    raise FormatError(
-                        f"{self._path}, line {number}: a damaged entry ({error}):"
-                        " delete the line, and its work will be done again"
-                    ) from None
-                yield entry
+        yield from _entries(self._file, self._path, self._kind, read, self._check_settings)
+        self._file.truncate()
 
-    def _check_header(self, line: bytes) -> None:
-        try:
-            header = json.loads(line)
-            name, version, settings = header["format"], header["version"], dict(header["settings"])
-        except (ValueError, LookupError, TypeError, RecursionError):
-            name = None
-        if name != f"pyengine {self._kind}":
-            raise FormatError(f"{self._path} is not the state of a pyengine {self._kind}")
-        if version != VERSION:
-            raise FormatError(f"{self._path} is from a newer pyengine (format {shown(version)})")
+    def _check_settings(self, settings: dict[str, Any]) -> None:
         if difference := _difference(settings, self._settings):
             raise InvalidValueError(
                 f"{self.folder} holds a run with other settings ({difference}):"
@@ -116,6 +91,56 @@ class Journal:
                 self._path.unlink()
                 for folder in self._made:
                     folder.rmdir()
+
+
+def read_journal(
+    kind: str, folder: str | os.PathLike[str], read: Callable[[dict[str, Any]], _Entry]
+) -> Iterator[_Entry]:
+    """The work of a run so far, each through `read`. The run may be going on."""
+    path = Path(folder) / STATE
+    with path.open("rb") as file:
+        yield from _entries(file, path, kind, read, lambda settings: None)
+
+
+def _entries(
+    file: IO[bytes],
+    path: Path,
+    kind: str,
+    read: Callable[[dict[str, Any]], _Entry],
+    check_settings: Callable[[dict[str, Any]], None],
+) -> Iterator[_Entry]:
+    """Leaves the file at the end of its last whole line."""
+    for number in itertools.count(1):
+        start = file.tell()
+        line = file.readline(_LONGEST_LINE)
+        ours = number > 1 or b'{"format"'.startswith(line[:9])
+        if not line.endswith(b"\n") and len(line) < _LONGEST_LINE and ours:
+            file.seek(start)
+            return
+        if number == 1:
+            check_settings(_settings(line, path, kind))
+        elif line.strip():
+            try:
+                entry = read(json.loads(line))
+            except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+                raise FormatError(
+                    f"{path}, line {number}: a damaged entry ({error}):"
+                    " delete the line, and its work will be done again"
+                ) from None
+            yield entry
+
+
+def _settings(line: bytes, path: Path, kind: str) -> dict[str, Any]:
+    try:
+        header = json.loads(line)
+        name, version, settings = header["format"], header["version"], dict(header["settings"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        name = None
+    if name != f"pyengine {kind}":
+        raise FormatError(f"{path} is not the state of a pyengine {kind}")
+    if version != VERSION:
+        raise FormatError(f"{path} is from a newer pyengine (format {shown(version)})")
+    return settings
 
 
 def _lock(file: IO[bytes]) -> None:
