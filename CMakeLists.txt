@@ -38,8 +38,6 @@ file(GLOB core_sources CONFIGURE_DEPENDS src/cpp/board/*.cpp src/cpp/eval/*.cpp
      src/cpp/search/*.cpp src/cpp/search/solver/*.cpp)
 file(GLOB binding_sources CONFIGURE_DEPENDS src/cpp/bindings/*.cpp)
 
-# The bindings compile as one unit, which reads pybind11 once, and for size: they are not hot.
-
 if(MSVC)
   set(warnings /W4)
 else()
@@ -61,6 +59,7 @@ foreach(level IN LISTS PYENGINE_LEVELS)
     target_link_options(${core} PUBLIC -fsanitize=${PYENGINE_SANITIZE})
   endif()
 
+  # The bindings compile as one unit, which reads pybind11 once, and for size: they are not hot.
   set(module _core_${level})
   pybind11_add_module(${module} NO_EXTRAS OPT_SIZE ${binding_sources})
   set_target_properties(${module} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -72,4 +71,4 @@ endforeach()
 Python_add_library(_cpu MODULE WITH_SOABI src/cpp/bindings/cpu_probe.c)
 install(TARGETS _cpu DESTINATION pyengine)
 
-include(cmake/classic.cmake OPTIONAL)
+include(cmake/classic.cmake)

@@ -32,4 +32,5 @@ PYBIND11_MODULE(PYENGINE_MODULE, module) {
   bind_board(module);
   bind_engine(module);
   bind_probe(module);
+  bind_training(module);
 }

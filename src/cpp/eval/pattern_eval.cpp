@@ -21,7 +21,8 @@ std::vector<std::array<std::uint8_t, kDirections>> patterns_of_codes() {
 std::vector<std::uint16_t> codes_of_quads() {
   std::vector<std::uint16_t> codes(kQuads);
   std::uint16_t code = 0;
-  for (auto order : patterns_of_codes()) {
+  for (const auto& [a, b, c, d] : patterns_of_codes()) {
+    std::array<int, kDirections> order{a, b, c, d};
     for (bool more = true; more; more = std::next_permutation(order.begin(), order.end())) {
       codes[order[0] | order[1] << 4 | order[2] << 8 | order[3] << 12] = code;
     }

@@ -1,0 +1,157 @@
+// The trainer's view of samples and batches, as NumPy arrays.
+#include <pybind11/numpy.h>
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+
+#include "bindings/bindings.hpp"
+#include "eval/batch.hpp"
+
+namespace pyengine::bindings {
+namespace {
+
+template <typename Number>
+using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
+using Floats = Array<float>;
+using Channels = NetworkBatch::Channels;
+using Table = PatternBatch::Table;
+
+// An array's floats as `count` items.
+template <typename Item>
+std::span<const Item> items(const Floats& array, std::size_t count) {
+  if (static_cast<std::size_t>(array.nbytes()) != count * sizeof(Item)) {
+    throw std::invalid_argument("an array has the wrong size");
+  }
+  return {reinterpret_cast<const Item*>(array.data()), count};
+}
+
+// A flat array of zeros, and its floats as `count` items.
+template <typename Item>
+struct Zeros {
+  explicit Zeros(std::size_t count)
+      : array(static_cast<py::ssize_t>(count * sizeof(Item) / sizeof(float))),
+        span(reinterpret_cast<Item*>(array.mutable_data()), count) {
+    std::fill(span.begin(), span.end(), Item{});
+  }
+  Floats array;
+  std::span<Item> span;
+};
+
+template <typename Number>
+Array<Number> column(const Batch& batch, Number Sample::* field) {
+  Array<Number> values(static_cast<py::ssize_t>(batch.samples().size()));
+  Number* out = values.mutable_data();
+  for (const Sample& sample : batch.samples()) *out++ = sample.*field;
+  return values;
+}
+
+void add_game(Samples& samples, const Board& board, const std::vector<int>& played,
+              const std::vector<int>& best, const std::vector<float>& targets) {
+  const Variant& variant = board.variant();
+  const auto cell = [&](int index) {
+    return index >= 0 && index < variant.area() ? variant.cell_at(index) : kNoCell;
+  };
+  std::vector<Lesson> lessons;
+  lessons.reserve(played.size());
+  for (std::size_t i = 0; i < played.size(); ++i) {
+    lessons.push_back({cell(played[i]), cell(best.at(i)), targets.at(i)});
+  }
+  samples.add_game(board, lessons);
+}
+
+template <typename Kind>
+py::class_<Kind, Batch> bind_batch(py::module_& module, const char* name, bool for_network) {
+  const auto make = [for_network](const Samples& samples, const Array<std::int64_t>& indices) {
+    if (samples.for_network() != for_network) throw std::invalid_argument("the wrong samples");
+    return Kind(samples, {indices.data(), static_cast<std::size_t>(indices.size())});
+  };
+  return py::class_<Kind, Batch>(module, name, py::module_local())
+      .def(py::init(make), py::keep_alive<1, 2>());
+}
+
+void bind_pattern_batch(py::module_& module) {
+  bind_batch<PatternBatch>(module, "PatternBatch", false)
+      .def("values",
+           [](const PatternBatch& batch, const Floats& table) {
+             const Zeros<float> sums(batch.samples().size());
+             batch.values(items<Table>(table, 1)[0], sums.span);
+             return sums.array;
+           })
+      .def("values_gradient",
+           [](const PatternBatch& batch, const Floats& by_sum) {
+             const Zeros<Table> gradient(1);
+             batch.values_gradient(items<float>(by_sum, batch.samples().size()), gradient.span[0]);
+             return gradient.array;
+           })
+      .def("moves", [](const PatternBatch& batch, const Floats& tables, const Floats& near) {
+        const Zeros<Table> gradient(kMoveContexts);
+        const Zeros<NearFloats> by_near(kMoveContexts);
+        const MoveLoss loss =
+            batch.moves(items<Table>(tables, kMoveContexts), items<NearFloats>(near, kMoveContexts),
+                        gradient.span, by_near.span);
+        return py::make_tuple(loss.sum, loss.hits, loss.count, gradient.array, by_near.array);
+      });
+}
+
+void bind_network_batch(py::module_& module) {
+  bind_batch<NetworkBatch>(module, "NetworkBatch", true)
+      .def("pools",
+           [](NetworkBatch& batch, const Array<std::int8_t>& rows) {
+             if (rows.size() != py::ssize_t{kNetworkRows} * kChannels) {
+               throw std::invalid_argument("an array has the wrong size");
+             }
+             const Zeros<Channels> sums(batch.samples().size());
+             batch.pools(rows.data(), sums.span);
+             return sums.array;
+           })
+      .def("moves",
+           [](NetworkBatch& batch, const Floats& weights, const Floats& near) {
+             const std::size_t count = batch.samples().size();
+             const Zeros<Channels> gradient(count);
+             const Zeros<NearFloats> by_near(kMoveContexts);
+             const MoveLoss loss =
+                 batch.moves(items<Channels>(weights, count), items<NearFloats>(near, kMoveContexts),
+                             gradient.span, by_near.span);
+             return py::make_tuple(loss.sum, loss.hits, loss.count, gradient.array, by_near.array);
+           })
+      .def("rows_gradient",
+           [](const NetworkBatch& batch, const Floats& by_pool, const Floats& weights) {
+             const std::size_t count = batch.samples().size();
+             const Zeros<Channels> gradient(kNetworkRows);
+             batch.rows_gradient(items<Channels>(by_pool, count), items<Channels>(weights, count),
+                                 gradient.span);
+             return gradient.array;
+           });
+}
+
+// For each row of the network: its cells, the row with the colours exchanged, and both colours'
+// patterns.
+py::tuple describe_rows() {
+  const NetworkLines& lines = NetworkLines::shared();
+  const PatternTable& table = PatternTable::of(Variant(kMaxSide, kMaxSide, 5, Rule::kFreestyle));
+  std::vector<int> patterns(kNetworkRows);
+  for (std::size_t key = 0; key < lines.scaled_row_of_key.size(); ++key) {
+    patterns[lines.scaled_row_of_key[key] / NetworkLines::kScale] = table.patterns()[key];
+  }
+  return py::make_tuple(lines.cells, lines.swapped, patterns);
+}
+
+}  // namespace
+
+void bind_training(py::module_& module) {
+  module.def("network_rows", &describe_rows);
+  module.def("pattern_codes", &patterns_of_codes);
+  py::class_<Samples>(module, "Samples", py::module_local())
+      .def(py::init<bool>(), py::arg("for_network"))
+      .def("add_game", &add_game)
+      .def("__len__", &Samples::size);
+  py::class_<Batch>(module, "Batch", py::module_local())
+      .def("targets", [](const Batch& batch) { return column(batch, &Sample::target); })
+      .def("value_contexts", [](const Batch& batch) { return column(batch, &Sample::value_context); })
+      .def("move_contexts", [](const Batch& batch) { return column(batch, &Sample::move_context); });
+  bind_pattern_batch(module);
+  bind_network_batch(module);
+}
+
+}  // namespace pyengine::bindings

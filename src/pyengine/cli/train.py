@@ -1,0 +1,42 @@
+"""pyengine train."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pyengine._checks import whole
+from pyengine._extras import optional
+from pyengine.cli import lab_options
+from pyengine.formats.atomic import open_atomic
+
+
+def command(
+    runs: Annotated[
+        list[Path], typer.Argument(metavar="FOLDER...", help="Runs of `pyengine selfplay`.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The weights file to write.")],
+    patterns: Annotated[
+        bool, typer.Option("--patterns", help="Fit the pattern tables, and not the network.")
+    ] = False,
+    epochs: Annotated[int, typer.Option(metavar="N", help="Passes over the games.")] = 8,
+    batch: Annotated[int, typer.Option(metavar="N", help="Positions in one step.")] = 2_048,
+    rate: Annotated[float, typer.Option(metavar="X", help="The highest learning rate.")] = 0.006,
+    foresight: Annotated[
+        float, typer.Option(metavar="X", help="0 learns the search's scores, 1 the games' results.")
+    ] = 0.7,
+    threads: Annotated[int, typer.Option(metavar="N", help="PyTorch's threads.")] = 1,
+    seed: lab_options.Seed = 0,
+) -> None:
+    """Train weights on self-play games. Then let `pyengine match` judge them."""
+    optional("torch", "train").set_num_threads(whole("--threads", threads, 1, 256))
+    from pyengine.lab.training import Training
+
+    training = Training(patterns, epochs, batch, rate, foresight, seed)
+    with open_atomic(out) as file:
+        for progress in training.run(runs):
+            print(progress, flush=True)
+        file.write(progress.model.export())
+    print(f"The weights are in {out}")

@@ -1,0 +1,9 @@
+"""Fits the network, or the pattern tables, to self-play games. Needs the extra `train`."""
+
+from pyengine._extras import optional
+
+optional("torch", "train")
+
+from pyengine.lab.training.fit import Progress, Training  # noqa: E402
+
+__all__ = ["Progress", "Training"]

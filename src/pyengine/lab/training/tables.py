@@ -1,0 +1,89 @@
+"""The pattern tables, as a linear model."""
+
+from __future__ import annotations
+
+import itertools
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from pyengine._native import core
+from pyengine.lab.training import model
+from pyengine.lab.training.model import MOVE_CONTEXTS, PATTERNS, Losses, integers, like
+from pyengine.weights import Kind
+
+_OPEN_ONE = 3  # the best pattern on a line without stones
+_VALUE_SCALE = 0.03  # logits per unit: a position has some hundred cells
+_EIGHTHS = 8
+
+
+class CodeTable(nn.Module):
+    """Numbers for each code: a sum over its lines, its pairs of lines and a small rest of its own,
+    so that rare codes borrow from common ones."""
+
+    def __init__(self, codes: Tensor, width: int) -> None:
+        super().__init__()
+        pairs = [PATTERNS * (1 + codes[:, a]) + codes[:, b] for a, b in _LINE_PAIRS]
+        terms = torch.cat([codes, torch.stack(pairs, 1)], 1)
+        self.counts = nn.functional.one_hot(terms, PATTERNS * (1 + PATTERNS)).sum(1).float()
+        self.shared = nn.Parameter(torch.zeros(self.counts.shape[1], width))
+        self.rest = nn.Parameter(torch.zeros(len(codes), width))
+
+    def forward(self) -> Tensor:
+        return self.counts @ self.shared + self.rest
+
+
+_LINE_PAIRS = list(itertools.combinations(range(4), 2))
+
+
+class Tables(model.Model):
+    kind = Kind.PATTERNS
+
+    def __init__(self) -> None:
+        super().__init__()
+        codes = torch.tensor(core.pattern_codes())
+        # Cells far from every stone are worth nothing, so that the board's size does not matter.
+        self.touched = (codes.amax(1, keepdim=True) > _OPEN_ONE).float()
+        self.value_table = CodeTable(codes, 2)
+        self.move_table = CodeTable(codes, 2 * (1 + MOVE_CONTEXTS))
+        self.bits = model.context_bits()
+        self.by_bit = nn.Linear(self.bits.shape[1], 1)
+        self.by_context = nn.Parameter(torch.zeros(len(self.bits)))
+
+    def values(self) -> Tensor:
+        values: Tensor = _VALUE_SCALE * self.touched * self.value_table()
+        return values
+
+    def moves(self) -> Tensor:
+        parts: Tensor = self.move_table().view(-1, 1 + MOVE_CONTEXTS, 2).transpose(0, 1)
+        return (parts[:1] + parts[1:]).contiguous()
+
+    def contexts(self) -> Tensor:
+        values: Tensor = self.by_bit(self.bits)[:, 0] + self.by_context
+        return values
+
+    def step(self, samples: core.Samples, indices: NDArray[np.int64], learn: bool) -> Losses:
+        batch = core.PatternBatch(samples, indices)
+        values, moves, near = self.values(), self.moves(), self.near()
+        sums = torch.from_numpy(batch.values(values.detach().numpy())).requires_grad_()
+        loss = model.value_loss(sums + self.contexts()[batch.value_contexts()], batch)
+        move_loss, hits, choices, by_moves, by_near = batch.moves(
+            moves.detach().numpy(), near.detach().numpy()
+        )
+        if learn:
+            torch.autograd.backward(loss)
+            assert sums.grad is not None
+            by_values = batch.values_gradient(sums.grad.numpy())
+            slopes = [like(by_values, values), like(by_moves, moves), like(by_near, near)]
+            torch.autograd.backward([values, moves, near], slopes)
+        return Losses(loss.item(), len(indices), move_loss, hits, choices)
+
+    def arrays(self) -> list[NDArray[np.generic]]:
+        return [
+            integers(self.values(), model.POINTS_PER_LOGIT * _EIGHTHS, "<i2"),
+            integers(self.moves(), model.SCORE_PER_NAT, "<i2"),
+            integers(self.contexts(), model.POINTS_PER_LOGIT, "<i2"),
+            integers(self.near(), model.SCORE_PER_NAT, "<i2"),
+        ]
