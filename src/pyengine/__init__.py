@@ -21,6 +21,7 @@ from pyengine.errors import (
     IllegalMoveError,
     InvalidMoveError,
     InvalidValueError,
+    MissingExtraError,
     NoMoveError,
 )
 from pyengine.limit import Limit
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from pyengine.game import Game
     from pyengine.search import Analysis, Search
     from pyengine.solution import Proof, Solution, Verdict
+    from pyengine.swap2 import Swap2Choice
 
 __version__ = "1.0.0"
 
@@ -49,6 +51,7 @@ _HOMES = {
     "Proof": "solution",
     "Search": "search",
     "Solution": "solution",
+    "Swap2Choice": "swap2",
     "Verdict": "solution",
     "analyse_many": "batch",
     "bench": "benchmark",
@@ -73,6 +76,7 @@ __all__ = [
     "InvalidValueError",
     "Limit",
     "Line",
+    "MissingExtraError",
     "Move",
     "NoMoveError",
     "Outcome",
@@ -85,6 +89,7 @@ __all__ = [
     "Search",
     "Solution",
     "StoppedBy",
+    "Swap2Choice",
     "Termination",
     "Tunable",
     "Verdict",

@@ -24,6 +24,7 @@ from pyengine.weights import load_weights, native_settings
 
 if TYPE_CHECKING:
     from pyengine.solution import Solution
+    from pyengine.swap2 import Swap2Choice
 
 MAX_THREADS = 256
 MAX_LEVEL = 10
@@ -141,6 +142,13 @@ class Engine:
             return read_solution(task, root)
 
         return self._guarded(search)
+
+    def swap2(self, board: Board, limit: Limit) -> Swap2Choice:
+        """Its turn in a Swap2 opening: set three stones on the empty board, or choose a colour
+        after three or five."""
+        from pyengine.swap2 import choose
+
+        return choose(self, board, limit, self._random)
 
     def evaluate(self, board: Board) -> Score:
         """The static score for the side to move, with no search."""

@@ -61,6 +61,7 @@ def command(
       engine:params=FILE,weights=FILE,level=N,threads=N,hash=MB,defence=X,TUNABLE=N
       rule:level=N
       minimax:depth=N,crop_margin=N,evaluation=NAME
+      connect5
       gomocup:threads=N,grace=SECONDS,info.KEY=VALUE,cmd=COMMAND LINE
 
     \b

@@ -57,6 +57,7 @@ _KINDS: Mapping[str, _Readers] = {
         "crop_margin": _MARGIN,
         "evaluation": _choice("open_lines", "line_counts", "runs"),
     },
+    "connect5": {},
     "gomocup": {"cmd": _TEXT, "threads": _WHOLE, "grace": _NUMBER},
 }
 _INFO = "info."

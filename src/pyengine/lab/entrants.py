@@ -7,7 +7,7 @@ import dataclasses
 import hashlib
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -132,7 +132,8 @@ def _digest(path: Path) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class ClassicEntrant(Entrant):
-    """`classic.RulePlayer` (kind "rule") or `classic.MinimaxPlayer` ("minimax"), with keywords.
+    """`classic.RulePlayer` (kind "rule"), `classic.MinimaxPlayer` ("minimax") or its preset
+    "connect5", with keywords.
 
     An `evaluation` is given by its name in `classic`.
     """
@@ -153,9 +154,12 @@ class ClassicEntrant(Entrant):
         options = dict(self.options)
         if "evaluation" in options:
             options["evaluation"] = getattr(classic, options["evaluation"])
-        make = {"rule": classic.RulePlayer, "minimax": classic.MinimaxPlayer}[self.kind]
-        player: Player = make(seed=seed, **options)
-        return player
+        makers: dict[str, Callable[..., Player]] = {
+            "rule": classic.RulePlayer,
+            "minimax": classic.MinimaxPlayer,
+            "connect5": classic.MinimaxPlayer.connect5,
+        }
+        return makers[self.kind](seed=seed, **options)
 
     @contextlib.contextmanager
     def seated(self, seat: int, seed: int) -> Iterator[Player]:

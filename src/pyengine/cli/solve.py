@@ -1,0 +1,44 @@
+"""pyengine solve."""
+
+from __future__ import annotations
+
+import pyengine as pe
+from pyengine.cli import options
+from pyengine.move import move_text
+
+_DEFAULT_TIME = 10
+
+
+def command(
+    position: options.Position = None,
+    size: options.Size = None,
+    connect: options.Connect = None,
+    rule: options.Rule = None,
+    index: options.Index = None,
+    ply: options.Ply = None,
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    threads: options.Threads = 1,
+    hash_mb: options.Hash = 256,
+    json: options.Json = False,
+) -> None:
+    """Prove a win, a loss or a draw for the side to move. Ten seconds by default."""
+    board = options.load_board(position, size, connect, rule, index, ply)
+    limit = options.make_limit(time, depth, nodes, _DEFAULT_TIME)
+    with options.make_engine(threads, hash_mb) as engine:
+        solution = engine.solve(board, limit)
+    plies = solution.proof and solution.proof.plies
+    if json:
+        fields = ("verdict", "move", "pv", "nodes", "time", "stopped_by")
+        options.print_json({name: getattr(solution, name) for name in fields} | {"plies": plies})
+        return
+    side = board.turn.name.title()
+    meaning = {
+        pe.Verdict.WIN: f"{side} wins within {plies} plies: {move_text(solution.pv)}",
+        pe.Verdict.LOSS: f"{side} loses within {plies} plies: {move_text(solution.pv)}",
+        pe.Verdict.DRAW: f"neither side can force a win; {solution.move} keeps the draw",
+        pe.Verdict.UNKNOWN: f"nothing was proved (stopped by: {solution.stopped_by})",
+    }
+    print(f"{solution.verdict.name}: {meaning[solution.verdict]}")
+    print(f"{solution.nodes:,} nodes in {solution.time:.3f} s")
