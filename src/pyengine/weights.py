@@ -81,7 +81,7 @@ def native_settings(params: Params, own: Weights | None = None) -> core.Settings
         evaluation = "patterns"
     patterns = own if isinstance(own, core.PatternWeights) else _shipped("patterns")
     network = own if isinstance(own, core.NetworkWeights) else None
-    if network is None and evaluation != "patterns" and (SHIPPED / "network.weights").exists():
+    if network is None and evaluation != "patterns":
         network = _shipped("network")
     return core.Settings(
         params.crop_margin or 32,
