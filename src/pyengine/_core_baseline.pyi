@@ -77,6 +77,9 @@ class Solve(Task):
     # verdict, a drawing move, the proof's steps, its first step, nodes, seconds, what stopped it
     def result(self) -> tuple[int, int, bytes, int, int, float, int]: ...
 
+class ShortWins:
+    def find(self, board: Board) -> tuple[int, int]: ...
+
 class Engine:
     def __init__(self, threads: int, hash_mb: int) -> None: ...
     def search(

@@ -85,6 +85,8 @@ class StoppedBy(Word):
     """There was only one move to play."""
     EXHAUSTED = "exhausted"
     """Every line was followed to the end of the game, or to the greatest depth."""
+    MEMORY = "memory"
+    """A proof outgrew the room that `hash_mb` gives it."""
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,20 @@ from array import array
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from pyengine._native import core
 from pyengine.errors import FormatError
 from pyengine.result import StoppedBy
 from pyengine.rules import Color, Word
 
 if TYPE_CHECKING:
-    from pyengine._native import core
     from pyengine.board import Board
     from pyengine.move import Move
 
 _PICKLE_VERSION = 1
-# A strategy is a flat array of steps, each named by its offset. A step is these four numbers,
-# then a (reply, step) pair for each reply with an answer of its own. Points are board indices.
-_MOVE, _PLIES, _OTHERWISE, _COUNT, _REPLIES = range(5)
+# A strategy is a flat array of steps, each named by its offset. A step is these three numbers,
+# then a (reply, step) pair for each defence. Any other reply loses to a win that one look at the
+# board shows. Points are board indices.
+_MOVE, _PLIES, _COUNT, _REPLIES = range(4)
 
 
 class Verdict(Word):
@@ -45,13 +46,14 @@ class Proof:
     The proof of a loss starts with the loser to move, so its first `move` is None.
     """
 
-    __slots__ = ("_at", "_board", "_steps")
+    __slots__ = ("_at", "_board", "_short_wins", "_steps")
 
-    def __init__(self, board: Board, steps: array[int], at: int) -> None:
+    def __init__(self, board: Board, steps: array[int], at: int, short_wins: core.ShortWins) -> None:
         """Proofs come from `Engine.solve`."""
         self._board = board
         self._steps = steps
         self._at = at
+        self._short_wins = short_wins
 
     @property
     def board(self) -> Board:
@@ -75,9 +77,9 @@ class Proof:
 
     @property
     def defences(self) -> list[Move]:
-        """The replies to `move` that have an answer of their own, the longest first.
+        """The replies to `move` that put up a fight, the longest first.
 
-        All other replies share one answer, which `after` gives too.
+        All other replies lose within five more plies, and `after` answers those too.
         """
         answers, board = self._answers(), self._played()
         longest = sorted(answers, key=lambda index: -self._steps[answers[index] + _PLIES])
@@ -87,17 +89,20 @@ class Proof:
         """The proof once `move` and any legal `defence` are played. An illegal one raises."""
         board = self._played()
         board.push(defence)
-        otherwise = self._steps[self._at + _OTHERWISE]
-        return Proof(board, self._steps, self._answers().get(board.index(defence), otherwise))
+        if (at := self._answers().get(board.index(defence))) is not None:
+            return Proof(board, self._steps, at, self._short_wins)
+        step = array("i", [*self._short_wins.find(board._core), 0])
+        return Proof(board, step, 0, self._short_wins)
 
     def main_line(self) -> list[Move]:
         """The play against the longest defence, up to the winning stone."""
         proof = self
         while not (board := proof._played()).is_game_over():
-            defences = proof.defences
-            shared = next((move for move in board.legal_moves if move not in defences), None)
-            options = defences[:1] if shared is None else [*defences[:1], shared]
-            proof = max(map(proof.after, options), key=lambda option: option.plies)
+            # With no defence left, block where the winner would play next.
+            other = proof.after(board.legal_moves[0])
+            blocks = [other.move] if other.move and board.is_legal(other.move) else []
+            options = [*map(proof.after, proof.defences[:1] + blocks), other]
+            proof = max(options, key=lambda option: option.plies)
         return board.moves[len(self._board.moves) :]
 
     def _played(self) -> Board:
@@ -130,6 +135,7 @@ class Proof:
         if (version := state["version"]) != _PICKLE_VERSION:
             raise FormatError(f"this proof was pickled by a newer pyengine (format {version})")
         self._board, self._steps, self._at = state["board"], array("i", state["steps"]), state["at"]
+        self._short_wins = core.ShortWins()
 
 
 @dataclass(frozen=True)
@@ -158,7 +164,7 @@ def read_solution(task: core.Solve, board: Board) -> Solution:
     verdict = tuple(Verdict)[code]
     stopped_by = (None, *StoppedBy)[reason]
     if verdict in (Verdict.WIN, Verdict.LOSS):
-        proof = Proof(board, array("i", steps), root)
+        proof = Proof(board, array("i", steps), root, core.ShortWins())
         return Solution(verdict, proof.main_line(), proof, nodes, seconds, stopped_by)
     pv = [board.move_at(drawing_move)] if verdict is Verdict.DRAW else []
     return Solution(verdict, pv, None, nodes, seconds, stopped_by)

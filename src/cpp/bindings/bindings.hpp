@@ -16,6 +16,7 @@ namespace py = pybind11;
 void bind_board(py::module_& module);
 void bind_engine(py::module_& module);
 void bind_probe(py::module_& module);
+void bind_solver(py::module_& module);
 void bind_training(py::module_& module);
 
 template <typename Cells>

@@ -5,10 +5,16 @@
 #include <tuple>
 
 #include "bindings/bindings.hpp"
-#include "bindings/limits.hpp"
 
 namespace pyengine::bindings {
 namespace {
+
+using LimitTuple = std::tuple<int, std::uint64_t, double, double, double>;
+
+Limits to_limits(const LimitTuple& limit) {
+  const auto [depth, nodes, time, clock, increment] = limit;
+  return {.depth = depth, .nodes = nodes, .time = time, .clock = clock, .increment = increment};
+}
 
 py::tuple to_python(const Variant& variant, const Report& report) {
   py::list lines;
@@ -121,6 +127,12 @@ void bind_engine(py::module_& module) {
       .def(py::init<int, std::size_t>(), arg("threads"), arg("hash_mb"))
       .def("search", &start_search, arg("board"), arg("settings"), arg("limit"), arg("multipv"),
            arg("root_moves"), arg("level"), arg("seed"), arg("stream"), arg("on_this_thread"))
+      .def(
+          "solve",
+          [](Engine& engine, const Board& board, const Settings& settings, const LimitTuple& limit) {
+            return engine.solve(board, settings, to_limits(limit));
+          },
+          arg("board"), arg("settings"), arg("limit"))
       .def("task", &Engine::task)
       .def("evaluate", &Engine::evaluate, arg("board"), arg("settings"))
       .def("new_game", &Engine::new_game)

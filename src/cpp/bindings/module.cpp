@@ -32,5 +32,6 @@ PYBIND11_MODULE(PYENGINE_MODULE, module) {
   bind_board(module);
   bind_engine(module);
   bind_probe(module);
+  bind_solver(module);
   bind_training(module);
 }

@@ -37,7 +37,7 @@ class Probe {
   std::vector<int> region() {
     MoveList cells;
     position_.add_moves(cells);
-    if (cells.empty()) position_.add_moves(cells, false);
+    if (cells.empty()) position_.add_moves(cells, Scope::kOutside);
     return indices(position_.variant(), cells);
   }
   [[nodiscard]] std::pair<int, int> judged() const { return to_python(judge(position_)); }

@@ -43,6 +43,16 @@ class MoveList {  // NOLINT(*-member-init)
 
   void clear() { size_ = 0; }
   void add(Cell cell) { cells_[size_++] = static_cast<std::int16_t>(cell); }
+  // Adds base + i for each set bit i. Four at a time, so that the loop's end is easier to predict.
+  PYENGINE_INLINE void add_bits(std::uint64_t bits, Cell base) {
+    std::int16_t* out = &cells_[size_];
+    size_ += std::popcount(bits);
+    for (; bits != 0; out += 4) {
+      for (int i = 0; i < 4; ++i, bits &= bits - 1) {
+        out[i] = static_cast<std::int16_t>(base + std::countr_zero(bits));
+      }
+    }
+  }
   void add_once(Cell cell) {
     if (!contains(cell)) add(cell);
   }

@@ -13,6 +13,7 @@ void Position::reset(const Board& board, Crop crop) {
   table_ = &PatternTable::of(variant);
   line_threats_ = table_->threats();
   stencils_.prepare(variant, crop);
+  near_.prepare(variant, {.margin = 2, .rays = 4});
   turn_ = board.turn();
   empty_cells_ = board.empty_cells();
   end_ = 64 * variant.words();
@@ -49,47 +50,33 @@ void Position::reset(const Board& board, Crop crop) {
   scan();
 }
 
-void Position::make_pass() {
-  assert(ply_ < kMaxPly);
-  const Ply& from = *top_;
-  Ply& to = *++top_;
-  to.move = kNoCell;
-  to.serial = ++nodes_;
-  to.key = from.key ^ kTurnKey;
-  to.first = from.first;
-  to.last = from.last;
-  to.has_region = false;
-  ++ply_;
-  turn_ = !turn_;
-}
-
-void Position::unmake_pass() {
-  --top_;
-  --ply_;
-  turn_ = !turn_;
-}
-
 const CellSet& Position::region() {
   Ply* ply = top_;
   while (!ply->has_region) --ply;
   for (; ply != top_; ++ply) {
     Ply& next = ply[1];
-    if (next.move == kNoCell) {
-      next.region = ply->region;
-    } else {
-      stencils_.add(next.move, ply->region, next.region);
-    }
+    stencils_.add(next.move, ply->region, next.region);
     next.has_region = true;
   }
   return top_->region;
 }
 
-void Position::add_moves(MoveList& moves, bool inside) {
+void Position::add_moves(MoveList& moves, Scope scope) {
   const CellSet& cropped = region();
-  const std::uint64_t invert = inside ? 0 : ~std::uint64_t{0};
   for (int word = 0; word < end_ / 64; ++word) {
-    for_each_bit((cropped.words[word] ^ invert) & empty_.words[word], 64 * word,
-                 [&](Cell cell) { moves.add(cell); });
+    std::uint64_t cells = empty_.words[word];
+    if (scope != Scope::kBoard) {
+      cells &= scope == Scope::kOutside ? ~cropped.words[word] : cropped.words[word];
+    }
+    if (cells == 0) continue;
+    if (scope == Scope::kNear || scope == Scope::kFar) {
+      std::uint64_t near = threats().bits(word, turn_, kFour) | threats().bits(word, !turn_, kDouble);
+      for (const Cell stone : {move_to(ply_), move_to(ply_ - 1)}) {
+        if (stone != kNoCell) near |= near_.word(stone, word);
+      }
+      cells &= scope == Scope::kNear ? near : ~near;
+    }
+    moves.add_bits(cells, 64 * word);
   }
   if (variant().has_fouls(turn_) && !threats().fouls().empty()) {
     moves.keep_if([&](Cell cell) { return !is_forbidden(cell); });

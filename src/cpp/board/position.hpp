@@ -27,6 +27,14 @@ constexpr auto kStoneKeys = [] {
   return keys;
 }();
 
+enum class Scope : std::uint8_t {
+  kRegion,
+  kNear,  // the part of the region by the last two stones, and the cells that make a threat
+  kFar,   // the rest of the region
+  kOutside,
+  kBoard,
+};
+
 class Position {
  public:
   Position() : plies_(kMaxPly + 1) {}
@@ -99,10 +107,6 @@ class Position {
     }
   }
 
-  // Gives the move to the other side. threats() is stale until scan().
-  void make_pass();
-  void unmake_pass();
-
   PYENGINE_INLINE void scan() {
     top_->threats.scan(planes_, top_->first, top_->last);
     if (variant().rule() == Rule::kRenju) remove_fouls();
@@ -124,8 +128,8 @@ class Position {
 
   // The cells within the crop of any stone, the stones' own included.
   [[nodiscard]] const CellSet& region();
-  // Appends the legal moves inside the region, or outside it. Needs scan().
-  void add_moves(MoveList& moves, bool inside = true);
+  // Appends the legal moves of one part of the board. Needs scan().
+  void add_moves(MoveList& moves, Scope scope = Scope::kRegion);
 
  private:
   struct Ply {
@@ -185,6 +189,7 @@ class Position {
   CellSet empty_;
   Lines lines_;
   Stencils stencils_;
+  Stencils near_;
   std::vector<Ply> plies_;
   Ply* top_ = nullptr;
   const PatternTable* table_ = nullptr;

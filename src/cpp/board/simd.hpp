@@ -141,6 +141,14 @@ PYENGINE_INLINE void keep_in_memory(Value& value) {
   __asm__("" : "+m"(value));
 }
 
+// Pins a running sum. Left alone, GCC computes every term of an unrolled sum first, and spills them.
+template <typename Vector>
+PYENGINE_INLINE void keep_in_register([[maybe_unused]] Vector& vector) {
+#if PYENGINE_VECTOR_BITS > 0
+  __asm__("" : "+v"(vector));
+#endif
+}
+
 // Adds to each 32-bit lane the products of its two 16-bit pairs. Sums wrap.
 [[nodiscard]] PYENGINE_INLINE U32 dot_words(U32 sum, I16 a, I16 b) {
 #if PYENGINE_VECTOR_BITS == 512

@@ -109,7 +109,7 @@ int candidates(Position& position, MoveList& moves) {
   const int plies = defences(position, moves);
   if (plies != 0) return plies;
   position.add_moves(moves);
-  if (moves.empty()) position.add_moves(moves, false);
+  if (moves.empty()) position.add_moves(moves, Scope::kOutside);
   return 0;
 }
 

@@ -67,6 +67,17 @@ struct Forced {
   return {};
 }
 
+// judge(), and the four-threes that it leaves to the search: what beats any move that defences()
+// leaves out.
+[[nodiscard]] inline Forced short_win(const Position& position) {
+  const Forced forced = judge(position);
+  if (forced.move != kNoCell) return forced;
+  const Color us = position.turn();
+  const Cell cell = position.threats().find(
+      us, kFourThree, [&](Cell at) { return four_three_wins(position, at, us); });
+  return {.plies = cell == kNoCell ? 0 : 5, .move = cell};
+}
+
 // If the opponent threatens an unstoppable four or a winning four-three, fills `moves` with a
 // complete set of legal defences, the mover's own fours included, and returns the plies within
 // which every other move loses: 4 or 6. Otherwise returns 0. judge() must have found nothing.

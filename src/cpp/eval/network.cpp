@@ -19,7 +19,7 @@ template <int kInputs, int kOutputs>
 PYENGINE_INLINE Sums<kOutputs> apply(const Matrix<kInputs, kOutputs>& weights,
                                      const std::int32_t* bias, const std::int16_t* inputs) {
   // Enough independent chains of additions to hide a multiply-add's latency.
-  constexpr int kChains = std::max(1, 8 * kLanes / kOutputs);
+  constexpr int kChains = std::max(1, 4 * kLanes / kOutputs);
   std::array<Sums<kOutputs>, kChains> chains{};
   chains[0] = simd::load<Sums<kOutputs>>(bias);
 #pragma GCC unroll 32
@@ -29,6 +29,7 @@ PYENGINE_INLINE Sums<kOutputs> apply(const Matrix<kInputs, kOutputs>& weights,
 #pragma GCC unroll 16
     for (int i = 0; i < kOutputs / kLanes; ++i) {
       sums[i] = simd::dot_words(sums[i], both, simd::load<simd::I16>(&weights[pair][i * kLanes]));
+      simd::keep_in_register(sums[i]);
     }
   }
 #pragma GCC unroll 8

@@ -131,6 +131,8 @@ struct NetworkModel {
     const simd::I16 words = simd::as<simd::I16>(after) - simd::as<simd::I16>(before);
     delta.words[part] += simd::as<simd::U16>(words);
     delta.white[part] += simd::as<simd::U16>(simd::round_shift_8(words));
+    simd::keep_in_register(delta.words[part]);
+    simd::keep_in_register(delta.white[part]);
   }
 };
 

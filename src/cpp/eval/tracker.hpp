@@ -84,8 +84,7 @@ class Tracker {
   }
 
   // Applies a step, or takes it back.
-  void toggle(Step& step) {
-    if (step.move == kNoCell) return;
+  [[gnu::noinline]] void toggle(Step& step) {
     std::swap(cells_[step.move], step.centre);
     if (reaches_far()) {
       toggle_lines<kMaxReach>(step);
@@ -108,14 +107,12 @@ class Tracker {
     }
   }
 
-  void work_out(const Position& position, int ply) {
+  [[gnu::noinline]] void work_out(const Position& position, int ply) {
     Step& step = steps_[ply];
     step.serial = position.serial(ply);
     step.move = position.move_to(ply);
     step.centre = {};
-    if (step.move == kNoCell) {
-      step.sum = steps_[ply - 1].sum;
-    } else if (reaches_far()) {
+    if (reaches_far()) {
       work_out_lines<kMaxReach>(position.windows_of(ply), steps_[ply - 1].sum, step);
     } else {
       work_out_lines<4>(position.windows_of(ply), steps_[ply - 1].sum, step);

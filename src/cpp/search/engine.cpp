@@ -41,6 +41,15 @@ std::shared_ptr<SearchTask> Engine::prepare(const Board& board,
   return std::make_shared<SearchTask>(workspace_, std::move(settings), board, std::move(request));
 }
 
+std::shared_ptr<SolveTask> Engine::solve(const Board& board, const Settings& settings,
+                                         const Limits& limits) {
+  new_game();
+  settings_ = nullptr;
+  auto task = std::make_shared<SolveTask>(workspace_, settings, board, limits, hash_mb_ << 20);
+  launch(task);
+  return task;
+}
+
 int Engine::evaluate(const Board& board, const Settings& settings) {
   require_evaluation(board, settings);
   if (!scratch_) scratch_ = std::make_unique<Scratch>();

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "search/search_task.hpp"
+#include "search/solver/solve_task.hpp"
 
 namespace pyengine {
 
@@ -13,7 +14,6 @@ class Engine {
   Engine(int threads, std::size_t hash_mb)
       : workspace_(std::make_shared<Workspace>(threads, hash_mb)), hash_mb_(hash_mb) {}
 
-  [[nodiscard]] std::size_t hash_bytes() const { return hash_mb_ << 20; }
   // The latest task, finished or not; null before the first.
   [[nodiscard]] const std::shared_ptr<Task>& task() const { return task_; }
 
@@ -25,6 +25,9 @@ class Engine {
   [[nodiscard]] std::shared_ptr<SearchTask> prepare(const Board& board,
                                                     std::shared_ptr<const Settings> settings,
                                                     Request request);
+  // Launches a proof, which forgets the earlier searches. Throws BusyError.
+  [[nodiscard]] std::shared_ptr<SolveTask> solve(const Board& board, const Settings& settings,
+                                                 const Limits& limits);
 
   [[nodiscard]] int evaluate(const Board& board, const Settings& settings);
   void new_game();

@@ -25,6 +25,7 @@ enum class StoppedBy : std::uint8_t {
   kMate,
   kForced,
   kExhausted,
+  kMemory,
 };
 
 // Turns the time limits into a deadline and a budget. It starts when it is made.

@@ -101,7 +101,7 @@ bool Root::widen() {
   if (!may_widen_) return false;
   may_widen_ = false;
   MoveList outside;
-  searcher_.position().add_moves(outside, false);
+  searcher_.position().add_moves(outside, Scope::kOutside);
   outside.keep_if([&](Cell cell) {
     return std::none_of(moves_.begin(), moves_.end(),
                         [&](const RootMove& known) { return known.item.move == cell; });

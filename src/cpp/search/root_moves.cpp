@@ -34,8 +34,7 @@ constexpr std::array<Level, kFullStrength + 1> kLevels{{
 
 void add_all_moves(Position& position, MoveList& moves) {
   moves.clear();
-  position.add_moves(moves);
-  position.add_moves(moves, false);
+  position.add_moves(moves, Scope::kBoard);
 }
 
 // The crop of a first stone near an edge leaves out the cells that matter most.

@@ -193,17 +193,18 @@ int Searcher::expand(Node& node) {
   bool done = false;
   if (first != kNoCell && first != node.excluded) {
     done = consider<kMainLine>(node, first, node.singular ? tunables_.singular_extend : 0, 0, best);
-    if (!done) doomed = candidates(position_, moves_);
-  } else if (doomed == 0) {
-    candidates(position_, moves_);
+    if (!done && doomed != 0) doomed = defences(position_, moves_);
   }
-  if (!done) done = try_queue<kMainLine>(node, order(moves_, node.threatened), best);
-
-  // With no threat to meet, a loss is certain only if the cells outside the crop lose too.
-  if (!done && doomed == 0 && is_loss(best.score) && selective_ && tunables_.verify_losses != 0) {
-    moves_.clear();
-    position_.add_moves(moves_, false);
+  if (!done && doomed != 0) {
     try_queue<kMainLine>(node, order(moves_, node.threatened), best);
+  } else if (!done) {
+    // With no threat to meet, a loss is certain only if the cells further out lose too.
+    const bool local = selective_ && node.depth <= tunables_.local_depth;
+    done = try_scope<kMainLine>(node, local ? Scope::kNear : Scope::kRegion, best);
+    if (!done && local && is_loss(best.score)) done = try_scope<kMainLine>(node, Scope::kFar, best);
+    if (!done && is_loss(best.score) && (selective_ || best.tried == 0)) {
+      try_scope<kMainLine>(node, Scope::kOutside, best);
+    }
   }
   if (aborted_) return 0;
   if (node.excluded != kNoCell) return best.tried == 0 ? alpha : best.score;
@@ -214,6 +215,13 @@ int Searcher::expand(Node& node) {
   const Bound bound = best.score >= node.beta ? kLower : best.score > alpha ? kExact : kUpper;
   table_.store(key(), ply, {best.move, best.score, node.hash.eval, node.depth, bound});
   return best.score;
+}
+
+template <bool kMainLine>
+bool Searcher::try_scope(Node& node, Scope scope, Best& best) {
+  moves_.clear();
+  position_.add_moves(moves_, scope);
+  return try_queue<kMainLine>(node, order(moves_, node.threatened), best);
 }
 
 // True if the node is finished.
@@ -304,18 +312,32 @@ std::vector<Cell> Searcher::line_after(Cell move, int score) {
   return line;
 }
 
+Cell Searcher::find_win() {
+  for (int depth = 1; depth <= kMaxDepth && !aborted_; ++depth) {
+    if (const Cell move = known_mate_move(); move != kNoCell) return move;
+    const int score = search<true>(-kInfinite, kInfinite, depth * kPly, false);
+    if (!aborted_ && is_win(score) && frame().line_length > 0) return frame().line[0];
+  }
+  return kNoCell;
+}
+
+// From the hash table, or from the search for fours; or kNoCell.
+Cell Searcher::known_mate_move() {
+  const HashEntry hash = table_.probe(key(), position_.ply());
+  if (hash.is_proof() && hash.move != kNoCell && position_.empty().contains(hash.move) &&
+      !position_.is_forbidden(hash.move)) {
+    return hash.move;
+  }
+  return FoursSearch(position_).find().move;
+}
+
 // A move that carries a known mate on, for either side, or kNoCell.
 Cell Searcher::next_in_mate() {
   const Forced forced = judge(position_);
   if (forced.move != kNoCell && !position_.is_forbidden(forced.move)) return forced.move;
   moves_.clear();
   if (forced.move == kNoCell) {
-    const HashEntry hash = table_.probe(key(), position_.ply());
-    if (hash.is_proof() && hash.move != kNoCell && position_.empty().contains(hash.move) &&
-        !position_.is_forbidden(hash.move)) {
-      return hash.move;
-    }
-    if (const Forced win = FoursSearch(position_).find(); win.plies != 0) return win.move;
+    if (const Cell move = known_mate_move(); move != kNoCell) return move;
     candidates(position_, moves_);
   }
   if (moves_.empty()) position_.add_moves(moves_);

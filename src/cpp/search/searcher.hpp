@@ -56,6 +56,9 @@ class Searcher {
 
   // The line that starts with the root move just tried, run on to the five if it is a mate.
   [[nodiscard]] std::vector<Cell> line_after(Cell move, int score);
+  // Deepens from the position as it stands until the mover has a win. Its move, or kNoCell.
+  // judge() must have found nothing.
+  [[nodiscard]] Cell find_win();
 
  private:
   struct Frame {
@@ -84,12 +87,15 @@ class Searcher {
   bool try_queue(Node& node, MoveQueue queue, Best& best);
   template <bool kMainLine>
   bool consider(Node& node, Cell move, int extend, int surprise, Best& best);
+  template <bool kMainLine>
+  bool try_scope(Node& node, Scope scope, Best& best);
   void learn(const Node& node, const Best& best);
 
   [[nodiscard]] Frame& frame(int ahead = 0) { return frames_[position_.ply() + 2 + ahead]; }
   [[nodiscard]] Key key() const { return position_.key() ^ salt_; }
   void extend_line(Cell move);
   [[nodiscard]] Cell next_in_mate();
+  [[nodiscard]] Cell known_mate_move();
 
   Position position_;
   Evaluator evaluator_;

@@ -40,7 +40,7 @@ namespace pyengine {
   X(singular_extend,   16,    0,   32,   3, "Depth added to a singular move") \
   X(killer_bonus,      96,    0,  600,  25, "Move score for having refuted a sibling") \
   X(history_weight,    64,    0,  400,  20, "Move score for the best history") \
-  X(verify_losses,      1,    0,    1,   1, "Try the cells outside the crop before admitting a loss")
+  X(local_depth,        0,    0, 2000,  12, "Up to this depth, quiet moves stay near the last two")
 // clang-format on
 
 struct Tunables {

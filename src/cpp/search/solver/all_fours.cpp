@@ -1,0 +1,50 @@
+#include "search/solver/all_fours.hpp"
+
+#include "board/tactics.hpp"
+
+namespace pyengine {
+namespace {
+
+constexpr Key kFailureSalt = mix(0xF0);
+
+}  // namespace
+
+int AllFoursSearch::attack() {
+  const Forced forced = judge(position_);
+  if (forced.plies != 0) return std::max(forced.plies, 0);
+  const Color us = position_.turn();
+  if (!position_.threats().any(us, kFour) || position_.ply() + 2 > kMaxPly) return 0;
+  if (table_.probe(position_.key() ^ kFailureSalt, 0).bound != kNoBound) return 0;
+  stopped_ = stopped_ || !may_go_on_();
+
+  int plies = 0;
+  const Cell move = position_.threats().find(us, kFour, [&](Cell cell) {
+    if (stopped_ || (forced.move != kNoCell && cell != forced.move)) return false;
+    plies = play(cell);
+    return plies != 0;
+  });
+  if (plies != 0) {
+    table_.store(position_.key(), 0, {.move = move, .score = mate_score(0, plies), .bound = kLower});
+  } else if (!stopped_) {
+    table_.store(position_.key() ^ kFailureSalt, 0, {.bound = kUpper});
+  }
+  return plies;
+}
+
+int AllFoursSearch::play(Cell four) {
+  position_.make(four);
+  position_.scan();
+  const Forced reply = judge(position_);
+  int plies = reply.plies < 0 ? 3 : 0;
+  if (reply.plies == 0) {
+    position_.make(reply.move);
+    position_.scan();
+    plies = attack();
+    plies += plies == 0 ? 0 : 2;
+    position_.unmake();
+  }
+  position_.unmake();
+  return plies;
+}
+
+}  // namespace pyengine

@@ -1,0 +1,133 @@
+#include "search/solver/live_lines.hpp"
+
+#include <bit>
+
+namespace pyengine {
+namespace {
+
+using Mask = LiveLines::Mask;
+
+int weight_of(Mask line) { return 1 << (kMaxConnect - std::popcount(line)); }
+
+// Gives each of several needs a cell of its own, by augmenting paths.
+class Matching {
+ public:
+  bool add(Mask need) {
+    Mask seen = 0;
+    return place(need, seen);
+  }
+
+ private:
+  bool place(Mask need, Mask& seen) {
+    if (const Mask vacant = need & ~taken_; vacant != 0) {
+      taken_ |= vacant & (0 - vacant);
+      holders_[std::countr_zero(vacant)] = need;
+      return true;
+    }
+    Mask untried = need & ~seen;
+    seen |= need;
+    for (; untried != 0; untried &= untried - 1) {
+      Mask& holder = holders_[std::countr_zero(untried)];
+      if (place(holder, seen)) {
+        holder = need;
+        return true;
+      }
+    }
+    return false;
+  }
+
+  std::array<Mask, LiveLines::kMostCells> holders_{};
+  Mask taken_ = 0;
+};
+
+}  // namespace
+
+LiveLines::LiveLines(const Position& root) {
+  const Variant& variant = root.variant();
+  std::uint8_t count = 0;
+  variant.for_each_cell([&](Cell cell) {
+    if (!root.empty().contains(cell)) return;
+    numbers_[cell] = count++;
+    plies_[0].empty |= bit(cell);
+  });
+
+  const auto add_line = [&](Cell first, int step) {
+    Mask empty = 0;
+    std::array<bool, 2> blocked{};
+    for (int i = 0; i < variant.connect(); ++i) {
+      const Cell cell = first + i * step;
+      if (root.empty().contains(cell)) empty |= bit(cell);
+      for (const Color color : {kBlack, kWhite}) blocked[color] |= root.lines().holds(cell, !color);
+    }
+    for (const Color color : {kBlack, kWhite}) {
+      if (!blocked[color]) plies_[0].lines[color].push_back(empty);
+    }
+  };
+  for (int direction = 0; direction < kDirections; ++direction) {
+    const auto is_on_board = [&](Cell from, int steps) {
+      return variant.contains(variant.x(from) + steps * Variant::kStepX[direction],
+                              variant.y(from) + steps * Variant::kStepY[direction]);
+    };
+    const int step = variant.step(direction);
+    variant.for_each_cell([&](Cell edge) {
+      if (is_on_board(edge, -1)) return;
+      for (int i = 0; is_on_board(edge, i + variant.connect() - 1); ++i) {
+        add_line(edge + i * step, step);
+      }
+    });
+  }
+}
+
+void LiveLines::make(Cell cell, Color color) {
+  const Ply& from = plies_[ply_];
+  Ply& to = plies_[++ply_];
+  const Mask stone = bit(cell);
+  to.empty = from.empty & ~stone;
+  to.lines = from.lines;
+  for (Mask& line : to.lines[color]) line &= ~stone;
+  std::erase_if(to.lines[!color], [&](Mask line) { return (line & stone) != 0; });
+}
+
+bool LiveLines::are_too_light(Color color, bool moves_first) const {
+  int total = 0;
+  for (const Mask line : plies_[ply_].lines[color]) total += weight_of(line);
+  return (moves_first ? 2 : 1) * total < 1 << kMaxConnect;
+}
+
+bool LiveLines::can_be_paired(Color color) const {
+  const std::vector<Mask>& lines = plies_[ply_].lines[color];
+  Matching matching;
+  for (std::size_t i = 0; i < lines.size();) {
+    // Overlapping lines can share a pair.
+    Mask shared = lines[i++];
+    while (i < lines.size() && std::popcount(shared & lines[i]) >= 2) shared &= lines[i++];
+    for (int cell = 0; cell < 2; ++cell) {
+      if (!matching.add(shared)) return false;
+    }
+  }
+  return true;
+}
+
+LiveLines::Mask LiveLines::dominated() const {
+  const Ply& now = plies_[ply_];
+  std::array<Mask, kMostCells> companions{};  // the cells on every line through this one
+  companions.fill(now.empty);
+  for (const auto& lines : now.lines) {
+    for (const Mask line : lines) for_each_bit(line, 0, [&](int i) { companions[i] &= line; });
+  }
+  Mask kept = now.empty;
+  for_each_bit(now.empty, 0, [&](int i) {
+    const Mask own = Mask{1} << i;
+    if ((companions[i] & kept & ~own) != 0) kept &= ~own;
+  });
+  return now.empty & ~kept;
+}
+
+void LiveLines::weigh(Color color, int factor, std::array<int, kMostCells>& weights) const {
+  for (const Mask line : plies_[ply_].lines[color]) {
+    const int weight = factor * weight_of(line);
+    for_each_bit(line, 0, [&](int i) { weights[i] += weight; });
+  }
+}
+
+}  // namespace pyengine

@@ -1,0 +1,42 @@
+// Writes a win down as a strategy, checking it on the way: the winner's moves come from an oracle,
+// and the loser gets every defence, wherever on the board it lies.
+//
+// A step is [move, plies, count] and `count` pairs of [reply, offset of the next step], in board
+// indices. A reply that is not listed loses to short_win().
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "board/position.hpp"
+
+namespace pyengine {
+
+class ProofWriter {
+ public:
+  // A winning move in the position as it stands; or kNoCell, to give up.
+  using Oracle = std::function<Cell()>;
+
+  ProofWriter(Position& position, Oracle oracle, std::size_t most_bytes)
+      : position_(position), oracle_(std::move(oracle)), most_bytes_(most_bytes) {}
+
+  // The first step's offset, or nothing. A loss starts with a step whose move is -1.
+  [[nodiscard]] std::optional<int> write(bool mover_wins);
+  [[nodiscard]] std::vector<std::int32_t>& steps() { return steps_; }
+
+ private:
+  [[nodiscard]] std::optional<int> attack();
+  [[nodiscard]] std::optional<int> defend(Cell after);
+  int add_step(Cell move, int plies, const std::vector<std::int32_t>& replies);
+
+  Position& position_;
+  Oracle oracle_;
+  std::size_t most_bytes_;
+  std::vector<std::int32_t> steps_;
+  std::unordered_map<Key, int> written_;
+};
+
+}  // namespace pyengine

@@ -1,0 +1,136 @@
+#include "search/solver/solve_task.hpp"
+
+#include <algorithm>
+
+#include "search/solver/all_fours.hpp"
+#include "search/solver/exhaustive.hpp"
+
+namespace pyengine {
+namespace {
+
+constexpr std::uint64_t kNodesPerLook = 256;
+constexpr std::uint64_t kLeastBudget = 2'000;
+constexpr std::uint64_t kNoBudget = UINT64_MAX / 2;
+constexpr int kHeadStart = 6;  // depths for the engine alone, whose wins are the shortest
+
+}  // namespace
+
+SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& settings, Board board,
+                     const Limits& limits, std::size_t proof_bytes)
+    : workspace_(std::move(workspace)),
+      board_(std::move(board)),
+      limits_(limits),
+      clock_(limits, board_.empty_cells()),
+      proof_bytes_(proof_bytes) {
+  settings_.patterns = settings.patterns;
+  settings_.network = settings.evaluation == Evaluation::kPatterns ? nullptr : settings.network;
+}
+
+void SolveTask::work() {
+  searcher().reset(board_, settings_);
+  try {
+    take_turns();
+  } catch (const std::bad_alloc&) {
+    result_.stopped_by = StoppedBy::kMemory;
+  }
+  result_.nodes = searcher().nodes();
+  result_.seconds = clock_.elapsed();
+  workspace_.reset();
+}
+
+void SolveTask::take_turns() {
+  Root root(searcher(), Request{});
+  root.deepen(1);
+  searcher().start_polling(
+      [this](std::uint64_t nodes) { return may_go_on() ? nodes + kNodesPerLook : 0; });
+  const int deepest = limits_.depth > 0 ? std::min(limits_.depth, kMaxDepth) : kMaxDepth;
+  for (std::uint64_t spent = 0;;) {
+    if (const int score = root.lines()[0].score; is_mate(score)) {
+      const Cell first = root.lines()[0].moves[0];
+      prove(is_win(score), [&] { return searcher().position().ply() == 0 ? first : engines_win(); });
+      return;
+    }
+    if (root.depth() >= std::min(kHeadStart, deepest)) {
+      const bool last = root.depth() == kMaxDepth || root.depth() > board_.empty_cells();
+      const std::uint64_t budget = std::max(spent, kLeastBudget);
+      if (try_fours(budget / 4) || try_exhaustive(last ? kNoBudget : 2 * budget)) return;
+    }
+    if (!may_go_on()) return;
+    if (root.depth() == deepest) {
+      result_.stopped_by = StoppedBy::kDepth;
+      return;
+    }
+    const std::uint64_t before = searcher().nodes();
+    if (!root.deepen(root.depth() + 1)) return;
+    spent += searcher().nodes() - before;
+  }
+}
+
+bool SolveTask::try_fours(std::uint64_t budget) {
+  if (!fours_can_win_) return false;
+  const std::uint64_t end = searcher().nodes() + budget;
+  AllFoursSearch search(searcher().position(), workspace_->table,
+                        [&] { return searcher().nodes() < end && may_go_on(); });
+  if (!search.wins()) {
+    fours_can_win_ = search.stopped();
+    return false;
+  }
+  prove(true, [&] { return engines_win(); });
+  return true;
+}
+
+bool SolveTask::try_exhaustive(std::uint64_t budget) {
+  if (!Exhaustive::can_take(searcher().position())) return false;
+  const std::uint64_t end = searcher().nodes() + budget;
+  Exhaustive search(searcher().position(), workspace_->table,
+                    [&] { return searcher().nodes() < end && may_go_on(); });
+  Cell move = kNoCell;
+  for (const Color attacker : {board_.turn(), !board_.turn()}) {
+    const std::optional<Exhaustive::Answer> answer = search.ask(attacker);
+    if (!answer) return false;
+    if (answer->wins) {
+      prove(attacker == board_.turn(), [&] { return exhaustive_win(); });
+      return true;
+    }
+    move = answer->move;
+  }
+  result_.verdict = Verdict::kDraw;
+  result_.drawing_move = board_.variant().index(move);
+  result_.stopped_by = StoppedBy::kExhausted;
+  return true;
+}
+
+void SolveTask::prove(bool mover_wins, const ProofWriter::Oracle& oracle) {
+  ProofWriter writer(searcher().position(), oracle, proof_bytes_);
+  if (const std::optional<int> first = writer.write(mover_wins)) {
+    result_.verdict = mover_wins ? Verdict::kWin : Verdict::kLoss;
+    result_.first_step = *first;
+    result_.steps = std::move(writer.steps());
+    result_.stopped_by = StoppedBy::kMate;
+  } else if (result_.stopped_by == StoppedBy::kRunning) {
+    result_.stopped_by = StoppedBy::kDepth;  // the proof is longer than a Position can follow
+  }
+}
+
+Cell SolveTask::engines_win() { return may_go_on() ? searcher().find_win() : kNoCell; }
+
+Cell SolveTask::exhaustive_win() {
+  Position& position = searcher().position();
+  const auto answer =
+      Exhaustive(position, workspace_->table, [&] { return may_go_on(); }).ask(position.turn());
+  return answer && answer->wins && may_go_on() ? answer->move : kNoCell;
+}
+
+bool SolveTask::may_go_on() {
+  StoppedBy& reason = result_.stopped_by;
+  const std::uint64_t nodes = searcher().nodes();
+  if (limits_.nodes != 0 && nodes >= limits_.nodes) reason = StoppedBy::kNodes;
+  if (nodes >= next_look_) {
+    next_look_ = nodes + kNodesPerLook;
+    if (clock_.expired()) reason = StoppedBy::kTime;
+    if (stop_flag()) reason = StoppedBy::kStop;
+  }
+  return reason == StoppedBy::kRunning;
+}
+
+}  // namespace pyengine

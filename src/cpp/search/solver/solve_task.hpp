@@ -1,0 +1,63 @@
+// Proves a position, on one thread. Three searches take turns, with growing budgets: the engine's
+// own, whose mates are proofs; a complete search for wins by fours; and, with few cells left, the
+// exhaustive one, which alone can prove a draw.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "search/search_task.hpp"
+#include "search/solver/proof.hpp"
+
+namespace pyengine {
+
+enum class Verdict : std::uint8_t { kWin, kLoss, kDraw, kUnknown };
+
+struct Solution {
+  Verdict verdict = Verdict::kUnknown;
+  int drawing_move = -1;            // a board index
+  std::vector<std::int32_t> steps;  // see ProofWriter
+  int first_step = 0;
+  std::uint64_t nodes = 0;
+  double seconds = 0;
+  StoppedBy stopped_by = StoppedBy::kRunning;
+};
+
+class SolveTask : public Task {
+ public:
+  // Takes only the weights from `settings`. A proof may fill `proof_bytes`.
+  SolveTask(std::shared_ptr<Workspace> workspace, const Settings& settings, Board board,
+            const Limits& limits, std::size_t proof_bytes);
+  ~SolveTask() override { finish(); }
+
+  [[nodiscard]] const Solution& result() const {
+    require_result();
+    return result_;
+  }
+
+ private:
+  void work() override;
+  void take_turns();
+  bool try_fours(std::uint64_t budget);
+  bool try_exhaustive(std::uint64_t budget);
+  void prove(bool mover_wins, const ProofWriter::Oracle& oracle);
+  [[nodiscard]] Cell engines_win();
+  [[nodiscard]] Cell exhaustive_win();
+  [[nodiscard]] bool may_go_on();
+
+  [[nodiscard]] Searcher& searcher() const { return *workspace_->searchers[0]; }
+
+  std::shared_ptr<Workspace> workspace_;
+  Settings settings_;
+  Board board_;
+  Limits limits_;
+  Clock clock_;
+  std::size_t proof_bytes_;
+  std::uint64_t next_look_ = 0;  // the node count at which to read the clock again
+  bool fours_can_win_ = true;
+  Solution result_;
+};
+
+}  // namespace pyengine
