@@ -1,0 +1,180 @@
+"""Searches beside other things: threads, signals, forks and the interpreter's end."""
+
+import asyncio
+import gc
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from support import PATIENCE, QUIET, run_python, wait_until
+
+import pyengine as pe
+from pyengine import Board, Limit
+
+ENDLESS = Limit(time=10 * PATIENCE)
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
+
+
+def test_a_busy_engine_refuses_a_second_search_and_goes_on(engine):
+    board = Board(QUIET)
+    search = engine.start_play(board, ENDLESS)
+    board.pop()
+    for method in (engine.play, engine.analyse, engine.solve, engine.analysis):
+        with pytest.raises(pe.EngineBusyError):
+            method(board, Limit(depth=1))
+    with pytest.raises(TimeoutError):
+        search.result(timeout=0.01)
+    assert not search.done()
+    search.stop()
+    assert search.result().stopped_by is pe.StoppedBy.STOP
+    assert Board(QUIET).is_legal(search.result().move)
+    assert engine.play(board, Limit(depth=2)).depth == 2
+
+
+@pytest.mark.parametrize("method", ["play", "analyse", "solve"])
+def test_stop_from_another_thread(engine, method):
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(getattr(engine, method), Board("a1 j10 r18 a18"), ENDLESS)
+        wait_until(lambda: engine.stop() or running.done())
+    assert running.result().stopped_by is pe.StoppedBy.STOP
+
+
+def test_a_stop_while_idle_does_not_end_the_next_search(engine):
+    engine.stop()
+    assert engine.analyse(Board(QUIET), Limit(depth=8)).depth == 8
+
+
+def test_a_stream_has_a_result_for_each_depth(engine):
+    with engine.analysis(Board(QUIET), Limit(depth=6)) as stream:
+        results = list(stream)
+    assert [(r.depth, r.stopped_by) for r in results] == [
+        *((depth, None) for depth in range(1, 6)),
+        (6, "depth"),
+    ]
+    with engine.analysis(Board(QUIET)) as stream:
+        next(stream)
+    assert stream.done()
+
+
+def test_awaiting_and_cancelling(engine):
+    async def both():
+        result = await engine.start_play(Board(QUIET), Limit(depth=5))
+        endless = engine.start_play(Board(QUIET), ENDLESS)
+        with pytest.raises(asyncio.TimeoutError):
+            await asyncio.wait_for(endless, 0.02)
+        return result.depth, endless.done()
+
+    assert asyncio.run(both()) == (5, True)
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+def test_several_threads_search_together(threads):
+    with pe.Engine(threads, 1) as engine:
+        win = engine.analyse(Board("h8 a1 i8 a3 j9 r1 j10 r3"), Limit(nodes=100_000))
+        assert win.score.mate_plies == 5
+        for _ in range(20):
+            engine.start_play(Board(QUIET), ENDLESS).stop()
+        assert engine.analyse(Board(QUIET), Limit(depth=11), multipv=2).depth == 11
+
+
+def test_engines_in_python_threads_do_not_touch_each_other():
+    def search(_):
+        result = pe.Engine(hash_mb=1).analyse(Board(QUIET), Limit(nodes=40_000))
+        return result.score.value, *result.pv
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(search, range(8))) == {search(0)}
+
+
+def test_many_threads_may_share_one_engine_and_get_busy_errors(engine):
+    answers = []
+
+    def hammer():
+        for _ in range(50):
+            try:
+                answers.append(engine.play(Board(QUIET), Limit(nodes=500)).move)
+            except pe.EngineBusyError:
+                engine.stop()
+
+    threads = [threading.Thread(target=hammer) for _ in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert answers
+    assert all(map(Board(QUIET).is_legal, answers))
+
+
+def test_a_search_outlives_its_engine_and_an_engine_its_search():
+    search = pe.Engine(2, 1).start_play(Board(QUIET), Limit(depth=12))
+    gc.collect()
+    assert search.result().depth == 12
+    engine = pe.Engine(2, 1)
+    engine.start_play(Board(QUIET), ENDLESS)
+    gc.collect()
+    engine.stop()
+    assert engine.play(Board(QUIET), Limit(depth=2)).depth == 2
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "engine.play(board, limit)",
+        "engine.solve(board, limit)",
+        "list(engine.analysis(board))",
+        "pe.analyse_many([board] * 9, limit, 2, hash_mb=1)",
+    ],
+)
+def test_ctrl_c_ends_a_search_and_leaves_the_engine_usable(call):
+    code = f"""
+        import os, signal, threading, pyengine as pe
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        engine, board, limit = pe.Engine(2, 1), pe.Board("a1 j10 r18 a18"), pe.Limit(time=1e6)
+        try:
+            threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+            {call}
+        except KeyboardInterrupt:
+            print(engine.play(board, pe.Limit(depth=2)).depth)
+    """
+    assert run_python(code) == "2\n"
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "search = engine.start_play(board, limit)",
+        "threading.Thread(target=engine.play, args=(board, limit), daemon=True).start()",
+        "threading.Thread(target=engine.solve, args=(board, limit), daemon=True).start()",
+    ],
+)
+def test_the_interpreter_exits_during_a_search(start):
+    code = f"""
+        import threading, time, pyengine as pe
+        engine, board, limit = pe.Engine(2, 1), pe.Board("a1 j10 r18 a18"), pe.Limit(time=1e6)
+        {start}
+        time.sleep(0.2)
+        print("leaving")
+    """
+    assert run_python(code) == "leaving\n"
+
+
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=posix_only), "spawn"])
+def test_multiprocessing_during_a_search(method, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(f"""
+import multiprocessing, warnings, pyengine as pe
+warnings.simplefilter("ignore", DeprecationWarning)  # fork() beside threads
+engine = pe.Engine(2, 1)
+
+def depth(board):
+    return engine.analyse(board, pe.Limit(depth=3)).depth
+
+if __name__ == "__main__":
+    search = engine.start_play(pe.Board("{QUIET}"), pe.Limit(time=1e6))
+    with multiprocessing.get_context("{method}").Pool(2) as pool:
+        print(pool.map(depth, [pe.Board("j10")] * 3), search.done())
+""")
+    code = "import runpy, sys; runpy.run_path(sys.argv[1], run_name='__main__')"
+    assert run_python(code, script) == "[3, 3, 3] False\n"

@@ -1,0 +1,221 @@
+import dataclasses
+import math
+import pickle
+
+import pytest
+from support import QUIET, run_python
+
+import pyengine as pe
+from pyengine import Board, Limit
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"time": 0},
+        {"time": -1},
+        {"time": math.nan},
+        {"time": math.inf},
+        {"depth": 0},
+        {"nodes": -5},
+        {"clock": math.nan},
+        {"clock": 1, "increment": -1},
+    ],
+    ids=str,
+)
+def test_a_bad_limit_is_refused_by_name(options):
+    with pytest.raises(pe.InvalidValueError, match=list(options)[-1]):
+        Limit(**options)
+
+
+@pytest.mark.parametrize("method", ["play", "start_play", "analyse", "solve"])
+def test_what_cannot_be_searched(engine, method):
+    search = getattr(engine, method)
+    with pytest.raises(pe.InvalidValueError, match="limit is empty"):
+        search(Board(), Limit())
+    for moves in ("a1 a2 b1 b2 c1", "b2 a1 c1 a3 a2 c2 b1 b3 c3"):
+        with pytest.raises(pe.GameOverError):
+            search(Board(moves, size=3, connect=3), Limit(depth=1))
+    engine.close()
+    with pytest.raises(pe.EngineClosedError):
+        search(Board(), Limit(depth=1))
+
+
+@pytest.mark.parametrize(
+    ("options", "error"),
+    [
+        ({"threads": 0}, ValueError),
+        ({"threads": 257}, ValueError),
+        ({"hash_mb": 0}, ValueError),
+        ({"hash_mb": 10**9}, MemoryError),
+        ({"level": 11}, ValueError),
+        ({"params": {}}, TypeError),
+    ],
+    ids=str,
+)
+def test_a_bad_engine_is_refused_by_name(options, error):
+    with pytest.raises(error, match=next(iter(options))):
+        pe.Engine(**options)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"crop_margin": 0}, "crop_margin"),
+        ({"defence": 9}, "defence"),
+        ({"evaluation": "magic"}, "evaluation"),
+        ({"tuning": {"windw": 9}}, "did you mean 'window'"),
+        ({"tuning": {"window": 10**6}}, "window must be from"),
+    ],
+)
+def test_bad_parameters_are_refused_by_name(options, cause):
+    with pytest.raises(pe.InvalidValueError, match=cause):
+        pe.Params(**options)
+
+
+def test_a_retired_tunable_only_warns(monkeypatch):
+    monkeypatch.setattr("pyengine.params.RETIRED", {"old"})
+    with pytest.warns(UserWarning, match="retired"):
+        assert pe.Params(tuning={"old": 1}) == pe.Params()
+
+
+@pytest.mark.parametrize("end", ["low", "high"])
+def test_every_tunable_at_the_end_of_its_range_still_searches(end):
+    for name, tunable in pe.tunables().items():
+        engine = pe.Engine(hash_mb=1, params=pe.Params(tuning={name: getattr(tunable, end)}))
+        board = Board(QUIET)
+        assert board.is_legal(engine.play(board, Limit(nodes=5_000)).move)
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason"),
+    [
+        (Limit(depth=4, nodes=10**9), "depth"),
+        (Limit(nodes=5_000, time=1000), "nodes"),
+        (Limit(time=0.02, depth=100), "time"),
+        (Limit(clock=0.3), "time"),
+        (Limit(clock=-1), "time"),
+    ],
+    ids=str,
+)
+def test_the_first_limit_ends_the_search(engine, limit, reason):
+    board = Board(QUIET)
+    result = engine.play(board, limit)
+    assert result.stopped_by == reason
+    assert board == Board(QUIET)
+    assert board.is_legal(result.move)
+
+
+@pytest.mark.parametrize("limit", [Limit(nodes=1), Limit(time=1e-9), Limit(depth=6)], ids=str)
+@pytest.mark.parametrize(
+    ("board", "moves"),
+    [
+        (Board("h8 a1 i8 a2 j8 r1 k8"), ["g8", "l8"]),
+        (Board("h8 g8 i8 a2 j8 r1 k8"), ["l8"]),
+        (Board("b2 a1 c1 a3 a2 c2 b1 b3", size=3, connect=3), ["c3"]),
+        (Board("a1"), None),
+        (Board(), None),
+    ],
+    ids=repr,
+)
+def test_a_legal_move_always_comes_back(engine, board, moves, limit):
+    assert str(engine.play(board, limit).move) in (moves or map(str, board.legal_moves))
+
+
+def test_a_forced_move_comes_at_once(engine):
+    result = engine.play(Board("h8 g8 i8 a2 j8 r1 k8"), Limit(time=1000))
+    assert result.stopped_by is pe.StoppedBy.FORCED
+
+
+def test_scores(engine):
+    win = engine.analyse(Board("h8 a1 i8 a3 j8 r1"), Limit(depth=8))
+    loss = engine.analyse(Board("h8 a1 i8 a3 j8 r1 k8"), Limit(depth=8)).score
+    assert (win.score.mate_plies, len(win.pv), loss.mate_plies) == (3, 3, -2)
+    assert (win.score.win_probability, loss.win_probability) == (1, 0)
+    assert loss.pov(pe.Color.BLACK) == -loss > win.score > pe.Score(500) > 0 > loss
+    assert engine.evaluate(Board("j10 a1 k10 r1")) > 0
+
+
+def test_analysis_repeats_after_new_game_whatever_the_seed_and_level():
+    results = []
+    for seed in (1, 2):
+        engine = pe.Engine(hash_mb=4, seed=seed, level=seed)
+        engine.play(Board(QUIET), Limit(nodes=9_000 * seed))
+        engine.new_game()
+        result = engine.analyse(Board(QUIET), Limit(nodes=30_000), multipv=3)
+        results.append(dataclasses.replace(result, time=0))
+    assert results[0] == results[1]
+    assert len({line.move for line in results[0].lines}) == 3
+
+
+def test_play_varies_among_symmetric_moves_as_its_seed_says():
+    def replies(seed):
+        engine = pe.Engine(hash_mb=1, seed=seed)
+        return [engine.play(Board("h8", size=15), Limit(depth=2)).move for _ in range(30)]
+
+    assert replies(1) == replies(1) != replies(2)
+    assert len(set(replies(1))) >= 4
+
+
+def test_root_moves(engine):
+    result = engine.analyse(Board(QUIET), Limit(depth=3), multipv=5, root_moves=["a1", "r18"])
+    assert {str(line.move) for line in result.lines} == {"a1", "r18"}
+    with pytest.raises(pe.IllegalMoveError, match="occupied"):
+        engine.analyse(Board(QUIET), Limit(depth=3), root_moves=["j10"])
+
+
+def test_a_higher_level_wins():
+    wins = 0
+    for seed in range(10):
+        weak, strong = (pe.Engine(hash_mb=1, level=level, seed=seed) for level in (2, 6))
+        game = pe.Game(Board(size=15), weak, strong, Limit(nodes=2_000))
+        wins += game.play().winner is pe.Color.WHITE
+    assert wins >= 9
+
+
+def test_a_defensive_style_fears_the_opponents_stones_more():
+    board = Board("j10 a1 k10 r1 k11")
+    values = [pe.Engine(1, 1, pe.Params(defence=each)).evaluate(board) for each in (0, 1, 3)]
+    assert values[0] > values[1] > values[2]
+
+
+def test_values_pickle(engine):
+    result = engine.analyse(Board(QUIET), Limit(depth=3), multipv=2)
+    for value in (result, result.move, Limit(clock=3, increment=1), pe.Params(tuning={"window": 9})):
+        assert pickle.loads(pickle.dumps(value)) == value
+
+
+def test_analyse_many_is_in_order_and_as_if_alone():
+    boards = [Board(f"j10 {reply}") for reply in ("k11", "k10", "a1", "l12", "k11")]
+    boards.insert(2, Board("a1 a2 b1 b2 c1", size=3, connect=3))
+    limit = Limit(nodes=3_000)
+    results = pe.analyse_many(iter(boards), limit, workers=2)
+    assert results.pop(2) is None
+    del boards[2]
+    alone = [pe.Engine().analyse(board, limit) for board in boards]
+    assert [(r.lines, r.nodes) for r in results] == [(r.lines, r.nodes) for r in alone]
+    assert pe.analyse_many([], limit) == []
+    with pytest.raises(TypeError, match="board 1"):
+        pe.analyse_many([Board(), "h8"], limit)
+    with pytest.raises(pe.InvalidValueError, match="multipv"):
+        pe.analyse_many(boards, limit, multipv=0)
+
+
+def test_swap2(engine):
+    limit = Limit(nodes=100_000)
+    opening = engine.swap2(Board(size=15), limit)
+    assert len(Board(opening.moves, size=15).moves) == 3
+    assert abs(opening.score.win_probability - 0.5) < 0.15
+    assert engine.swap2(Board("h8 a1 i8", size=15), limit).swap
+    assert len(engine.swap2(Board("a1 h8 o15 i8 a15", size=15), limit).moves) == 1
+    with pytest.raises(pe.InvalidValueError, match="3 or 5 stones"):
+        engine.swap2(Board("h8"), limit)
+
+
+def test_playing_loads_no_heavy_package():
+    code = """
+        import sys, pyengine as pe, pyengine.gomocup.brain
+        pe.Engine(hash_mb=1).play(pe.Board(), pe.Limit(depth=2))
+        print(*{"numpy", "typer", "rich", "prompt_toolkit", "torch"} & set(sys.modules))
+    """
+    assert run_python(code).strip() == ""

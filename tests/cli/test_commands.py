@@ -1,0 +1,104 @@
+import json
+from pathlib import Path
+
+import pytest
+from support import QUIET, require
+
+import pyengine as pe
+from pyengine.cli import COMMANDS
+
+THREE = "h8 a1 i8 a3 j8 r1"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(cli, command):
+    assert command in cli("--help")
+    assert "Usage" in cli(command, "--help")
+
+
+def test_analyse_prints_a_line_for_each_depth(cli):
+    _, *rows, verdict = cli("analyse", *QUIET.split(), "--depth", 5).splitlines()
+    assert [int(row.split()[0]) for row in rows] == [1, 2, 3, 4, 5]
+    assert verdict.startswith(f"Best move: {rows[-1].split()[4]}")
+
+
+def test_analyse_as_json(cli):
+    found = json.loads(cli("analyse", THREE, "--nodes", 1000, "--threads", 2, "--json"))
+    assert found.keys() >= {"move", "score", "mate_plies", "pv", "depth", "nodes", "time"}
+    assert (found["mate_plies"], found["pv"][0]) == (3, found["move"])
+    assert found["move"] in ("g8", "k8")
+
+
+def test_solve(cli):
+    assert cli("solve", "--size", 3, "--connect", 3).startswith("DRAW")
+    assert cli("solve", "--size", "4x3", "--connect", 3).startswith("WIN: Black wins within")
+    assert cli("solve", "a1", "--nodes", 100).startswith("UNKNOWN")
+    found = json.loads(cli("solve", THREE + " k8", "--json"))
+    assert (found["verdict"], found["plies"]) == ("loss", 2)
+
+
+@pytest.mark.parametrize("name", ["game.sgf", "game.psq", "game.txt"])
+def test_a_file_is_a_position(cli, name):
+    pe.Game(pe.Board(THREE)).save(name)
+    assert json.loads(cli("analyse", name, "--depth", 3, "--json"))["mate_plies"] == 3
+    assert cli("solve", name).startswith("WIN")
+    assert "Black wins" in cli("play", name, "--depth", 2, typed="k8\nl8\ng8\n")
+
+
+def test_review(cli):
+    pe.Game(pe.Board("h8 a1 i8 a2 j8 a3 r18 a4 k8 a5")).save("game.sgf")
+    out = cli("analyse", "game.sgf", "--review", "--nodes", 2000, "--out", "notes.sgf")
+    assert "A mistake" in out.splitlines()[6]
+    assert next(pe.read_games("notes.sgf")).mainline()[6].properties == {"BM": ["1"]}
+
+
+def test_review_plot(cli):
+    require("matplotlib")
+    cli("analyse", THREE, "--review", "--nodes", 500, "--plot", "scores.png")
+    assert Path("scores.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_convert(cli):
+    Path("list.txt").write_text("h8i9\nj10k11l12\n")
+    assert "2 games" in cli("convert", "list.txt", "games.sgf", "--size", 15, "--from", "pos")
+    assert cli("convert", "games.sgf", "--to", "pos") == "h8i9\nj10k11l12\n"
+    assert "holds one game" in cli("convert", "games.sgf", "one.psq", status=2)
+    assert not Path("one.psq").exists()
+    cli("convert", "games.sgf", "one.psq", "--index", 2)
+    assert next(pe.read_games("one.psq")).board == pe.Board("j10 k11 l12", size=15)
+
+
+def test_bench(cli):
+    found = json.loads(cli("bench", "--depth", 4, "--json"))
+    assert found["signature"] == pe.bench(4).signature
+    assert found["cpu_level"] == pe.build_info()["cpu_level"]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("analyse h8 h8", "move 2: h8 is occupied"),
+        ("analyse z99", "off the 18x18"),
+        ("analyse hello", "cannot read"),
+        ("analyse missing.sgf", "missing.sgf"),
+        ("analyse --time 0", "time must be above zero"),
+        ("analyse --time nan", "finite"),
+        ("analyse --depth x", "--depth"),
+        ("analyse --size 40", "from 3 to 32"),
+        ("analyse --rule caro", "caro"),
+        ("analyse --out a.sgf", "--review"),
+        ("analyse --hash 99999999", "hash_mb"),
+        ("solve a1 a2 b1 b2 c1 --size 3 --connect 3", "the game is over"),
+        ("play --level 0", "from 1 to 10"),
+        ("play --color green", "--color"),
+        ("play --game chess", "--game"),
+        ("play --save nowhere/a.sgf", "no folder"),
+        ("match engine:windw=3", "did you mean 'window'"),
+        ("match engine --games 3", "pairs"),
+        ("tune window=0", "window must be from"),
+        ("selfplay 0", "games"),
+        ("analyze", "analyze"),
+    ],
+)
+def test_bad_input_is_one_line_that_names_the_cause(cli, line, cause):
+    assert cause in cli(*line.split(), status=2)

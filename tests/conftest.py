@@ -1,0 +1,35 @@
+import io
+import sys
+
+import pytest
+from hypothesis import settings
+
+import pyengine as pe
+from pyengine.cli import main
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def engine():
+    with pe.Engine(hash_mb=4, seed=0) as made:
+        yield made
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs `pyengine` in an empty folder. Returns its output; or, if it must fail, its complaint."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, typed="", status=0):
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        ended = main([str(word) for word in words])
+        out, err = capsys.readouterr()
+        assert ended == status, err
+        if status == 2:
+            assert len(err.splitlines()) == 1
+            return err
+        return out
+
+    return run

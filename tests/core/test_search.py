@@ -1,0 +1,128 @@
+import pytest
+from support import VARIANTS, clustered_game, labelled_positions, probe, run_python
+
+import pyengine as pe
+from pyengine._native import LEVELS
+from pyengine.result import MATE
+
+
+def minimax(position, depth, ply, empty):
+    """No window and no hash table, over the core's own moves and evaluation."""
+
+    def after(move):
+        position.make(move)
+        value = -minimax(position, depth - 1, ply + 1, empty - 1)
+        position.unmake()
+        return value
+
+    plies, forced = position.judge()
+    if plies:
+        return MATE - ply - plies if plies > 0 else ply - plies - MATE
+    if not empty:
+        return 0
+    if forced >= 0:
+        return after(forced)
+    if depth <= 0:
+        plies = position.fours()[0]
+        return MATE - ply - plies if plies else position.value()
+    doomed, moves = position.moves()
+    return max([*map(after, moves), *[ply + doomed - MATE] * bool(doomed)], default=0)
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.parametrize("evaluation", ["auto", "patterns"])
+def test_plain_alpha_beta_equals_minimax(variant, evaluation):
+    options = {"crop_margin": 1, "evaluation": evaluation}
+    engine = pe.Engine(hash_mb=1, params=pe.Params(selective=False, **options))
+    compared = 0
+    for seed in range(12):
+        board = clustered_game(seed, 1 + seed % 6 * 2, spread=1, **variant)
+        position = probe(board, **options)
+        if not position.judge()[0] and position.moves()[1]:
+            engine.new_game()
+            result = engine.analyse(board, pe.Limit(depth=3))
+            empty = board.width * board.height - len(board.moves)
+            assert result.score == minimax(position, result.depth, 0, empty), board
+            compared += 1
+    assert compared
+
+
+def test_every_line_of_several_has_its_exact_score():
+    board = clustered_game(5, 6, size=9)
+    engine = pe.Engine(hash_mb=1, params=pe.Params(selective=False))
+    lines = engine.analyse(board, pe.Limit(depth=3), multipv=6).lines
+    assert [line.score for line in lines] == sorted((line.score for line in lines), reverse=True)
+    for line in lines:
+        assert engine.analyse(board, pe.Limit(depth=3), root_moves=[line.move]).score == line.score
+
+
+def test_every_cpu_level_has_one_signature():
+    if len(LEVELS) < 2:
+        pytest.skip("this CPU runs only one level")
+    code = """
+        import pyengine as pe
+        print(pe.build_info()["cpu_level"])
+        for evaluation in ("network", "patterns"):
+            print(pe.bench(10, params=pe.Params(evaluation=evaluation)).signature)
+    """
+    runs = [run_python(code, env={"PYENGINE_CPU": level}).split() for level in LEVELS]
+    assert [run[0] for run in runs] == list(LEVELS)
+    assert len({tuple(run[1:]) for run in runs}) == 1
+
+
+@pytest.mark.parametrize("evaluation", ["network", "patterns"])
+def test_the_short_tactics(evaluation):
+    engine = pe.Engine(hash_mb=4, params=pe.Params(evaluation=evaluation))
+    rows = labelled_positions("short-tactics-18.tsv")
+    assert len(rows) == 400
+    for row in rows:
+        engine.new_game()
+        result = engine.play(row["board"], pe.Limit(nodes=10_000))
+        assert result.move in list(pe.move.iter_moves(row["right_moves"])), row
+        if row["kind"].startswith("win"):
+            assert result.score.mate_plies == int(row["kind"][3:])
+
+
+def test_a_claimed_mate_is_delivered_in_time_against_an_uncropped_defence(engine):
+    defender = pe.Engine(hash_mb=4, params=pe.Params(crop_margin=None))
+    claims = 0
+    for row in labelled_positions("forced-wins-18.tsv")[:25]:
+        board, winner = row["board"], row["board"].turn
+        engine.new_game()
+        plies = engine.analyse(board, pe.Limit(nodes=50_000)).score.mate_plies
+        if plies:
+            claims += 1
+            for _ in range(plies):
+                if not board.is_game_over():
+                    player = engine if board.turn is winner else defender
+                    board.push(player.play(board, pe.Limit(nodes=50_000)).move)
+            assert board.outcome().winner is winner
+    assert claims > 10
+
+
+def test_a_forbidden_block_is_a_loss_with_a_legal_move_at_once(engine):
+    board = pe.Board.setup("f8 g8 h6 h7 c3", "d4 e5 f6 g7", pe.Color.BLACK, size=15, rule="renju")
+    assert pe.Move.parse("h8") in board.forbidden_moves
+    result = engine.play(board, pe.Limit(time=1000))
+    assert board.is_legal(result.move)
+    assert result.score.mate_plies == -2
+
+
+def test_white_wins_by_a_foul(engine):
+    stones = {"black": "f8 g8 h6 h7 c3", "white": "d4 e5 f6", "turn": pe.Color.WHITE, "size": 15}
+    result = engine.play(pe.Board.setup(**stones, rule="renju"), pe.Limit(nodes=10_000))
+    assert (str(result.move), result.score.mate_plies) == ("g7", 3)
+    assert engine.play(pe.Board.setup(**stones), pe.Limit(nodes=10_000)).score.mate_plies != 3
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.parametrize("level", [1, 5, None])
+def test_whole_games_have_only_legal_moves_and_lines(variant, level):
+    board, engine = pe.Board(**variant), pe.Engine(hash_mb=1, level=level, seed=1)
+    while not board.is_game_over():
+        result = engine.play(board, pe.Limit(nodes=300))
+        line = board.copy()
+        for move in result.pv:
+            line.push(move)
+        assert result.pv[0] == result.move
+        board.push(result.move)

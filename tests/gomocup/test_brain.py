@@ -1,0 +1,135 @@
+import io
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import PATIENCE
+
+from pyengine.gomocup.brain import Brain
+from pyengine.gomocup.options import Options
+
+QUICK = "INFO max_depth 2\nINFO max_memory 1\n"
+FOUR = "BOARD\n0,0,1\n0,5,2\n1,0,1\n2,6,2\n2,0,1\n4,5,2\n3,0,1\n6,6,2\nDONE\n"
+
+
+def talk(text):
+    sink = io.BytesIO()
+    Brain(io.BytesIO(text if isinstance(text, bytes) else text.encode()), sink).run()
+    return [line for line in sink.getvalue().decode().splitlines() if not line.startswith("MESSAGE")]
+
+
+def test_a_game_in_any_case_and_line_ending():
+    about, ok, first, second = talk(f"about\r\n\r\nStart 15\r\n{QUICK}begin\r\nTURN 0, 0\r\n")
+    assert (about.split(",")[0], ok, first) == ('name="pyengine"', "OK", "7,7")
+    assert second not in ("7,7", "0,0")
+
+
+def test_board_takeback_and_rectangles():
+    replies = talk(f"RECTSTART 20,7\n{QUICK}{FOUR}TAKEBACK 4,0\nTAKEBACK 6,6\nTURN 19,6\nTURN 5,5")
+    assert replies[:5] == ["OK", "4,0", "OK", "OK", "4,0"]
+    assert replies[5].startswith("ERROR the game is over")
+
+
+@pytest.mark.parametrize(("rule", "wins"), [(0, True), (1, False), (4, False)])
+def test_the_rule_decides_whether_six_win(rule, wins):
+    stones = "".join(f"{x},0,1\n{2 * x},9,2\n" for x in (0, 1, 2, 4, 5))
+    assert (talk(f"START 15\nINFO rule {rule}\n{QUICK}BOARD\n{stones}DONE")[1] == "3,0") == wins
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("START 33", "from 3 to 32"),
+        ("START 4", "does not fit"),
+        ("START x", "size"),
+        ("RECTSTART 9", "width,height"),
+        ("BEGIN", "empty board"),
+        ("TURN 7,7", "occupied"),
+        ("TURN 15,0", "off the 15x15"),
+        ("TURN 1", "x,y"),
+        ("TAKEBACK 1,1", "no stone"),
+        ("DONE", "only after"),
+        ("BOARD\n1,1,3\nDONE", "continuous"),
+        ("BOARD\n1,1,1\n1,1,2\nDONE", "occupied"),
+        ("BOARD\nhello\nDONE", "x,y,owner"),
+        ("BOARD\n" + "1,1,1\n" * 2000 + "DONE", "more stones"),
+        ("SWAP2BOARD\n1,1\nDONE", "3 or 5"),
+        ("INFO timeout_turn soon\nTURN 1,1", "timeout_turn"),
+        ("INFO thread_num 999\nTURN 1,1", "thread_num"),
+        ("INFO rule 8\nTURN 1,1\nINFO rule 0", "caro"),
+        ("INFO rule 2\nTURN 1,1\nINFO rule 0", "continuous"),
+        ("TURN " + "1" * 70_000, "64 KB"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_refused_command_changes_nothing(lines, cause):
+    replies = talk(f"START 15\n{QUICK}BEGIN\n{lines}\nTAKEBACK 7,7\nBEGIN\n")
+    assert replies[2].startswith("ERROR")
+    assert cause in replies[2]
+    assert replies[3:] == ["OK", "7,7"]
+
+
+def test_commands_before_start_and_unknown_ones():
+    replies = talk("TURN 1,1\nRESTART\nINFO colour blue\nDANCE\nEND\nABOUT\n")
+    assert [reply.split()[0] for reply in replies] == ["ERROR", "ERROR", "UNKNOWN"]
+
+
+def test_no_command_is_dropped_however_fast_they_come():
+    assert talk(f"START 15\n{QUICK}" + (FOUR + "RESTART\n") * 500) == ["OK", *["4,0", "OK"] * 500]
+
+
+@pytest.mark.parametrize("stop", ["YXSTOP", "END"])
+def test_an_endless_search_is_stopped_and_answered(stop):
+    assert len(talk(f"START 20\nINFO timeout_turn 99999999\nTURN 0,0\n{stop}\n")) == 2
+
+
+def test_yxstop_reaches_only_the_search_before_it():
+    sink = io.BytesIO()
+    lines = b"START 20\nINFO max_depth 9\nTURN 9,9\nYXSTOP\nRESTART\nTURN 9,9\n"
+    Brain(io.BytesIO(lines), sink).run()
+    assert sink.getvalue().splitlines()[-2].startswith(b"MESSAGE depth 9 ")
+
+
+def test_swap2():
+    blocks = ("", "7,7\n0,0\n8,7\n", "0,0\n7,7\n14,14\n8,7\n0,14\n")
+    text = "".join(f"SWAP2BOARD\n{stones}DONE\n" for stones in blocks)
+    _, three, swap, one = talk(f"START 15\nINFO max_node 20000\n{text}")
+    assert (len(three.split()), swap, one.count(",")) == (3, "SWAP", 1)
+
+
+def test_info_becomes_limits_and_memory():
+    options = Options()
+    for line in ("timeout_turn 1000", "timeout_match 0", "time_left 5", "max_node -1"):
+        options.set(line)
+    limit = options.limit(spent=0.1)
+    assert (limit.clock, limit.nodes) == (None, None)
+    assert 0.85 < limit.time < 0.9
+    for line in ("timeout_match 9000", "time_left 4000", "max_memory 104857600", "thread_num 2"):
+        options.set(line)
+    options.spend(1)
+    assert options.limit(0).clock == 3
+    assert (options.threads, options.hash_mb) == (2, 36)
+
+
+WORDS = ["START", "RECTSTART", "TURN", "BOARD", "DONE", "TAKEBACK", "BEGIN", "SWAP2BOARD", ""]
+WORDS += ["INFO rule", "INFO time_left", "INFO timeout_turn", "INFO timeout_match", "YXSTOP"]
+NUMBERS = st.lists(st.integers(-1, 9) | st.integers(), max_size=3)
+LINES = st.builds(lambda w, n: f"{w} {','.join(map(str, n))}".encode(), st.sampled_from(WORDS), NUMBERS)
+
+
+@given(st.lists(LINES | st.binary(max_size=9), max_size=25))
+def test_no_input_kills_it(lines):
+    text = b"\n".join([b"START 9", QUICK.encode(), *lines, b"DONE\nSTART 9\n"])
+    assert talk(text)[-1] == "OK"
+
+
+def test_the_program_ends_quietly_with_its_input_still_open():
+    command = [sys.executable, "-m", "pyengine.gomocup.brain", "--level", "3"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, **pipes, bufsize=0) as brain:
+        brain.stdin.write(b"START 18\n")
+        assert brain.stdout.readline() == b"OK\n"
+        brain.stdin.write(b"END\n")
+        assert (brain.wait(PATIENCE), brain.stderr.read()) == (0, b"")
