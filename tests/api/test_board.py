@@ -70,7 +70,7 @@ def test_the_end_of_a_game():
         ({"size": (18, 33)}, "from 3 to 32"),
         ({"size": 10**30}, "from 3 to 32"),
         ({"connect": 7}, "from 3 to 6"),
-        ({"size": 4}, "longer side"),
+        ({"size": 4}, "from 3 to 4"),
         ({"connect": 4, "rule": "renju"}, "5|five"),
         ({"rule": "caro"}, "caro rule is not supported"),
     ],

@@ -79,7 +79,7 @@ def test_a_new_move_from_an_earlier_position_is_a_variation_and_pickles():
 
 
 def test_a_review_finds_the_move_that_threw_the_game_away(engine):
-    game = Game(Board("h8 a1 i8 a2 j8 a3 r18 a4 k8 a5"))
+    game = Game(Board("h8 h12 i8 i12 j8 j12 r18 k12 k8 l12"))
     moves = review(game, engine, Limit(nodes=5_000))
     blunder = moves[6]
     assert (blunder.number, blunder.is_mistake, blunder.best.score.mate_plies) == (7, True, 3)

@@ -46,7 +46,7 @@ def test_a_file_is_a_position(cli, name):
 
 
 def test_review(cli):
-    pe.Game(pe.Board("h8 a1 i8 a2 j8 a3 r18 a4 k8 a5")).save("game.sgf")
+    pe.Game(pe.Board("h8 h12 i8 i12 j8 j12 r18 k12 k8 l12")).save("game.sgf")
     out = cli("analyse", "game.sgf", "--review", "--nodes", 2000, "--out", "notes.sgf")
     assert "A mistake" in out.splitlines()[6]
     assert next(pe.read_games("notes.sgf")).mainline()[6].properties == {"BM": ["1"]}

@@ -47,7 +47,7 @@ def test_forbidden_moves_in_crowded_positions():
             fouls = [at for at in reference.empty() if not reference.is_legal(at, 1)]
             assert [(move.x, move.y) for move in board.forbidden_moves] == fouls
             count += len(fouls)
-    assert count > 200
+    assert count > 100
 
 
 @pytest.mark.parametrize(

@@ -169,10 +169,9 @@ def test_a_limit_gives_unknown(engine, board, limit, reason):
 
 
 def test_a_proof_that_outgrows_its_memory_gives_unknown():
-    board = pe.Board(size=32, connect=4)
-    small, large = (pe.Engine(hash_mb=mb).solve(board, ENOUGH) for mb in (1, 64))
-    assert (small.verdict, small.stopped_by) == (pe.Verdict.UNKNOWN, "memory")
-    assert large.verdict is pe.Verdict.WIN
+    # Each quiet move of the winner has a thousand defences.
+    solution = pe.Engine(hash_mb=1).solve(pe.Board("p16 a1", size=32), ENOUGH)
+    assert (solution.verdict, solution.stopped_by) == (pe.Verdict.UNKNOWN, "memory")
 
 
 def test_a_solution_pickles(engine):

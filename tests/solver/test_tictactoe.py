@@ -1,5 +1,3 @@
-import functools
-
 import pytest
 
 import pyengine as pe
@@ -11,9 +9,15 @@ from pyengine.tictactoe import PerfectPlayer, new_board, verdict
 def test_no_line_of_play_beats_any_move_that_it_may_choose(color):
     player = PerfectPlayer()
 
-    @functools.cache
+    known = {}
+
     def results(moves):
         board = new_board(moves)
+        if str(board) not in known:
+            known[str(board)] = explore(board, moves)
+        return known[str(board)]
+
+    def explore(board, moves):
         if outcome := board.outcome():
             return {outcome.winner}
         options = board.legal_moves
