@@ -1,0 +1,85 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import faulty_brain, wait_until
+
+import pyengine as pe
+from pyengine.lab.openings import canonical
+
+QUICK = ("--nodes", 300, "--size", 11, "--workers", 2, "--json")
+ENGINE = "engine:hash=1"
+
+
+def games_in(folder):
+    return {game.event: game for game in pe.read_games(Path(folder) / "games.sgf")}
+
+
+def test_a_match_pairs_its_openings_and_saves_its_games(cli):
+    Path("book.txt").write_text("f6f7\nf6g7\nf6h8\n")
+    words = ("--games", 6, "--openings", "book.txt", "--out", "run", *QUICK)
+    result = json.loads(cli("match", f"{ENGINE},name=A", "rule", *words))
+    assert (result["wins"], result["pairs"]) == (6, [0, 0, 0, 0, 3])
+    games = games_in("run")
+    assert [games[f"Game {n}"].black_name for n in range(1, 7)] == ["A", "rule"] * 3
+    seconds = [str(games[f"Game {n}"].moves[1]) for n in range(1, 7)]
+    assert seconds == ["f7", "f7", "g7", "g7", "h8", "h8"]
+    assert "other settings" in cli("match", f"{ENGINE},name=A", "connect5", *words, status=2)
+
+
+def test_the_sprt_stops_a_match_early(cli):
+    result = json.loads(cli("match", ENGINE, f"{ENGINE},level=1", "--sprt", "0,200", *QUICK))
+    assert result["sprt"]["verdict"] == "H1"
+    assert result["games"] < 100
+
+
+def test_a_killed_match_resumes_with_no_game_lost_or_counted_twice(cli):
+    words = ["match", ENGINE, f"{ENGINE},level=5", *map(str, QUICK)]
+    state = Path("killed/state.jsonl")
+    endless = [sys.executable, "-m", "pyengine", *words, "--games", "100000", "--out", "killed"]
+    with subprocess.Popen(endless, stderr=subprocess.DEVNULL) as process:
+        wait_until(lambda: state.exists() and state.read_bytes().count(b"\n") > 6)
+        process.kill()
+    saved = state.read_bytes().count(b"\n") - 1
+    with state.open("ab") as file:
+        file.write(b'{"game": 77, "open')
+    total = 2 * saved + 20
+    resumed = json.loads(cli(*words, "--games", total, "--out", "killed"))
+    whole = json.loads(cli(*words, "--games", total, "--out", "whole"))
+    assert (resumed["resumed"], resumed["games"], resumed["pairs"]) == (saved, total, whole["pairs"])
+    moves = [{name: g.moves for name, g in games_in(run).items()} for run in ("killed", "whole")]
+    assert moves[0] == moves[1]
+
+
+@pytest.mark.parametrize("fault", ["crash", "hang", "error", "illegal move"])
+def test_an_opponents_fault_is_reported_and_is_no_win(cli, tmp_path, fault):
+    brain = f"gomocup:grace=1,time=0.01,cmd={faulty_brain(tmp_path, fault)}"
+    result = json.loads(cli("match", ENGINE, brain, "--games", 2, *QUICK))
+    assert (result["wins"], result["void"], result["players"][1]["faults"]) == (0, 2, {fault: 2})
+
+
+def test_a_match_on_the_clock(cli):
+    words = ("--clock", 1000, "--increment", 1, "--games", 2, *QUICK)
+    assert json.loads(cli("match", ENGINE, "rule", *words))["wins"] == 2
+
+
+def test_openings_are_balanced_distinct_and_repeatable(cli):
+    def generate(workers):
+        return cli("openings", 8, "--nodes", 1000, "--stones", "3-5", "--workers", workers).split()
+
+    lines = generate(1)
+    assert lines == generate(2)
+    boards = [pe.Board(line) for line in lines]
+    assert len({canonical(board) for board in boards}) == 8
+    for result in pe.analyse_many(boards, pe.Limit(nodes=1000), hash_mb=4):
+        assert abs(result.score.win_probability - 0.5) <= 0.1
+
+
+def test_tuning_mends_a_bad_value_resumes_and_writes_parameters(cli):
+    words = ("tune", "prune_base=0", "--rate", 0.1, "--hash", 1, "--out", "run", "--nodes", 1500)
+    cli(*words, "--pairs", 5)
+    assert "(5 from an earlier run)" in cli(*words, "--pairs", 150)
+    assert pe.Params.load("run/params.toml").tuning["prune_base"] > 30
+    assert "Best move" in cli("analyse", "--depth", 2, "--params", "run/params.toml")
