@@ -19,7 +19,7 @@ def engine():
 
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
-    """Runs `pyengine` in an empty folder. Returns its output; or, if it must fail, its complaint."""
+    """Runs `pyengine` in an empty folder. Returns its output, or its complaint if it must fail."""
     monkeypatch.chdir(tmp_path)
 
     def run(*words, typed="", status=0):

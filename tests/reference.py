@@ -9,7 +9,9 @@ DIRECTIONS = ((1, 0), (0, 1), (1, 1), (-1, 1))
 
 @functools.cache
 def _neighbours(point, direction, reach, width, height):
-    along = ((point[0] + i * direction[0], point[1] + i * direction[1]) for i in range(-reach, reach + 1))
+    along = (
+        (point[0] + i * direction[0], point[1] + i * direction[1]) for i in range(-reach, reach + 1)
+    )
     return [(x, y) for x, y in along if 0 <= x < width and 0 <= y < height and (x, y) != point]
 
 

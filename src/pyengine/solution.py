@@ -48,7 +48,9 @@ class Proof:
 
     __slots__ = ("_at", "_board", "_short_wins", "_steps")
 
-    def __init__(self, board: Board, steps: array[int], at: int, short_wins: core.ShortWins) -> None:
+    def __init__(
+        self, board: Board, steps: array[int], at: int, short_wins: core.ShortWins
+    ) -> None:
         """Proofs come from `Engine.solve`."""
         self._board = board
         self._steps = steps

@@ -13,7 +13,7 @@ import struct
 import zlib
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from pyengine._native import core
 from pyengine.errors import FormatError, InvalidValueError
@@ -69,8 +69,13 @@ def load_weights(path: str | os.PathLike[str]) -> Weights:
 
 
 @functools.cache
-def _shipped(name: str) -> Weights:
-    return load_weights(SHIPPED / f"{name}.weights")
+def _shipped_patterns() -> core.PatternWeights:
+    return cast("core.PatternWeights", load_weights(SHIPPED / "patterns.weights"))
+
+
+@functools.cache
+def _shipped_network() -> core.NetworkWeights:
+    return cast("core.NetworkWeights", load_weights(SHIPPED / "network.weights"))
 
 
 def native_settings(params: Params, own: Weights | None = None) -> core.Settings:
@@ -79,10 +84,10 @@ def native_settings(params: Params, own: Weights | None = None) -> core.Settings
     evaluation = params.evaluation
     if isinstance(own, core.PatternWeights) and evaluation == "auto":
         evaluation = "patterns"
-    patterns = own if isinstance(own, core.PatternWeights) else _shipped("patterns")
+    patterns = own if isinstance(own, core.PatternWeights) else _shipped_patterns()
     network = own if isinstance(own, core.NetworkWeights) else None
     if network is None and evaluation != "patterns":
-        network = _shipped("network")
+        network = _shipped_network()
     return core.Settings(
         params.crop_margin or 32,
         params.selective,

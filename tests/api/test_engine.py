@@ -181,7 +181,12 @@ def test_a_defensive_style_fears_the_opponents_stones_more():
 
 def test_values_pickle(engine):
     result = engine.analyse(Board(QUIET), Limit(depth=3), multipv=2)
-    for value in (result, result.move, Limit(clock=3, increment=1), pe.Params(tuning={"window": 9})):
+    for value in (
+        result,
+        result.move,
+        Limit(clock=3, increment=1),
+        pe.Params(tuning={"window": 9}),
+    ):
         assert pickle.loads(pickle.dumps(value)) == value
 
 

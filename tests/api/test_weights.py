@@ -25,7 +25,9 @@ def test_a_damaged_file_is_refused_with_its_cause(tmp_path, cause):
 
 
 def test_own_weights_replace_the_shipped_ones(tmp_path):
-    (zeros := tmp_path / "zeros").write_bytes(encode_weights(Kind.NETWORK, bytes(len(NETWORK) - 20)))
+    (zeros := tmp_path / "zeros").write_bytes(
+        encode_weights(Kind.NETWORK, bytes(len(NETWORK) - 20))
+    )
     board = pe.Board(QUIET)
     assert pe.Engine(1, 1, weights=zeros).evaluate(board) == 0 != pe.Engine(1, 1).evaluate(board)
     tables = pe.Engine(1, 1, pe.Params(evaluation="patterns")).evaluate(board)

@@ -64,7 +64,9 @@ def test_undo_while_the_engine_thinks(engine):
 def test_the_marks():
     def styles(moves):
         pieces = view.draw(Table(pe.Game(pe.Board(moves))), pe.Move(9, 9))
-        return [sum(mark in s for s, _ in pieces) for mark in (view.CURSOR, view.LAST, view.WINNING)]
+        return [
+            sum(mark in s for s, _ in pieces) for mark in (view.CURSOR, view.LAST, view.WINNING)
+        ]
 
     assert styles("a1 a2") == [1, 1, 0]
     assert styles("a1 a2 b1 b2 c1 c2 d1 d2 e1") == [1, 0, 5]

@@ -17,7 +17,9 @@ FOUR = "BOARD\n0,0,1\n0,5,2\n1,0,1\n2,6,2\n2,0,1\n4,5,2\n3,0,1\n6,6,2\nDONE\n"
 def talk(text):
     sink = io.BytesIO()
     Brain(io.BytesIO(text if isinstance(text, bytes) else text.encode()), sink).run()
-    return [line for line in sink.getvalue().decode().splitlines() if not line.startswith("MESSAGE")]
+    return [
+        line for line in sink.getvalue().decode().splitlines() if not line.startswith("MESSAGE")
+    ]
 
 
 def test_a_game_in_any_case_and_line_ending():
@@ -116,7 +118,9 @@ def test_info_becomes_limits_and_memory():
 WORDS = ["START", "RECTSTART", "TURN", "BOARD", "DONE", "TAKEBACK", "BEGIN", "SWAP2BOARD", ""]
 WORDS += ["INFO rule", "INFO time_left", "INFO timeout_turn", "INFO timeout_match", "YXSTOP"]
 NUMBERS = st.lists(st.integers(-1, 9) | st.integers(), max_size=3)
-LINES = st.builds(lambda w, n: f"{w} {','.join(map(str, n))}".encode(), st.sampled_from(WORDS), NUMBERS)
+LINES = st.builds(
+    lambda w, n: f"{w} {','.join(map(str, n))}".encode(), st.sampled_from(WORDS), NUMBERS
+)
 
 
 @given(st.lists(LINES | st.binary(max_size=9), max_size=25))

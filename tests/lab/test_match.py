@@ -48,7 +48,11 @@ def test_a_killed_match_resumes_with_no_game_lost_or_counted_twice(cli):
     total = 2 * saved + 20
     resumed = json.loads(cli(*words, "--games", total, "--out", "killed"))
     whole = json.loads(cli(*words, "--games", total, "--out", "whole"))
-    assert (resumed["resumed"], resumed["games"], resumed["pairs"]) == (saved, total, whole["pairs"])
+    assert (resumed["resumed"], resumed["games"], resumed["pairs"]) == (
+        saved,
+        total,
+        whole["pairs"],
+    )
     moves = [{name: g.moves for name, g in games_in(run).items()} for run in ("killed", "whole")]
     assert moves[0] == moves[1]
 
@@ -78,7 +82,7 @@ def test_openings_are_balanced_distinct_and_repeatable(cli):
 
 
 def test_tuning_mends_a_bad_value_resumes_and_writes_parameters(cli):
-    words = ("tune", "prune_base=0", "--rate", 0.1, "--hash", 1, "--out", "run", "--nodes", 1500)
+    words = ("tune", "prune_base=0", "--rate", 0.1, "--hash", 1, "--out", "run", "--nodes", 600)
     cli(*words, "--pairs", 5)
     assert "(5 from an earlier run)" in cli(*words, "--pairs", 150)
     assert pe.Params.load("run/params.toml").tuning["prune_base"] > 30

@@ -10,7 +10,9 @@ def test_elo_and_its_interval_agree_with_the_normal_approximation():
     elo = estimate_elo([1000, 0, 4000, 0, 5000])
     error = 1.96 * math.sqrt((0.1 * 0.7**2 + 0.4 * 0.2**2 + 0.5 * 0.3**2) / 10_000)
     assert elo.value == pytest.approx(147.19, abs=0.01)
-    assert [to_share(elo.low), to_share(elo.high)] == pytest.approx([0.7 - error, 0.7 + error], 1e-3)
+    assert [to_share(elo.low), to_share(elo.high)] == pytest.approx(
+        [0.7 - error, 0.7 + error], 1e-3
+    )
 
 
 def test_a_clean_sweep_has_only_a_lower_bound():

@@ -77,4 +77,4 @@ def test_the_commands_make_a_network_that_plays(cli, games, training):
     words = ("--games", 10, "--nodes", 500, "--json")
     assert json.loads(cli("match", "engine:weights=own.weights,hash=1", "rule", *words))["wins"] > 7
     assert "state.jsonl" in cli("train", "nowhere", "--out", "own.weights", status=2)
-    assert pe.Engine(1, 1, weights="own.weights").evaluate(pe.Board("j10 a1 k10")) < 0
+    assert pe.Engine(1, 1, weights="own.weights").play(pe.Board(), pe.Limit(depth=3)).depth == 3

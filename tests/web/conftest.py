@@ -44,7 +44,9 @@ def browser():
         unavailable("there is no browser: install Chromium")
     with playwright.sync_playwright() as driver:
         flags = ["--disable-background-networking"]
-        with contextlib.closing(driver.chromium.launch(executable_path=program, args=flags)) as made:
+        with contextlib.closing(
+            driver.chromium.launch(executable_path=program, args=flags)
+        ) as made:
             yield made
 
 

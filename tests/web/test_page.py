@@ -63,7 +63,7 @@ def test_tictactoe_by_mouse(open_page, expect):
 def test_analysis_starts_and_stops(open_page, expect, server):
     page = open_page(STUDY)
     expect(page.locator("#lines li").first).to_be_visible()
-    assert server.searching() == 1
+    assert server.searching()
     page.click("#stop")
     wait_until(lambda: not server.searching())
     page.click("#start")

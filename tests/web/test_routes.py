@@ -34,7 +34,7 @@ def test_the_routes_are_few_and_described(server):
 
 
 def test_the_server_decides_the_rules(server):
-    moves = "f8 a1 g8 a3 h6 a5 h7 a7".split()
+    moves = ["f8", "a1", "g8", "a3", "h6", "a5", "h7", "a7"]
     _, position = ask(server, "/api/position", {"rule": "renju", "moves": moves})
     assert (position["forbidden"], position["turn"], position["outcome"]) == (["h8"], "black", None)
 
@@ -62,6 +62,20 @@ def test_export_and_import(server):
     with request(server, "/api/export", game) as response:
         _, read = ask(server, "/api/import", response.read())
     assert game.items() <= read["games"][0]["game"].items()
+
+
+@pytest.mark.parametrize(
+    ("query", "body", "game"),
+    [
+        ("width=9&height=9&rule=renju", b"a1", (9, 5, "renju")),
+        ("width=9&height=9&rule=renju", b"(;SZ[15]RU[1];B[aa])", (15, 5, "standard")),
+        ("width=3&height=3&connect=3", b"a1", (3, 3, "freestyle")),
+        ("width=3&height=3&connect=3", b"(;SZ[15];B[aa])", (15, 5, "freestyle")),
+    ],
+)
+def test_a_files_own_game_outranks_the_board_on_show(server, query, body, game):
+    read = ask(server, f"/api/import?{query}", body)[1]["games"][0]["game"]
+    assert (read["width"], read["connect"], read["rule"]) == game
 
 
 def test_twenty_clients_get_an_answer_or_a_refusal(server):
@@ -110,9 +124,15 @@ def test_a_foreign_host_or_origin_is_refused(server, header):
 
 
 VALUES = st.recursive(
-    st.none() | st.integers() | st.floats() | st.text() | st.sampled_from(["a1", "black", "\ud800"]),
-    lambda inner: st.lists(inner, max_size=3)
-    | st.dictionaries(st.sampled_from(["0", "black", "turn", "winner", "termination"]), inner),
+    st.none()
+    | st.integers()
+    | st.floats()
+    | st.text()
+    | st.sampled_from(["a1", "black", "\ud800"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["0", "black", "turn", "winner", "termination"]), inner)
+    ),
     max_leaves=5,
 )
 FIELDS = ["width", "connect", "rule", "setup", "moves", "ending", "black_name", "comments"]

@@ -94,7 +94,8 @@ void bind_tasks(py::module_& module) {
           py::arg("seconds"));
 
   py::class_<SearchTask, Task, std::shared_ptr<SearchTask>>(module, "Search", py::module_local())
-      .def("result", [](const SearchTask& task) { return to_python(task.variant(), task.result()); })
+      .def("result",
+           [](const SearchTask& task) { return to_python(task.variant(), task.result()); })
       .def("take_reports",
            [](SearchTask& task) {
              py::list reports;
@@ -129,9 +130,8 @@ void bind_engine(py::module_& module) {
            arg("root_moves"), arg("level"), arg("seed"), arg("stream"), arg("on_this_thread"))
       .def(
           "solve",
-          [](Engine& engine, const Board& board, const Settings& settings, const LimitTuple& limit) {
-            return engine.solve(board, settings, to_limits(limit));
-          },
+          [](Engine& engine, const Board& board, const Settings& settings,
+             const LimitTuple& limit) { return engine.solve(board, settings, to_limits(limit)); },
           arg("board"), arg("settings"), arg("limit"))
       .def("task", &Engine::task)
       .def("evaluate", &Engine::evaluate, arg("board"), arg("settings"))

@@ -78,7 +78,8 @@ class Probe {
  private:
   [[nodiscard]] Cell empty_cell(int index) const {
     const Variant& variant = position_.variant();
-    if (index < 0 || index >= variant.area() || !position_.empty().contains(variant.cell_at(index))) {
+    if (index < 0 || index >= variant.area() ||
+        !position_.empty().contains(variant.cell_at(index))) {
       throw py::index_error("not an empty cell");
     }
     return variant.cell_at(index);

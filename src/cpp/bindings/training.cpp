@@ -111,8 +111,8 @@ void bind_network_batch(py::module_& module) {
              const Zeros<Channels> gradient(count);
              const Zeros<NearFloats> by_near(kMoveContexts);
              const MoveLoss loss =
-                 batch.moves(items<Channels>(weights, count), items<NearFloats>(near, kMoveContexts),
-                             gradient.span, by_near.span);
+                 batch.moves(items<Channels>(weights, count),
+                             items<NearFloats>(near, kMoveContexts), gradient.span, by_near.span);
              return py::make_tuple(loss.sum, loss.hits, loss.count, gradient.array, by_near.array);
            })
       .def("rows_gradient",
@@ -148,8 +148,10 @@ void bind_training(py::module_& module) {
       .def("__len__", &Samples::size);
   py::class_<Batch>(module, "Batch", py::module_local())
       .def("targets", [](const Batch& batch) { return column(batch, &Sample::target); })
-      .def("value_contexts", [](const Batch& batch) { return column(batch, &Sample::value_context); })
-      .def("move_contexts", [](const Batch& batch) { return column(batch, &Sample::move_context); });
+      .def("value_contexts",
+           [](const Batch& batch) { return column(batch, &Sample::value_context); })
+      .def("move_contexts",
+           [](const Batch& batch) { return column(batch, &Sample::move_context); });
   bind_pattern_batch(module);
   bind_network_batch(module);
 }

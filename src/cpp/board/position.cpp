@@ -70,7 +70,8 @@ void Position::add_moves(MoveList& moves, Scope scope) {
     }
     if (cells == 0) continue;
     if (scope == Scope::kNear || scope == Scope::kFar) {
-      std::uint64_t near = threats().bits(word, turn_, kFour) | threats().bits(word, !turn_, kDouble);
+      std::uint64_t near =
+          threats().bits(word, turn_, kFour) | threats().bits(word, !turn_, kDouble);
       for (const Cell stone : {move_to(ply_), move_to(ply_ - 1)}) {
         if (stone != kNoCell) near |= near_.word(stone, word);
       }

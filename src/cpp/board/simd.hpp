@@ -118,7 +118,8 @@ using Raw = __m128i;
   // The instruction interleaves the two by 64-bit pieces.
   const Raw packed = PYENGINE_OP(packs_epi32)(as<Raw>(low), as<Raw>(high));
 #if PYENGINE_VECTOR_BITS == 512
-  return as<I16>(_mm512_maskz_permutexvar_epi64(0xFF, as<Raw>(U64{0, 2, 4, 6, 1, 3, 5, 7}), packed));
+  return as<I16>(
+      _mm512_maskz_permutexvar_epi64(0xFF, as<Raw>(U64{0, 2, 4, 6, 1, 3, 5, 7}), packed));
 #elif PYENGINE_VECTOR_BITS == 256
   return as<I16>(_mm256_permute4x64_epi64(packed, 0xD8));
 #else
@@ -141,7 +142,8 @@ PYENGINE_INLINE void keep_in_memory(Value& value) {
   __asm__("" : "+m"(value));
 }
 
-// Pins a running sum. Left alone, GCC computes every term of an unrolled sum first, and spills them.
+// Pins a running sum. Left alone, GCC computes every term of an unrolled sum first, and spills
+// them.
 template <typename Vector>
 PYENGINE_INLINE void keep_in_register([[maybe_unused]] Vector& vector) {
 #if PYENGINE_VECTOR_BITS > 0

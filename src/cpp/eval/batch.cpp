@@ -39,7 +39,8 @@ void Batch::soft_max(std::size_t i, float* scores, std::span<const NearFloats> n
   loss.sum += std::log(total);
   for (int move = 0; move < sample.moves; ++move) scores[move] /= total;
   scores[0] -= 1;
-  for_each_near([&](float slope, int index) { near_gradient[sample.move_context][index] += slope; });
+  for_each_near(
+      [&](float slope, int index) { near_gradient[sample.move_context][index] += slope; });
 }
 
 void PatternBatch::values(const Table& table, std::span<float> sums) const {

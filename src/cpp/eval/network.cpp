@@ -24,7 +24,8 @@ PYENGINE_INLINE Sums<kOutputs> apply(const Matrix<kInputs, kOutputs>& weights,
   chains[0] = simd::load<Sums<kOutputs>>(bias);
 #pragma GCC unroll 32
   for (int pair = 0; pair < kInputs / 2; ++pair) {
-    const auto both = simd::as<simd::I16>(simd::I32{} + simd::load<std::int32_t>(inputs + 2 * pair));
+    const auto both =
+        simd::as<simd::I16>(simd::I32{} + simd::load<std::int32_t>(inputs + 2 * pair));
     Sums<kOutputs>& sums = chains[pair % kChains];
 #pragma GCC unroll 16
     for (int i = 0; i < kOutputs / kLanes; ++i) {
@@ -68,7 +69,8 @@ std::vector<Row> interleave_rows(const std::int8_t* black) {
 }
 
 NetworkWeights::NetworkWeights(std::string_view payload) {
-  const auto black = std::make_unique<std::array<std::int8_t, std::size_t{kNetworkRows} * kChannels>>();
+  const auto black =
+      std::make_unique<std::array<std::int8_t, std::size_t{kNetworkRows} * kChannels>>();
   Payload reader(payload);
   reader.read(*black);
   reader.read(first);
@@ -117,8 +119,9 @@ int NetworkEval::value(const Position& position) {
   Hidden first = hidden(position);
   simd::keep_in_memory(first);
   Hidden second;
-  narrow(apply<kHidden, kHidden>(weights_->second, weights_->second_bias.data(), first.units.data()),
-         kWeightShift, 0, INT16_MAX, second.units.data());
+  narrow(
+      apply<kHidden, kHidden>(weights_->second, weights_->second_bias.data(), first.units.data()),
+      kWeightShift, 0, INT16_MAX, second.units.data());
   simd::U32 sum{};
   for (int at = 0; at < kHidden; at += simd::kBytes / 2) {
     sum = simd::dot_words(sum, simd::load<simd::I16>(&second.units[at]),

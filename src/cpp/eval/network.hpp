@@ -24,9 +24,9 @@ namespace pyengine {
 
 constexpr int kChannels = 32;
 constexpr int kHidden = 32;
-constexpr int kRowLimit = 63;      // so that two rows add up within a byte
-constexpr int kWeightShift = 10;   // layer weights and activations are in units of 2^-10
-constexpr int kPolicyShift = 14;   // from the policy layer's sums to signed bytes
+constexpr int kRowLimit = 63;       // so that two rows add up within a byte
+constexpr int kWeightShift = 10;    // layer weights and activations are in units of 2^-10
+constexpr int kPolicyShift = 14;    // from the policy layer's sums to signed bytes
 constexpr int kMoveScoreShift = 4;  // from a cell's dot product to a move score
 
 // One line's contribution to a cell: Black's and White's channels, interleaved.
@@ -95,10 +95,12 @@ struct NetworkModel {
     return state;
   }
   PYENGINE_INLINE void add(Delta& delta, const State& state) const {
-    for (int part = 0; part < Row::kVectors; ++part) pool(delta, part, simd::I8{}, cell(state, part));
+    for (int part = 0; part < Row::kVectors; ++part)
+      pool(delta, part, simd::I8{}, cell(state, part));
   }
   PYENGINE_INLINE void remove(Delta& delta, const State& state) const {
-    for (int part = 0; part < Row::kVectors; ++part) pool(delta, part, cell(state, part), simd::I8{});
+    for (int part = 0; part < Row::kVectors; ++part)
+      pool(delta, part, cell(state, part), simd::I8{});
   }
   PYENGINE_INLINE Entry change(Delta& delta, const State& state, int direction,
                                unsigned key) const {

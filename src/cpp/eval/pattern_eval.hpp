@@ -16,7 +16,7 @@ namespace pyengine {
 // A "quad" is one colour's four patterns on a cell, a nibble each. A "code" numbers the quads
 // without regard to order, and is what the weights file is indexed by.
 constexpr int kQuads = 1 << 16;
-constexpr int kPatternCodes = 3060;  // multisets of 4 out of kPatternCount
+constexpr int kPatternCodes = 3060;    // multisets of 4 out of kPatternCount
 constexpr int kPatternValueShift = 3;  // the file's cell values are in eighths of a point
 
 // The sorted patterns of each code.

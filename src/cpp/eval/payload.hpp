@@ -1,7 +1,6 @@
 // Reads the arrays of a weights file's payload, one after the other.
 #pragma once
 
-#include <cstring>
 #include <stdexcept>
 #include <string_view>
 #include <type_traits>
@@ -16,7 +15,7 @@ class Payload {
   void read(Array& array) {
     static_assert(std::has_unique_object_representations_v<Array>, "padding would be read too");
     if (rest_.size() < sizeof array) throw std::invalid_argument("too few weights");
-    std::memcpy(&array, rest_.data(), sizeof array);
+    rest_.copy(reinterpret_cast<char*>(&array), sizeof array);
     rest_.remove_prefix(sizeof array);
   }
 

@@ -23,7 +23,8 @@ class Evaluator {
     const int plain = uses_network_ ? network_.value(position) : patterns_.value(position);
     if (caution_ == 0) return plain;
     const int worry = caution_ * patterns_.chances(position, !root_side_) / Settings::kEvenStyle;
-    return std::clamp(plain + (position.turn() == root_side_ ? -worry : worry), -kMaxEval, kMaxEval);
+    return std::clamp(plain + (position.turn() == root_side_ ? -worry : worry), -kMaxEval,
+                      kMaxEval);
   }
 
   void score_moves(const Position& position, const MoveList& moves, std::int32_t* scores) {

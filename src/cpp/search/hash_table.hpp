@@ -93,7 +93,8 @@ class HashTable {
 
   [[nodiscard]] static bool supersedes(const HashEntry& entry, const HashEntry& old, int age) {
     if (entry.is_proof()) return true;
-    return !old.is_proof() && (entry.bound == kExact || age != 0 || entry.depth + 2 * kPly > old.depth);
+    return !old.is_proof() &&
+           (entry.bound == kExact || age != 0 || entry.depth + 2 * kPly > old.depth);
   }
 
   // From the lowest bit: score 16, eval 16, move 11, depth 12, bound 2, age 7.
@@ -108,7 +109,9 @@ class HashTable {
   [[nodiscard]] static HashEntry unpack(std::uint64_t data, int ply) {
     const int score = static_cast<std::int16_t>(data);
     return {.move = static_cast<int>((data >> 32) & 2047) - 1,
-            .score = score - (is_win(score) ? ply : is_loss(score) ? -ply : 0),
+            .score = score - (is_win(score)    ? ply
+                              : is_loss(score) ? -ply
+                                               : 0),
             .eval = static_cast<std::int16_t>(data >> 16),
             .depth = depth_of(data),
             .bound = static_cast<Bound>((data >> 55) & 3)};

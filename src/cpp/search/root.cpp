@@ -28,8 +28,9 @@ bool Root::deepen(int depth) {
       return false;
     }
   }
-  std::stable_sort(moves_.begin(), moves_.begin() + wanted_,
-                   [](const RootMove& a, const RootMove& b) { return a.line.score > b.line.score; });
+  std::stable_sort(
+      moves_.begin(), moves_.begin() + wanted_,
+      [](const RootMove& a, const RootMove& b) { return a.line.score > b.line.score; });
   lines_.clear();
   for (int slot = 0; slot < wanted_; ++slot) lines_.push_back(moves_[slot].line);
   depth_ = depth;
@@ -116,7 +117,9 @@ bool Root::widen() {
 // The unfinished depth may have refuted the best move without yet finding a better one.
 void Root::avoid_known_loss() {
   const Cell chosen = lines_[0].moves[0];
-  const auto refuted = [&](const RootMove& m) { return m.item.move == chosen && m.loss != kNoValue; };
+  const auto refuted = [&](const RootMove& m) {
+    return m.item.move == chosen && m.loss != kNoValue;
+  };
   if (is_loss(lines_[0].score) || std::none_of(moves_.begin(), moves_.end(), refuted)) return;
   const auto other = std::find_if(moves_.begin(), moves_.end(),
                                   [](const RootMove& move) { return move.loss == kNoValue; });

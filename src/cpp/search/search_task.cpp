@@ -31,7 +31,8 @@ class SearchTask::Helpers {
 
   void start() {
     // With more threads than cores, starting them all could outlast the limit.
-    for (std::size_t i = 0; i < seats_.size() && task_.limit_reached(0) == StoppedBy::kRunning; ++i) {
+    for (std::size_t i = 0; i < seats_.size() && task_.limit_reached(0) == StoppedBy::kRunning;
+         ++i) {
       try {
         seats_[i].thread = std::thread([this, i] { help(i); });
       } catch (const std::system_error&) {
@@ -78,7 +79,7 @@ class SearchTask::Helpers {
     std::thread thread;
   };
 
-  void help(std::size_t index) noexcept {
+  void help(std::size_t index) {
     Seat& seat = seats_[index];
     Searcher& searcher = *task_.workspace_->searchers[index + 1];
     const auto publish = [&](std::uint64_t nodes) -> std::uint64_t {

@@ -45,7 +45,8 @@ class SearchTask : public Task {
   void work() override;
   [[nodiscard]] StoppedBy deepen(Searcher& searcher, Root& root, Helpers& helpers);
   [[nodiscard]] StoppedBy limit_reached(std::uint64_t nodes) const;
-  [[nodiscard]] StoppedBy reason_to_end(const Searcher& searcher, const Root& root, int steady) const;
+  [[nodiscard]] StoppedBy reason_to_end(const Searcher& searcher, const Root& root,
+                                        int steady) const;
   [[nodiscard]] Report report(const Searcher& searcher, const Root& root,
                               const Helpers& helpers) const;
 

@@ -160,7 +160,8 @@ int Searcher::leaf(const Node& node) {
   if (position_.threats().any(position_.turn(), kFour)) {
     const bool known = node.hash.bound == kExact && node.hash.depth == 0;
     if (known && node.hash.score == eval) return eval;
-    const bool hopeless = selective_ && !is_mate(node.alpha) && eval + tunables_.fours_margin < node.alpha;
+    const bool hopeless =
+        selective_ && !is_mate(node.alpha) && eval + tunables_.fours_margin < node.alpha;
     if (eval >= node.beta || hopeless) {
       entry.bound = kLower;
     } else if (const Forced win = FoursSearch(position_).find(); win.plies != 0) {
@@ -184,10 +185,10 @@ int Searcher::expand(Node& node) {
   int doomed = node.threatened ? defences(position_, moves_) : 0;
   Cell& first = node.hash.move;
   if (first != kNoCell) {
-    const bool listed = doomed != 0 ? moves_.contains(first)
-                                    : position_.empty().contains(first) &&
-                                          !position_.is_forbidden(first) &&
-                                          (selective_ || position_.region().contains(first));
+    const bool listed = doomed != 0
+                            ? moves_.contains(first)
+                            : position_.empty().contains(first) && !position_.is_forbidden(first) &&
+                                  (selective_ || position_.region().contains(first));
     if (!listed) first = kNoCell;
   }
   bool done = false;
@@ -242,7 +243,8 @@ bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
 
 // Searches one move. True if the node is finished.
 template <bool kMainLine>
-PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int extend, int surprise, Best& best) {
+PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int extend, int surprise,
+                                        Best& best) {
   const int number = ++best.tried;
   int depth = node.depth + extend - kPly;
   int reduce = 0;

@@ -34,7 +34,7 @@ class Task {
   }
 
   // Does the work on this thread.
-  void run() noexcept {
+  void run() {
     try {
       work();
     } catch (...) {

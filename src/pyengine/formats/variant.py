@@ -44,6 +44,8 @@ class Options:
     rule: Rule | None = None
     flip: bool = False
     on_error: Callable[[FormatError], object] | None = None
+    fallback: Board | None = None
+    """Its size and rule replace the defaults, and give way to the file's."""
 
     def board(
         self,
@@ -61,6 +63,10 @@ class Options:
             raise InvalidValueError(
                 f"the file's game is {connect} in a row, not the {self.connect} asked for"
             )
+        if (like := self.fallback) is not None:
+            if size is None:
+                size, connect = like.size, connect or like.connect
+            rule = rule or (like.rule if connect in (None, 5) else None)
         return Board(
             size=size or self.size or default_side,
             connect=(self.connect or 5) if connect is None else connect,

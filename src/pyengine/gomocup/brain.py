@@ -166,7 +166,8 @@ def _engine_options(arguments: list[str]) -> tuple[Params | None, str | None, in
     import argparse
 
     parser = argparse.ArgumentParser(
-        "pbrain-pyengine", description="pyengine for Gomocup managers, on standard input and output."
+        "pbrain-pyengine",
+        description="pyengine for Gomocup managers, on standard input and output.",
     )
     parser.add_argument("--params", metavar="FILE", help="a TOML parameter file")
     parser.add_argument("--weights", metavar="FILE", help="weights in place of the shipped ones")

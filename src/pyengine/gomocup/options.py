@@ -41,7 +41,7 @@ class Options:
     def set(self, text: str) -> None:
         """Take `key value`. Unknown keys are ignored."""
         key, value = wire.split_command(text)
-        key, (number,) = key.lower(), wire.read_numbers(value, 1) or [None]
+        key, number = key.lower(), next(iter(wire.read_numbers(value, 1) or ()), None)
         if key == "rule":
             self.rule = _RULES.get(-1 if number is None else number, self.rule)
             self._rule_complaint = "" if number in _RULES else _lacking(number, value)

@@ -56,7 +56,11 @@ class Stones:
             # The order helps the search, but may be made up, or hold a foul that was let stand.
             with contextlib.suppress(IllegalMoveError):
                 return Board(list(self.ours), self.size, rule=rule)
-        own, other = ([at for at, whose in self.ours.items() if whose is us] for us in (True, False))
+        own, other = (
+            [at for at, whose in self.ours.items() if whose is us] for us in (True, False)
+        )
         we_are_black = {0: True, 1: False}.get(len(other) - len(own), owners[0])
-        black, white, turn = (own, other, Color.BLACK) if we_are_black else (other, own, Color.WHITE)
+        black, white, turn = (
+            (own, other, Color.BLACK) if we_are_black else (other, own, Color.WHITE)
+        )
         return Board.setup(black, white, turn, self.size, rule=rule)

@@ -135,7 +135,7 @@ class SelfPlay:
 
 
 def read_records(folder: str | os.PathLike[str]) -> Iterator[Record]:
-    """The games of a run, which may still be going on, in an order that its workers do not decide."""
+    """The games of a run, which may still be going on, in the order of their numbers."""
     batches = read_journal(
         KIND, folder, lambda entry: (int(entry["batch"]), [*map(Record.from_json, entry["games"])])
     )

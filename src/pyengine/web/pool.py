@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import AsyncIterator, Callable
 
 import anyio
@@ -37,7 +38,7 @@ class Pool:
     """Engines are made as they are first needed, and kept."""
 
     def __init__(self, settings: Settings, make_engine: Callable[[int, int], pe.Engine]) -> None:
-        self._make = lambda: make_engine(settings.threads, settings.hash_mb)
+        self._make = functools.partial(make_engine, settings.threads, settings.hash_mb)
         self._idle = [self._make()]  # so that bad settings are refused at the start
         self._places = anyio.Semaphore(settings.searches)
         # An analysis may run for minutes: it never gets the last place, so that games go on.

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import io
 import itertools
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 import pyengine as pe
-from pyengine.formats import parse_games
+from pyengine.formats.reading import read_as
+from pyengine.formats.variant import Options
 from pyengine.web import players, schema, searches, translate
 from pyengine.web.settings import MAX_REQUEST_BYTES, Settings
 
@@ -89,11 +91,11 @@ async def import_games(
 ) -> schema.Imported:
     """The first 500 games in the body: SGF, psq, rec, move text or an opening list.
     The size, `connect` and `rule` serve for a game that does not give its own."""
-    board: dict[str, Any] = {"size": (width, height), "connect": connect, "rule": rule}
-    content = await request.body()
+    options = Options(fallback=pe.Board(size=(width, height), connect=connect, rule=rule))
+    content = io.BytesIO(await request.body())
 
     def read() -> schema.Imported:
-        games = map(translate.from_game, parse_games(content, name=name, **board))
+        games = map(translate.from_game, read_as(content, None, options, name=name))
         first = list(itertools.islice(games, MAX_IMPORTED_GAMES + 1))
         if not first:
             raise pe.FormatError(f"{name} has no game")

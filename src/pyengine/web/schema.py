@@ -57,8 +57,8 @@ class Game(_Input):
 
     width: Length = 18
     height: Length = 18
-    connect: int = Field(5, ge=MIN_CONNECT, le=MAX_CONNECT, description="How many in a row win.")
-    rule: str = Field("freestyle", description="freestyle, standard or renju.")
+    connect: int = Field(default=5, ge=MIN_CONNECT, le=MAX_CONNECT, description="How many in a row win.")
+    rule: str = Field(default="freestyle", description="freestyle, standard or renju.")
     setup: Setup = Setup()
     moves: Points = []
     ending: Ending | None = None
@@ -66,7 +66,7 @@ class Game(_Input):
     white_name: str = ""
     event: str = ""
     date: str = ""
-    comments: dict[str, str] = Field({}, description='By move number; "0" is about the game.')
+    comments: dict[str, str] = Field(default={}, description='By move number; "0" is about the game.')
 
     @field_validator("comments", mode="before")
     @classmethod
@@ -78,16 +78,16 @@ class Game(_Input):
 
 class PlayRequest(_Input):
     game: Game = Game()
-    player: str = Field("engine", description="One of the players in /api/info.")
-    level: int | None = Field(None, description="From 1 to the player's `levels`, the default.")
-    time: Seconds | None = Field(None, description="At most this long; 1 s by default.")
+    player: str = Field(default="engine", description="One of the players in /api/info.")
+    level: int | None = Field(default=None, description="From 1 to the player's `levels`, the default.")
+    time: Seconds | None = Field(default=None, description="At most this long; 1 s by default.")
 
 
 class AnalyseRequest(_Input):
     game: Game = Game()
-    lines: int = Field(1, ge=1, le=MAX_LINES, description="How many of the best moves to score.")
-    time: Seconds | None = Field(None, description="By default, the longest that is allowed.")
-    depth: int | None = Field(None, ge=1, description="Stop at this many plies.")
+    lines: int = Field(default=1, ge=1, le=MAX_LINES, description="How many of the best moves to score.")
+    time: Seconds | None = Field(default=None, description="By default, the longest that is allowed.")
+    depth: int | None = Field(default=None, ge=1, description="Stop at this many plies.")
 
 
 class Outcome(BaseModel):
@@ -141,7 +141,7 @@ class Player(BaseModel):
     name: str
     title: str
     description: str
-    levels: int | None = Field(None, description="Its highest level, if it has levels.")
+    levels: int | None = Field(default=None, description="Its highest level, if it has levels.")
     tictactoe_only: bool = False
 
 

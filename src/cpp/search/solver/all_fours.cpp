@@ -24,7 +24,8 @@ int AllFoursSearch::attack() {
     return plies != 0;
   });
   if (plies != 0) {
-    table_.store(position_.key(), 0, {.move = move, .score = mate_score(0, plies), .bound = kLower});
+    table_.store(position_.key(), 0,
+                 {.move = move, .score = mate_score(0, plies), .bound = kLower});
   } else if (!stopped_) {
     table_.store(position_.key() ^ kFailureSalt, 0, {.bound = kUpper});
   }

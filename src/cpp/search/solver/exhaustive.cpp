@@ -26,7 +26,8 @@ std::optional<Exhaustive::Answer> Exhaustive::ask(Color attacker) {
   stopped_ = false;
   const Forced forced = judge(position_);
   if (forced.plies != 0) {
-    return Answer{.wins = (forced.plies > 0) == (position_.turn() == attacker), .move = forced.move};
+    return Answer{.wins = (forced.plies > 0) == (position_.turn() == attacker),
+                  .move = forced.move};
   }
   const Answer answer = expand(forced.move);
   return stopped_ ? std::nullopt : std::optional(answer);

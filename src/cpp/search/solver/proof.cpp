@@ -18,8 +18,8 @@ std::optional<int> ProofWriter::write(bool mover_wins) {
 std::optional<int> ProofWriter::attack() {
   const Forced quick = short_win(position_);
   // Short wins differ only in their move and length.
-  const Key key = quick.plies > 0 ? mix(static_cast<Key>(quick.move) << 8 | quick.plies)
-                                  : position_.key();
+  const Key key =
+      quick.plies > 0 ? mix(static_cast<Key>(quick.move) << 8 | quick.plies) : position_.key();
   if (const auto known = written_.find(key); known != written_.end()) return known->second;
   if (quick.plies > 0) return written_[key] = add_step(quick.move, quick.plies, {});
 

@@ -47,7 +47,8 @@ void SolveTask::take_turns() {
   for (std::uint64_t spent = 0;;) {
     if (const int score = root.lines()[0].score; is_mate(score)) {
       const Cell first = root.lines()[0].moves[0];
-      prove(is_win(score), [&] { return searcher().position().ply() == 0 ? first : engines_win(); });
+      prove(is_win(score),
+            [&] { return searcher().position().ply() == 0 ? first : engines_win(); });
       return;
     }
     if (root.depth() >= std::min(kHeadStart, deepest)) {

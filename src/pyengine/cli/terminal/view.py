@@ -66,8 +66,8 @@ def _letters(board: pe.Board, marks: dict[pe.Move, str]) -> Text:
         cells = []
         for move in (pe.Move(x, y) for x in range(board.width)):
             letter = {pe.Color.BLACK: "X", pe.Color.WHITE: "O", None: "."}[board[move]]
-            left, right = {WINNING: "[]", LAST: "()", HINT: "<>"}.get(marks.get(move, ""), "  ")
-            cells.append(f"{left}{letter}{right}")
+            around = {WINNING: "[]", LAST: "()", HINT: "<>"}.get(marks.get(move, ""), "  ")
+            cells.append(f"{around[0]}{letter}{around[1]}")
         rows.append(f"{y + 1:2} {''.join(cells).rstrip()}\n")
     return [("", "".join(rows))]
 
@@ -81,7 +81,9 @@ def _squares(table: Table, board: pe.Board, marks: dict[pe.Move, str]) -> Text:
                 stone = board[move]
                 label = table.scores.get(move, "") if stone is None else table.side(stone)
                 style = f"{marks[move]} fg:#ffffff" if move in marks else ""
-                text.append((f"{style} bold" if stone else style, (label * (row == 1)).center(_SQUARE)))
+                text.append(
+                    (f"{style} bold" if stone else style, (label * (row == 1)).center(_SQUARE))
+                )
                 text.append(("", "|" if move.x < 2 else "\n"))
         if y < 2:
             text.append(("", "   " + "+".join(["-" * _SQUARE] * 3) + "\n"))

@@ -39,10 +39,12 @@ class Rows(nn.Module):
         self.before, self.after = side.view(2, -1)
         self.classes = PATTERNS * (patterns & 15) + (patterns >> 4)
         pairs = torch.arange(PATTERNS**2)
-        self.class_parts = nn.functional.one_hot(
-            torch.stack([pairs // PATTERNS, PATTERNS + pairs % PATTERNS], 1)
-        ).sum(1).float()
-        # Cells far from every stone must come out as zero, so that the board's size does not matter.
+        self.class_parts = (
+            nn.functional.one_hot(torch.stack([pairs // PATTERNS, PATTERNS + pairs % PATTERNS], 1))
+            .sum(1)
+            .float()
+        )
+        # Cells far from every stone must come out as zero, or the board's size would matter.
         stones = ((cells == 1) | (cells == 2)).any(1, keepdim=True)
         self.highest = stones * float(_ROW_LIMIT)
 

@@ -1,0 +1,13 @@
+import pytest
+
+import pyengine as pe
+from pyengine.benchmark import middlegames
+
+
+def pytest_benchmark_update_machine_info(machine_info):
+    machine_info["pyengine"] = pe.build_info()
+
+
+@pytest.fixture(scope="session")
+def boards():
+    return middlegames()[:6]

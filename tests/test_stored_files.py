@@ -1,0 +1,56 @@
+"""What a release wrote opens whole. Never rewrite a fixture: add a folder for a new version."""
+
+import json
+import pickle
+import shutil
+
+import pytest
+from support import FIXTURES, QUIET
+
+import pyengine as pe
+from pyengine.lab.selfplay import read_records
+
+V1 = FIXTURES / "v1"
+PARAMS = pe.Params(None, False, 1.5, "patterns", {"window": 40})
+
+
+def check_game(game):
+    assert game.board == pe.Board.setup("a1", "b2", size=(9, 7), connect=4, moves="c3 d4")
+    assert game.black_name == "First"
+    assert game.outcome() == pe.Outcome(pe.Color.WHITE, pe.Termination.RESIGNATION)
+    first, other = game.root.children
+    assert (first.time, first.time_left, first.comment, str(other.move)) == (2, 59, "Quiet.", "e5")
+
+
+def test_games_and_parameters():
+    check_game(*pe.read_games(V1 / "game.sgf"))
+    assert pe.Params.load(V1 / "params.toml") == PARAMS
+
+
+def test_pickles():
+    values = pickle.loads((V1 / "values.pickle").read_bytes())
+    check_game(values["game"])
+    assert values["board"].moves == [pe.Move(7, 7), pe.Move(8, 8)]
+    assert values["board"].rule is pe.Rule.RENJU
+    assert (values["move"], values["params"]) == (pe.Move(3, 4), PARAMS)
+    assert values["limit"] == pe.Limit(clock=5, increment=1)
+    assert [line.score.mate_plies for line in values["result"].lines] == [3, 3]
+    assert values["solution"].proof.main_line() == values["solution"].pv
+
+
+@pytest.mark.parametrize(("name", "value"), [("network", 89), ("patterns", 85)])
+def test_weights(name, value):
+    assert pe.Engine(1, 1, weights=V1 / f"{name}.weights").evaluate(pe.Board(QUIET)) == value
+
+
+def test_runs_resume(cli):
+    shutil.copytree(V1, "v1")
+    board = ("--nodes", 200, "--size", 9)
+    players = ("engine:hash=1,level=5", "rule")
+    match = json.loads(cli("match", *players, *board, "--games", 4, "--out", "v1/match", "--json"))
+    assert (match["resumed"], match["games"]) == (2, 4)
+    tuned = cli("tune", "window", *board, "--pairs", 3, "--hash", 1, "--out", "v1/tune")
+    assert "3 pairs of games (2 from an earlier run)" in tuned
+    cli("selfplay", 50, "--nodes", 50, "--size", 15, "--out", "v1/selfplay")
+    games = list(read_records("v1/selfplay"))
+    assert (len(games), games[:25]) == (50, list(read_records(V1 / "selfplay")))
