@@ -169,9 +169,12 @@ def test_a_limit_gives_unknown(engine, board, limit, reason):
 
 
 def test_a_proof_that_outgrows_its_memory_gives_unknown():
-    # Each quiet move of the winner has a thousand defences.
-    solution = pe.Engine(hash_mb=1).solve(pe.Board("p16 a1", size=32), ENOUGH)
-    assert (solution.verdict, solution.stopped_by) == (pe.Verdict.UNKNOWN, "memory")
+    # Each quiet move of the winner has a thousand defences on this board.
+    engine, rows = pe.Engine(hash_mb=1), labelled_positions("forced-wins-18.tsv")
+    boards = (pe.Board(row["position"], size=32) for row in rows)
+    solutions = (engine.solve(board, pe.Limit(nodes=1_000_000)) for board in boards)
+    stopped = next(solution for solution in solutions if solution.stopped_by == "memory")
+    assert (stopped.verdict, stopped.proof) == (pe.Verdict.UNKNOWN, None)
 
 
 def test_a_solution_pickles(engine):

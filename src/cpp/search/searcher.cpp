@@ -36,10 +36,14 @@ MoveQueue Searcher::order(const MoveList& moves, bool threatened) {
   const std::int16_t* const history = history_.of(position_.turn(), threatened);
   const Cell killer = frame().killer;
   const int weight = tunables_.history_weight;
-  const int bonus = tunables_.killer_bonus;
-  for (int i = 0; i < moves.size(); ++i) {
-    const Cell move = moves[i];
-    scores[i] += (history[move] * weight >> History::kLimitBits) + (move == killer ? bonus : 0);
+  const int killer_bonus = tunables_.killer_bonus;
+  // Looked up apart, so that the sums can be vectors.
+  const int count = moves.size();
+  std::array<std::int16_t, MoveList::kCapacity> earned;
+#pragma GCC unroll 4
+  for (int i = 0; i < count; ++i) earned[i] = history[moves[i]];
+  for (int i = 0; i < count; ++i) {
+    scores[i] += (earned[i] * weight >> History::kLimitBits) + (moves[i] == killer ? killer_bonus : 0);
   }
   return {moves, scores};
 }
@@ -233,6 +237,10 @@ bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
   for (;;) {
     const bool may_prune = selective_ && !is_loss(best.score);
     if (may_prune && best.tried >= most_moves) return true;
+    if (selective_ && !may_prune && gives_up(tunables_, node, best.tried)) {
+      best.score = -kMaxEval;
+      return true;
+    }
     const auto [move, surprise] = queue.next();
     if (move == kNoCell) return false;
     if (move == node.hash.move) continue;

@@ -10,37 +10,39 @@ namespace pyengine {
 // name, default, lowest, highest, a step that just matters, meaning
 // clang-format off
 #define PYENGINE_TUNABLES(X) \
-  X(crop_rays,          0,    0,    5,   1, "How far along its eight rays a stone widens the crop") \
-  X(window,            30,    5,  300,   8, "Half the width of the first aspiration window") \
-  X(block_cost,        -4,  -15,   16,   3, "Depth that the forced block of a four takes") \
-  X(defence_cost,      16,    1,   32,   3, "Depth that a move under an open three takes") \
-  X(futility_base,      0, -100,  400,  15, "Reverse futility: the margin at depth zero") \
-  X(futility_slope,    50,    5,  999,   7, "Reverse futility: the margin per ply") \
-  X(futility_improving, 25,   0,  200,  12, "Reverse futility: less margin if the value is rising") \
-  X(futility_threat,   50, -100,  999,  20, "Reverse futility: more margin under a threat") \
-  X(razor_base,        60,    0, 9999,  20, "Razoring: the margin at depth zero") \
-  X(razor_slope,       60,    0,  999,  12, "Razoring: the margin per ply") \
-  X(fours_margin,    1200,    0, 9999, 100, "No leaf search for fours this far below alpha") \
-  X(count_base,        48,   16, 9999,  10, "Move-count pruning: sixteenths of a move at depth zero") \
-  X(count_slope,       24,    0,  200,   4, "Move-count pruning: sixteenths of a move per ply") \
-  X(count_worsening,   10,    1,   16,   2, "Move-count pruning: sixteenths kept if not improving") \
-  X(prune_base,       256,    0, 9999,  30, "Policy pruning: the surprise allowed at depth zero") \
-  X(prune_slope,       32,    0,  200,   6, "Policy pruning: more surprise allowed per ply") \
-  X(reduce_late,       50,    0,  300,  10, "Reduction by log depth times log move number") \
-  X(reduce_surprise,    8,    0,   32,   2, "Reduction per bit of surprise") \
-  X(reduce_base,       -8,  -64,   64,   5, "Reduction of every move after the first") \
-  X(reduce_cut,        12,    0,   64,   5, "More reduction where a cut-off is expected") \
-  X(reduce_main,       12,    0,   64,   5, "Less reduction on the main line") \
-  X(reduce_worsening,   4,    0,   64,   4, "More reduction if the value is not rising") \
-  X(reduce_delay,       8,  -32,   64,   5, "More reduction for a four played under a threat") \
-  X(reduce_after_best, 12,    0,   48,   4, "Depth taken from the other moves once alpha has risen") \
-  X(reduce_unknown,    12,    0,   48,   4, "Depth taken from a deep node with no hash move") \
-  X(singular_depth,    96,   48, 4000,  12, "The least depth at which the hash move is tested") \
-  X(singular_margin,    4,    0,   40,   1, "Per ply: how far the other moves must fall short") \
-  X(singular_extend,   16,    0,   32,   3, "Depth added to a singular move") \
-  X(killer_bonus,      96,    0,  600,  25, "Move score for having refuted a sibling") \
-  X(history_weight,    64,    0,  400,  20, "Move score for the best history") \
-  X(local_depth,        0,    0, 2000,  12, "Up to this depth, quiet moves stay near the last two")
+  X(crop_rays,            0,    0,    5,   1, "How far along its eight rays a stone widens the crop") \
+  X(window,              25,    5,  300,   8, "Half the width of the first aspiration window") \
+  X(block_cost,         -10,  -15,   16,   3, "Depth that the forced block of a four takes") \
+  X(defence_cost,         6,    1,   32,   3, "Depth that a move under an open three takes") \
+  X(futility_base,       11, -100,  400,  15, "Reverse futility: the margin at depth zero") \
+  X(futility_slope,      84,    5,  999,   7, "Reverse futility: the margin per ply") \
+  X(futility_improving,  11,    0,  200,  12, "Reverse futility: less margin if the value is rising") \
+  X(futility_threat,    109, -100,  999,  20, "Reverse futility: more margin under a threat") \
+  X(razor_base,          86,    0, 9999,  20, "Razoring: the margin at depth zero") \
+  X(razor_slope,         33,    0,  999,  12, "Razoring: the margin per ply") \
+  X(fours_margin,       953,    0, 9999, 100, "No leaf search for fours this far below alpha") \
+  X(count_base,          56,   16, 9999,  10, "Move-count pruning: sixteenths of a move at depth zero") \
+  X(count_slope,         39,    0,  200,   4, "Move-count pruning: sixteenths of a move per ply") \
+  X(count_worsening,     13,    1,   16,   2, "Move-count pruning: sixteenths kept if not improving") \
+  X(prune_base,         183,    0, 9999,  30, "Policy pruning: the surprise allowed at depth zero") \
+  X(prune_slope,         41,    0,  200,   6, "Policy pruning: more surprise allowed per ply") \
+  X(reduce_late,         49,    0,  300,  10, "Reduction by log depth times log move number") \
+  X(reduce_surprise,      7,    0,   32,   2, "Reduction per bit of surprise") \
+  X(reduce_base,         17,  -64,   64,   5, "Reduction of every move after the first") \
+  X(reduce_cut,          25,    0,   64,   5, "More reduction where a cut-off is expected") \
+  X(reduce_main,         38,    0,   64,   5, "Less reduction on the main line") \
+  X(reduce_worsening,    18,    0,   64,   4, "More reduction if the value is not rising") \
+  X(reduce_delay,        38,  -32,   64,   5, "More reduction for a four played under a threat") \
+  X(reduce_after_best,    8,    0,   48,   4, "Depth taken from the other moves once alpha has risen") \
+  X(reduce_unknown,      11,    0,   48,   4, "Depth taken from a deep node with no hash move") \
+  X(singular_depth,     118,   48, 4000,  12, "The least depth at which the hash move is tested") \
+  X(singular_margin,     11,    0,   40,   1, "Per ply: how far the other moves must fall short") \
+  X(singular_extend,     15,    0,   32,   3, "Depth added to a singular move") \
+  X(killer_bonus,       116,    0,  600,  25, "Move score for having refuted a sibling") \
+  X(history_weight,     189,    0,  400,  20, "Move score for the best history") \
+  X(escape_base,       1024,    1, 1024,   2, "Losing moves tried before a node fails low unproved") \
+  X(escape_slope,         4,    0,  200,   2, "More of those, per four plies") \
+  X(local_depth,          0,    0, 2000,  12, "Up to this depth, quiet moves stay near the last two")
 // clang-format on
 
 struct Tunables {

@@ -57,7 +57,9 @@ class Game(_Input):
 
     width: Length = 18
     height: Length = 18
-    connect: int = Field(default=5, ge=MIN_CONNECT, le=MAX_CONNECT, description="How many in a row win.")
+    connect: int = Field(
+        default=5, ge=MIN_CONNECT, le=MAX_CONNECT, description="How many in a row win."
+    )
     rule: str = Field(default="freestyle", description="freestyle, standard or renju.")
     setup: Setup = Setup()
     moves: Points = []
@@ -66,7 +68,9 @@ class Game(_Input):
     white_name: str = ""
     event: str = ""
     date: str = ""
-    comments: dict[str, str] = Field(default={}, description='By move number; "0" is about the game.')
+    comments: dict[str, str] = Field(
+        default={}, description='By move number; "0" is about the game.'
+    )
 
     @field_validator("comments", mode="before")
     @classmethod
@@ -79,14 +83,20 @@ class Game(_Input):
 class PlayRequest(_Input):
     game: Game = Game()
     player: str = Field(default="engine", description="One of the players in /api/info.")
-    level: int | None = Field(default=None, description="From 1 to the player's `levels`, the default.")
+    level: int | None = Field(
+        default=None, description="From 1 to the player's `levels`, the default."
+    )
     time: Seconds | None = Field(default=None, description="At most this long; 1 s by default.")
 
 
 class AnalyseRequest(_Input):
     game: Game = Game()
-    lines: int = Field(default=1, ge=1, le=MAX_LINES, description="How many of the best moves to score.")
-    time: Seconds | None = Field(default=None, description="By default, the longest that is allowed.")
+    lines: int = Field(
+        default=1, ge=1, le=MAX_LINES, description="How many of the best moves to score."
+    )
+    time: Seconds | None = Field(
+        default=None, description="By default, the longest that is allowed."
+    )
     depth: int | None = Field(default=None, ge=1, description="Stop at this many plies.")
 
 

@@ -1,0 +1,147 @@
+"""Mutates good input for one of our parsers: fuzz.py moves|protocol|games|params|weights [SECONDS].
+
+Anything but a result or one of pyengine's own errors is a fault. An input that reaches new lines of
+the package joins the pool.
+"""
+
+import contextlib
+import faulthandler
+import io
+import itertools
+import random
+import sys
+import tempfile
+import threading
+import time
+import warnings
+from pathlib import Path
+
+import pyengine as pe
+from pyengine.formats import FormatWarning, format_games, parse_games
+from pyengine.gomocup.brain import Brain
+from pyengine.weights import Kind, encode_weights
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
+PACKAGE = str(Path(pe.__file__).parent)
+HANG_SECONDS = 60
+PIECES = [bytes([byte]) for byte in b"\0\r\n \t,;:()[]\\-+.=\"'#019az\xff\x1a"]
+PIECES += [b"9" * 30, b"1e999", b"nan", b"\xef\xbb\xbf", b"\xff\xfe", "\u0663\u00b2".encode()]
+PIECES += b"AB[ AE[ SZ[ RE[ CA[ PL[ BL[ PYTIME[ PYEND[ aa:cc] tt] ;B[ ;W[ (; DONE\n -1\n".split(
+    b" "
+)
+
+
+def read_moves(data, _scratch):
+    board = pe.Board(data.decode(errors="replace"), size=32)
+    assert pe.Board(" ".join(map(str, board.moves)), size=32) == board
+
+
+def talk(data, _scratch):
+    # END bounds the searches; level 1 and the memory keep each run quick.
+    text = b"INFO max_memory 1\n" + data.replace(b"thread_num", b"") + b"\nEND\n"
+    Brain(io.BytesIO(text), io.BytesIO(), level=1).run()
+
+
+def read_games(data, _scratch):
+    for game in parse_games(data):
+        try:
+            (again,) = parse_games(game.to_sgf())
+        except pe.Error as error:
+            raise AssertionError("what was written cannot be read") from error
+        assert (again.board, again.to_sgf()) == (game.board, game.to_sgf())
+
+
+def read_params(data, scratch):
+    scratch.write_bytes(data)
+    pe.Engine(1, 1, pe.Params.load(scratch)).play(pe.Board("j10"), pe.Limit(nodes=200))
+
+
+def read_weights(data, scratch):
+    # Half the time the checksum is mended, so that the damaged numbers get to play.
+    if sum(data[-99:]) % 2 or data[10:11] not in (b"\1", b"\2"):
+        scratch.write_bytes(data)
+    else:
+        scratch.write_bytes(encode_weights(Kind(data[10]), data[20:]))
+    board = pe.Board("j10 k11 l10 k9 k10 i10")
+    assert board.is_legal(pe.Engine(1, 1, weights=scratch).play(board, pe.Limit(nodes=300)).move)
+
+
+def game_seeds():
+    game = pe.Game(pe.Board("h8 i9 j10 c2", size=20, rule="renju"), black_name="A", white_name="B")
+    texts = [format_games([game], name) for name in ("sgf", "psq", "rec", "moves", "offsets")]
+    return [
+        *map(str.encode, texts),
+        (FIXTURES / "game.sgf").read_bytes(),
+        texts[0].encode("utf-16"),
+    ]
+
+
+TARGETS = {
+    "moves": (read_moves, [b"h8 i9,J10\naf32a1"]),
+    "protocol": (
+        talk,
+        [
+            b"START 15\nINFO rule 4\nINFO timeout_turn 9\nBEGIN\nTURN 1,1\nTAKEBACK 1,1\nRESTART",
+            b"RECTSTART 9,7\nINFO time_left 99\nBOARD\n1,1,1\n2,2,2\nDONE\nYXSTOP\nABOUT",
+            b"START 9\nINFO max_node 9\nSWAP2BOARD\n1,1\n2,2\n3,3\nDONE\nINFO max_depth 1",
+        ],
+    ),
+    "games": (read_games, game_seeds()),
+    "params": (read_params, [(FIXTURES / "params.toml").read_bytes()]),
+    "weights": (read_weights, [path.read_bytes() for path in sorted(FIXTURES.glob("*.weights"))]),
+}
+
+
+def mutated(rng, pool):
+    data = bytearray(rng.choice(pool))
+    for _ in range(rng.choice([1, 1, 2, 4, 8])):
+        at = rng.choice([rng.randint(0, len(data)), max(0, len(data) - rng.randrange(40_000))])
+        other = rng.choice(pool)
+        start = rng.randint(0, len(other))
+        piece = rng.choice(
+            [rng.choice(PIECES), rng.randbytes(2), other[start:][: rng.randrange(24)]]
+        )
+        if len(data) > 10_000 and rng.random() < 0.9:  # keep a binary file's length
+            piece = (piece * rng.choice([1, 999]))[: len(data) - at]
+            data[at : at + len(piece)] = piece
+        else:
+            data[at : at + rng.choice([0, 1, len(piece), 9])] = piece
+    return bytes(data)
+
+
+def main(target, seconds=600):
+    (parse, pool), rng, lines = TARGETS[target], random.Random(0), set()
+
+    def trace(frame, _event, _argument):
+        if frame.f_code.co_filename.startswith(PACKAGE):
+            lines.add((frame.f_code, frame.f_lineno))
+            return trace
+        return None
+
+    warnings.simplefilter("ignore", FormatWarning)
+    thread_faults = []
+    threading.excepthook = thread_faults.append
+    deadline = time.monotonic() + float(seconds)
+    with tempfile.TemporaryDirectory() as folder:
+        for count in itertools.count():
+            if time.monotonic() > deadline:
+                print(f"{target}: {count:,} inputs, {len(lines)} lines reached, no fault")
+                return
+            data, known = mutated(rng, pool), len(lines)
+            faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
+            sys.settrace(trace)
+            try:
+                with contextlib.suppress(pe.Error):
+                    parse(data, Path(folder) / "input")
+                assert not thread_faults, thread_faults
+            except Exception:
+                print(f"A fault, on input {count}: {data[:2000]!r}", file=sys.stderr)
+                raise
+            finally:
+                sys.settrace(None)
+            if len(lines) > known:
+                pool.append(data)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
