@@ -26,7 +26,7 @@ def command(
     rate: Annotated[float, typer.Option(metavar="X", help="The highest learning rate.")] = 0.006,
     foresight: Annotated[
         float, typer.Option(metavar="X", help="0 learns the search's scores, 1 the games' results.")
-    ] = 0.7,
+    ] = 0.4,
     threads: Annotated[int, typer.Option(metavar="N", help="PyTorch's threads.")] = 1,
     seed: lab_options.Seed = 0,
 ) -> None:

@@ -47,7 +47,7 @@ class Training:
     epochs: int = 8
     batch: int = 2_048
     rate: float = 0.006
-    foresight: float = 0.7
+    foresight: float = 0.4
     """The lambda of `value_targets`: 0 learns the search's scores, and 1 the games' results."""
     seed: int = 0
 
