@@ -54,7 +54,7 @@ def middlegames() -> list[Board]:
 def bench(depth: int = DEPTH, threads: int = 1, params: Params | None = None) -> Bench:
     """Search each of `middlegames()` to `depth`, from a cold hash table."""
     limit, results = Limit(depth=depth), []
-    with Engine(threads, 16, params) as engine:
+    with Engine(threads, params=params) as engine:
         for board in middlegames():
             engine.new_game()
             results.append(engine.analyse(board, limit))

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "board/cells.hpp"
+#include "board/simd.hpp"
 #include "board/types.hpp"
 
 namespace pyengine {
@@ -63,10 +64,12 @@ class Stencils {
   // to = from | the stencil of `cell`.
   PYENGINE_INLINE void add(Cell cell, const CellSet& from, CellSet& to) const {
     for (int block = 0; block < blocks_; ++block) {
-      Block sum = stencils_[cell * blocks_ + block];
-      const int first = block * CellSet::kBlock;
-      for (int i = 0; i < CellSet::kBlock; ++i) sum.words[i] |= from.words[first + i];
-      std::copy(sum.words.begin(), sum.words.end(), to.words.begin() + first);
+      const auto& stencil = stencils_[cell * blocks_ + block].words;
+      for (int i = 0; i < CellSet::kBlock; i += simd::kBytes / 8) {
+        const int at = block * CellSet::kBlock + i;
+        simd::store(&to.words[at],
+                    simd::load<simd::U64>(&from.words[at]) | simd::load<simd::U64>(&stencil[i]));
+      }
     }
   }
 

@@ -145,10 +145,11 @@ PYENGINE_INLINE void keep_in_memory(Value& value) {
 // Pins a running sum. Left alone, GCC computes every term of an unrolled sum first, and spills
 // them.
 template <typename Vector>
-PYENGINE_INLINE void keep_in_register([[maybe_unused]] Vector& vector) {
+[[nodiscard]] PYENGINE_INLINE Vector pinned(Vector vector) {
 #if PYENGINE_VECTOR_BITS > 0
   __asm__("" : "+v"(vector));
 #endif
+  return vector;
 }
 
 // Adds to each 32-bit lane the products of its two 16-bit pairs. Sums wrap.
@@ -177,19 +178,29 @@ PYENGINE_INLINE void keep_in_register([[maybe_unused]] Vector& vector) {
 #endif
 }
 
+#if PYENGINE_VECTOR_BITS > 128
+// By intrinsics, since GCC takes a plain cast to two halves through memory.
+template <int kWhich, typename Vector>
+[[nodiscard]] PYENGINE_INLINE auto half(Vector vector) {
+  if constexpr (sizeof(Vector) == 32) {
+    const auto whole = as<__m256i>(vector);
+    return kWhich == 0 ? _mm256_castsi256_si128(whole) : _mm256_extracti128_si256(whole, 1);
+  } else {
+    return _mm512_maskz_extracti64x4_epi64(0xFF, as<__m512i>(vector), kWhich);
+  }
+}
+#endif
+
 // Folds a vector down to 16 bytes of the same lane type, by combining its halves.
 template <typename Lane, typename Vector, typename Combine>
-[[nodiscard]] PYENGINE_INLINE auto fold(Vector vector, Combine combine) {
-  if constexpr (sizeof(Vector) == 16) {
-    return vector;
-  } else {
+[[nodiscard]] PYENGINE_INLINE auto fold(Vector vector, [[maybe_unused]] Combine combine) {
+#if PYENGINE_VECTOR_BITS > 128
+  if constexpr (sizeof(Vector) > 16) {
     typedef Lane Half __attribute__((vector_size(sizeof(Vector) / 2)));  // NOLINT(*-use-using)
-    struct Halves {
-      Half low, high;
-    };
-    const auto halves = as<Halves>(vector);
-    return fold<Lane>(combine(halves.low, halves.high), combine);
-  }
+    return fold<Lane>(combine(as<Half>(half<0>(vector)), as<Half>(half<1>(vector))), combine);
+  } else
+#endif
+    return vector;
 }
 
 [[nodiscard]] PYENGINE_INLINE std::uint64_t or_lanes(U64 vector) {
@@ -199,12 +210,14 @@ template <typename Lane, typename Vector, typename Combine>
 
 [[nodiscard]] PYENGINE_INLINE std::int32_t sum_lanes(U32 vector) {
   const auto four = fold<std::uint32_t>(vector, [](auto a, auto b) { return a + b; });
-  return static_cast<std::int32_t>(four[0] + four[1] + four[2] + four[3]);
+  const auto two = four + decltype(four){four[2], four[3], four[0], four[1]};
+  return static_cast<std::int32_t>(two[0] + two[1]);
 }
 
 [[nodiscard]] PYENGINE_INLINE std::int32_t max_lane(I32 vector) {
   const auto four = fold<std::int32_t>(vector, [](auto a, auto b) { return max(a, b); });
-  return max(max(four[0], four[1]), max(four[2], four[3]));
+  const auto two = max(four, decltype(four){four[2], four[3], four[0], four[1]});
+  return max(two, decltype(four){two[1], two[0], two[3], two[2]})[0];
 }
 
 // sum_lanes() of four vectors at once.

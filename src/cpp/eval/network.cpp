@@ -11,45 +11,41 @@ namespace {
 constexpr int kLanes = simd::kBytes / 4;
 constexpr int kPointsPerLogit = 200;
 
-template <int kOutputs>
-using Sums = std::array<simd::U32, kOutputs / kLanes>;
+struct Clamp {
+  int shift;
+  std::int16_t low;
+  std::int16_t high;
+};
+constexpr Clamp kRectify{.shift = kWeightShift, .low = 0, .high = INT16_MAX};
 
-// bias + weights . inputs
+// outputs = (bias + weights . inputs), shifted down and clamped.
 template <int kInputs, int kOutputs>
-PYENGINE_INLINE Sums<kOutputs> apply(const Matrix<kInputs, kOutputs>& weights,
-                                     const std::int32_t* bias, const std::int16_t* inputs) {
-  // Enough independent chains of additions to hide a multiply-add's latency.
-  constexpr int kChains = std::max(1, 4 * kLanes / kOutputs);
-  std::array<Sums<kOutputs>, kChains> chains{};
-  chains[0] = simd::load<Sums<kOutputs>>(bias);
-#pragma GCC unroll 32
-  for (int pair = 0; pair < kInputs / 2; ++pair) {
-    const auto both =
-        simd::as<simd::I16>(simd::I32{} + simd::load<std::int32_t>(inputs + 2 * pair));
-    Sums<kOutputs>& sums = chains[pair % kChains];
-#pragma GCC unroll 16
-    for (int i = 0; i < kOutputs / kLanes; ++i) {
-      sums[i] = simd::dot_words(sums[i], both, simd::load<simd::I16>(&weights[pair][i * kLanes]));
-      simd::keep_in_register(sums[i]);
+PYENGINE_INLINE void apply(const Matrix<kInputs, kOutputs>& weights, const std::int32_t* bias,
+                           const std::int16_t* inputs, Clamp clamp, std::int16_t* outputs) {
+  // As many outputs at a time as leave their sums in registers.
+  constexpr int kVectors = std::min(8, kOutputs / kLanes);
+  for (int first = 0; first < kOutputs; first += kVectors * kLanes) {
+    simd::U32 sums[kVectors];
+#pragma GCC unroll 8
+    for (int i = 0; i < kVectors; ++i) sums[i] = simd::load<simd::U32>(bias + first + i * kLanes);
+#pragma GCC unroll 8
+    for (int pair = 0; pair < kInputs / 2; ++pair) {
+      const auto both =
+          simd::as<simd::I16>(simd::I32{} + simd::load<std::int32_t>(inputs + 2 * pair));
+#pragma GCC unroll 8
+      for (int i = 0; i < kVectors; ++i) {
+        const auto factors = simd::load<simd::I16>(&weights[pair][first + i * kLanes]);
+        sums[i] = simd::pinned(simd::dot_words(sums[i], both, factors));
+      }
     }
-  }
-#pragma GCC unroll 8
-  for (int chain = 1; chain < kChains; ++chain) {
-    for (int i = 0; i < kOutputs / kLanes; ++i) chains[0][i] += chains[chain][i];
-  }
-  return chains[0];
-}
-
-// Shifts the sums down, clamps them, and writes them as 16-bit words.
-template <std::size_t kCount>
-PYENGINE_INLINE void narrow(const std::array<simd::U32, kCount>& sums, int shift, std::int16_t low,
-                            std::int16_t high, std::int16_t* words) {
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < kCount; i += 2) {
-    const simd::I16 packed = simd::pack_saturating(simd::as<simd::I32>(sums[i]) >> shift,
-                                                   simd::as<simd::I32>(sums[i + 1]) >> shift);
-    simd::store(words + i * kLanes,
-                simd::min(simd::max(packed, simd::I16{} + low), simd::I16{} + high));
+#pragma GCC unroll 4
+    for (int i = 0; i < kVectors; i += 2) {
+      const simd::I16 packed =
+          simd::pack_saturating(simd::as<simd::I32>(sums[i]) >> clamp.shift,
+                                simd::as<simd::I32>(sums[i + 1]) >> clamp.shift);
+      simd::store(outputs + first + i * kLanes,
+                  simd::min(simd::max(packed, simd::I16{} + clamp.low), simd::I16{} + clamp.high));
+    }
   }
 }
 
@@ -92,6 +88,7 @@ NetworkWeights::NetworkWeights(std::string_view payload) {
 
 void NetworkEval::reset(const Position& position, const NetworkWeights& weights) {
   weights_ = &weights;
+  hidden_serial_ = UINT64_MAX;
   NetworkModel model;
   model.scaled_row_of_key = NetworkLines::shared().scaled_row_of_key.data();
   model.rows = weights.rows.data();
@@ -99,7 +96,10 @@ void NetworkEval::reset(const Position& position, const NetworkWeights& weights)
   near_.prepare(weights.near, position.variant().stride());
 }
 
-PYENGINE_INLINE NetworkEval::Hidden NetworkEval::hidden(const Position& position) {
+const NetworkEval::Hidden& NetworkEval::hidden(const Position& position) {
+  // A node's value and its move scores share this layer.
+  if (hidden_serial_ == position.serial(position.ply())) return hidden_;
+  hidden_serial_ = position.serial(position.ply());
   const auto& pool = tracker_.sum(position).channels;
   alignas(64) std::array<std::int16_t, std::size_t{2} * kChannels> inputs;
   for (int at = 0; at < 2 * kChannels; at += simd::kBytes / 2) {
@@ -109,19 +109,15 @@ PYENGINE_INLINE NetworkEval::Hidden NetworkEval::hidden(const Position& position
   }
   simd::keep_in_memory(inputs);
   const auto& bias = weights_->first_bias[value_context(position)];
-  Hidden result;
-  narrow(apply<2 * kChannels, kHidden>(weights_->first, bias.data(), inputs.data()), kWeightShift,
-         0, INT16_MAX, result.units.data());
-  return result;
+  apply<2 * kChannels, kHidden>(weights_->first, bias.data(), inputs.data(), kRectify,
+                                hidden_.units.data());
+  return hidden_;
 }
 
 int NetworkEval::value(const Position& position) {
-  Hidden first = hidden(position);
-  simd::keep_in_memory(first);
   Hidden second;
-  narrow(
-      apply<kHidden, kHidden>(weights_->second, weights_->second_bias.data(), first.units.data()),
-      kWeightShift, 0, INT16_MAX, second.units.data());
+  apply<kHidden, kHidden>(weights_->second, weights_->second_bias.data(),
+                          hidden(position).units.data(), kRectify, second.units.data());
   simd::U32 sum{};
   for (int at = 0; at < kHidden; at += simd::kBytes / 2) {
     sum = simd::dot_words(sum, simd::load<simd::I16>(&second.units[at]),
@@ -135,12 +131,10 @@ int NetworkEval::value(const Position& position) {
 void NetworkEval::score_moves(const Position& position, const MoveList& moves,
                               std::int32_t* scores) {
   const int context = move_context(position);
-  Hidden first = hidden(position);
-  simd::keep_in_memory(first);
   alignas(64) std::array<std::int16_t, std::size_t{2} * kChannels> wide;
-  narrow(apply<kHidden, 2 * kChannels>(weights_->policy, weights_->policy_bias[context].data(),
-                                       first.units.data()),
-         kPolicyShift, -INT8_MAX, INT8_MAX, wide.data());
+  apply<kHidden, 2 * kChannels>(
+      weights_->policy, weights_->policy_bias[context].data(), hidden(position).units.data(),
+      {.shift = kPolicyShift, .low = -INT8_MAX, .high = INT8_MAX}, wide.data());
   const std::int16_t* const black = &wide[position.turn() == kBlack ? 0 : kChannels];
   const std::int16_t* const white = &wide[position.turn() == kBlack ? kChannels : 0];
   Row weights;
@@ -154,15 +148,20 @@ void NetworkEval::score_moves(const Position& position, const MoveList& moves,
   const NetworkModel model = tracker_.model();
   const int count = moves.size();
   const auto dot = [&](int i) __attribute__((always_inline)) {
-    const NetworkModel::State& state = cells[moves[std::min(i, count - 1)]];
+    const NetworkModel::State& state = cells[moves[i]];
     simd::U32 sum{};
     for (int part = 0; part < Row::kVectors; ++part) {
       sum = simd::dot_bytes(sum, model.cell(state, part), weights.parts[part]);
     }
     return sum;
   };
-  for (int i = 0; i < count; i += 4) {
-    simd::sum_lanes(dot(i), dot(i + 1), dot(i + 2), dot(i + 3), scores + i);
+  int done = 0;
+  for (; done + 4 <= count; done += 4) {
+    simd::sum_lanes(dot(done), dot(done + 1), dot(done + 2), dot(done + 3), scores + done);
+  }
+  if (done < count) {
+    const int end = count - 1;
+    simd::sum_lanes(dot(done), dot(std::min(done + 1, end)), dot(end), simd::U32{}, scores + done);
   }
   const std::int16_t* const last = near_.around(position, context, 0);
   const std::int16_t* const before = near_.around(position, context, 1);

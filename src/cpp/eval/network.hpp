@@ -131,10 +131,9 @@ struct NetworkModel {
  private:
   PYENGINE_INLINE static void pool(Delta& delta, int part, simd::I8 before, simd::I8 after) {
     const simd::I16 words = simd::as<simd::I16>(after) - simd::as<simd::I16>(before);
-    delta.words[part] += simd::as<simd::U16>(words);
-    delta.white[part] += simd::as<simd::U16>(simd::round_shift_8(words));
-    simd::keep_in_register(delta.words[part]);
-    simd::keep_in_register(delta.white[part]);
+    delta.words[part] = simd::pinned(delta.words[part] + simd::as<simd::U16>(words));
+    delta.white[part] =
+        simd::pinned(delta.white[part] + simd::as<simd::U16>(simd::round_shift_8(words)));
   }
 };
 
@@ -156,10 +155,12 @@ class NetworkEval {
   struct alignas(64) Hidden {
     std::array<std::int16_t, kHidden> units;
   };
-  [[nodiscard]] Hidden hidden(const Position& position);
+  [[nodiscard]] const Hidden& hidden(const Position& position);
 
   Tracker<NetworkModel> tracker_;
   NearScores near_;
+  Hidden hidden_{};
+  std::uint64_t hidden_serial_ = 0;
   const NetworkWeights* weights_ = nullptr;
 };
 

@@ -43,7 +43,8 @@ MoveQueue Searcher::order(const MoveList& moves, bool threatened) {
 #pragma GCC unroll 4
   for (int i = 0; i < count; ++i) earned[i] = history[moves[i]];
   for (int i = 0; i < count; ++i) {
-    scores[i] += (earned[i] * weight >> History::kLimitBits) + (moves[i] == killer ? killer_bonus : 0);
+    scores[i] +=
+        (earned[i] * weight >> History::kLimitBits) + (moves[i] == killer ? killer_bonus : 0);
   }
   return {moves, scores};
 }
