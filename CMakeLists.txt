@@ -64,7 +64,8 @@ foreach(level IN LISTS PYENGINE_LEVELS)
   pybind11_add_module(${module} NO_EXTRAS OPT_SIZE ${binding_sources})
   set_target_properties(${module} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${module} PRIVATE ${core})
-  target_compile_definitions(${module} PRIVATE PYENGINE_MODULE=${module} PYENGINE_LEVEL="${level}")
+  target_compile_definitions(${module} PRIVATE PYENGINE_MODULE=${module} PYENGINE_LEVEL="${level}"
+                             PYENGINE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
   install(TARGETS ${module} DESTINATION pyengine)
 endforeach()
 

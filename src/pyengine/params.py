@@ -62,7 +62,7 @@ class Params:
     selective: bool = True
     """False turns off all pruning and reducing, and leaves plain alpha-beta."""
     defence: float = 1.0
-    """The weight of the opponent's chances, from 0 (attack only) to 4 (very defensive)."""
+    """The weight of the opponent's chances, from 0 (attacking) to 4 (very defensive)."""
     evaluation: str = "auto"
     """`"network"`, `"patterns"`, or `"auto"`: the stronger one for the game at hand."""
     tuning: Mapping[str, int] = field(default_factory=dict, hash=False)

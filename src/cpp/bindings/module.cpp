@@ -28,7 +28,7 @@ PYBIND11_MODULE(PYENGINE_MODULE, module) {
   using namespace pyengine::bindings;
   pybind11::register_local_exception_translator(translate);
   module.attr("LEVEL") = PYENGINE_LEVEL;
-  module.attr("COMPILER") = __VERSION__;
+  module.attr("COMPILER") = PYENGINE_COMPILER;
   bind_board(module);
   bind_engine(module);
   bind_probe(module);

@@ -22,7 +22,7 @@ class Evaluator {
   [[nodiscard]] int value(const Position& position) {
     const int plain = uses_network_ ? network_.value(position) : patterns_.value(position);
     if (caution_ == 0) return plain;
-    const int worry = caution_ * patterns_.chances(position, !root_side_) / Settings::kEvenStyle;
+    const int worry = caution_ * patterns_.chances(position, !root_side_) / kCautionUnit;
     return std::clamp(plain + (position.turn() == root_side_ ? -worry : worry), -kMaxEval,
                       kMaxEval);
   }
@@ -39,6 +39,9 @@ class Evaluator {
   [[nodiscard]] Key salt() const { return caution_ == 0 ? 0 : mix(root_side_); }
 
  private:
+  // At this scale the most defensive style is still far above a beginner.
+  static constexpr int kCautionUnit = 4 * Settings::kEvenStyle;
+
   NetworkEval network_;
   PatternEval patterns_;
   int caution_ = 0;
