@@ -20,5 +20,5 @@ CMAKE_ARGS="-DPYENGINE_SANITIZE=$sanitizers" "$venv/bin/pip" install -q -Cinstal
 # randomisation, the sanitizers' fixed mappings fit under every kernel.
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
 export TSAN_OPTIONS=halt_on_error=1:die_after_fork=0:report_thread_leaks=0
-preload="$(c++ -print-file-name=$runtime) $(c++ -print-file-name=libstdc++.so)"
+preload="$(c++ -print-file-name="$runtime") $(c++ -print-file-name=libstdc++.so)"
 setarch -R env LD_PRELOAD="$preload" "$venv/bin/python" -m pytest -q --capture=sys "${tests[@]}" "${@:2}"
