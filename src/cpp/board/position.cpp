@@ -13,7 +13,6 @@ void Position::reset(const Board& board, Crop crop) {
   table_ = &PatternTable::of(variant);
   line_threats_ = table_->threats();
   stencils_.prepare(variant, crop);
-  near_.prepare(variant, {.margin = 2, .rays = 4});
   turn_ = board.turn();
   empty_cells_ = board.empty_cells();
   end_ = 64 * variant.words();
@@ -67,15 +66,6 @@ void Position::add_moves(MoveList& moves, Scope scope) {
     std::uint64_t cells = empty_.words[word];
     if (scope != Scope::kBoard) {
       cells &= scope == Scope::kOutside ? ~cropped.words[word] : cropped.words[word];
-    }
-    if (cells == 0) continue;
-    if (scope == Scope::kNear || scope == Scope::kFar) {
-      std::uint64_t near =
-          threats().bits(word, turn_, kFour) | threats().bits(word, !turn_, kDouble);
-      for (const Cell stone : {move_to(ply_), move_to(ply_ - 1)}) {
-        if (stone != kNoCell) near |= near_.word(stone, word);
-      }
-      cells &= scope == Scope::kNear ? near : ~near;
     }
     moves.add_bits(cells, 64 * word);
   }

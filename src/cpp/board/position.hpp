@@ -27,13 +27,7 @@ constexpr auto kStoneKeys = [] {
   return keys;
 }();
 
-enum class Scope : std::uint8_t {
-  kRegion,
-  kNear,  // the part of the region by the last two stones, and the cells that make a threat
-  kFar,   // the rest of the region
-  kOutside,
-  kBoard,
-};
+enum class Scope : std::uint8_t { kRegion, kOutside, kBoard };
 
 class Position {
  public:
@@ -189,7 +183,6 @@ class Position {
   CellSet empty_;
   Lines lines_;
   Stencils stencils_;
-  Stencils near_;
   std::vector<Ply> plies_;
   Ply* top_ = nullptr;
   const PatternTable* table_ = nullptr;

@@ -57,10 +57,6 @@ class Stencils {
     });
   }
 
-  [[nodiscard]] std::uint64_t word(Cell cell, int word) const {
-    return stencils_[cell * blocks_ + (word >> 3)].words[word & 7];
-  }
-
   // to = from | the stencil of `cell`.
   PYENGINE_INLINE void add(Cell cell, const CellSet& from, CellSet& to) const {
     for (int block = 0; block < blocks_; ++block) {

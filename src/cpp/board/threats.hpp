@@ -81,12 +81,6 @@ class Threats {
     return kNoCell;
   }
 
-  // One word of the bitboard of such cells.
-  [[nodiscard]] std::uint64_t bits(int index, Color color, Threat threat) const {
-    const int at = 64 * index;
-    return any(color, threat) && at >= first_ && at < last_ ? word(at, color, threat) : 0;
-  }
-
   [[nodiscard]] Cell first(Color color, Threat threat) const {
     return find(color, threat, [](Cell) { return true; });
   }

@@ -203,12 +203,9 @@ int Searcher::expand(Node& node) {
   }
   if (!done && doomed != 0) {
     try_queue<kMainLine>(node, order(moves_, node.threatened), best);
-  } else if (!done) {
-    // With no threat to meet, a loss is certain only if the cells further out lose too.
-    const bool local = selective_ && node.depth <= tunables_.local_depth;
-    done = try_scope<kMainLine>(node, local ? Scope::kNear : Scope::kRegion, best);
-    if (!done && local && is_loss(best.score)) done = try_scope<kMainLine>(node, Scope::kFar, best);
-    if (!done && is_loss(best.score) && (selective_ || best.tried == 0)) {
+  } else if (!done && !try_scope<kMainLine>(node, Scope::kRegion, best)) {
+    // With no threat to meet, a loss is certain only if the cells outside the crop lose too.
+    if (is_loss(best.score) && (selective_ || best.tried == 0)) {
       try_scope<kMainLine>(node, Scope::kOutside, best);
     }
   }
@@ -238,10 +235,6 @@ bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
   for (;;) {
     const bool may_prune = selective_ && !is_loss(best.score);
     if (may_prune && best.tried >= most_moves) return true;
-    if (selective_ && !may_prune && gives_up(tunables_, node, best.tried)) {
-      best.score = -kMaxEval;
-      return true;
-    }
     const auto [move, surprise] = queue.next();
     if (move == kNoCell) return false;
     if (move == node.hash.move) continue;

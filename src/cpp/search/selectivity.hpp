@@ -40,13 +40,6 @@ struct Node {
   return sixteenths * (node.improving ? 16 : t.count_worsening) / 256;
 }
 
-// This many moves have all lost, and failing low is all that is asked: the node need not prove its
-// loss, and takes the lowest value instead.
-[[nodiscard]] inline bool gives_up(const Tunables& t, const Node& node, int lost) {
-  return !node.threatened && node.alpha >= -kMaxEval &&
-         lost >= t.escape_base + t.escape_slope * node.depth / (4 * kPly);
-}
-
 // Policy pruning.
 [[nodiscard]] inline int surprise_limit(const Tunables& t, const Node& node) {
   return t.prune_base + t.prune_slope * node.depth / kPly;

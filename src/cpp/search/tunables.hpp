@@ -39,10 +39,7 @@ namespace pyengine {
   X(singular_margin,     11,    0,   40,   1, "Per ply: how far the other moves must fall short") \
   X(singular_extend,     15,    0,   32,   3, "Depth added to a singular move") \
   X(killer_bonus,       116,    0,  600,  25, "Move score for having refuted a sibling") \
-  X(history_weight,     189,    0,  400,  20, "Move score for the best history") \
-  X(escape_base,       1024,    1, 1024,   2, "Losing moves tried before a node fails low unproved") \
-  X(escape_slope,         4,    0,  200,   2, "More of those, per four plies") \
-  X(local_depth,          0,    0, 2000,  12, "Up to this depth, quiet moves stay near the last two")
+  X(history_weight,     189,    0,  400,  20, "Move score for the best history")
 // clang-format on
 
 struct Tunables {
