@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,6 @@ from typing import Annotated
 import typer
 
 import pyengine as pe
-from pyengine._checks import whole
 from pyengine.cli import describe, options
 from pyengine.formats import FORMATS, write_games
 from pyengine.formats.reading import as_format
@@ -54,10 +52,7 @@ def command(
         **options.variant(size, connect, rule),
     )
     if index is not None:
-        number = whole("--index", index, 1, sys.maxsize - 1)
-        if (game := next(itertools.islice(games, number - 1, None), None)) is None:
-            raise pe.FormatError(f"{source} has no game number {number}")
-        games = iter([game])
+        games = iter([options.pick_game(games, source, index)])
     if target is None:
         for text in game_texts(games, as_format(to or "sgf"), flip=False):
             sys.stdout.buffer.write(text.encode(errors="replace"))

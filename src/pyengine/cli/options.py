@@ -21,7 +21,7 @@ from pyengine.move import iter_moves
 from pyengine.rules import as_rule
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
 
 
 def _option(panel: str, name: str, metavar: str, meaning: str) -> Any:
@@ -118,9 +118,13 @@ def load_game(
         if index is not None:
             raise pe.InvalidValueError("--index picks a game from a file, and no file was given")
         return pe.Game(pe.Board(" ".join(position or ()), **given))
-    skipped = 0 if index is None else whole("--index", index, 1, sys.maxsize) - 1
-    games = itertools.islice(pe.read_games(path, **given), skipped, None)
-    if (game := next(games, None)) is None:
+    return pick_game(pe.read_games(path, **given), path, index)
+
+
+def pick_game(games: Iterable[pe.Game], path: Path, index: int | None) -> pe.Game:
+    """The game of a file that `--index` names; by default the first."""
+    skipped = 0 if index is None else whole("--index", index, 1, sys.maxsize - 1) - 1
+    if (game := next(itertools.islice(games, skipped, None), None)) is None:
         raise pe.FormatError(f"{path} has no game" + f" number {index}" * bool(skipped))
     return game
 

@@ -100,13 +100,13 @@ def _is_list(lines: list[str]) -> bool:
     line with the same move."""
     if len(lines) < 2:
         return False
+    run_together = not any(re.search(r"[\s,]", line) for line in lines)
     try:
         starts = [list(itertools.islice(iter_moves(line), 3)) for line in lines]
     except InvalidMoveError:
-        return not any(re.search(r"[\s,]", line) for line in lines)
+        return run_together
     if all(moves[:1] == starts[0][:1] and len(moves) > 1 for moves in starts):
         return True
-    run_together = not any(re.search(r"[\s,]", line) for line in lines)
     return run_together and any(len(moves) > 2 for moves in starts)
 
 
