@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -12,13 +14,12 @@ from pyengine.move import Move
 
 def read_grid(array: ArrayLike) -> tuple[tuple[int, int], list[Move], list[Move]]:
     """The size, black stones and white stones of a grid of 0, 1 and either -1 or 2."""
+    _size(_nested_shape(array))  # before a huge list is converted
     try:
         grid = np.asarray(array)
     except ValueError:
         raise InvalidValueError("the grid's rows must all have the same length") from None
-    if grid.ndim != 2:
-        raise InvalidValueError(f"the grid must have two dimensions, not shape {grid.shape}")
-    size = sides((grid.shape[1], grid.shape[0]))
+    size = _size(grid.shape)
     if grid.dtype.kind not in "iuf":
         raise InvalidValueError(f"the grid must hold numbers, not {grid.dtype}")
     strange = np.argwhere(~np.isin(grid, (-1, 0, 1, 2)))
@@ -35,3 +36,18 @@ def read_grid(array: ArrayLike) -> tuple[tuple[int, int], list[Move], list[Move]
         for stones in (grid == 1, (grid < 0) | (grid == 2))
     )
     return size, black, white
+
+
+def _size(shape: tuple[int, ...]) -> tuple[int, int]:
+    if len(shape) != 2:
+        raise InvalidValueError(f"the grid must have two dimensions, not shape {shape}")
+    return sides((shape[1], shape[0]))
+
+
+def _nested_shape(rows: Any) -> tuple[int, ...]:
+    """Judged by the first item at each level."""
+    shape: list[int] = []
+    while isinstance(rows, list | tuple | range) and len(shape) < 4:
+        shape.append(len(rows))
+        rows = rows[0] if rows else 0
+    return (*shape, *(() if isinstance(rows, list | tuple | range) else np.shape(rows)))

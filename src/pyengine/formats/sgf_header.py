@@ -54,7 +54,8 @@ def empty_board(header: dict[str, str], options: Options, warn: Callable[[str], 
     size = None
     if "SZ" in header:
         if not (found := _SIZE.fullmatch(header["SZ"].strip())):
-            raise InvalidValueError(f"SZ must be like 15 or 7:6, not {shown(header['SZ'])}")
+            given = shown(header["SZ"])
+            raise InvalidValueError(f"SZ must be like 15 or 7:6, with sides 3 to 32, not {given}")
         size = int(found[1]), int(found[2] or found[1])
     rule = options.rule or _rule(header, warn)
     return options.board(size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15)
