@@ -19,15 +19,13 @@ void abandon(std::shared_ptr<T> object) {
 }  // namespace
 
 void Engine::launch(std::shared_ptr<Task> task) {
-  require_idle();
-  if (task_) task_->finish();  // so that only the current task ever holds a thread
+  retire_task();
   task->start();
   task_ = std::move(task);
 }
 
 void Engine::adopt(std::shared_ptr<Task> task) {
-  require_idle();
-  if (task_) task_->finish();
+  retire_task();
   task_ = std::move(task);
 }
 
@@ -76,6 +74,12 @@ void Engine::after_fork() {
     abandon(std::shared_ptr<Searcher>(std::move(searcher)));
     searcher = std::make_unique<Searcher>(workspace_->table);
   }
+}
+
+// Only the current task ever holds a thread.
+void Engine::retire_task() {
+  require_idle();
+  if (task_) task_->finish();
 }
 
 void Engine::require_idle() const {

@@ -40,6 +40,7 @@ class Engine {
     Evaluator evaluator;
   };
 
+  void retire_task();
   void require_idle() const;
 
   std::shared_ptr<Workspace> workspace_;

@@ -55,6 +55,7 @@ Depth = Annotated[int | None, _option("Limits", "--depth", "PLIES", "Depth of ea
 Nodes = Annotated[int | None, _option("Limits", "--nodes", "N", "Nodes for each search.")]
 
 Threads = Annotated[int, _option("Engine", "--threads", "N", "Search threads.")]
+UnusedThreads = Annotated[int, _option("Engine", "--threads", "N", "A proof uses only one.")]
 Hash = Annotated[int, _option("Engine", "--hash", "MB", "The size of the hash table.")]
 Params = Annotated[Path | None, _option("Engine", "--params", "FILE", "A TOML parameter file.")]
 Weights = Annotated[

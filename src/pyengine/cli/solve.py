@@ -19,7 +19,7 @@ def command(
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
-    threads: options.Threads = 1,
+    threads: options.UnusedThreads = 1,
     hash_mb: options.Hash = 256,
     json: options.Json = False,
 ) -> None:

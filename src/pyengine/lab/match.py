@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pyengine._checks import instance, whole
-from pyengine._cores import available_cores
 from pyengine._progress import progress_bar
 from pyengine.board import Board
 from pyengine.errors import InvalidValueError
@@ -23,7 +22,7 @@ from pyengine.lab.openings import Recipe, some_opening
 from pyengine.lab.referee import Record, Side, play_game, seed_for
 from pyengine.lab.standing import Effort, Standing, colors_of
 from pyengine.lab.statistics import Sprt
-from pyengine.lab.workers import run_jobs
+from pyengine.lab.workers import run_jobs, workers_for
 from pyengine.limit import Limit, require_limit
 
 GAMES = "games.sgf"
@@ -82,8 +81,7 @@ class Match:
         progress: bool | None = None,
     ) -> Standing:
         """Play the games that `folder` lacks. Ctrl-C raises `Interrupted`, with the standing."""
-        if workers is None and scheduler is None:
-            workers = max(1, available_cores() // max(self.first.threads, self.second.threads))
+        workers = workers_for(max(self.first.threads, self.second.threads), workers, scheduler)
         with Journal("match", self._settings(), folder) as journal:
             run = _Run(self, journal)
             try:

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from pyengine._checks import finite, instance, shown, whole
-from pyengine._cores import available_cores
 from pyengine._progress import progress_bar
 from pyengine.board import Board
 from pyengine.errors import InvalidValueError
@@ -25,7 +24,7 @@ from pyengine.lab.entrants import EngineEntrant, limit_settings
 from pyengine.lab.journal import Journal
 from pyengine.lab.openings import Recipe, some_opening
 from pyengine.lab.referee import Side, play_game, seed_for
-from pyengine.lab.workers import run_jobs
+from pyengine.lab.workers import run_jobs, workers_for
 from pyengine.limit import Limit, require_limit
 from pyengine.params import Params, Tunable, tunables
 from pyengine.rules import Color
@@ -149,8 +148,7 @@ class Tuning:
         progress: bool | None = None,
     ) -> Course:
         """Play the pairs that `folder` lacks. Its params.toml follows the run."""
-        if workers is None and scheduler is None:
-            workers = max(1, available_cores() // self.engine.threads)
+        workers = workers_for(self.engine.threads, workers, scheduler)
         chosen = choose_tunables(self.names)
         with Journal("tune", self._settings(chosen), folder) as journal:
             course, done = self._resume(chosen, journal)

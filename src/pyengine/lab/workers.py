@@ -11,7 +11,7 @@ import itertools
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, Protocol, TypeVar
 
-from pyengine._cores import worker_count
+from pyengine._cores import available_cores, worker_count
 from pyengine.lab.pools.dask import DaskPool
 from pyengine.lab.pools.local import LocalPool
 
@@ -31,6 +31,13 @@ class Pool(Protocol):
         """Wait for any call to end. Returns its ticket and result, or raises what it raised."""
 
     def close(self) -> None: ...
+
+
+def workers_for(threads: int, workers: int | None, scheduler: str | None) -> int | None:
+    """`run_jobs`'s `workers`, for jobs that each keep `threads` cores busy."""
+    if workers is None and scheduler is None:
+        return max(1, available_cores() // threads)
+    return workers
 
 
 def run_jobs(
