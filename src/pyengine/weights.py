@@ -39,8 +39,7 @@ def encode_weights(kind: Kind, payload: bytes) -> bytes:
     return _HEADER.pack(_MAGIC, VERSION, kind, len(payload), zlib.crc32(payload)) + payload
 
 
-def decode_weights(data: bytes, name: str) -> Weights:
-    """Weights from a whole file's bytes. `name` is for messages."""
+def _unwrap(data: bytes, name: str) -> tuple[Kind, bytes]:
     if not data or not _MAGIC.startswith(data[: len(_MAGIC)]):
         raise FormatError(f"{name}: not a pyengine weights file")
     if len(data) < _HEADER.size:
@@ -56,16 +55,23 @@ def decode_weights(data: bytes, name: str) -> Weights:
         raise FormatError(f"{name}: the weights file {problem}: its header promises {length:,}")
     if zlib.crc32(payload) != checksum:
         raise FormatError(f"{name}: the weights file is damaged: its checksum does not match")
-    try:
-        return (core.NetworkWeights if kind == Kind.NETWORK else core.PatternWeights)(payload)
-    except InvalidValueError as error:
-        raise FormatError(f"{name}: the weights do not fit this engine: {error}") from None
+    return Kind(kind), payload
+
+
+def read_payload(path: str | os.PathLike[str]) -> tuple[Kind, bytes]:
+    """What `encode_weights` was given for a file."""
+    with Path(path).open("rb") as file:
+        return _unwrap(file.read(_HEADER.size + _LARGEST + 1), os.fspath(path))
 
 
 def load_weights(path: str | os.PathLike[str]) -> Weights:
     """Read a weights file of either kind."""
-    with Path(path).open("rb") as file:
-        return decode_weights(file.read(_HEADER.size + _LARGEST + 1), os.fspath(path))
+    kind, payload = read_payload(path)
+    try:
+        return (core.NetworkWeights if kind == Kind.NETWORK else core.PatternWeights)(payload)
+    except InvalidValueError as error:
+        problem = f"the weights do not fit this engine: {error}"
+        raise FormatError(f"{os.fspath(path)}: {problem}") from None
 
 
 @functools.cache

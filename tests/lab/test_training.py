@@ -9,7 +9,7 @@ from support import require
 import pyengine as pe
 from pyengine._native import core
 from pyengine.lab.selfplay import Record, SelfPlay, read_records
-from pyengine.weights import decode_weights, native_settings
+from pyengine.weights import SHIPPED, load_weights, native_settings
 
 RUN = SelfPlay(nodes=200)
 
@@ -40,13 +40,16 @@ def test_targets_look_ahead_but_not_past_a_stray_move(training):
 
 
 @pytest.mark.parametrize("patterns", [False, True])
-def test_training_lowers_the_loss_and_the_integers_agree_with_the_floats(games, training, patterns):
+def test_training_lowers_the_loss_and_the_integers_agree_with_the_floats(
+    games, training, patterns, tmp_path
+):
     torch = require("torch")
     first, *_, last = training.Training(patterns, epochs=5, batch=256).run([games])
     assert last.held_out.value < first.held_out.value
     assert last.held_out.move < first.held_out.move
 
-    settings = native_settings(pe.Params(), decode_weights(last.model.export(), "trained"))
+    (path := tmp_path / "trained.weights").write_bytes(last.model.export())
+    settings = native_settings(pe.Params(), load_weights(path))
     value_errors, move_errors = [], []
     for record in list(read_records(games))[:100]:
         board, best = record.board(), record.best[0]
@@ -65,6 +68,21 @@ def test_training_lowers_the_loss_and_the_integers_agree_with_the_floats(games, 
     assert len(move_errors) > 50
     assert np.abs(value_errors).max() < 0.02
     assert np.abs(move_errors).max() < 0.15
+
+
+def test_training_can_go_on_from_a_network(games, training):
+    start = SHIPPED / "network.weights"
+    adopted = training.network.Network(start).arrays()
+    stored = training.network._read_arrays(start, adopted)
+    # Each context's bias is a sum of eight rounded numbers.
+    assert max(np.abs(a.astype(int) - b).max() for a, b in zip(adopted, stored, strict=True)) <= 8
+    (fresh,) = training.Training(epochs=1).run([games])
+    (continued,) = training.Training(epochs=1, rate=0.0001, start=start).run([games])
+    assert continued.held_out.value < fresh.held_out.value / 2
+    with pytest.raises(pe.InvalidValueError, match="pattern tables, not a network"):
+        next(training.Training(start=SHIPPED / "patterns.weights").run([games]))
+    with pytest.raises(pe.InvalidValueError, match="only the network"):
+        training.Training(patterns=True, start=start)
 
 
 def wide_region(board):

@@ -98,7 +98,7 @@ void bind_network_batch(py::module_& module) {
   bind_batch<NetworkBatch>(module, "NetworkBatch", true)
       .def("pools",
            [](NetworkBatch& batch, const Array<std::int8_t>& rows) {
-             if (rows.size() != py::ssize_t{kNetworkRows} * kChannels) {
+             if (rows.size() != py::ssize_t{kShapes} * kChannels) {
                throw std::invalid_argument("an array has the wrong size");
              }
              const Zeros<Channels> sums(batch.samples().size());
@@ -118,7 +118,7 @@ void bind_network_batch(py::module_& module) {
       .def("rows_gradient",
            [](const NetworkBatch& batch, const Floats& by_pool, const Floats& weights) {
              const std::size_t count = batch.samples().size();
-             const Zeros<Channels> gradient(kNetworkRows);
+             const Zeros<Channels> gradient(kShapes);
              batch.rows_gradient(items<Channels>(by_pool, count), items<Channels>(weights, count),
                                  gradient.span);
              return gradient.array;
@@ -130,10 +130,7 @@ void bind_network_batch(py::module_& module) {
 py::tuple describe_rows() {
   const NetworkLines& lines = NetworkLines::shared();
   const PatternTable& table = PatternTable::of(Variant(kMaxSide, kMaxSide, 5, Rule::kFreestyle));
-  std::vector<int> patterns(kNetworkRows);
-  for (std::size_t key = 0; key < lines.scaled_row_of_key.size(); ++key) {
-    patterns[lines.scaled_row_of_key[key] / NetworkLines::kScale] = table.patterns()[key];
-  }
+  const std::vector<int> patterns(table.patterns_by_index(), table.patterns_by_index() + kShapes);
   return py::make_tuple(lines.cells, lines.swapped, patterns);
 }
 

@@ -53,6 +53,12 @@ class MoveList {  // NOLINT(*-member-init)
       }
     }
   }
+  // Replaces the list with the first `count` of `cells`.
+  template <std::size_t kSize>
+  void assign(const std::array<std::int16_t, kSize>& cells, int count) {
+    std::copy(cells.begin(), cells.end(), cells_.begin());
+    size_ = count;
+  }
   void add_once(Cell cell) {
     if (!contains(cell)) add(cell);
   }

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "board/types.hpp"
@@ -60,7 +61,7 @@ class Lines {
  public:
   Lines() = default;
   explicit Lines(const Variant& variant) : variant_(variant) {
-    for (auto& line : lines_) line.fill(~std::uint64_t{0});
+    bytes_.fill(0xFF);
     variant.for_each_cell([&](Cell cell) {
       flip(cell, kBlack);
       flip(cell, kWhite);
@@ -69,22 +70,27 @@ class Lines {
 
   [[nodiscard]] const Variant& variant() const { return variant_; }
 
-  // Places a stone, or takes the same stone away again.
-  PYENGINE_INLINE void flip(Cell cell, Color color) {
+  // Places a stone, or takes the same stone away again. Returns the cell's new windows.
+  PYENGINE_INLINE Windows flip(Cell cell, Color color) {
     const int x = variant_.x(cell);
     const int y = variant_.y(cell);
+    const Window stone = stone_bits(color);
+    Windows windows{};
+#pragma GCC unroll 4
     for (int direction = 0; direction < kDirections; ++direction) {
-      const int bit = 2 * (along(direction, x, y) + kWindowCentre) + color;
-      lines_[line(direction, x, y)][bit >> 6] ^= std::uint64_t{1} << (bit & 63);
+      const unsigned shift = shift_of(direction, x, y);
+      const std::size_t at = byte_of(direction, x, y);
+      const std::uint64_t word = word_at(at) ^ (stone << shift);
+      std::memcpy(&bytes_[at], &word, sizeof word);
+      windows[direction] = word >> shift;
     }
+    return windows;
   }
 
   [[nodiscard]] PYENGINE_INLINE Window window(Cell cell, int direction) const {
     const int x = variant_.x(cell);
     const int y = variant_.y(cell);
-    const auto& words = lines_[line(direction, x, y)];
-    const int shift = 2 * along(direction, x, y);
-    return (words[0] >> shift) | ((words[1] << 1) << (63 - shift));
+    return word_at(byte_of(direction, x, y)) >> shift_of(direction, x, y);
   }
 
   [[nodiscard]] PYENGINE_INLINE Windows windows(Cell cell) const {
@@ -106,8 +112,24 @@ class Lines {
     return direction == 2 ? 3 * kMaxSide + x - y : 4 * kMaxSide + x + y;
   }
 
+  // A window starts within the first byte of the eight that are read for it.
+  [[nodiscard]] static constexpr std::size_t byte_of(int direction, int x, int y) {
+    return static_cast<unsigned>(kLineBytes * line(direction, x, y) +
+                                 (along(direction, x, y) >> 2));
+  }
+  [[nodiscard]] static constexpr unsigned shift_of(int direction, int x, int y) {
+    return static_cast<unsigned>(2 * (along(direction, x, y) & 3));
+  }
+  [[nodiscard]] PYENGINE_INLINE std::uint64_t word_at(std::size_t at) const {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &bytes_[at], sizeof word);
+    return word;
+  }
+
+  static constexpr int kLineBytes = 16;
+
   Variant variant_;
-  std::array<std::array<std::uint64_t, 2>, std::size_t{6} * kMaxSide> lines_{};
+  alignas(kLineBytes) std::array<std::uint8_t, std::size_t{6} * kMaxSide * kLineBytes> bytes_{};
 };
 
 }  // namespace pyengine

@@ -105,7 +105,9 @@ const PatternTable& shared_table() {
 PatternTable::PatternTable(const Variant& variant)
     : reach_(variant.reach()),
       patterns_(std::size_t{4} << (4 * reach_)),
-      threats_(patterns_.size()) {
+      threats_(patterns_.size()),
+      shape_patterns_(kShapes),
+      shape_threats_(kShapes) {
   const std::vector<Side> before = sides(reach_, -1);
   const std::vector<Side> after = sides(reach_, 1);
   for (const Color color : {kBlack, kWhite}) {
@@ -118,6 +120,9 @@ PatternTable::PatternTable(const Variant& variant)
         const unsigned key = low.key | high.key;
         patterns_[key] |= static_cast<std::uint8_t>(for_color(pattern, color));
         threats_[key] |= static_cast<std::uint8_t>(for_color(line_bits(pattern), color));
+        if (reach_ != kShapeReach) continue;
+        shape_patterns_[shape_of_key(key)] = patterns_[key];
+        shape_threats_[shape_of_key(key)] = threats_[key];
       }
     }
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "board/lines.hpp"
+#include "board/shapes.hpp"
 #include "board/types.hpp"
 
 namespace pyengine {
@@ -46,8 +47,7 @@ enum LineBit : std::uint8_t {
   return bits << (4 * color);
 }
 
-// Both tables are indexed by line_key(), whose centre cell is part of the key: stones and walls
-// come out as zero with no test.
+// The centre cell is part of a key, so stones and walls come out as zero with no test.
 class PatternTable {
  public:
   // The shared, constant table for a game's rule and line length, built on first use.
@@ -55,10 +55,20 @@ class PatternTable {
 
   explicit PatternTable(const Variant& variant);
 
-  // Both colours' patterns, a nibble each.
-  [[nodiscard]] const std::uint8_t* patterns() const { return patterns_.data(); }
-  // Both colours' LineBits, a nibble each.
+  // Both colours' LineBits, a nibble each, by line_key().
   [[nodiscard]] const std::uint8_t* threats() const { return threats_.data(); }
+
+  // What a move looks up goes by Shape, or by line_key() if the game reaches further than those.
+  [[nodiscard]] unsigned index(Window window) const {
+    return reach_ == kShapeReach ? shape_of(window) : line_key(window, reach_);
+  }
+  [[nodiscard]] const std::uint8_t* threats_by_index() const {
+    return (reach_ == kShapeReach ? shape_threats_ : threats_).data();
+  }
+  // Both colours' patterns, a nibble each.
+  [[nodiscard]] const std::uint8_t* patterns_by_index() const {
+    return (reach_ == kShapeReach ? shape_patterns_ : patterns_).data();
+  }
 
   // What `color` would make at a window's centre.
   [[nodiscard]] Pattern at(Window window, Color color) const {
@@ -69,6 +79,8 @@ class PatternTable {
   int reach_;
   std::vector<std::uint8_t> patterns_;
   std::vector<std::uint8_t> threats_;
+  std::vector<std::uint8_t> shape_patterns_;
+  std::vector<std::uint8_t> shape_threats_;
 };
 
 }  // namespace pyengine

@@ -11,7 +11,7 @@ void Position::reset(const Board& board, Crop crop) {
   }
   lines_ = board.lines();
   table_ = &PatternTable::of(variant);
-  line_threats_ = table_->threats();
+  line_threats_ = table_->threats_by_index();
   stencils_.prepare(variant, crop);
   turn_ = board.turn();
   empty_cells_ = board.empty_cells();
@@ -35,7 +35,7 @@ void Position::reset(const Board& board, Crop crop) {
   variant.for_each_cell([&](Cell cell) {
     const Windows windows = lines_.windows(cell);
     for (int direction = 0; direction < kDirections; ++direction) {
-      planes_[direction][cell] = line_threats_[line_key(windows[direction], variant.reach())];
+      planes_[direction][cell] = line_threats_[table_->index(windows[direction])];
     }
     if (content(windows[0]) == 0) {
       empty_.add(cell);

@@ -13,6 +13,7 @@
 #include "board/lines.hpp"
 #include "board/patterns.hpp"
 #include "board/region.hpp"
+#include "board/shapes.hpp"
 #include "board/threats.hpp"
 
 namespace pyengine {
@@ -28,6 +29,19 @@ constexpr auto kStoneKeys = [] {
 }();
 
 enum class Scope : std::uint8_t { kRegion, kOutside, kBoard };
+
+// The lines through a move, with its stone on them.
+struct Surroundings {
+  Shapes shapes;
+  Windows windows{};
+
+  // PatternTable::index() of the cell `offset` cells along a line.
+  template <int kReach>
+  [[nodiscard]] PYENGINE_INLINE unsigned index(int direction, int offset) const {
+    return kReach == kShapeReach ? shapes.at(direction, offset)
+                                 : line_key(windows[direction], kReach, offset);
+  }
+};
 
 class Position {
  public:
@@ -54,8 +68,7 @@ class Position {
 
   // The move that led to `ply`, which may be 0 or -1 for the two before the root; or kNoCell.
   [[nodiscard]] Cell move_to(int ply) const { return ply < 0 ? before_root_ : plies_[ply].move; }
-  // The lines through move_to(ply), with its stone on them.
-  [[nodiscard]] const Windows& windows_of(int ply) const { return plies_[ply].windows; }
+  [[nodiscard]] const Surroundings& around_move_to(int ply) const { return plies_[ply].around; }
 
   // Moves made since reset(), those taken back included.
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
@@ -73,8 +86,9 @@ class Position {
     to.first = std::min(from.first, first_near(cell));
     to.last = std::max(from.last, last_near(cell));
     to.has_region = false;
-    lines_.flip(cell, turn_);
-    to.windows = lines_.windows(cell);
+    const Windows windows = lines_.flip(cell, turn_);
+    to.around.shapes.compute(windows);
+    to.around.windows = windows;
     if (variant().reach() == 4) {
       write_planes<4>(to);
     } else {
@@ -129,7 +143,7 @@ class Position {
   struct Ply {
     Threats threats;
     CellSet region;  // brought up to date only when asked for
-    Windows windows{};
+    Surroundings around;
     Key key = 0;
     std::uint64_t serial = 0;
     Cell move = kNoCell;
@@ -154,12 +168,11 @@ class Position {
 #pragma GCC unroll 4
     for (int direction = 0; direction < kDirections; ++direction) {
       const std::ptrdiff_t step = variant().step(direction);
-      const Window window = ply.windows[direction];
       std::uint8_t* const centre = &planes_[direction][move];
 #pragma GCC unroll 11
       for (int i = -kReach; i <= kReach; ++i) {
         ply.replaced[direction][kReach + i] = centre[i * step];
-        centre[i * step] = i == 0 ? 0 : threats[line_key(window, kReach, i)];
+        centre[i * step] = i == 0 ? 0 : threats[ply.around.index<kReach>(direction, i)];
       }
     }
   }

@@ -40,6 +40,7 @@ using U16 = std::uint16_t __attribute__((vector_size(kBytes)));
 using I16 = std::int16_t __attribute__((vector_size(kBytes)));
 using U32 = std::uint32_t __attribute__((vector_size(kBytes)));
 using I32 = std::int32_t __attribute__((vector_size(kBytes)));
+using F32 = float __attribute__((vector_size(kBytes)));
 using U64 = std::uint64_t __attribute__((vector_size(kBytes)));
 
 template <typename To, typename From>
@@ -93,6 +94,34 @@ using Raw = __m128i;
 #endif
 }
 
+// One bit per lane of a comparison's result.
+[[nodiscard]] PYENGINE_INLINE std::uint64_t lane_bits(I32 truths) {
+#if PYENGINE_VECTOR_BITS == 512
+  return _mm512_movepi32_mask(as<Raw>(truths));
+#elif PYENGINE_VECTOR_BITS > 0
+  return static_cast<unsigned>(PYENGINE_OP(movemask_ps)(as<F32>(truths)));
+#else
+  const I32 bits = truths & I32{1, 2, 4, 8};
+  return static_cast<unsigned>(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+// 0, 1, 2 and so on.
+[[nodiscard]] PYENGINE_INLINE I32 lane_numbers() {
+  static constexpr std::array<std::int32_t, 16> kNumbers{0, 1, 2,  3,  4,  5,  6,  7,
+                                                         8, 9, 10, 11, 12, 13, 14, 15};
+  return load<I32>(kNumbers.data());
+}
+
+[[nodiscard]] PYENGINE_INLINE I32 load_widened(const std::int16_t* from) {
+  using Narrow = std::int16_t __attribute__((vector_size(kBytes / 2)));
+#if PYENGINE_VECTOR_BITS == 256  // GCC's own conversion goes by halves
+  return as<I32>(_mm256_cvtepi16_epi32(as<__m128i>(load<Narrow>(from))));
+#else
+  return __builtin_convertvector(load<Narrow>(from), I32);
+#endif
+}
+
 [[nodiscard]] PYENGINE_INLINE I8 add_saturating(I8 a, I8 b) {
 #if PYENGINE_VECTOR_BITS > 0
   return as<I8>(PYENGINE_OP(adds_epi8)(as<Raw>(a), as<Raw>(b)));
@@ -100,6 +129,16 @@ using Raw = __m128i;
   const I8 sum = as<I8>(as<U8>(a) + as<U8>(b));
   const I8 limit = (a >> 7) ^ 127;
   return ((a ^ sum) & (b ^ sum)) < 0 ? limit : sum;
+#endif
+}
+
+// Each 64-bit lane's lowest 16 bits, four times over.
+[[nodiscard]] PYENGINE_INLINE U16 spread_low_word(U64 lanes) {
+#if PYENGINE_VECTOR_BITS > 0
+  return as<U16>(PYENGINE_OP(shufflehi_epi16)(PYENGINE_OP(shufflelo_epi16)(as<Raw>(lanes), 0), 0));
+#else
+  const U64 twice = (lanes & 0xFFFF) | ((lanes & 0xFFFF) << 16);
+  return as<U16>(twice | (twice << 32));
 #endif
 }
 

@@ -21,14 +21,15 @@ struct Forced {
   int direction = 0;
   while (!position.line_has(cell, direction, color, kLineFour)) ++direction;
   const Window window = position.lines().window(cell, direction) | stone_bits(color);
-  const int reach = position.variant().reach();
-  const std::uint8_t* const threats = position.table().threats();
-  unsigned fives = 0;
-  for (int i = -kMaxReach; i <= kMaxReach; ++i) {
-    const unsigned bits = threats[line_key(window, reach, i)] & for_color(kLineFive, color);
-    fives |= (bits != 0 ? 1U : 0U) << (i + kMaxReach);
-  }
-  return cell + (std::countr_zero(fives) - kMaxReach) * position.variant().step(direction);
+  // The block is the first cell on one side or the other that is not ours.
+  constexpr Window kEach = 0x5555555555555555;
+  const Window others = ~((window >> color) & ~(window >> !color)) & kEach;
+  const Window ahead = others >> (2 * kWindowCentre);
+  const int gap = std::countr_zero(ahead) / 2;
+  const int end = std::countr_zero(ahead & (ahead - 1)) / 2;
+  const int behind = std::countl_zero(others << (64 - 2 * kWindowCentre)) / 2;
+  const bool wins = content(window, gap) == 0 && position.variant().wins(color, behind + end);
+  return cell + (wins ? gap : -behind - 1) * position.variant().step(direction);
 }
 
 // Does this four-three win by force? Not if the block makes a four in return, nor for certain if

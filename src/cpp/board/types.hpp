@@ -27,10 +27,12 @@ constexpr int kDirections = 4;  // row, column, diagonal, antidiagonal
 constexpr int kMaxReach = 5;    // how far along a line a stone can matter
 constexpr int kCellWords = 19;  // 64-cell words that cover the largest padded board
 constexpr int kMaxCells = 64 * kCellWords;
+constexpr int kCellBits = 11;     // enough for any Cell
 constexpr int kGuardCells = 192;  // slack before and after a per-cell array, for writes to walls
 constexpr int kMaxPly = 250;      // moves that can be made on one Position
 
 static_assert(kMaxCells >= kMaxSide * (kMaxSide + kMaxReach));
+static_assert(kMaxCells <= 1 << kCellBits);
 static_assert(kGuardCells >= kMaxReach * (kMaxSide + kMaxReach + 1));
 
 // Which game is played, and how its cells are numbered.

@@ -63,7 +63,7 @@ class NetworkBatch : public Batch {
 
   using Batch::Batch;
 
-  // `rows` holds kNetworkRows times kChannels bytes.
+  // `rows` holds kShapes times kChannels bytes.
   void pools(const std::int8_t* rows, std::span<Channels> sums);
   // A move's score is its cell's channels times the sample's `weights`.
   MoveLoss moves(std::span<const Channels> weights, std::span<const NearFloats> near,

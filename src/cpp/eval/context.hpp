@@ -13,6 +13,18 @@ namespace pyengine {
 constexpr int kMaxEval = 6000;
 constexpr int kScorePerBit = 64;
 
+// A static value, and how far a search may well move it down or up.
+struct Estimate {
+  static constexpr int kUsualSwing = 3;
+  static constexpr int kSwingBits = 3;
+  // The points that each grade of swing stands for.
+  static constexpr std::array<int, 1 << kSwingBits> kSwings{40, 70, 110, 160, 230, 330, 480, 750};
+
+  int value = 0;
+  int fall = kUsualSwing;
+  int rise = kUsualSwing;
+};
+
 constexpr int kValueContexts = 128;
 constexpr int kMoveContexts = 4;
 

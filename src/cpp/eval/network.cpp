@@ -18,18 +18,35 @@ struct Clamp {
 };
 constexpr Clamp kRectify{.shift = kWeightShift, .low = 0, .high = INT16_MAX};
 
+// The nearest of Estimate::kSwings.
+int grade(int points) {
+  constexpr int kStep = 8;
+  static constexpr auto kGrades = [] {
+    const auto& swings = Estimate::kSwings;
+    std::array<std::uint8_t, Estimate::kSwings.back() / kStep> grades{};
+    std::uint8_t nearest = 0;
+    for (int i = 0; i < std::ssize(grades); ++i) {
+      const bool higher = nearest + 1U < swings.size();
+      if (higher && 2 * kStep * i >= swings[nearest] + swings[nearest + 1]) ++nearest;
+      grades[i] = nearest;
+    }
+    return grades;
+  }();
+  return kGrades[std::clamp<int>(points / kStep, 0, kGrades.size() - 1)];
+}
+
 // outputs = (bias + weights . inputs), shifted down and clamped.
-template <int kInputs, int kOutputs>
-PYENGINE_INLINE void apply(const Matrix<kInputs, kOutputs>& weights, const std::int32_t* bias,
+template <int kFrom, int kTo>
+PYENGINE_INLINE void apply(const Matrix<kFrom, kTo>& weights, const std::int32_t* bias,
                            const std::int16_t* inputs, Clamp clamp, std::int16_t* outputs) {
   // As many outputs at a time as leave their sums in registers.
-  constexpr int kVectors = std::min(8, kOutputs / kLanes);
-  for (int first = 0; first < kOutputs; first += kVectors * kLanes) {
+  constexpr int kVectors = std::min(8, kTo / kLanes);
+  for (int first = 0; first < kTo; first += kVectors * kLanes) {
     simd::U32 sums[kVectors];
 #pragma GCC unroll 8
     for (int i = 0; i < kVectors; ++i) sums[i] = simd::load<simd::U32>(bias + first + i * kLanes);
 #pragma GCC unroll 8
-    for (int pair = 0; pair < kInputs / 2; ++pair) {
+    for (int pair = 0; pair < kFrom / 2; ++pair) {
       const auto both =
           simd::as<simd::I16>(simd::I32{} + simd::load<std::int32_t>(inputs + 2 * pair));
 #pragma GCC unroll 8
@@ -53,8 +70,8 @@ PYENGINE_INLINE void apply(const Matrix<kInputs, kOutputs>& weights, const std::
 
 std::vector<Row> interleave_rows(const std::int8_t* black) {
   const NetworkLines& lines = NetworkLines::shared();
-  std::vector<Row> rows(kNetworkRows, Row{});
-  for (int row = 1; row < kNetworkRows; ++row) {
+  std::vector<Row> rows(kShapes, Row{});
+  for (int row = 1; row < kShapes; ++row) {
     std::array<std::array<std::int8_t, 2>, kChannels> channels{};
     for (int i = 0; i < kChannels; ++i) {
       channels[i] = {black[row * kChannels + i], black[lines.swapped[row] * kChannels + i]};
@@ -65,8 +82,7 @@ std::vector<Row> interleave_rows(const std::int8_t* black) {
 }
 
 NetworkWeights::NetworkWeights(std::string_view payload) {
-  const auto black =
-      std::make_unique<std::array<std::int8_t, std::size_t{kNetworkRows} * kChannels>>();
+  const auto black = std::make_unique<std::array<std::int8_t, std::size_t{kShapes} * kChannels>>();
   Payload reader(payload);
   reader.read(*black);
   reader.read(first);
@@ -90,7 +106,6 @@ void NetworkEval::reset(const Position& position, const NetworkWeights& weights)
   weights_ = &weights;
   hidden_serial_ = UINT64_MAX;
   NetworkModel model;
-  model.scaled_row_of_key = NetworkLines::shared().scaled_row_of_key.data();
   model.rows = weights.rows.data();
   tracker_.reset(position, model);
   near_.prepare(weights.near, position.variant().stride());
@@ -114,18 +129,26 @@ const NetworkEval::Hidden& NetworkEval::hidden(const Position& position) {
   return hidden_;
 }
 
-int NetworkEval::value(const Position& position) {
+Estimate NetworkEval::estimate(const Position& position) {
   Hidden second;
   apply<kHidden, kHidden>(weights_->second, weights_->second_bias.data(),
                           hidden(position).units.data(), kRectify, second.units.data());
-  simd::U32 sum{};
+  std::array<simd::U32, kOutputs> sums{};
   for (int at = 0; at < kHidden; at += simd::kBytes / 2) {
-    sum = simd::dot_words(sum, simd::load<simd::I16>(&second.units[at]),
-                          simd::load<simd::I16>(&weights_->output[at]));
+    for (int i = 0; i < kOutputs; ++i) {
+      sums[i] = simd::dot_words(sums[i], simd::load<simd::I16>(&second.units[at]),
+                                simd::load<simd::I16>(&weights_->output[i][at]));
+    }
   }
-  const std::int64_t logit = std::int64_t{simd::sum_lanes(sum)} + weights_->output_bias;
-  const auto points = static_cast<int>((logit * kPointsPerLogit) >> (2 * kWeightShift));
-  return std::clamp(points, -kMaxEval, kMaxEval);
+  std::array<std::int32_t, 4> totals{};
+  simd::sum_lanes(sums[0], sums[1], sums[2], simd::U32{}, totals.data());
+  const auto points = [&](int i) {
+    const std::int64_t logit = std::int64_t{totals[i]} + weights_->output_bias[i];
+    return static_cast<int>((logit * kPointsPerLogit) >> (2 * kWeightShift));
+  };
+  return {.value = std::clamp(points(0), -kMaxEval, kMaxEval),
+          .fall = grade(points(1)),
+          .rise = grade(points(2))};
 }
 
 void NetworkEval::score_moves(const Position& position, const MoveList& moves,

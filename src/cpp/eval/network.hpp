@@ -3,7 +3,7 @@
 //   cell     = clamp(sum of its four lines' rows, 0, 127)     kChannels bytes for each colour
 //   pool     = sum of all cells                               kept up to date by a Tracker
 //   hidden   = relu(first(pool: the mover's half, then the waiter's) + bias[threat context])
-//   value    = output(relu(second(hidden)))
+//   estimate = output(relu(second(hidden)))
 //   move     = cell . policy(hidden) + nearness to the last two stones
 //
 // White's channels are Black's for the line with its colours exchanged, so one update serves both.
@@ -24,6 +24,7 @@ namespace pyengine {
 
 constexpr int kChannels = 32;
 constexpr int kHidden = 32;
+constexpr int kOutputs = 3;         // those of an Estimate
 constexpr int kRowLimit = 63;       // so that two rows add up within a byte
 constexpr int kWeightShift = 10;    // layer weights and activations are in units of 2^-10
 constexpr int kPolicyShift = 14;    // from the policy layer's sums to signed bytes
@@ -36,8 +37,8 @@ struct alignas(64) Row {
 };
 
 // [input pair][output][2]
-template <int kInputs, int kOutputs>
-using Matrix = std::array<std::array<std::array<std::int16_t, 2>, kOutputs>, kInputs / 2>;
+template <int kFrom, int kTo>
+using Matrix = std::array<std::array<std::array<std::int16_t, 2>, kTo>, kFrom / 2>;
 
 struct NetworkWeights {
   // Throws std::invalid_argument if the payload has the wrong size or range.
@@ -47,20 +48,20 @@ struct NetworkWeights {
   alignas(64) std::array<std::array<std::int32_t, kHidden>, kValueContexts> first_bias{};
   alignas(64) Matrix<kHidden, kHidden> second{};
   alignas(64) std::array<std::int32_t, kHidden> second_bias{};
-  alignas(64) std::array<std::int16_t, kHidden> output{};
+  alignas(64) std::array<std::array<std::int16_t, kHidden>, kOutputs> output{};
   alignas(64) Matrix<kHidden, 2 * kChannels> policy{};
   alignas(64) std::array<std::array<std::int32_t, 2 * kChannels>, kMoveContexts> policy_bias{};
-  std::int32_t output_bias = 0;
+  std::array<std::int32_t, kOutputs> output_bias{};
   NearWeights near{};
   std::vector<Row> rows;
 };
 
-// Rows from Black's channels alone: kNetworkRows times kChannels bytes.
+// Rows from Black's channels alone: kShapes times kChannels bytes.
 [[nodiscard]] std::vector<Row> interleave_rows(const std::int8_t* black);
 
 struct NetworkModel {
   static constexpr bool kFollowsReach = false;
-  using Entry = std::uint16_t;  // a scaled row number
+  using Entry = std::uint16_t;  // a scaled Shape
   using State = std::array<Entry, kDirections>;
   struct alignas(64) Sum {
     std::array<std::array<std::uint16_t, kChannels>, 2> channels;
@@ -72,11 +73,13 @@ struct NetworkModel {
     std::array<simd::U16, Row::kVectors> white;
   };
 
-  const std::uint16_t* scaled_row_of_key = nullptr;
+  // Shapes are kept times 8: that fits 16 bits, and x86 scales an index by up to 8 for free.
+  static constexpr unsigned kScale = 8;
+
   const Row* rows = nullptr;
 
-  [[nodiscard]] PYENGINE_INLINE simd::I8 row(Entry entry, int part) const {
-    const std::size_t offset = std::size_t{entry} * (sizeof(Row) / NetworkLines::kScale);
+  [[nodiscard]] PYENGINE_INLINE simd::I8 row(unsigned entry, int part) const {
+    const std::size_t offset = std::size_t{entry} * (sizeof(Row) / kScale);
     return reinterpret_cast<const Row*>(reinterpret_cast<const char*>(rows) + offset)->parts[part];
   }
   [[nodiscard]] PYENGINE_INLINE static simd::I8 activate(simd::I8 pair, simd::I8 other_pair) {
@@ -90,7 +93,7 @@ struct NetworkModel {
   [[nodiscard]] State start(const Windows& windows) const {
     State state{};
     for (int direction = 0; direction < kDirections; ++direction) {
-      state[direction] = scaled_row_of_key[line_key(windows[direction], kNetworkReach)];
+      state[direction] = static_cast<Entry>(kScale * shape_of(windows[direction]));
     }
     return state;
   }
@@ -103,15 +106,15 @@ struct NetworkModel {
       pool(delta, part, cell(state, part), simd::I8{});
   }
   PYENGINE_INLINE Entry change(Delta& delta, const State& state, int direction,
-                               unsigned key) const {
-    const Entry entry = scaled_row_of_key[key];
+                               unsigned shape) const {
+    const unsigned entry = kScale * shape;
     for (int part = 0; part < Row::kVectors; ++part) {
       const simd::I8 partner = row(state[direction ^ 1], part);
       const simd::I8 others = row(state[direction ^ 2], part) + row(state[direction ^ 3], part);
       pool(delta, part, activate(partner + row(state[direction], part), others),
            activate(partner + row(entry, part), others));
     }
-    return entry;
+    return static_cast<Entry>(entry);
   }
   static void exchange(State& state, Entry& entry, int direction) {
     std::swap(state[direction], entry);
@@ -147,7 +150,7 @@ class NetworkEval {
 
   void reset(const Position& position, const NetworkWeights& weights);
   // For the side to move.
-  [[nodiscard]] int value(const Position& position);
+  [[nodiscard]] Estimate estimate(const Position& position);
   // Writes a score for each move, and may write MoveList::kSlack more.
   void score_moves(const Position& position, const MoveList& moves, std::int32_t* scores);
 

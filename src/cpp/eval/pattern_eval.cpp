@@ -58,9 +58,9 @@ PatternWeights::PatternWeights(std::string_view payload)
 void PatternEval::reset(const Position& position, const PatternWeights& weights) {
   weights_ = &weights;
   PatternModel model;
-  model.patterns = position.table().patterns();
+  model.table = &position.table();
+  model.patterns = position.table().patterns_by_index();
   model.values = weights.values.data();
-  model.reach = position.variant().reach();
   tracker_.reset(position, model);
   near_.prepare(weights.near, position.variant().stride());
 }

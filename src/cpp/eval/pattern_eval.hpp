@@ -43,9 +43,9 @@ struct PatternModel {
   using Sum = std::array<std::int64_t, 2>;
   using Delta = Sum;
 
+  const PatternTable* table = nullptr;
   const std::uint8_t* patterns = nullptr;
   const std::int64_t* values = nullptr;
-  int reach = 0;
 
   [[nodiscard]] static unsigned quad(State state, Color color) {
     return (state >> (16 * color)) & 0xFFFF;
@@ -54,7 +54,7 @@ struct PatternModel {
   [[nodiscard]] State start(const Windows& windows) const {
     State state = 0;
     for (int direction = 0; direction < kDirections; ++direction) {
-      state = with(state, direction, line_key(windows[direction], reach));
+      state = with(state, direction, table->index(windows[direction]));
     }
     return state;
   }

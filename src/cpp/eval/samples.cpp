@@ -11,7 +11,7 @@ namespace pyengine {
 namespace {
 
 // Every cell that has a stone on one of its lines. Training keeps the others worth nothing.
-constexpr Crop kInfluence{.margin = 2, .rays = kNetworkReach};
+constexpr Crop kInfluence{.margin = 2, .rays = kShapeReach};
 
 std::uint8_t near_index(const Position& position, Cell cell, int back) {
   const Cell stone = position.move_to(position.ply() - back);
@@ -80,8 +80,7 @@ SampleCell Samples::describe(Cell cell) const {
   if (for_network_) {
     const NetworkLines& lines = NetworkLines::shared();
     for (int direction = 0; direction < kDirections; ++direction) {
-      const unsigned key = line_key(windows[direction], kNetworkReach);
-      const auto row = static_cast<std::uint16_t>(lines.scaled_row_of_key[key] / lines.kScale);
+      const Shape row = shape_of(windows[direction]);
       described.features[direction] = us == kBlack ? row : lines.swapped[row];
     }
     return described;

@@ -8,7 +8,7 @@
 //   State, Entry   what a cell holds, and what one line of it holds
 //   Sum, Delta     the running total, and a change to it that stays in registers
 //   start(windows), add(delta, state), remove(delta, state)
-//   change(delta, state, direction, key) -> the new Entry of that line
+//   change(delta, state, direction, index) -> the new Entry of that line
 //   exchange(state, entry, direction), total(sum, delta)
 #pragma once
 
@@ -113,14 +113,14 @@ class Tracker {
     step.move = position.move_to(ply);
     step.centre = {};
     if (reaches_far()) {
-      work_out_lines<kMaxReach>(position.windows_of(ply), steps_[ply - 1].sum, step);
+      work_out_lines<kMaxReach>(position.around_move_to(ply), steps_[ply - 1].sum, step);
     } else {
-      work_out_lines<4>(position.windows_of(ply), steps_[ply - 1].sum, step);
+      work_out_lines<4>(position.around_move_to(ply), steps_[ply - 1].sum, step);
     }
   }
 
   template <int kReach>
-  PYENGINE_INLINE void work_out_lines(const Windows& windows, const Sum& before, Step& step) {
+  PYENGINE_INLINE void work_out_lines(const Surroundings& around, const Sum& before, Step& step) {
     const Model model = model_;
     const State* const centre = &cells_[step.move];
     typename Model::Delta delta{};
@@ -128,12 +128,11 @@ class Tracker {
 #pragma GCC unroll 4
     for (int direction = 0; direction < kDirections; ++direction) {
       const std::ptrdiff_t stride = variant_.step(direction);
-      const Window window = windows[direction];
 #pragma GCC unroll 11
       for (int i = -kReach; i <= kReach; ++i) {
         if (i == 0) continue;
         step.entries[direction][kReach + i] =
-            model.change(delta, centre[i * stride], direction, line_key(window, kReach, i));
+            model.change(delta, centre[i * stride], direction, around.index<kReach>(direction, i));
       }
     }
     step.sum = Model::total(before, delta);

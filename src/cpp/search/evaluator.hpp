@@ -19,12 +19,15 @@ class Evaluator {
   }
 
   // For the side to move.
-  [[nodiscard]] int value(const Position& position) {
-    const int plain = uses_network_ ? network_.value(position) : patterns_.value(position);
-    if (caution_ == 0) return plain;
+  [[nodiscard]] int value(const Position& position) { return estimate(position).value; }
+  [[nodiscard]] Estimate estimate(const Position& position) {
+    Estimate found =
+        uses_network_ ? network_.estimate(position) : Estimate{.value = patterns_.value(position)};
+    if (caution_ == 0) return found;
     const int worry = caution_ * patterns_.chances(position, !root_side_) / kCautionUnit;
-    return std::clamp(plain + (position.turn() == root_side_ ? -worry : worry), -kMaxEval,
-                      kMaxEval);
+    found.value = std::clamp(found.value + (position.turn() == root_side_ ? -worry : worry),
+                             -kMaxEval, kMaxEval);
+    return found;
   }
 
   void score_moves(const Position& position, const MoveList& moves, std::int32_t* scores) {

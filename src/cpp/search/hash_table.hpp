@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "board/position.hpp"
+#include "eval/context.hpp"
 #include "search/score.hpp"
 
 namespace pyengine {
@@ -17,7 +18,7 @@ enum Bound : std::uint8_t { kNoBound, kUpper, kLower, kExact };
 struct HashEntry {
   Cell move = kNoCell;
   int score = 0;
-  int eval = kNoValue;
+  Estimate eval{.value = kNoValue};
   int depth = 0;
   Bound bound = kNoBound;
 
@@ -53,7 +54,7 @@ class HashTable {
   }
 
   PYENGINE_INLINE void store(Key key, int ply, HashEntry entry) {
-    Slot* victim = nullptr;
+    Slot* victim = bucket(key).data();
     int least = INT32_MAX;
     for (Slot& slot : bucket(key)) {
       const std::uint64_t data = slot.data.load(std::memory_order_relaxed);
@@ -83,7 +84,10 @@ class HashTable {
   using Bucket = std::array<Slot, 2>;
 
   static constexpr std::uint64_t kEpochMask = 0xFFFF;
-  static constexpr unsigned kAgeMask = 127;
+  static constexpr unsigned kAgeMask = 15;
+  static constexpr int kEvalBits = 14;
+  static constexpr int kNoEval = -(1 << (kEvalBits - 1));
+  static_assert(kMaxEval < -kNoEval && Estimate::kSwingBits == 3);
 
   // The key's low bits pick the bucket, and give way to the epoch in what is stored.
   [[nodiscard]] Bucket& bucket(Key key) const {
@@ -97,30 +101,32 @@ class HashTable {
            (entry.bound == kExact || age != 0 || entry.depth + 2 * kPly > old.depth);
   }
 
-  // From the lowest bit: score 16, eval 16, move 11, depth 12, bound 2, age 7.
+  // From the lowest bit: score 16, fall 3, rise 3, move 11, depth 11, bound 2, age 4, eval 14.
   [[nodiscard]] std::uint64_t pack(const HashEntry& entry, int ply) const {
     const int score = entry.score + (is_win(entry.score) ? ply : is_loss(entry.score) ? -ply : 0);
-    const auto rest = static_cast<std::uint32_t>(entry.move + 1) |
-                      static_cast<std::uint32_t>(std::clamp(entry.depth, 0, 4095)) << 11 |
-                      std::uint32_t{entry.bound} << 23 | age_ << 25;
-    return static_cast<std::uint16_t>(score) |
-           std::uint64_t{static_cast<std::uint16_t>(entry.eval)} << 16 | std::uint64_t{rest} << 32;
+    const auto at = [](int bit, auto field) { return static_cast<std::uint64_t>(field) << bit; };
+    return at(0, score & 0xFFFF) | at(16, entry.eval.fall) | at(19, entry.eval.rise) |
+           at(22, entry.move + 1) | at(33, std::clamp(entry.depth, 0, 2047)) | at(44, entry.bound) |
+           at(46, age_) | at(64 - kEvalBits, std::max(entry.eval.value, kNoEval));
   }
   [[nodiscard]] static HashEntry unpack(std::uint64_t data, int ply) {
     const int score = static_cast<std::int16_t>(data);
-    return {.move = static_cast<int>((data >> 32) & 2047) - 1,
+    const auto eval = static_cast<int>(static_cast<std::int64_t>(data) >> (64 - kEvalBits));
+    return {.move = static_cast<int>((data >> 22) & 2047) - 1,
             .score = score - (is_win(score)    ? ply
                               : is_loss(score) ? -ply
                                                : 0),
-            .eval = static_cast<std::int16_t>(data >> 16),
+            .eval = {.value = eval == kNoEval ? kNoValue : eval,
+                     .fall = static_cast<int>((data >> 16) & 7),
+                     .rise = static_cast<int>((data >> 19) & 7)},
             .depth = depth_of(data),
-            .bound = static_cast<Bound>((data >> 55) & 3)};
+            .bound = static_cast<Bound>((data >> 44) & 3)};
   }
   [[nodiscard]] static int depth_of(std::uint64_t data) {
-    return static_cast<int>((data >> 43) & 4095);
+    return static_cast<int>((data >> 33) & 2047);
   }
   [[nodiscard]] int age_of(std::uint64_t data) const {
-    return static_cast<int>((age_ - (data >> 57)) & kAgeMask);
+    return static_cast<int>((age_ - (data >> 46)) & kAgeMask);
   }
 
   static constexpr int kCountShift = 8;  // keeps the product in bucket() within 64 bits

@@ -12,6 +12,12 @@
 
 namespace pyengine {
 
+// Adds to a running score, by less the nearer it is to the limit on that side.
+template <int kLimit>
+void pull(std::int16_t& entry, int bonus) {
+  entry = static_cast<std::int16_t>(entry + bonus - entry * std::abs(bonus) / kLimit);
+}
+
 // How often each cell has been the best move of late.
 class History {
  public:
@@ -21,10 +27,8 @@ class History {
   [[nodiscard]] const std::int16_t* of(Color color, bool threatened) const {
     return cells_[color][threatened ? 1 : 0].data();
   }
-  // Moves the entry towards the limit, or away for a negative bonus.
   void reward(Color color, bool threatened, Cell cell, int bonus) {
-    std::int16_t& entry = cells_[color][threatened ? 1 : 0][cell];
-    entry = static_cast<std::int16_t>(entry + bonus - entry * std::abs(bonus) / (1 << kLimitBits));
+    pull<1 << kLimitBits>(cells_[color][threatened ? 1 : 0][cell], bonus);
   }
 
  private:
@@ -43,24 +47,34 @@ class MoveQueue {
   MoveQueue() = default;
   // Takes over `scores`, which needs room for MoveList::kSlack more than there are moves.
   MoveQueue(const MoveList& moves, std::int32_t* scores) : keys_(scores), count_(moves.size()) {
-    int best = -kScoreLimit;
-    for (int i = 0; i < count_; ++i) best = std::max(best, std::min(scores[i], kScoreLimit));
-    std::uint32_t total = 0;
-    for (int i = 0; i < count_; ++i) {
-      const int score = std::clamp(scores[i], -kScoreLimit, kScoreLimit);
-      const auto below = static_cast<std::uint32_t>(best - score);
-      total += ((128 - (below & 63)) << (kOddsBits - 7)) >> std::min(below >> 6, 31U);
-      scores[i] = score * (1 << kCellBits) + moves[i];
+    using simd::I32;
+    using simd::U32;
+    const I32 none = I32{} + kNone;
+    I32 highest = none;
+    for (int i = 0; i < count_; i += kLanes) {
+      const I32 score = simd::max(simd::min(simd::load<I32>(scores + i), I32{} + kScoreLimit),
+                                  I32{} - kScoreLimit);
+      const I32 key = score * (1 << kCellBits) +
+                      (simd::load_widened(moves.begin() + i) & ((1 << kCellBits) - 1));
+      const I32 keys = simd::lane_numbers() < count_ - i ? key : none;
+      simd::store(scores + i, keys);
+      highest = simd::max(highest, keys);
     }
-    std::fill_n(scores + count_, MoveList::kSlack, kNone);
-    certain_ = best + log2_64(total) - kOddsBits * kScorePerBit;
+    const int best = simd::max_lane(highest) >> kCellBits;
+    U32 total{};
+    for (int i = 0; i < count_; i += kLanes) {
+      const auto below = simd::as<U32>(best - (simd::load<I32>(scores + i) >> kCellBits));
+      total += ((128 - (below & 63)) << (kOddsBits - 7)) >> simd::min(below >> 6, U32{} + 31);
+    }
+    certain_ = best + log2_64(static_cast<std::uint32_t>(simd::sum_lanes(total))) -
+               kOddsBits * kScorePerBit;
   }
 
   // The move is kNoCell when none is left.
   [[nodiscard]] PYENGINE_INLINE Item next() {
     const simd::I32 none = simd::I32{} + kNone;
     simd::I32 best = none;
-    for (int i = 0; i < count_; i += simd::kBytes / 4) {
+    for (int i = 0; i < count_; i += kLanes) {
       const auto keys = simd::load<simd::I32>(keys_ + i);
       best = simd::max(best, keys < last_ ? keys : none);
     }
@@ -70,7 +84,7 @@ class MoveQueue {
   }
 
  private:
-  static constexpr int kCellBits = 11;
+  static constexpr int kLanes = simd::kBytes / 4;
   static constexpr int kOddsBits = 20;
   static constexpr int kScoreLimit = 1 << 18;
   static constexpr std::int32_t kNone = INT32_MIN;

@@ -28,25 +28,44 @@ void Searcher::reset(const Board& board, const Settings& settings) {
   aborted_ = false;
 }
 
-void Searcher::forget() { history_.clear(); }
+void Searcher::forget() {
+  history_.clear();
+  corrections_.clear();
+  shortlists_.clear();
+}
 
 MoveQueue Searcher::order(const MoveList& moves, bool threatened) {
-  std::int32_t* const scores = (*scores_)[position_.ply()].data();
-  evaluator_.score_moves(position_, moves, scores);
+  evaluator_.score_moves(position_, moves, scores());
+  return enqueue(moves, threatened);
+}
+
+// Adds what the search has seen to the moves' scores().
+MoveQueue Searcher::enqueue(const MoveList& moves, bool threatened) {
+  std::int32_t* const sums = scores();
   const std::int16_t* const history = history_.of(position_.turn(), threatened);
   const Cell killer = frame().killer;
   const int weight = tunables_.history_weight;
   const int killer_bonus = tunables_.killer_bonus;
-  // Looked up apart, so that the sums can be vectors.
-  const int count = moves.size();
-  std::array<std::int16_t, MoveList::kCapacity> earned;
-#pragma GCC unroll 4
-  for (int i = 0; i < count; ++i) earned[i] = history[moves[i]];
-  for (int i = 0; i < count; ++i) {
-    scores[i] +=
-        (earned[i] * weight >> History::kLimitBits) + (moves[i] == killer ? killer_bonus : 0);
+  for (int i = 0, count = moves.size(); i < count; ++i) {
+    Cell move = moves[i];
+    __asm__("" : "+r"(move));  // for so few, a vectorised look-up costs more than it saves
+    sums[i] +=
+        (history[move] * weight >> History::kLimitBits) + (move == killer ? killer_bonus : 0);
   }
-  return {moves, scores};
+  return {moves, sums};
+}
+
+// A copy, since the nodes below may take its slot.
+Shortlist Searcher::shortlist(const Node& node) {
+  Shortlist& list = shortlists_.slot(key());
+  if (list.stamp == shortlists_.stamp(key())) return list;
+  moves_.clear();
+  const int doomed = node.threatened ? defences(position_, moves_) : 0;
+  if (doomed == 0) position_.add_moves(moves_);
+  evaluator_.score_moves(position_, moves_, scores());
+  list.fill(moves_, scores(), tunables_.shortlist_span, doomed);
+  list.stamp = shortlists_.stamp(key());
+  return list;
 }
 
 template <bool kMainLine>
@@ -81,7 +100,7 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
   const Forced forced = judge(position_);
   if (forced.plies != 0) return mate_score(ply, forced.plies);
   if (position_.empty_cells() == 0) return 0;
-  if (ply >= kMaxPly - 1) return evaluate();
+  if (ply >= kMaxPly - 1) return evaluate().value;
   if (forced.move != kNoCell) return block<kMainLine>(forced.move, alpha, beta, depth, expects_cut);
 
   if (nodes() >= next_poll_) {
@@ -95,12 +114,17 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
   if (beta <= mate_score(ply, -4)) return beta;
 
   Node node{.alpha = alpha, .beta = beta, .depth = depth, .expects_cut = expects_cut, .hash = {}};
+  if (depth > 0) __builtin_prefetch(&shortlists_.slot(key()));
+  // Worked out while the hash entry is still on its way from memory.
+  const int correction = selective_ ? corrections_.of(tunables_, position_) : 0;
   node.hash = table_.probe(key(), ply);
   if (settles<kMainLine>(node)) return node.hash.score;
-  if (node.hash.eval == kNoValue) node.hash.eval = evaluate();
+  const bool fresh = node.hash.eval.value == kNoValue;
+  if (fresh) node.hash.eval = evaluate();
+  node.eval = node.hash.eval.value + correction;
   if (depth <= 0) return leaf(node);
 
-  const int eval = frame().eval = node.hash.eval;
+  const int eval = frame().eval = node.eval;
   const Threats& threats = position_.threats();
   const Color them = !position_.turn();
   node.improving = eval > frame(-2).eval;
@@ -110,9 +134,14 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
   if (!kMainLine && !is_mate(beta)) {
     const bool refined = node.hash.at_least(eval) || node.hash.at_most(eval);
     const int guess = refined && !is_mate(node.hash.score) ? node.hash.score : eval;
-    if (guess - futility_margin(tunables_, node) >= beta) return (guess + beta) / 2;
+    if (guess - futility_margin(tunables_, node) >= beta) {
+      if (fresh) table_.store(key(), ply, {.eval = node.hash.eval});
+      return (guess + beta) / 2;
+    }
     if (guess + razor_margin(tunables_, node) <= alpha && eval <= alpha) return leaf(node);
+    node.depth = std::max(1, node.depth - fail_high_reduction(tunables_, node, guess));
   }
+  if (kMainLine) node.depth -= stale_reduction(tunables_, node);
   if (node.hash.move == kNoCell && depth >= 4 * kPly) node.depth -= tunables_.reduce_unknown;
 
   if (may_be_singular(tunables_, node)) {
@@ -159,12 +188,11 @@ bool Searcher::settles(const Node& node) const {
 
 // The static value, unless the mover wins by fours.
 int Searcher::leaf(const Node& node) {
-  const int eval = node.hash.eval;
+  const int eval = node.eval;
   const int ply = position_.ply();
-  HashEntry entry{.score = eval, .eval = eval, .bound = kExact};
+  HashEntry entry{.score = eval, .eval = node.hash.eval, .bound = kExact};
   if (position_.threats().any(position_.turn(), kFour)) {
-    const bool known = node.hash.bound == kExact && node.hash.depth == 0;
-    if (known && node.hash.score == eval) return eval;
+    if (node.hash.bound == kExact && node.hash.depth == 0) return eval;  // tried before
     const bool hopeless =
         selective_ && !is_mate(node.alpha) && eval + tunables_.fours_margin < node.alpha;
     if (eval >= node.beta || hopeless) {
@@ -186,29 +214,15 @@ int Searcher::expand(Node& node) {
   frame(2).killer = kNoCell;
   Best best;
 
-  // The hash move comes first, and often saves scoring the others.
-  int doomed = node.threatened ? defences(position_, moves_) : 0;
+  // The hash move comes first, and often saves listing the others.
   Cell& first = node.hash.move;
-  if (first != kNoCell) {
-    const bool listed = doomed != 0
-                            ? moves_.contains(first)
-                            : position_.empty().contains(first) && !position_.is_forbidden(first) &&
-                                  (selective_ || position_.region().contains(first));
-    if (!listed) first = kNoCell;
+  if (first != kNoCell && (!position_.empty().contains(first) || position_.is_forbidden(first))) {
+    first = kNoCell;
   }
-  bool done = false;
-  if (first != kNoCell && first != node.excluded) {
-    done = consider<kMainLine>(node, first, node.singular ? tunables_.singular_extend : 0, 0, best);
-    if (!done && doomed != 0) doomed = defences(position_, moves_);
-  }
-  if (!done && doomed != 0) {
-    try_queue<kMainLine>(node, order(moves_, node.threatened), best);
-  } else if (!done && !try_scope<kMainLine>(node, Scope::kRegion, best)) {
-    // With no threat to meet, a loss is certain only if the cells outside the crop lose too.
-    if (is_loss(best.score) && (selective_ || best.tried == 0)) {
-      try_scope<kMainLine>(node, Scope::kOutside, best);
-    }
-  }
+  const int extend = node.singular ? tunables_.singular_extend : 0;
+  const bool done = first != kNoCell && first != node.excluded &&
+                    consider<kMainLine>(node, first, extend, 0, best);
+  const int doomed = done ? 0 : try_others<kMainLine>(node, best);
   if (aborted_) return 0;
   if (node.excluded != kNoCell) return best.tried == 0 ? alpha : best.score;
 
@@ -216,8 +230,36 @@ int Searcher::expand(Node& node) {
   if (best.score == -kInfinite) return 0;  // renju: every empty cell is forbidden
   if (best.move != kNoCell) learn(node, best);
   const Bound bound = best.score >= node.beta ? kLower : best.score > alpha ? kExact : kUpper;
-  table_.store(key(), ply, {best.move, best.score, node.hash.eval, node.depth, bound});
+  const HashEntry entry{best.move, best.score, node.hash.eval, node.depth, bound};
+  if (!is_mate(best.score) && (entry.at_least(node.eval) || entry.at_most(node.eval))) {
+    corrections_.learn(tunables_, position_, best.score - node.eval, node.depth);
+  }
+  table_.store(key(), ply, entry);
   return best.score;
+}
+
+// Returns what defences() does.
+template <bool kMainLine>
+PYENGINE_INLINE int Searcher::try_others(Node& node, Best& best) {
+  Shortlist list;
+  if (selective_ && node.depth < tunables_.shortlist_depth) {
+    list = shortlist(node);
+    list.unpack(moves_, scores());
+    const bool done = try_queue<kMainLine>(node, enqueue(moves_, node.threatened), best);
+    if (done || !is_loss(best.score) || list.has_every_defence()) return list.doomed();
+    node.tried = &list;
+  }
+  const int doomed = node.threatened ? defences(position_, moves_) : 0;
+  if (doomed != 0) {
+    try_queue<kMainLine>(node, order(moves_, node.threatened), best);
+  } else if (!try_scope<kMainLine>(node, Scope::kRegion, best)) {
+    // With no threat to meet, a loss is certain only if the cells outside the crop lose too.
+    if (is_loss(best.score) && (selective_ || best.tried == 0)) {
+      try_scope<kMainLine>(node, Scope::kOutside, best);
+    }
+  }
+  node.tried = nullptr;
+  return doomed;
 }
 
 template <bool kMainLine>
@@ -237,7 +279,7 @@ bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
     if (may_prune && best.tried >= most_moves) return true;
     const auto [move, surprise] = queue.next();
     if (move == kNoCell) return false;
-    if (move == node.hash.move) continue;
+    if (move == node.hash.move || (node.tried != nullptr && node.tried->contains(move))) continue;
     if (may_prune && surprise > most_surprise) return true;
     if (consider<kMainLine>(node, move, 0, surprise, best)) return true;
   }

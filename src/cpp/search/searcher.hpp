@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "board/position.hpp"
+#include "search/corrections.hpp"
 #include "search/evaluator.hpp"
 #include "search/hash_table.hpp"
 #include "search/ordering.hpp"
@@ -41,9 +42,9 @@ class Searcher {
   [[nodiscard]] std::uint64_t nodes() const { return position_.nodes(); }
   [[nodiscard]] std::uint64_t evaluations() const { return evaluations_; }
 
-  [[nodiscard]] int evaluate() {
+  [[nodiscard]] Estimate evaluate() {
     ++evaluations_;
-    return evaluator_.value(position_);
+    return evaluator_.estimate(position_);
   }
   // The moves, best first. Valid until the next call at this ply.
   [[nodiscard]] MoveQueue order(const MoveList& moves, bool threatened);
@@ -84,14 +85,19 @@ class Searcher {
   template <bool kMainLine>
   [[nodiscard]] int expand(Node& node);
   template <bool kMainLine>
+  int try_others(Node& node, Best& best);
+  template <bool kMainLine>
   bool try_queue(Node& node, MoveQueue queue, Best& best);
   template <bool kMainLine>
   bool consider(Node& node, Cell move, int extend, int surprise, Best& best);
   template <bool kMainLine>
   bool try_scope(Node& node, Scope scope, Best& best);
+  [[nodiscard]] Shortlist shortlist(const Node& node);
+  [[nodiscard]] MoveQueue enqueue(const MoveList& moves, bool threatened);
   void learn(const Node& node, const Best& best);
 
   [[nodiscard]] Frame& frame(int ahead = 0) { return frames_[position_.ply() + 2 + ahead]; }
+  [[nodiscard]] std::int32_t* scores() { return (*scores_)[position_.ply()].data(); }
   [[nodiscard]] Key key() const { return position_.key() ^ salt_; }
   void extend_line(Cell move);
   [[nodiscard]] Cell next_in_mate();
@@ -100,6 +106,8 @@ class Searcher {
   Position position_;
   Evaluator evaluator_;
   History history_;
+  Corrections corrections_;
+  Shortlists shortlists_;
   MoveList moves_{};  // scratch: valid only until the next move is searched
   Tunables tunables_;
   HashTable& table_;

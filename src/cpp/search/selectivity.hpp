@@ -5,6 +5,7 @@
 
 #include "search/hash_table.hpp"
 #include "search/ordering.hpp"
+#include "search/shortlist.hpp"
 #include "search/tunables.hpp"
 
 namespace pyengine {
@@ -14,24 +15,47 @@ struct Node {
   int alpha = 0;
   int beta = 0;
   int depth = 0;
+  int eval = 0;  // the static value, corrected
   bool expects_cut = false;
   bool improving = false;   // the static value is above the mover's previous one
   bool threatened = false;  // by an unstoppable four or a four-three
   bool singular = false;    // no other move comes near the hash move
   Cell excluded = kNoCell;  // the hash move, while the others are tested against it
   HashEntry hash;
+  const Shortlist* tried = nullptr;  // once the search has to go beyond it
 };
+
+// A margin, widened or narrowed for a position whose value may swing more or less than is usual.
+[[nodiscard]] inline int by_swing(int margin, int grade, int weight) {
+  constexpr int kUsual = Estimate::kSwings[Estimate::kUsualSwing];
+  return margin + margin * (Estimate::kSwings[grade] - kUsual) / kUsual * weight / 64;
+}
 
 // Reverse futility: this far above beta, the node is not searched.
 [[nodiscard]] inline int futility_margin(const Tunables& t, const Node& node) {
-  return std::max(0, t.futility_base + t.futility_slope * node.depth / kPly -
-                         (node.improving ? t.futility_improving : 0) +
-                         (node.threatened ? t.futility_threat : 0));
+  const int margin = t.futility_base + t.futility_slope * node.depth / kPly -
+                     (node.improving ? t.futility_improving : 0) +
+                     (node.threatened ? t.futility_threat : 0);
+  return std::max(0, by_swing(margin, node.hash.eval.fall, t.futility_swing));
+}
+
+// Less depth for a node that is above beta, but not by enough for reverse futility.
+[[nodiscard]] inline int fail_high_reduction(const Tunables& t, const Node& node, int guess) {
+  const int lead = std::max(0, guess - node.beta);
+  return t.reduce_ahead * lead / Estimate::kSwings[node.hash.eval.fall];
+}
+
+// Less depth for a main-line node whose hash move comes from a much shallower search.
+[[nodiscard]] inline int stale_reduction(const Tunables& t, const Node& node) {
+  if (node.hash.move == kNoCell) return 0;
+  const int gap = std::max(0, node.depth - node.hash.depth - 2 * kPly);
+  return std::min(gap * t.reduce_stale / 64, node.depth / 2);
 }
 
 // Razoring: this far below alpha, only a win by fours can help.
 [[nodiscard]] inline int razor_margin(const Tunables& t, const Node& node) {
-  return t.razor_base + t.razor_slope * node.depth * node.depth / (kPly * kPly);
+  const int margin = t.razor_base + t.razor_slope * node.depth * node.depth / (kPly * kPly);
+  return by_swing(std::min(margin, 2 * kMaxEval), node.hash.eval.rise, t.razor_swing);
 }
 
 // Move-count pruning.
@@ -50,7 +74,9 @@ struct Node {
                                    int surprise, bool delaying) {
   const int log_depth = std::max(0, log2_64(static_cast<unsigned>(node.depth)) - log2_64(kPly));
   const int late = t.reduce_late * log_depth * log2_64(static_cast<unsigned>(number)) >> 16;
-  return t.reduce_base + late + t.reduce_surprise * surprise / kScorePerBit +
+  const int behind = std::clamp(node.alpha - node.eval, -100, 400) * t.reduce_behind / 256;
+  const int calm = (Estimate::kUsualSwing - node.hash.eval.rise) * t.reduce_calm / 4;
+  return t.reduce_base + late + behind + calm + t.reduce_surprise * surprise / kScorePerBit +
          (node.expects_cut ? t.reduce_cut : 0) - (main_line ? t.reduce_main : 0) +
          (node.improving ? 0 : t.reduce_worsening) + (delaying ? t.reduce_delay : 0);
 }

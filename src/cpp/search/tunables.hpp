@@ -18,8 +18,10 @@ namespace pyengine {
   X(futility_slope,      84,    5,  999,   7, "Reverse futility: the margin per ply") \
   X(futility_improving,  11,    0,  200,  12, "Reverse futility: less margin if the value is rising") \
   X(futility_threat,    109, -100,  999,  20, "Reverse futility: more margin under a threat") \
+  X(futility_swing,       48,    0,   64,   8, "Reverse futility: 64ths of the margin that follow the fall") \
   X(razor_base,          86,    0, 9999,  20, "Razoring: the margin at depth zero") \
   X(razor_slope,         33,    0,  999,  12, "Razoring: the margin per ply") \
+  X(razor_swing,          48,    0,   64,   8, "Razoring: 64ths of the margin that follow the rise") \
   X(fours_margin,       953,    0, 9999, 100, "No leaf search for fours this far below alpha") \
   X(count_base,          56,   16, 9999,  10, "Move-count pruning: sixteenths of a move at depth zero") \
   X(count_slope,         39,    0,  200,   4, "Move-count pruning: sixteenths of a move per ply") \
@@ -33,11 +35,23 @@ namespace pyengine {
   X(reduce_main,         38,    0,   64,   5, "Less reduction on the main line") \
   X(reduce_worsening,    18,    0,   64,   4, "More reduction if the value is not rising") \
   X(reduce_delay,        38,  -32,   64,   5, "More reduction for a four played under a threat") \
+  X(reduce_behind,         4,  -64,   64,   8, "More reduction for each 256 points below alpha") \
+  X(reduce_calm,           4,  -64,   64,   8, "More reduction for each four grades less of rise") \
+  X(reduce_ahead,          4,    0,   64,   4, "Depth taken from a node that is a whole fall above beta") \
+  X(reduce_stale,         12,    0,   64,  10, "64ths of a shallow hash move's lag taken from the main line") \
   X(reduce_after_best,    8,    0,   48,   4, "Depth taken from the other moves once alpha has risen") \
   X(reduce_unknown,      11,    0,   48,   4, "Depth taken from a deep node with no hash move") \
   X(singular_depth,     118,   48, 4000,  12, "The least depth at which the hash move is tested") \
   X(singular_margin,     11,    0,   40,   1, "Per ply: how far the other moves must fall short") \
   X(singular_extend,     15,    0,   32,   3, "Depth added to a singular move") \
+  X(correct_last,         32,    0,  128,  10, "Correction: 64ths of the error after the last move") \
+  X(correct_pair,         48,    0,  128,  10, "Correction: the same after the last two moves") \
+  X(correct_lines,        40,    0,  128,  10, "Correction: the same after the last move on the same lines") \
+  X(correct_earlier,      30,    0,  128,  10, "Correction: the same for the move before") \
+  X(correct_rate,         16,    0,  128,   4, "Correction: how fast errors are learned") \
+  X(correct_most,        300,   10, 2000,  60, "Correction: the largest error that counts") \
+  X(shortlist_depth,    112,    0, 4000,  16, "Below this depth, a node tries only its shortlist") \
+  X(shortlist_span,     384,   64,  999,  32, "How far below the best a shortlisted move may score") \
   X(killer_bonus,       116,    0,  600,  25, "Move score for having refuted a sibling") \
   X(history_weight,     189,    0,  400,  20, "Move score for the best history")
 // clang-format on

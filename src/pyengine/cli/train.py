@@ -18,6 +18,9 @@ def command(
         list[Path], typer.Argument(metavar="FOLDER...", help="Runs of `pyengine selfplay`.")
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The weights file to write.")],
+    start: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A network to go on from.")
+    ] = None,
     patterns: Annotated[
         bool, typer.Option("--patterns", help="Fit the pattern tables, and not the network.")
     ] = False,
@@ -34,7 +37,7 @@ def command(
     optional("torch", "train").set_num_threads(whole("--threads", threads, 1, 256))
     from pyengine.lab.training import Training
 
-    training = Training(patterns, epochs, batch, rate, foresight, seed)
+    training = Training(patterns, epochs, batch, rate, foresight, seed, start)
     with open_atomic(out) as file:
         for progress in training.run(runs):
             print(progress, flush=True)

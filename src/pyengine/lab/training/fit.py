@@ -50,6 +50,8 @@ class Training:
     foresight: float = 0.4
     """The lambda of `value_targets`: 0 learns the search's scores, and 1 the games' results."""
     seed: int = 0
+    start: str | os.PathLike[str] | None = None
+    """A network to go on from. Without one, training starts from random weights."""
 
     def __post_init__(self) -> None:
         whole("epochs", self.epochs, 1)
@@ -59,14 +61,16 @@ class Training:
             raise InvalidValueError(f"rate must be above 0 and at most 1, not {self.rate:g}")
         if not 0 <= finite("foresight", self.foresight) <= 1:
             raise InvalidValueError(f"foresight must be from 0 to 1, not {self.foresight:g}")
+        if self.start is not None and self.patterns:
+            raise InvalidValueError("only the network can start from a file, not the tables")
 
     def run(self, folders: Sequence[str | os.PathLike[str]]) -> Iterator[Progress]:
         """Train on the games of self-play runs, epoch by epoch."""
-        taught, held_out = load_lessons(folders, self.foresight)
-        checks = make_samples(held_out, not self.patterns)
         with torch.random.fork_rng():
             torch.manual_seed(self.seed)
-            model = Tables() if self.patterns else Network()
+            model = Tables() if self.patterns else Network(self.start)
+        taught, held_out = load_lessons(folders, self.foresight)
+        checks = make_samples(held_out, not self.patterns)
         optimiser = _optimiser(model)
         rng = np.random.default_rng(self.seed)
         total = self.epochs * len(taught)

@@ -31,14 +31,17 @@ class Losses:
     move: float = 0
     hits: int = 0
     choices: int = 0
+    swing: float = 0
 
     def __add__(self, other: Losses) -> Losses:
         return Losses(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
     def __str__(self) -> str:
         choices = max(1, self.choices)
+        samples = max(1, self.samples)
+        swing = f", swing {self.swing / samples:.3f}" if self.swing else ""
         return (
-            f"value {self.value / max(1, self.samples):.4f}, move {self.move / choices:.3f},"
+            f"value {self.value / samples:.4f}{swing}, move {self.move / choices:.3f},"
             f" first choice {self.hits / choices:.1%}"
         )
 
