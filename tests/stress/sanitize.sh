@@ -2,6 +2,7 @@
 # Runs tests with the core under GCC's sanitizers, in a virtual environment of its own. Linux only.
 #   tests/stress/sanitize.sh address    all the tests, under AddressSanitizer and UBSan
 #   tests/stress/sanitize.sh thread     the threaded ones, under ThreadSanitizer
+# It builds one CPU level, since each takes minutes: avx2, or PYENGINE_CPU.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -13,8 +14,8 @@ esac
 
 venv=".venv-$1"
 python3 -m venv "$venv"
-CMAKE_ARGS="-DPYENGINE_SANITIZE=$sanitizers" "$venv/bin/pip" install -q -Cinstall.strip=false \
-  -Ccmake.build-type=RelWithDebInfo '.[test]'
+export CMAKE_ARGS="-DPYENGINE_SANITIZE=$sanitizers -DPYENGINE_LEVELS=${PYENGINE_CPU:-avx2}"
+"$venv/bin/pip" install -q -Cinstall.strip=false -Ccmake.build-type=RelWithDebInfo '.[test]'
 
 # Python itself is not built with them, and never frees some of its memory. Without address
 # randomisation, the sanitizers' fixed mappings fit under every kernel.

@@ -10,6 +10,7 @@ constexpr int kMate = 30000;  // a win n plies from the root is kMate - n
 constexpr int kMateBound = kMate - 1000;
 constexpr int kInfinite = kMate + 1;
 constexpr int kNoValue = -kInfinite - 1;
+constexpr int kShortMate = 7;  // up to this many plies, the search finds the fastest
 
 constexpr int kPly = 16;  // depths are fractional
 constexpr int kMaxDepth = 120;

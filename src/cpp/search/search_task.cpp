@@ -11,7 +11,6 @@ namespace {
 constexpr std::uint64_t kNodesPerPoll = 512;
 constexpr int kForcedDepth = 4;       // how far `play` looks when it has no choice
 constexpr int kSteadyMateDepths = 3;  // depths spent looking for a faster mate
-constexpr int kShortMate = 7;         // up to this many plies, depth enough to find the fastest
 
 // How much more or less of a game clock's budget the position deserves.
 double unrest(int steady_depths, int fall) {

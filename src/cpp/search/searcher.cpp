@@ -131,6 +131,7 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
   node.threatened = threats.any(them, kUnstoppable) || threats.any(them, kFourThree);
   if (!selective_) return expand<kMainLine>(node);
 
+  if (!kMainLine && escapes_mate(tunables_, node, ply)) return eval;
   if (!kMainLine && !is_mate(beta)) {
     const bool refined = node.hash.at_least(eval) || node.hash.at_most(eval);
     const int guess = refined && !is_mate(node.hash.score) ? node.hash.score : eval;

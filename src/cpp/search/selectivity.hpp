@@ -39,6 +39,13 @@ struct Node {
   return std::max(0, by_swing(margin, node.hash.eval.fall, t.futility_swing));
 }
 
+// In the hunt for a faster mate than a long one, a defender that stands well is not searched.
+[[nodiscard]] inline bool escapes_mate(const Tunables& t, const Node& node, int ply) {
+  constexpr int kDesperate = -600;
+  return is_loss(node.beta) && node.beta > mate_score(ply, -kShortMate) &&
+         node.eval - futility_margin(t, node) >= kDesperate;
+}
+
 // Less depth for a node that is above beta, but not by enough for reverse futility.
 [[nodiscard]] inline int fail_high_reduction(const Tunables& t, const Node& node, int guess) {
   const int lead = std::max(0, guess - node.beta);
