@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import csv
 import itertools
 import math
 import statistics
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from labelled import labelled_positions
 
 import pyengine as pe
 from pyengine.benchmark import middlegames
@@ -25,11 +25,6 @@ from pyengine.move import iter_moves
 
 app = typer.Typer(help=__doc__, add_completion=False, no_args_is_help=True)
 Peer = Annotated[str | None, typer.Option(metavar="COMMAND", help="A Gomocup brain.")]
-
-
-def labelled(name: str) -> list[dict[str, str]]:
-    with (Path(__file__).with_name("positions") / name).open(encoding="ascii") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def cold(engine: pe.Engine, board: pe.Board, limit: pe.Limit) -> pe.Result:
@@ -71,8 +66,12 @@ def speed(peer: Peer = None, seconds: float = 1.0) -> None:
 @app.command()
 def tactics(seconds: float = 0.05) -> None:
     """The short tactics that get a right move."""
-    engine, limit, rows = pe.Engine(), pe.Limit(time=seconds), labelled("short-tactics-18.tsv")
-    moves = ((cold(engine, pe.Board(row["position"]), limit).move, row) for row in rows)
+    engine, limit, rows = (
+        pe.Engine(),
+        pe.Limit(time=seconds),
+        labelled_positions("short-tactics-18.tsv"),
+    )
+    moves = ((cold(engine, row["board"], limit).move, row) for row in rows)
     print(f"{sum(move in iter_moves(row['right_moves']) for move, row in moves)} of {len(rows)}")
 
 
@@ -81,8 +80,8 @@ def wins(peer: Peer = None, seconds: float = 3.0) -> None:
     """The time to a first winning score in each forced win, by each engine's own clock."""
     engine, limit = pe.Engine(), pe.Limit(time=seconds)
     times: dict[str, list[float]] = {"ours": [], "peer": []}
-    for row in labelled("forced-wins-18.tsv"):
-        board = pe.Board(row["position"])
+    for row in labelled_positions("forced-wins-18.tsv"):
+        board = row["board"]
         engine.new_game()
         with engine.analysis(board, limit) as stream:
             found = (result.time for result in stream if is_win(result.score))
@@ -115,7 +114,7 @@ def proofs(seconds: float = 5.0) -> None:
         board = pe.Board(size=(int(width), int(height)), connect=int(connect))
         solution = engine.solve(board, pe.Limit(time=60))
         print(f"({width},{height},{connect}): {solution.verdict} in {solution.time:.3f} s")
-    boards = [pe.Board(row["position"]) for row in labelled("forced-wins-18.tsv")]
+    boards = [row["board"] for row in labelled_positions("forced-wins-18.tsv")]
     solutions = (engine.solve(board, pe.Limit(time=seconds)) for board in boards)
     times = [each.time for each in solutions if each.verdict is pe.Verdict.WIN]
     print(f"{len(times)} of {len(boards)} proved, median {1000 * statistics.median(times):.1f} ms")

@@ -3,7 +3,8 @@
 import importlib
 
 import pytest
-from support import labelled_positions, probe
+from labelled import labelled_positions
+from support import probe
 
 import pyengine as pe
 from pyengine._native import LEVELS

@@ -1,6 +1,5 @@
 """What several test files need."""
 
-import csv
 import importlib
 import os
 import random
@@ -75,13 +74,6 @@ def clustered_game(seed, plies, spread=2, **variant):
 def probe(board, **params):
     """The search's own board."""
     return core.Probe(board._core, native_settings(pe.Params(**params)))
-
-
-def labelled_positions(name):
-    """The rows of one of the benchmark's position files, with a `board` each."""
-    with (ROOT / "bench" / "positions" / name).open(encoding="ascii") as file:
-        rows = csv.DictReader(file, delimiter="\t")
-        return [{**row, "board": pe.Board(row["position"])} for row in rows]
 
 
 def run_python(code, *arguments, env=None, **options):

@@ -1,5 +1,8 @@
+import random
+
 import pytest
-from support import VARIANTS, clustered_game, labelled_positions, probe, run_python
+from labelled import labelled_positions
+from support import QUIET, VARIANTS, clustered_game, probe, run_python
 
 import pyengine as pe
 from pyengine._native import LEVELS
@@ -98,6 +101,28 @@ def test_a_claimed_mate_is_delivered_in_time_against_an_uncropped_defence(engine
                     board.push(player.play(board, pe.Limit(nodes=50_000)).move)
             assert board.outcome().winner is winner
     assert claims > 10
+
+
+def test_the_narrowest_search_invents_no_mate(engine):
+    tuning = {"shortlist_span": 64, "shortlist_depth": 4000, "count_base": 16, "prune_base": 0}
+    narrow, claims = pe.Engine(hash_mb=1, params=pe.Params(tuning=tuning)), 0
+    for seed in range(150):
+        board = clustered_game(seed, 14, size=15)
+        if plies := narrow.analyse(board, pe.Limit(nodes=3_000)).score.mate_plies:
+            claims += abs(plies) > 5
+            verdict = engine.solve(board, pe.Limit(nodes=3_000_000)).verdict
+            assert verdict is (pe.Verdict.WIN if plies > 0 else pe.Verdict.LOSS), board
+    assert claims > 20
+
+
+def test_any_corner_of_the_tunables_ranges_plays():
+    rng, board = random.Random(0), pe.Board(QUIET)
+    for _ in range(100):
+        tuning = {name: rng.choice([each.low, each.high]) for name, each in pe.tunables().items()}
+        engine = pe.Engine(hash_mb=1, params=pe.Params(tuning=tuning))
+        result = engine.analyse(board, pe.Limit(nodes=3_000))
+        assert board.is_legal(result.move)
+        assert result.score.mate_plies is None
 
 
 def test_a_forbidden_block_is_a_loss_with_a_legal_move_at_once(engine):

@@ -2,8 +2,9 @@ import functools
 import pickle
 
 import pytest
+from labelled import labelled_positions
 from reference import Reference
-from support import QUIET, clustered_game, labelled_positions
+from support import QUIET, clustered_game
 
 import pyengine as pe
 
