@@ -64,12 +64,7 @@ void Root::aspire(int slot, int depth) {
 // Leaves the best move in `slot`, unless all fail low.
 int Root::search(int slot, int alpha, int beta, int depth) {
   Position& position = searcher_.position();
-  Node node{.alpha = alpha,
-            .beta = beta,
-            .depth = depth * kPly,
-            .eval = alpha,
-            .improving = true,
-            .hash = {}};
+  Node node{.alpha = alpha, .beta = beta, .depth = depth * kPly, .improving = true, .hash = {}};
   int best = -kInfinite;
   for (int i = slot; i < move_count() && node.alpha < beta; ++i) {
     RootMove& root_move = moves_[i];

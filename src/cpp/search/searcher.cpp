@@ -140,9 +140,7 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
       return (guess + beta) / 2;
     }
     if (guess + razor_margin(tunables_, node) <= alpha && eval <= alpha) return leaf(node);
-    node.depth = std::max(1, node.depth - fail_high_reduction(tunables_, node, guess));
   }
-  if (kMainLine) node.depth -= stale_reduction(tunables_, node);
   if (node.hash.move == kNoCell && depth >= 4 * kPly) node.depth -= tunables_.reduce_unknown;
 
   if (may_be_singular(tunables_, node)) {

@@ -46,19 +46,6 @@ struct Node {
          node.eval - futility_margin(t, node) >= kDesperate;
 }
 
-// Less depth for a node that is above beta, but not by enough for reverse futility.
-[[nodiscard]] inline int fail_high_reduction(const Tunables& t, const Node& node, int guess) {
-  const int lead = std::max(0, guess - node.beta);
-  return t.reduce_ahead * lead / Estimate::kSwings[node.hash.eval.fall];
-}
-
-// Less depth for a main-line node whose hash move comes from a much shallower search.
-[[nodiscard]] inline int stale_reduction(const Tunables& t, const Node& node) {
-  if (node.hash.move == kNoCell) return 0;
-  const int gap = std::max(0, node.depth - node.hash.depth - 2 * kPly);
-  return std::min(gap * t.reduce_stale / 64, node.depth / 2);
-}
-
 // Razoring: this far below alpha, only a win by fours can help.
 [[nodiscard]] inline int razor_margin(const Tunables& t, const Node& node) {
   const int margin = t.razor_base + t.razor_slope * node.depth * node.depth / (kPly * kPly);
@@ -81,9 +68,7 @@ struct Node {
                                    int surprise, bool delaying) {
   const int log_depth = std::max(0, log2_64(static_cast<unsigned>(node.depth)) - log2_64(kPly));
   const int late = t.reduce_late * log_depth * log2_64(static_cast<unsigned>(number)) >> 16;
-  const int behind = std::clamp(node.alpha - node.eval, -100, 400) * t.reduce_behind / 256;
-  const int calm = (Estimate::kUsualSwing - node.hash.eval.rise) * t.reduce_calm / 4;
-  return t.reduce_base + late + behind + calm + t.reduce_surprise * surprise / kScorePerBit +
+  return t.reduce_base + late + t.reduce_surprise * surprise / kScorePerBit +
          (node.expects_cut ? t.reduce_cut : 0) - (main_line ? t.reduce_main : 0) +
          (node.improving ? 0 : t.reduce_worsening) + (delaying ? t.reduce_delay : 0);
 }

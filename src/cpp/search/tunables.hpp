@@ -11,49 +11,45 @@ namespace pyengine {
 // clang-format off
 #define PYENGINE_TUNABLES(X) \
   X(crop_rays,            0,    0,    5,   1, "How far along its eight rays a stone widens the crop") \
-  X(window,              25,    5,  300,   8, "Half the width of the first aspiration window") \
-  X(block_cost,         -10,  -15,   16,   3, "Depth that the forced block of a four takes") \
-  X(defence_cost,         6,    1,   32,   3, "Depth that a move under an open three takes") \
-  X(futility_base,       11, -100,  400,  15, "Reverse futility: the margin at depth zero") \
-  X(futility_slope,      84,    5,  999,   7, "Reverse futility: the margin per ply") \
-  X(futility_improving,  11,    0,  200,  12, "Reverse futility: less margin if the value is rising") \
-  X(futility_threat,    109, -100,  999,  20, "Reverse futility: more margin under a threat") \
-  X(futility_swing,       48,    0,   64,   8, "Reverse futility: 64ths of the margin that follow the fall") \
-  X(razor_base,          86,    0, 9999,  20, "Razoring: the margin at depth zero") \
-  X(razor_slope,         33,    0,  999,  12, "Razoring: the margin per ply") \
-  X(razor_swing,          48,    0,   64,   8, "Razoring: 64ths of the margin that follow the rise") \
+  X(window,              25,    5, 9999,   8, "Half the width of the first aspiration window") \
+  X(block_cost,         -13,  -15,   16,   3, "Depth that the forced block of a four takes") \
+  X(defence_cost,         7,    1,   32,   3, "Depth that a move under an open three takes") \
+  X(futility_base,        3, -100,  400,  15, "Reverse futility: the margin at depth zero") \
+  X(futility_slope,      88,    5,  999,   7, "Reverse futility: the margin per ply") \
+  X(futility_improving,  26,    0,  200,  12, "Reverse futility: less margin if the value is rising") \
+  X(futility_threat,     87, -100,  999,  20, "Reverse futility: more margin under a threat") \
+  X(futility_swing,      47,    0,   64,   8, "Reverse futility: 64ths of the margin that follow the fall") \
+  X(razor_base,          48,    0, 9999,  20, "Razoring: the margin at depth zero") \
+  X(razor_slope,         42,    0,  999,  12, "Razoring: the margin per ply") \
+  X(razor_swing,         48,    0,   64,   8, "Razoring: 64ths of the margin that follow the rise") \
   X(fours_margin,       953,    0, 9999, 100, "No leaf search for fours this far below alpha") \
-  X(count_base,          56,   16, 9999,  10, "Move-count pruning: sixteenths of a move at depth zero") \
-  X(count_slope,         39,    0,  200,   4, "Move-count pruning: sixteenths of a move per ply") \
-  X(count_worsening,     13,    1,   16,   2, "Move-count pruning: sixteenths kept if not improving") \
-  X(prune_base,         183,    0, 9999,  30, "Policy pruning: the surprise allowed at depth zero") \
-  X(prune_slope,         41,    0,  200,   6, "Policy pruning: more surprise allowed per ply") \
-  X(reduce_late,         49,    0,  300,  10, "Reduction by log depth times log move number") \
-  X(reduce_surprise,      7,    0,   32,   2, "Reduction per bit of surprise") \
-  X(reduce_base,         17,  -64,   64,   5, "Reduction of every move after the first") \
-  X(reduce_cut,          25,    0,   64,   5, "More reduction where a cut-off is expected") \
-  X(reduce_main,         38,    0,   64,   5, "Less reduction on the main line") \
-  X(reduce_worsening,    18,    0,   64,   4, "More reduction if the value is not rising") \
+  X(count_base,          44,   16, 9999,  10, "Move-count pruning: sixteenths of a move at depth zero") \
+  X(count_slope,         32,    0,  200,   4, "Move-count pruning: sixteenths of a move per ply") \
+  X(count_worsening,     11,    1,   16,   2, "Move-count pruning: sixteenths kept if not improving") \
+  X(prune_base,         202,    0, 9999,  30, "Policy pruning: the surprise allowed at depth zero") \
+  X(prune_slope,         51,    0,  200,   6, "Policy pruning: more surprise allowed per ply") \
+  X(reduce_late,         44,    0,  300,  10, "Reduction by log depth times log move number") \
+  X(reduce_surprise,      6,    0,   32,   2, "Reduction per bit of surprise") \
+  X(reduce_base,          5,  -64,   64,   5, "Reduction of every move after the first") \
+  X(reduce_cut,          26,    0,   64,   5, "More reduction where a cut-off is expected") \
+  X(reduce_main,         29,    0,   64,   5, "Less reduction on the main line") \
+  X(reduce_worsening,    24,    0,   64,   4, "More reduction if the value is not rising") \
   X(reduce_delay,        38,  -32,   64,   5, "More reduction for a four played under a threat") \
-  X(reduce_behind,         4,  -64,   64,   8, "More reduction for each 256 points below alpha") \
-  X(reduce_calm,           4,  -64,   64,   8, "More reduction for each four grades less of rise") \
-  X(reduce_ahead,          4,    0,   64,   4, "Depth taken from a node that is a whole fall above beta") \
-  X(reduce_stale,         12,    0,   64,  10, "64ths of a shallow hash move's lag taken from the main line") \
   X(reduce_after_best,    8,    0,   48,   4, "Depth taken from the other moves once alpha has risen") \
   X(reduce_unknown,      11,    0,   48,   4, "Depth taken from a deep node with no hash move") \
   X(singular_depth,     118,   48, 4000,  12, "The least depth at which the hash move is tested") \
   X(singular_margin,     11,    0,   40,   1, "Per ply: how far the other moves must fall short") \
   X(singular_extend,     15,    0,   32,   3, "Depth added to a singular move") \
-  X(correct_last,         32,    0,  128,  10, "Correction: 64ths of the error after the last move") \
-  X(correct_pair,         48,    0,  128,  10, "Correction: the same after the last two moves") \
-  X(correct_lines,        40,    0,  128,  10, "Correction: the same after the last move on the same lines") \
-  X(correct_earlier,      30,    0,  128,  10, "Correction: the same for the move before") \
-  X(correct_rate,         16,    0,  128,   4, "Correction: how fast errors are learned") \
-  X(correct_most,        300,   10, 2000,  60, "Correction: the largest error that counts") \
+  X(correct_last,        18,    0,  128,  10, "Correction: 64ths of the error after the last move") \
+  X(correct_pair,        49,    0,  128,  10, "Correction: the same after the last two moves") \
+  X(correct_lines,       48,    0,  128,  10, "Correction: the same after the last move on the same lines") \
+  X(correct_earlier,     43,    0,  128,  10, "Correction: the same for the move before") \
+  X(correct_rate,        17,    0,  128,   4, "Correction: how fast errors are learned") \
+  X(correct_most,       319,   10, 2000,  60, "Correction: the largest error that counts") \
   X(shortlist_depth,    112,    0, 4000,  16, "Below this depth, a node tries only its shortlist") \
   X(shortlist_span,     384,   64,  999,  32, "How far below the best a shortlisted move may score") \
-  X(killer_bonus,       116,    0,  600,  25, "Move score for having refuted a sibling") \
-  X(history_weight,     189,    0,  400,  20, "Move score for the best history")
+  X(killer_bonus,        80,    0,  600,  25, "Move score for having refuted a sibling") \
+  X(history_weight,     161,    0,  400,  20, "Move score for the best history")
 // clang-format on
 
 struct Tunables {
