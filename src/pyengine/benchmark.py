@@ -13,7 +13,7 @@ from pyengine.engine import Engine
 from pyengine.limit import Limit
 from pyengine.params import Params
 
-DEPTH = 14
+DEPTH = 16
 _POSITIONS = Path(__file__).with_name("data") / "middlegames.txt"
 
 

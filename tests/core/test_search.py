@@ -104,7 +104,7 @@ def test_a_claimed_mate_is_delivered_in_time_against_an_uncropped_defence(engine
 
 
 def test_the_narrowest_search_invents_no_mate(engine):
-    tuning = {"shortlist_span": 64, "shortlist_depth": 4000, "count_base": 16, "prune_base": 0}
+    tuning = {"shortlist_span": 64, "shortlist_depth": 4000, "count_base": 16, "count_slope": 0}
     narrow, claims = pe.Engine(hash_mb=1, params=pe.Params(tuning=tuning)), 0
     for seed in range(150):
         board = clustered_game(seed, 14, size=15)

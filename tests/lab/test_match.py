@@ -82,8 +82,8 @@ def test_openings_are_balanced_distinct_and_repeatable(cli):
 
 
 def test_tuning_mends_a_bad_value_resumes_and_writes_parameters(cli):
-    words = ("tune", "prune_base=0", "--rate", 0.1, "--hash", 1, "--out", "run", "--nodes", 600)
+    words = ("tune", "count_slope=0", "--rate", 0.1, "--hash", 1, "--out", "run", "--nodes", 600)
     cli(*words, "--pairs", 5)
     assert "(5 from an earlier run)" in cli(*words, "--pairs", 150)
-    assert pe.Params.load("run/params.toml").tuning["prune_base"] > 30
+    assert pe.Params.load("run/params.toml").tuning["count_slope"] > 4
     assert "Best move" in cli("analyse", "--depth", 2, "--params", "run/params.toml")

@@ -142,19 +142,6 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
     if (guess + razor_margin(tunables_, node) <= alpha && eval <= alpha) return leaf(node);
   }
   if (node.hash.move == kNoCell && depth >= 4 * kPly) node.depth -= tunables_.reduce_unknown;
-
-  if (may_be_singular(tunables_, node)) {
-    Node others = node;
-    others.excluded = node.hash.move;
-    others.beta = node.hash.score - tunables_.singular_margin * node.depth / kPly;
-    others.alpha = others.beta - 1;
-    others.depth = node.depth / 2;
-    const int score = expand<false>(others);
-    if (aborted_) return 0;
-    node.singular = score < others.beta;
-    // Two moves that beat beta are cut-off enough.
-    if (!kMainLine && !node.singular && others.beta >= beta) return others.beta;
-  }
   return expand<kMainLine>(node);
 }
 
@@ -218,12 +205,9 @@ int Searcher::expand(Node& node) {
   if (first != kNoCell && (!position_.empty().contains(first) || position_.is_forbidden(first))) {
     first = kNoCell;
   }
-  const int extend = node.singular ? tunables_.singular_extend : 0;
-  const bool done = first != kNoCell && first != node.excluded &&
-                    consider<kMainLine>(node, first, extend, 0, best);
+  const bool done = first != kNoCell && consider<kMainLine>(node, first, 0, best);
   const int doomed = done ? 0 : try_others<kMainLine>(node, best);
   if (aborted_) return 0;
-  if (node.excluded != kNoCell) return best.tried == 0 ? alpha : best.score;
 
   if (doomed != 0) best.score = std::max(best.score, mate_score(ply, -doomed));
   if (best.score == -kInfinite) return 0;  // renju: every empty cell is forbidden
@@ -272,34 +256,25 @@ bool Searcher::try_scope(Node& node, Scope scope, Best& best) {
 template <bool kMainLine>
 bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
   const int most_moves = move_limit(tunables_, node);
-  const int most_surprise = surprise_limit(tunables_, node);
   for (;;) {
-    const bool may_prune = selective_ && !is_loss(best.score);
-    if (may_prune && best.tried >= most_moves) return true;
+    if (selective_ && !is_loss(best.score) && best.tried >= most_moves) return true;
     const auto [move, surprise] = queue.next();
     if (move == kNoCell) return false;
     if (move == node.hash.move || (node.tried != nullptr && node.tried->contains(move))) continue;
-    if (may_prune && surprise > most_surprise) return true;
-    if (consider<kMainLine>(node, move, 0, surprise, best)) return true;
+    if (consider<kMainLine>(node, move, surprise, best)) return true;
   }
 }
 
 // Searches one move. True if the node is finished.
 template <bool kMainLine>
-PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int extend, int surprise,
-                                        Best& best) {
+PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int surprise, Best& best) {
   const int number = ++best.tried;
-  int depth = node.depth + extend - kPly;
   int reduce = 0;
-  if (selective_) {
+  if (selective_ && number > 1) {
     const bool delaying = node.threatened && position_.makes_four(move, position_.turn());
-    if (node.threatened && !delaying) depth += kPly - tunables_.defence_cost;
-    depth = std::min(depth, node.depth);
-    if (number > 1) {
-      reduce = std::max(0, reduction(tunables_, node, kMainLine, number, surprise, delaying));
-    }
+    reduce = std::max(0, reduction(tunables_, node, kMainLine, number, surprise, delaying));
   }
-  const int score = try_move<kMainLine>(node, move, number, depth, reduce);
+  const int score = try_move<kMainLine>(node, move, number, node.depth - kPly, reduce);
   if (aborted_) return true;
   if (number <= static_cast<int>(best.failures.size())) {
     best.failures[number - 1] = static_cast<std::int16_t>(move);

@@ -89,7 +89,7 @@ class Searcher {
   template <bool kMainLine>
   bool try_queue(Node& node, MoveQueue queue, Best& best);
   template <bool kMainLine>
-  bool consider(Node& node, Cell move, int extend, int surprise, Best& best);
+  bool consider(Node& node, Cell move, int surprise, Best& best);
   template <bool kMainLine>
   bool try_scope(Node& node, Scope scope, Best& best);
   [[nodiscard]] Shortlist shortlist(const Node& node);

@@ -19,8 +19,6 @@ struct Node {
   bool expects_cut = false;
   bool improving = false;   // the static value is above the mover's previous one
   bool threatened = false;  // by an unstoppable four or a four-three
-  bool singular = false;    // no other move comes near the hash move
-  Cell excluded = kNoCell;  // the hash move, while the others are tested against it
   HashEntry hash;
   const Shortlist* tried = nullptr;  // once the search has to go beyond it
 };
@@ -58,11 +56,6 @@ struct Node {
   return sixteenths * (node.improving ? 16 : t.count_worsening) / 256;
 }
 
-// Policy pruning.
-[[nodiscard]] inline int surprise_limit(const Tunables& t, const Node& node) {
-  return t.prune_base + t.prune_slope * node.depth / kPly;
-}
-
 // How much less deep a move is tried first. `number` counts from 1.
 [[nodiscard]] inline int reduction(const Tunables& t, const Node& node, bool main_line, int number,
                                    int surprise, bool delaying) {
@@ -71,13 +64,6 @@ struct Node {
   return t.reduce_base + late + t.reduce_surprise * surprise / kScorePerBit +
          (node.expects_cut ? t.reduce_cut : 0) - (main_line ? t.reduce_main : 0) +
          (node.improving ? 0 : t.reduce_worsening) + (delaying ? t.reduce_delay : 0);
-}
-
-// Is the hash move good enough, and well enough known, to test whether it stands alone?
-[[nodiscard]] inline bool may_be_singular(const Tunables& t, const Node& node) {
-  return node.depth >= t.singular_depth && node.hash.move != kNoCell &&
-         (node.hash.bound & kLower) != 0 && !is_mate(node.hash.score) &&
-         node.hash.depth >= node.depth - 3 * kPly;
 }
 
 [[nodiscard]] inline int history_bonus(int depth) { return std::min(4 * depth, 1024); }

@@ -13,7 +13,6 @@ namespace pyengine {
   X(crop_rays,            0,    0,    5,   1, "How far along its eight rays a stone widens the crop") \
   X(window,              25,    5, 9999,   8, "Half the width of the first aspiration window") \
   X(block_cost,         -13,  -15,   16,   3, "Depth that the forced block of a four takes") \
-  X(defence_cost,         7,    1,   32,   3, "Depth that a move under an open three takes") \
   X(futility_base,        3, -100,  400,  15, "Reverse futility: the margin at depth zero") \
   X(futility_slope,      88,    5,  999,   7, "Reverse futility: the margin per ply") \
   X(futility_improving,  26,    0,  200,  12, "Reverse futility: less margin if the value is rising") \
@@ -26,8 +25,6 @@ namespace pyengine {
   X(count_base,          44,   16, 9999,  10, "Move-count pruning: sixteenths of a move at depth zero") \
   X(count_slope,         32,    0,  200,   4, "Move-count pruning: sixteenths of a move per ply") \
   X(count_worsening,     11,    1,   16,   2, "Move-count pruning: sixteenths kept if not improving") \
-  X(prune_base,         202,    0, 9999,  30, "Policy pruning: the surprise allowed at depth zero") \
-  X(prune_slope,         51,    0,  200,   6, "Policy pruning: more surprise allowed per ply") \
   X(reduce_late,         44,    0,  300,  10, "Reduction by log depth times log move number") \
   X(reduce_surprise,      6,    0,   32,   2, "Reduction per bit of surprise") \
   X(reduce_base,          5,  -64,   64,   5, "Reduction of every move after the first") \
@@ -37,9 +34,6 @@ namespace pyengine {
   X(reduce_delay,        38,  -32,   64,   5, "More reduction for a four played under a threat") \
   X(reduce_after_best,    8,    0,   48,   4, "Depth taken from the other moves once alpha has risen") \
   X(reduce_unknown,      11,    0,   48,   4, "Depth taken from a deep node with no hash move") \
-  X(singular_depth,     118,   48, 4000,  12, "The least depth at which the hash move is tested") \
-  X(singular_margin,     11,    0,   40,   1, "Per ply: how far the other moves must fall short") \
-  X(singular_extend,     15,    0,   32,   3, "Depth added to a singular move") \
   X(correct_last,        18,    0,  128,  10, "Correction: 64ths of the error after the last move") \
   X(correct_pair,        49,    0,  128,  10, "Correction: the same after the last two moves") \
   X(correct_lines,       48,    0,  128,  10, "Correction: the same after the last move on the same lines") \
