@@ -80,3 +80,22 @@ def test_a_protocol_line_larger_than_the_memory(tmp_path):
 def test_the_most_threads_play_with_those_that_fit(tmp_path):
     search = "pe.Engine(256, 1).analyse(pe.Board('j10'), pe.Limit(depth=6)).depth"
     assert capped(search, tmp_path) == "6\n"
+
+
+def test_threads_leave_memory_for_the_search():
+    """Whatever is left over by the last stack that fits, down to less than a helper needs."""
+    code = """
+        import resource
+        from pathlib import Path
+        import pyengine as pe
+
+        engine = pe.Engine(64, 1)
+        board, limit = pe.Board("j10 k11 k9"), pe.Limit(depth=4)
+        depths = set()
+        for free in range(100 << 20, 108 << 20, 32 << 10):
+            used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            resource.setrlimit(resource.RLIMIT_AS, (used + free, resource.RLIM_INFINITY))
+            depths.add(engine.analyse(board, limit).depth)
+        print(depths)
+    """
+    assert run_python(code) == "{4}\n"

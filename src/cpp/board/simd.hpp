@@ -33,6 +33,7 @@ namespace pyengine::simd {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr int kBytes = PYENGINE_VECTOR_BITS == 0 ? 16 : PYENGINE_VECTOR_BITS / 8;
+constexpr int kLanes32 = kBytes / 4;
 
 using U8 = std::uint8_t __attribute__((vector_size(kBytes)));
 using I8 = std::int8_t __attribute__((vector_size(kBytes)));

@@ -27,7 +27,8 @@ constexpr int kDirections = 4;  // row, column, diagonal, antidiagonal
 constexpr int kMaxReach = 5;    // how far along a line a stone can matter
 constexpr int kCellWords = 19;  // 64-cell words that cover the largest padded board
 constexpr int kMaxCells = 64 * kCellWords;
-constexpr int kCellBits = 11;     // enough for any Cell
+constexpr int kCellBits = 11;  // enough for any Cell
+constexpr int kCellMask = (1 << kCellBits) - 1;
 constexpr int kGuardCells = 192;  // slack before and after a per-cell array, for writes to walls
 constexpr int kMaxPly = 250;      // moves that can be made on one Position
 

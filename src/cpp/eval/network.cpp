@@ -8,7 +8,6 @@
 namespace pyengine {
 namespace {
 
-constexpr int kLanes = simd::kBytes / 4;
 constexpr int kPointsPerLogit = 200;
 
 struct Clamp {
@@ -40,18 +39,19 @@ template <int kFrom, int kTo>
 PYENGINE_INLINE void apply(const Matrix<kFrom, kTo>& weights, const std::int32_t* bias,
                            const std::int16_t* inputs, Clamp clamp, std::int16_t* outputs) {
   // As many outputs at a time as leave their sums in registers.
-  constexpr int kVectors = std::min(8, kTo / kLanes);
-  for (int first = 0; first < kTo; first += kVectors * kLanes) {
+  constexpr int kVectors = std::min(8, kTo / simd::kLanes32);
+  for (int first = 0; first < kTo; first += kVectors * simd::kLanes32) {
     simd::U32 sums[kVectors];
 #pragma GCC unroll 8
-    for (int i = 0; i < kVectors; ++i) sums[i] = simd::load<simd::U32>(bias + first + i * kLanes);
+    for (int i = 0; i < kVectors; ++i)
+      sums[i] = simd::load<simd::U32>(bias + first + i * simd::kLanes32);
 #pragma GCC unroll 8
     for (int pair = 0; pair < kFrom / 2; ++pair) {
       const auto both =
           simd::as<simd::I16>(simd::I32{} + simd::load<std::int32_t>(inputs + 2 * pair));
 #pragma GCC unroll 8
       for (int i = 0; i < kVectors; ++i) {
-        const auto factors = simd::load<simd::I16>(&weights[pair][first + i * kLanes]);
+        const auto factors = simd::load<simd::I16>(&weights[pair][first + i * simd::kLanes32]);
         sums[i] = simd::pinned(simd::dot_words(sums[i], both, factors));
       }
     }
@@ -60,7 +60,7 @@ PYENGINE_INLINE void apply(const Matrix<kFrom, kTo>& weights, const std::int32_t
       const simd::I16 packed =
           simd::pack_saturating(simd::as<simd::I32>(sums[i]) >> clamp.shift,
                                 simd::as<simd::I32>(sums[i + 1]) >> clamp.shift);
-      simd::store(outputs + first + i * kLanes,
+      simd::store(outputs + first + i * simd::kLanes32,
                   simd::min(simd::max(packed, simd::I16{} + clamp.low), simd::I16{} + clamp.high));
     }
   }

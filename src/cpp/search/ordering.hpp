@@ -51,18 +51,18 @@ class MoveQueue {
     using simd::U32;
     const I32 none = I32{} + kNone;
     I32 highest = none;
-    for (int i = 0; i < count_; i += kLanes) {
+    for (int i = 0; i < count_; i += simd::kLanes32) {
       const I32 score = simd::max(simd::min(simd::load<I32>(scores + i), I32{} + kScoreLimit),
                                   I32{} - kScoreLimit);
-      const I32 key = score * (1 << kCellBits) +
-                      (simd::load_widened(moves.begin() + i) & ((1 << kCellBits) - 1));
+      const I32 key =
+          score * (1 << kCellBits) + (simd::load_widened(moves.begin() + i) & kCellMask);
       const I32 keys = simd::lane_numbers() < count_ - i ? key : none;
       simd::store(scores + i, keys);
       highest = simd::max(highest, keys);
     }
     const int best = simd::max_lane(highest) >> kCellBits;
     U32 total{};
-    for (int i = 0; i < count_; i += kLanes) {
+    for (int i = 0; i < count_; i += simd::kLanes32) {
       const auto below = simd::as<U32>(best - (simd::load<I32>(scores + i) >> kCellBits));
       total += ((128 - (below & 63)) << (kOddsBits - 7)) >> simd::min(below >> 6, U32{} + 31);
     }
@@ -74,17 +74,16 @@ class MoveQueue {
   [[nodiscard]] PYENGINE_INLINE Item next() {
     const simd::I32 none = simd::I32{} + kNone;
     simd::I32 best = none;
-    for (int i = 0; i < count_; i += kLanes) {
+    for (int i = 0; i < count_; i += simd::kLanes32) {
       const auto keys = simd::load<simd::I32>(keys_ + i);
       best = simd::max(best, keys < last_ ? keys : none);
     }
     last_ = simd::max_lane(best);
     if (last_ == kNone) return {.move = kNoCell, .surprise = 0};
-    return {.move = last_ & ((1 << kCellBits) - 1), .surprise = certain_ - (last_ >> kCellBits)};
+    return {.move = last_ & kCellMask, .surprise = certain_ - (last_ >> kCellBits)};
   }
 
  private:
-  static constexpr int kLanes = simd::kBytes / 4;
   static constexpr int kOddsBits = 20;
   static constexpr int kScoreLimit = 1 << 18;
   static constexpr std::int32_t kNone = INT32_MIN;

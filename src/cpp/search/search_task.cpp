@@ -1,9 +1,10 @@
 #include "search/search_task.hpp"
 
 #include <algorithm>
-#include <system_error>
+#include <mutex>
 
 #include "search/root_moves.hpp"
+#include "search/threads.hpp"
 
 namespace pyengine {
 namespace {
@@ -28,14 +29,19 @@ class SearchTask::Helpers {
   Helpers& operator=(const Helpers&) = delete;
   ~Helpers() { join(); }
 
+  // Starts as many as the system has threads and memory for.
   void start() {
+    if (seats_.empty()) return;
+    const std::lock_guard lock(admission_);
+    const Headroom headroom;  // or the stacks could take all that the search needs
+    if (!headroom.found()) return;
     // With more threads than cores, starting them all could outlast the limit.
     for (std::size_t i = 0; i < seats_.size() && task_.limit_reached(0) == StoppedBy::kRunning;
          ++i) {
       try {
         seats_[i].thread = std::thread([this, i] { help(i); });
-      } catch (const std::system_error&) {
-        return;  // the system has no more threads to give: search with those that there are
+      } catch (const std::exception&) {
+        return;
       }
     }
   }
@@ -78,7 +84,16 @@ class SearchTask::Helpers {
     std::thread thread;
   };
 
+  // Is there memory for the calling thread to search?
+  bool admit() {
+    const std::lock_guard lock(admission_);
+    if (!Headroom().found()) return false;
+    prepare_to_throw();
+    return true;
+  }
+
   void help(std::size_t index) {
+    if (!admit()) return;
     Seat& seat = seats_[index];
     Searcher& searcher = *task_.workspace_->searchers[index + 1];
     const auto publish = [&](std::uint64_t nodes) -> std::uint64_t {
@@ -112,6 +127,7 @@ class SearchTask::Helpers {
 
   const SearchTask& task_;
   std::vector<Seat> seats_;
+  std::mutex admission_;
   std::atomic<bool> over_{false};
   std::atomic<int> main_depth_{1};
 };

@@ -25,7 +25,7 @@ class alignas(64) Shortlist {
     const int count = moves.size();
     std::fill_n(scores + count, MoveList::kSlack, INT32_MIN);
     simd::I32 highest = simd::I32{} + INT32_MIN;
-    for (int i = 0; i < count; i += kLanes) {
+    for (int i = 0; i < count; i += simd::kLanes32) {
       highest = simd::max(highest, simd::load<simd::I32>(scores + i));
     }
     const int best = simd::max_lane(highest);
@@ -36,7 +36,7 @@ class alignas(64) Shortlist {
     for (int least = complete_ ? INT32_MIN : best - span;; least += kScorePerBit / 2) {
       for (int at = 0; at < count; at += 64) {
         std::uint64_t above = 0;
-        for (int i = 0; i < std::min(64, count - at); i += kLanes) {
+        for (int i = 0; i < std::min(64, count - at); i += simd::kLanes32) {
           above |= simd::lane_bits(simd::load<simd::I32>(scores + at + i) > least) << i;
         }
         places.add_bits(above, at);
@@ -70,10 +70,8 @@ class alignas(64) Shortlist {
 
  private:
   static constexpr int kCapacity = 24;
-  static constexpr int kCellMask = (1 << kCellBits) - 1;
   static constexpr int kStep = kScorePerBit / 4;
   static constexpr int kMostSteps = (1 << (16 - kCellBits)) - 1;
-  static constexpr int kLanes = simd::kBytes / 4;
 
   std::uint8_t count_ = 0;
   std::uint8_t doomed_ = 0;

@@ -10,6 +10,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "search/threads.hpp"
+
 namespace pyengine {
 
 struct BusyError : std::runtime_error {
@@ -35,6 +37,7 @@ class Task {
 
   // Does the work on this thread.
   void run() {
+    prepare_to_throw();
     try {
       work();
     } catch (...) {
