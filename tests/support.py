@@ -86,7 +86,7 @@ def run_python(code, *arguments, env=None, **options):
         env={**os.environ, **(env or {})},
         **options,
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), (done.returncode, done.stderr)
     return done.stdout
 
 

@@ -1,19 +1,25 @@
 """Input past each documented limit is refused, by a process that has only 1 GB to do it in."""
 
+import contextlib
+import itertools
 import os
+import subprocess
 import sys
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
-from support import run_python
+from support import PATIENCE, require, run_python
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or "san.so" in os.environ.get("LD_PRELOAD", ""),
     reason="needs a cap on the address space, which the sanitizers do not fit under",
 )
 
-CAPPED = """
-import io, resource, sys
-resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+CAP = "import resource; resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))"
+CAPPED = f"""
+{CAP}
+import sys
 import pyengine as pe
 from pyengine.formats import parse_games
 
@@ -26,7 +32,7 @@ def sparse(name, start, size):
 try:
     print(eval(sys.argv[1]))
 except (ValueError, MemoryError) as error:
-    print(f"{type(error).__name__}: {error}")
+    print(f"{{type(error).__name__}}: {{error}}")
 """
 
 
@@ -75,6 +81,22 @@ def test_a_protocol_line_larger_than_the_memory(tmp_path):
         answer = capped(f"{brain}(sys.stdin.buffer, sys.stdout.buffer).run()", tmp_path, stdin=file)
     refusal, accepted, _ = answer.splitlines()
     assert (refusal.split()[0], accepted) == ("ERROR", "OK")
+
+
+def test_a_web_request_larger_than_the_memory():
+    """It comes in chunks, so nothing announces its size."""
+    for package in ("fastapi", "uvicorn"):
+        require(package)
+    code = f"{CAP}\nfrom pyengine.cli import main\nmain()"
+    command = [sys.executable, "-c", code, "serve", "--no-open", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = urlsplit(server.stdout.readline().split()[3]).netloc
+            with contextlib.closing(HTTPConnection(address, timeout=PATIENCE)) as connection:
+                connection.request("POST", "/api/import", itertools.repeat(b" " * 2**20, 1100))
+                assert connection.getresponse().status == 413
+        finally:
+            server.kill()
 
 
 def test_the_most_threads_play_with_those_that_fit(tmp_path):
