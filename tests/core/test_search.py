@@ -103,6 +103,27 @@ def test_a_claimed_mate_is_delivered_in_time_against_an_uncropped_defence(engine
     assert claims > 10
 
 
+@pytest.mark.parametrize("rule", list(pe.Rule))
+def test_a_mate_once_found_only_comes_nearer_however_short_the_later_searches(rule):
+    engines = {color: pe.Engine(hash_mb=16, seed=0) for color in pe.Color}
+    long_claims = 0
+    for seed in range(40):
+        board, due = clustered_game(seed, 6, size=15, rule=rule), {}
+        while not board.is_game_over():
+            limit = pe.Limit(nodes=1 if board.turn in due else 1_000)
+            result = engines[board.turn].play(board, limit)
+            plies = result.score.mate_plies or 0
+            if board.turn in due:
+                # One ply plays a winning double three, but does not score it as a mate.
+                assert 0 < plies <= due[board.turn] or (not plies and due[board.turn] == 5), board
+                due[board.turn] = (plies or 5) - 2
+            elif plies > 0:
+                long_claims += plies >= 9
+                due[board.turn] = plies - 2
+            board.push(result.move)
+    assert long_claims > 10
+
+
 def test_the_narrowest_search_invents_no_mate(engine):
     tuning = {"shortlist_span": 64, "shortlist_depth": 4000, "count_base": 16, "count_slope": 0}
     narrow, claims = pe.Engine(hash_mb=1, params=pe.Params(tuning=tuning)), 0

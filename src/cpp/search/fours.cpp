@@ -41,6 +41,7 @@ int FoursSearch::play(Cell four) {
     if (plies != 0) plies += 2;
   }
   position_.unmake();
+  if (plies != 0) steps_[step_count_++] = {.key = position_.key(), .move = four, .plies = plies};
   return plies;
 }
 

@@ -2,6 +2,9 @@
 // follow on from each other: it can miss a win, but never invents one.
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "board/position.hpp"
 #include "board/tactics.hpp"
 
@@ -9,10 +12,19 @@ namespace pyengine {
 
 class FoursSearch {
  public:
+  // A position on the way to the win, and the four that is played there.
+  struct Step {
+    Key key;
+    Cell move;
+    int plies;
+  };
+
   explicit FoursSearch(Position& position) : position_(position) {}
 
   // A win for the side to move, or plies == 0. judge() must have found nothing.
   [[nodiscard]] Forced find() { return attack(kNoCell); }
+  // The win that find() found, last step first.
+  [[nodiscard]] std::span<const Step> steps() const { return {steps_.data(), step_count_}; }
 
  private:
   static constexpr int kBudget = 64;  // fours tried in one search
@@ -25,6 +37,8 @@ class FoursSearch {
 
   Position& position_;
   int budget_ = kBudget;
+  std::size_t step_count_ = 0;
+  std::array<Step, kBudget> steps_;  // uninitialised: most searches find nothing
 };
 
 }  // namespace pyengine

@@ -26,6 +26,8 @@ struct HashEntry {
   [[nodiscard]] bool at_most(int value) const { return (bound & kUpper) != 0 && score <= value; }
   // A mate holds at any depth.
   [[nodiscard]] bool is_proof() const { return at_least(kMateBound) || at_most(-kMateBound); }
+  // Of a proof: is its mate faster than any that `other` says the same side has?
+  [[nodiscard]] bool outruns(int other) const { return score > 0 ? score > other : score < other; }
 };
 
 class HashTable {
@@ -96,9 +98,9 @@ class HashTable {
   [[nodiscard]] std::uint64_t stamp(Key key) const { return (key & ~kEpochMask) | epoch_; }
 
   [[nodiscard]] static bool supersedes(const HashEntry& entry, const HashEntry& old, int age) {
-    if (entry.is_proof()) return true;
-    return !old.is_proof() &&
-           (entry.bound == kExact || age != 0 || entry.depth + 2 * kPly > old.depth);
+    if (old.is_proof()) return entry.is_proof() && !old.outruns(entry.score);
+    return entry.is_proof() || entry.bound == kExact || age != 0 ||
+           entry.depth + 2 * kPly > old.depth;
   }
 
   // From the lowest bit: score 16, fall 3, rise 3, move 11, depth 11, bound 2, age 4, eval 14.

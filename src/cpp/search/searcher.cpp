@@ -183,7 +183,7 @@ int Searcher::leaf(const Node& node) {
         selective_ && !is_mate(node.alpha) && eval + tunables_.fours_margin < node.alpha;
     if (eval >= node.beta || hopeless) {
       entry.bound = kLower;
-    } else if (const Forced win = FoursSearch(position_).find(); win.plies != 0) {
+    } else if (const Forced win = win_by_fours(); win.plies != 0) {
       entry.move = win.move;
       entry.score = mate_score(ply, win.plies);
       entry.bound = kLower;
@@ -191,6 +191,17 @@ int Searcher::leaf(const Node& node) {
   }
   if (node.hash.depth == 0 || entry.is_proof()) table_.store(key(), ply, entry);
   return entry.score;
+}
+
+// Stores every step of the win, since a search from a later one might not find its way again.
+Forced Searcher::win_by_fours() {
+  FoursSearch fours(position_);
+  const Forced win = fours.find();
+  if (!selective_) return win;  // plain alpha-beta takes no leaf's value from another
+  for (const auto& [at, move, plies] : fours.steps()) {
+    table_.store(at ^ salt_, 0, {.move = move, .score = mate_score(0, plies), .bound = kLower});
+  }
+  return win;
 }
 
 template <bool kMainLine>
@@ -212,6 +223,12 @@ int Searcher::expand(Node& node) {
   if (doomed != 0) best.score = std::max(best.score, mate_score(ply, -doomed));
   if (best.score == -kInfinite) return 0;  // renju: every empty cell is forbidden
   if (best.move != kNoCell) learn(node, best);
+  // A mate that is known stands, even if this search found only a slower one, or none.
+  if (selective_ && node.hash.is_proof() && node.hash.outruns(best.score)) {
+    best.score = node.hash.score;
+    best.move = node.hash.move;
+    frame().line_length = 0;
+  }
   const Bound bound = best.score >= node.beta ? kLower : best.score > alpha ? kExact : kUpper;
   const HashEntry entry{best.move, best.score, node.hash.eval, node.depth, bound};
   if (!is_mate(best.score) && (entry.at_least(node.eval) || entry.at_most(node.eval))) {
@@ -348,7 +365,7 @@ Cell Searcher::known_mate_move() {
       !position_.is_forbidden(hash.move)) {
     return hash.move;
   }
-  return FoursSearch(position_).find().move;
+  return win_by_fours().move;
 }
 
 // A move that carries a known mate on, for either side, or kNoCell.

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "board/position.hpp"
+#include "board/tactics.hpp"
 #include "search/corrections.hpp"
 #include "search/evaluator.hpp"
 #include "search/hash_table.hpp"
@@ -82,6 +83,7 @@ class Searcher {
   template <bool kMainLine>
   [[nodiscard]] bool settles(const Node& node) const;
   [[nodiscard]] int leaf(const Node& node);
+  [[nodiscard]] Forced win_by_fours();
   template <bool kMainLine>
   [[nodiscard]] int expand(Node& node);
   template <bool kMainLine>
