@@ -8,7 +8,11 @@ cd "$(dirname "$0")/../.."
 
 case "${1:-}" in
   address) sanitizers=address,undefined runtime=libasan.so tests=(tests) ;;
-  thread) sanitizers=thread runtime=libtsan.so tests=(tests/api/test_concurrency.py tests/gomocup) ;;
+  thread)
+    sanitizers=thread runtime=libtsan.so tests=(tests/api/test_concurrency.py tests/gomocup)
+    # ThreadSanitizer itself cannot start a thread in the child of a process that has several.
+    tests+=(--deselect 'tests/api/test_concurrency.py::test_multiprocessing_during_a_search[fork]')
+    ;;
   *) echo "usage: $0 address|thread [PYTEST OPTIONS]" >&2 && exit 2 ;;
 esac
 
