@@ -13,6 +13,7 @@ void Position::reset(const Board& board, Crop crop) {
   table_ = &PatternTable::of(variant);
   line_threats_ = table_->threats_by_index();
   stencils_.prepare(variant, crop);
+  plane_steps_ = neighbour_steps(variant, sizeof planes_[0]);
   turn_ = board.turn();
   empty_cells_ = board.empty_cells();
   end_ = 64 * variant.words();

@@ -6,6 +6,7 @@
 #include <array>
 #include <cassert>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "board/board.hpp"
@@ -13,7 +14,7 @@
 #include "board/lines.hpp"
 #include "board/patterns.hpp"
 #include "board/region.hpp"
-#include "board/shapes.hpp"
+#include "board/surroundings.hpp"
 #include "board/threats.hpp"
 
 namespace pyengine {
@@ -29,19 +30,6 @@ constexpr auto kStoneKeys = [] {
 }();
 
 enum class Scope : std::uint8_t { kRegion, kOutside, kBoard };
-
-// The lines through a move, with its stone on them.
-struct Surroundings {
-  Shapes shapes;
-  Windows windows{};
-
-  // PatternTable::index() of the cell `offset` cells along a line.
-  template <int kReach>
-  [[nodiscard]] PYENGINE_INLINE unsigned index(int direction, int offset) const {
-    return kReach == kShapeReach ? shapes.at(direction, offset)
-                                 : line_key(windows[direction], kReach, offset);
-  }
-};
 
 class Position {
  public:
@@ -143,14 +131,16 @@ class Position {
   struct Ply {
     Threats threats;
     CellSet region;  // brought up to date only when asked for
-    Surroundings around;
+    alignas(64) Surroundings around;
     Key key = 0;
     std::uint64_t serial = 0;
     Cell move = kNoCell;
     int first = 0;  // the span of cells that can hold a threat
     int last = 0;
     bool has_region = false;
-    std::array<std::array<std::uint8_t, 2 * kMaxReach + 1>, kDirections> replaced{};
+    // What the planes held on the move's cell, and on the neighbours that it rewrote.
+    std::array<std::uint8_t, kDirections> centre{};
+    std::array<std::uint8_t, kNeighbours> replaced{};
   };
 
   // With lines of four or more, a threat is at most two cells from a stone.
@@ -161,33 +151,39 @@ class Position {
     return std::min(end_, (cell + 2 * variant().stride() + 2 + 64) & ~63);
   }
 
+  // All four planes as one run of bytes, from a cell of the first.
+  [[nodiscard]] std::uint8_t* plane_bytes(Cell cell) {
+    return reinterpret_cast<std::uint8_t*>(&planes_) + kGuardCells + cell;
+  }
+  // The neighbours whose threats a move can change. In shorter lines, one stone is enough for one.
+  [[nodiscard]] std::uint32_t affected(const Shapes& shapes) const {
+    return variant().connect() < 5 ? shapes.empty() : shapes.crowded();
+  }
+
   template <int kReach>
   PYENGINE_INLINE void write_planes(Ply& ply) {
     const std::uint8_t* const threats = line_threats_;
     const Cell move = ply.move;
-#pragma GCC unroll 4
     for (int direction = 0; direction < kDirections; ++direction) {
-      const std::ptrdiff_t step = variant().step(direction);
-      std::uint8_t* const centre = &planes_[direction][move];
-#pragma GCC unroll 11
-      for (int i = -kReach; i <= kReach; ++i) {
-        ply.replaced[direction][kReach + i] = centre[i * step];
-        centre[i * step] = i == 0 ? 0 : threats[ply.around.index<kReach>(direction, i)];
-      }
+      ply.centre[direction] = std::exchange(planes_[direction][move], std::uint8_t{0});
     }
+    std::uint8_t* const bytes = plane_bytes(move);
+    for_each_neighbour<kReach>(affected(ply.around.shapes), [&](int neighbour, int /*direction*/) {
+      const std::uint8_t now = threats[ply.around.index<kReach>(neighbour)];
+      ply.replaced[neighbour] = std::exchange(bytes[plane_steps_[neighbour]], now);
+    });
   }
 
   template <int kReach>
   PYENGINE_INLINE void restore_planes(const Ply& ply) {
     const Cell move = ply.move;
-#pragma GCC unroll 4
     for (int direction = 0; direction < kDirections; ++direction) {
-      const std::ptrdiff_t step = variant().step(direction);
-      std::uint8_t* const centre = &planes_[direction][move];
-#pragma GCC unroll 11
-      for (int i = -kReach; i <= kReach; ++i)
-        centre[i * step] = ply.replaced[direction][kReach + i];
+      planes_[direction][move] = ply.centre[direction];
     }
+    std::uint8_t* const bytes = plane_bytes(move);
+    for_each_neighbour<kReach>(affected(ply.around.shapes), [&](int neighbour, int /*direction*/) {
+      bytes[plane_steps_[neighbour]] = ply.replaced[neighbour];
+    });
   }
 
   void remove_fouls();
@@ -196,6 +192,7 @@ class Position {
   CellSet empty_;
   Lines lines_;
   Stencils stencils_;
+  NeighbourSteps plane_steps_{};  // each within the plane of its own direction
   std::vector<Ply> plies_;
   Ply* top_ = nullptr;
   const PatternTable* table_ = nullptr;

@@ -40,9 +40,12 @@ template <typename Number>
   return shape_of_key(line_key(window, kShapeReach));
 }
 
-// The shapes of the 32 cells that a stone changes.
-class alignas(64) Shapes {
+// The shapes of the 32 cells that a stone changes: the four before it on each line, and then the
+// four after it on each.
+class Shapes {
  public:
+  static constexpr int kCount = 2 * kShapeReach * kDirections;
+
   // `windows` are the stone's four lines.
   PYENGINE_INLINE void compute(const Windows& windows) {
     using simd::I16;
@@ -50,6 +53,8 @@ class alignas(64) Shapes {
     // A 64-bit lane makes the four shapes on one side of the stone, on one line.
     constexpr int kLanes = simd::kBytes / 8;
     const auto to_the_top = simd::as<U16>(simd::U64{} + 0x0001000400100040);
+    std::uint64_t empty = 0;
+    std::uint64_t lonely = 0;
 #pragma GCC unroll 4
     for (int first = 0; first < 2 * kDirections; first += kLanes) {
       simd::U64 cells{};
@@ -62,17 +67,30 @@ class alignas(64) Shapes {
       cells >>= shifts;
       const auto before = simd::as<I16>((simd::spread_low_word(cells) * to_the_top) >> 6);
       const auto after = simd::as<I16>((simd::spread_low_word(cells >> 8) * to_the_top) >> 8);
-      simd::store(&shapes_[4 * first], shape_of_sides(before, after) & (before < 0x100));
+      const I16 is_empty = before < 0x100;
+      simd::store(&shapes_[4 * first], shape_of_sides(before, after) & is_empty);
+      const U16 sides = simd::as<U16>(before) | (simd::as<U16>(after) << 8);
+      const U16 stones = (sides ^ (sides >> 1)) & 0x5555;
+      const U16 black = stones & sides;
+      const U16 white = stones ^ black;
+      const U16 seconds = (black & (black - 1)) | (white & (white - 1));
+      empty |= simd::lane_bits(is_empty) << (4 * first);
+      lonely |= simd::lane_bits(seconds == 0) << (4 * first);
     }
+    empty_ = static_cast<std::uint32_t>(empty);
+    crowded_ = static_cast<std::uint32_t>(empty & ~lonely);
   }
 
-  // Of the cell `offset` cells along a line from the stone: -4 to 4, and not 0.
-  [[nodiscard]] PYENGINE_INLINE Shape at(int direction, int offset) const {
-    return shapes_[4 * direction + (offset < 0 ? offset + 4 : offset + 15)];
-  }
+  [[nodiscard]] PYENGINE_INLINE Shape operator[](int i) const { return shapes_[i]; }
+  // One bit for each cell that is empty. The others have shape 0, before the move and after it.
+  [[nodiscard]] std::uint32_t empty() const { return empty_; }
+  // The empty ones with two stones of one colour in reach: no other can make an open three.
+  [[nodiscard]] std::uint32_t crowded() const { return crowded_; }
 
  private:
-  std::array<Shape, std::size_t{2} * kShapeReach * kDirections> shapes_{};
+  std::array<Shape, kCount> shapes_{};
+  std::uint32_t empty_ = 0;
+  std::uint32_t crowded_ = 0;
 };
 
 }  // namespace pyengine

@@ -107,6 +107,21 @@ using Raw = __m128i;
 #endif
 }
 
+[[nodiscard]] PYENGINE_INLINE std::uint64_t lane_bits(I16 truths) {
+#if PYENGINE_VECTOR_BITS == 512
+  return _mm512_movepi16_mask(as<Raw>(truths));
+#elif PYENGINE_VECTOR_BITS == 256
+  const __m128i high = _mm256_extracti128_si256(as<Raw>(truths), 1);
+  const __m128i low = _mm256_castsi256_si128(as<Raw>(truths));
+  return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(low, high)));
+#elif PYENGINE_VECTOR_BITS == 128
+  return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(as<Raw>(truths), Raw{})));
+#else
+  const U64 bits = as<U64>(truths & I16{1, 2, 4, 8, 16, 32, 64, 128});
+  return ((bits[0] | bits[1]) * 0x0001000100010001U) >> 48;
+#endif
+}
+
 // 0, 1, 2 and so on.
 [[nodiscard]] PYENGINE_INLINE I32 lane_numbers() {
   static constexpr std::array<std::int32_t, 16> kNumbers{0, 1, 2,  3,  4,  5,  6,  7,

@@ -35,6 +35,7 @@ class Tracker {
     const Variant& variant = position.variant();
     if (variant != variant_) cells_.clear();
     variant_ = variant;
+    neighbours_ = neighbour_steps(variant);
     typename Model::Delta delta{};
     variant.for_each_cell([&](Cell cell) {
       cells_[cell] = model.start(position.lines().windows(cell));
@@ -71,9 +72,10 @@ class Tracker {
     Sum sum{};
     std::uint64_t serial = 0;
     Cell move = kNoCell;
-    // What the move leaves on its cell and along its lines; once applied, what it replaced.
+    std::uint32_t changed = 0;  // its empty neighbours
+    // What the move leaves on its cell and on those; once applied, what it replaced.
     State centre{};
-    std::array<std::array<typename Model::Entry, 2 * kMaxReach + 1>, kDirections> entries{};
+    std::array<typename Model::Entry, kNeighbours> entries{};
   };
 
   [[nodiscard]] bool reaches_far() const { return Model::kFollowsReach && variant_.reach() > 4; }
@@ -96,15 +98,9 @@ class Tracker {
   template <int kReach>
   PYENGINE_INLINE void toggle_lines(Step& step) {
     State* const centre = &cells_[step.move];
-#pragma GCC unroll 4
-    for (int direction = 0; direction < kDirections; ++direction) {
-      const std::ptrdiff_t stride = variant_.step(direction);
-#pragma GCC unroll 11
-      for (int i = -kReach; i <= kReach; ++i) {
-        if (i == 0) continue;
-        Model::exchange(centre[i * stride], step.entries[direction][kReach + i], direction);
-      }
-    }
+    for_each_neighbour<kReach>(step.changed, [&](int neighbour, int direction) {
+      Model::exchange(centre[neighbours_[neighbour]], step.entries[neighbour], direction);
+    });
   }
 
   [[gnu::noinline]] void work_out(const Position& position, int ply) {
@@ -125,22 +121,18 @@ class Tracker {
     const State* const centre = &cells_[step.move];
     typename Model::Delta delta{};
     model.remove(delta, *centre);
-#pragma GCC unroll 4
-    for (int direction = 0; direction < kDirections; ++direction) {
-      const std::ptrdiff_t stride = variant_.step(direction);
-#pragma GCC unroll 11
-      for (int i = -kReach; i <= kReach; ++i) {
-        if (i == 0) continue;
-        step.entries[direction][kReach + i] =
-            model.change(delta, centre[i * stride], direction, around.index<kReach>(direction, i));
-      }
-    }
+    step.changed = around.shapes.empty();
+    for_each_neighbour<kReach>(step.changed, [&](int neighbour, int direction) {
+      step.entries[neighbour] = model.change(delta, centre[neighbours_[neighbour]], direction,
+                                             around.index<kReach>(neighbour));
+    });
     step.sum = Model::total(before, delta);
   }
 
   CellArray<State> cells_;
   Model model_;
   Variant variant_;
+  NeighbourSteps neighbours_{};
   std::vector<Step> steps_;
   int known_ = 0;    // steps up to here form one path from the root
   int applied_ = 0;  // cells_ shows the position after this step
