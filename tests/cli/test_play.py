@@ -1,7 +1,11 @@
+import io
+
 import pytest
 from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
+from prompt_toolkit.output.vt100 import Vt100_Output
 from support import PATIENCE
 
 import pyengine as pe
@@ -43,9 +47,10 @@ def test_tictactoe_explains_each_move(cli):
     assert "win in 5" in out
 
 
-def on_screen(game, keys):
+def on_screen(game, keys, message="", output=None):
     table = Table(game)
-    with create_pipe_input() as pipe, create_app_session(pipe, DummyOutput()):
+    table.message = message
+    with create_pipe_input() as pipe, create_app_session(pipe, output or DummyOutput()):
         pipe.send_text(keys + "\x03")
         Screen(table).run()
     return table.game
@@ -59,6 +64,13 @@ def test_arrows_enter_and_typed_moves():
 def test_undo_while_the_engine_thinks(engine):
     game = pe.Game(white=engine, limit=pe.Limit(time=10 * PATIENCE))
     assert on_screen(game, "a1\rb2\ru\rc3\r").board == pe.Board("c3")
+
+
+def test_nothing_is_cut_off_in_an_80_by_24_terminal():
+    drawn = io.StringIO()
+    terminal = Vt100_Output(drawn, lambda: Size(rows=24, columns=80), enable_cpr=False)
+    on_screen(pe.Game(), "", "A long message. " * 6 + "Finis", terminal)
+    assert all(word in drawn.getvalue() for word in ("Finis", "quit"))
 
 
 def test_the_marks():

@@ -9,14 +9,14 @@ import threading
 from prompt_toolkit import Application, print_formatted_text
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.layout import Dimension, FormattedTextControl, HSplit, Layout, Window
 
 import pyengine as pe
 from pyengine.cli.terminal.table import Table
 from pyengine.cli.terminal.view import Text, draw
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
-_KEYS = "Arrows and Enter, or type: a move, (u)ndo, (h)int, resign, (n)ew, save FILE, (q)uit"
+_KEYS = "Arrows and Enter, or type a move, undo, hint, resign, new, save FILE or quit"
 _LONGEST_TYPED = 500
 _STOP_SECONDS = 0.01
 
@@ -32,7 +32,7 @@ class Screen:
         footer = FormattedTextControl(lambda: FormattedText(self._footer()))
         windows = [
             Window(board, dont_extend_height=True),
-            Window(footer, height=3),
+            Window(footer, height=Dimension(min=3), dont_extend_height=True, wrap_lines=True),
             Window(),
         ]
         self._app: Application[None] = Application(
