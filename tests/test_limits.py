@@ -16,7 +16,12 @@ pytestmark = pytest.mark.skipif(
     reason="needs a cap on the address space, which the sanitizers do not fit under",
 )
 
-CAP = "import resource; resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))"
+# NumPy's BLAS would reserve address space for a thread on every core.
+CAP = """
+import os, resource
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+"""
 CAPPED = f"""
 {CAP}
 import sys
@@ -37,7 +42,7 @@ except (ValueError, MemoryError) as error:
 
 
 def capped(expression, folder, **options):
-    return run_python(CAPPED, expression, cwd=folder, env={"OPENBLAS_NUM_THREADS": "1"}, **options)
+    return run_python(CAPPED, expression, cwd=folder, **options)
 
 
 @pytest.mark.parametrize(

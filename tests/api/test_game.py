@@ -92,3 +92,18 @@ def test_a_review_finds_the_move_that_threw_the_game_away(engine):
     assert f"{blunder.best.move} was better" in notes[6].comment
     assert [node.move for node in notes[5].children] == [blunder.move, blunder.best.move]
     assert not game.mainline()[6].comment
+
+
+def test_back_and_forward_leave_the_record_whole():
+    game = Game(Board("h8 i9"))
+    with pytest.raises(pe.NoMoveError, match="end of the line"):
+        game.forward()
+    game.back()
+    game.back()
+    with pytest.raises(pe.NoMoveError, match="start of the game"):
+        game.back()
+    game.forward()
+    assert game.board == Board("h8")
+    game.push("a1")
+    assert [str(node.move) for node in game.mainline()] == ["h8", "i9"]
+    assert [str(node.move) for node in game.node.parent.children] == ["i9", "a1"]
