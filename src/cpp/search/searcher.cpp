@@ -12,7 +12,7 @@ constexpr int kExhaustiveCells = 12;
 }  // namespace
 
 // The scores are left uninitialised, so that only the plies reached take memory.
-Searcher::Searcher(HashTable& table) : table_(table), frames_(kMaxPly + 5), scores_(new Scores) {}
+Searcher::Searcher(HashTable& table) : table_(table), frames_(kMaxPly + 4), scores_(new Scores) {}
 
 void Searcher::reset(const Board& board, const Settings& settings) {
   const bool exhaustive = settings.selective && board.empty_cells() <= kExhaustiveCells;
@@ -21,7 +21,6 @@ void Searcher::reset(const Board& board, const Settings& settings) {
   tunables_ = settings.tunables;
   selective_ = settings.selective && !exhaustive;
   salt_ = evaluator_.salt() ^ (exhaustive ? mix(kExhaustiveCells) : 0);
-  for (Frame& each : frames_) each.killer = kNoCell;
   frame().eval = evaluator_.value(position_);
   evaluations_ = 0;
   next_poll_ = UINT64_MAX;
@@ -43,14 +42,11 @@ MoveQueue Searcher::order(const MoveList& moves, bool threatened) {
 MoveQueue Searcher::enqueue(const MoveList& moves, bool threatened) {
   std::int32_t* const sums = scores();
   const std::int16_t* const history = history_.of(position_.turn(), threatened);
-  const Cell killer = frame().killer;
   const int weight = tunables_.history_weight;
-  const int killer_bonus = tunables_.killer_bonus;
   for (int i = 0, count = moves.size(); i < count; ++i) {
     Cell move = moves[i];
     __asm__("" : "+r"(move));  // for so few, a vectorised look-up costs more than it saves
-    sums[i] +=
-        (history[move] * weight >> History::kLimitBits) + (move == killer ? killer_bonus : 0);
+    sums[i] += history[move] * weight >> History::kLimitBits;
   }
   return {moves, sums};
 }
@@ -141,7 +137,6 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
     }
     if (guess + razor_margin(tunables_, node) <= alpha && eval <= alpha) return leaf(node);
   }
-  if (node.hash.move == kNoCell && depth >= 4 * kPly) node.depth -= tunables_.reduce_unknown;
   return expand<kMainLine>(node);
 }
 
@@ -208,7 +203,6 @@ template <bool kMainLine>
 int Searcher::expand(Node& node) {
   const int ply = position_.ply();
   const int alpha = node.alpha;
-  frame(2).killer = kNoCell;
   Best best;
 
   // The hash move comes first, and often saves listing the others.
@@ -302,14 +296,10 @@ PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int surprise, Bes
   if (kMainLine) extend_line(move);
   if (score >= node.beta) return true;
   node.alpha = score;
-  if (selective_ && node.depth > 2 * kPly && !is_mate(score)) {
-    node.depth = std::max(kPly, node.depth - tunables_.reduce_after_best);
-  }
   return false;
 }
 
 void Searcher::learn(const Node& node, const Best& best) {
-  frame().killer = best.move;
   const Color us = position_.turn();
   const int bonus = history_bonus(node.depth);
   history_.reward(us, node.threatened, best.move, bonus);

@@ -65,7 +65,6 @@ class Searcher {
  private:
   struct Frame {
     int eval = kNoValue;
-    Cell killer = kNoCell;
     int line_length = 0;
     std::array<std::int16_t, kMaxPly> line{};
   };

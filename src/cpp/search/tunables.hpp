@@ -32,8 +32,6 @@ namespace pyengine {
   X(reduce_main,         29,    0,   64,   5, "Less reduction on the main line") \
   X(reduce_worsening,    24,    0,   64,   4, "More reduction if the value is not rising") \
   X(reduce_delay,        38,  -32,   64,   5, "More reduction for a four played under a threat") \
-  X(reduce_after_best,    8,    0,   48,   4, "Depth taken from the other moves once alpha has risen") \
-  X(reduce_unknown,      11,    0,   48,   4, "Depth taken from a deep node with no hash move") \
   X(correct_last,        18,    0,  128,  10, "Correction: 64ths of the error after the last move") \
   X(correct_pair,        49,    0,  128,  10, "Correction: the same after the last two moves") \
   X(correct_lines,       48,    0,  128,  10, "Correction: the same after the last move on the same lines") \
@@ -42,7 +40,6 @@ namespace pyengine {
   X(correct_most,       319,   10, 2000,  60, "Correction: the largest error that counts") \
   X(shortlist_depth,    112,    0, 4000,  16, "Below this depth, a node tries only its shortlist") \
   X(shortlist_span,     384,   64,  999,  32, "How far below the best a shortlisted move may score") \
-  X(killer_bonus,        80,    0,  600,  25, "Move score for having refuted a sibling") \
   X(history_weight,     161,    0,  400,  20, "Move score for the best history")
 // clang-format on
 
