@@ -98,6 +98,17 @@ def test_names_and_comments_stay_text(text):
     assert (read.black_name, read.node.comment, read.board) == (text, text, game.board)
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["\nb\n10,10,0\n3,2,0\n", "\nPiskvorky 20x20, 11:11, 0\n1,1,0\n", "(;SZ[9];B[aa])", "Al (;x"],
+)
+@pytest.mark.parametrize("format", ["sgf", "psq", "rec"])
+def test_text_that_looks_like_another_format(format, text):
+    board = pe.Board("h8 i9", size=20)
+    game = pe.Game(board, black_name=text, white_name=text)
+    assert one(format_games([game], format)).board == board
+
+
 @pytest.mark.parametrize("variant", VARIANTS, ids=str)
 def test_sgf_holds_every_game(variant):
     board = clustered_game(1, 20, spread=12, **variant)

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from pyengine._checks import shown
 from pyengine.board import Board
 from pyengine.errors import IllegalMoveError, InvalidValueError
+from pyengine.formats.sgf_syntax import GAME_START
 from pyengine.formats.source import Source
 from pyengine.formats.variant import Options, is_foul, rule_in, why_refused
 from pyengine.game import Game
@@ -107,6 +108,8 @@ def psq_text(game: Game) -> str:
 def rec_text(game: Game, name: str = "") -> str:
     """`name` is the file's, on which the order of the players depends."""
     names = _name_lines(game)[:: -1 if _second_began(name) else 1]
+    if GAME_START.search("\n".join(names).encode()):  # the file would be taken for SGF
+        names = [line.replace("[", "{").replace("]", "}") for line in names]
     return "\r\n".join([*names, *_move_lines(game, 0), _code_line(game), ""])
 
 

@@ -26,7 +26,10 @@ from pyengine.rules import Rule, as_rule
 FORMATS = ("sgf", "psq", "rec", "moves", "pos", "offsets")
 
 _PSQ = re.compile(rb"(?:^|[\r\n])[ \t]*piskvorky\s+[0-9]", re.IGNORECASE)
-_REC = re.compile(rb"\s*(?:[^\r\n,]{1,999}[\r\n]\s{0,99}){2}[0-9]+,[0-9]+,[0-9]+\s*(?:[\r\n]|\Z)")
+_REC = re.compile(
+    rb"\s*(?:(?![-0-9 \t]*,)\S[^\r\n]{0,4999}[\r\n]\s{0,99}){2}"  # two names, and then a move
+    rb"[0-9]+,[0-9]+,[0-9]+\s*(?:[\r\n]|\Z)"
+)
 _FOREIGN_STARTS = {
     b"\x1f\x8b": "a gzip file: unpack it first",
     b"PK\x03\x04": "a zip file: unpack it first",
@@ -151,14 +154,15 @@ def _games(source: Source, format: str | None, options: Options) -> Iterator[Gam
 def _format_of(source: Source) -> str | None:
     """By the contents first, since files get renamed. None is one of the plain-text formats."""
     start, suffix = source.start, PurePath(source.name).suffix.lower()
-    for mark, what in _FOREIGN_STARTS.items():
-        if start.startswith(mark):
+    for magic, what in _FOREIGN_STARTS.items():
+        if start.startswith(magic):
             raise source.error("", f"this is {what}")
-    sgf, psq = GAME_START.search(start), _PSQ.search(start)
-    if psq and not (sgf and sgf.start() < psq.start()):
-        return "psq"
-    if _REC.match(start):
-        return "rec"
+    sgf = GAME_START.search(start)
+    # An SGF value can hold any text, so what follows the first one's start is no evidence.
+    value = start.find(b"[", sgf.start()) if sgf else -1
+    for format, mark in (("psq", _PSQ.search(start)), ("rec", _REC.match(start))):
+        if mark and not 0 <= value < mark.end():
+            return format
     if sgf:
         return "sgf"
     if suffix in _FOREIGN_SUFFIXES:
