@@ -1,11 +1,12 @@
 import io
 import subprocess
 import sys
+import threading
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import PATIENCE
+from support import PATIENCE, wait_until
 
 from pyengine.gomocup.brain import Brain
 from pyengine.gomocup.options import Options
@@ -137,3 +138,9 @@ def test_the_program_ends_quietly_with_its_input_still_open():
         assert brain.stdout.readline() == b"OK\n"
         brain.stdin.write(b"END\n")
         assert (brain.wait(PATIENCE), brain.stderr.read()) == (0, b"")
+
+
+def test_no_thread_outlives_the_brain():
+    before = set(threading.enumerate())
+    Brain(io.BytesIO(b"START 15\nINFO max_node 99\nBEGIN\nYXSTOP\nEND\n"), io.BytesIO()).run()
+    wait_until(lambda: set(threading.enumerate()) <= before)

@@ -58,6 +58,12 @@ class Brain:
         }
 
     def run(self) -> None:
+        try:
+            self._serve()
+        finally:
+            self._inbox.release()
+
+    def _serve(self) -> None:
         while (command := self._inbox.take()).word != "END":
             if command.word == "INFO":
                 self._options.set(command.rest)

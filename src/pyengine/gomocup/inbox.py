@@ -50,8 +50,7 @@ class Inbox:
 
     def take(self) -> Command:
         """The next command. The end of input reads as END."""
-        with self._lock:
-            self._in_hand = None
+        self.release()
         command = self._commands.get()
         # A request that queued behind another has its own time.
         command.received = max(command.received, self._answered)
@@ -60,6 +59,11 @@ class Inbox:
         if command.stopped or self._ending:
             self._hurry(command)
         return command
+
+    def release(self) -> None:
+        """The command in hand is done with, and nothing need hurry it any more."""
+        with self._lock:
+            self._in_hand = None
 
     def answered(self) -> None:
         """A move was sent."""
