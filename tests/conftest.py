@@ -1,4 +1,5 @@
 import io
+import signal
 import sys
 
 import pytest
@@ -9,6 +10,11 @@ from pyengine.cli import main
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("quick")
+
+
+def pytest_configure():
+    # A shell's background jobs ignore Ctrl-C, and the tests that send it would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
