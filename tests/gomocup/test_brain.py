@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import PATIENCE, wait_until
 
+import pyengine as pe
 from pyengine.gomocup.brain import Brain
 from pyengine.gomocup.options import Options
 
@@ -39,6 +40,14 @@ def test_board_takeback_and_rectangles():
 def test_the_rule_decides_whether_six_win(rule, wins):
     stones = "".join(f"{x},0,1\n{2 * x},9,2\n" for x in (0, 1, 2, 4, 5))
     assert (talk(f"START 15\nINFO rule {rule}\n{QUICK}BOARD\n{stones}DONE")[1] == "3,0") == wins
+
+
+def test_black_still_answers_when_every_empty_point_is_forbidden():
+    moves = "a1 a2 b1 b2 c1 d2 e1 e2 f1 f2 g1 g2 c2 a3 b3 c3 d3 e3 f3 g3"
+    board = pe.Board(moves, size=(7, 3), rule="renju")  # d1 would make seven
+    assert board.outcome().termination is pe.Termination.NO_LEGAL_MOVE
+    stones = "".join(f"{at.x},{at.y},{1 + n % 2}\n" for n, at in enumerate(board.moves))
+    assert talk(f"RECTSTART 7,3\nINFO rule 4\n{QUICK}BOARD\n{stones}DONE") == ["OK", "3,0"]
 
 
 @pytest.mark.parametrize(

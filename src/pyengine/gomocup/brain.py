@@ -145,10 +145,15 @@ class Brain:
     def _move(self, stones: Stones, command: Command) -> str:
         self._options.check()
         board, engine = stones.board(self._options.rule), self._ready_engine()
-        result = engine.play(board, self._options.limit(time.perf_counter() - command.received))
-        self._stones = stones.adding([(result.move, True)])
+        if board.is_game_over() and (fouls := board.forbidden_moves):
+            # The protocol has no pass, and a manager waits out the clock for a point.
+            move, message = fouls[0], "MESSAGE every empty point is forbidden"
+        else:
+            result = engine.play(board, self._options.limit(time.perf_counter() - command.received))
+            move, message = result.move, write_message(result)
+        self._stones = stones.adding([(move, True)])
         self._options.spend(time.perf_counter() - command.received)
-        return f"{write_message(result)}\n{wire.point_text(result.move)}"
+        return f"{message}\n{wire.point_text(move)}"
 
     def _swap2(self, command: Command) -> str:
         self._options.check()
