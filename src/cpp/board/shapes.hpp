@@ -74,8 +74,8 @@ class Shapes {
       const U16 black = stones & sides;
       const U16 white = stones ^ black;
       const U16 seconds = (black & (black - 1)) | (white & (white - 1));
-      empty |= simd::lane_bits(is_empty) << (4 * first);
-      lonely |= simd::lane_bits(seconds == 0) << (4 * first);
+      empty |= simd::word_bits(is_empty) << (4 * first);
+      lonely |= simd::word_bits(seconds == 0) << (4 * first);
     }
     empty_ = static_cast<std::uint32_t>(empty);
     crowded_ = static_cast<std::uint32_t>(empty & ~lonely);

@@ -107,7 +107,8 @@ using Raw = __m128i;
 #endif
 }
 
-[[nodiscard]] PYENGINE_INLINE std::uint64_t lane_bits(I16 truths) {
+// Not an overload: on Windows, Clang's comparisons give vectors of `long`, which fit both.
+[[nodiscard]] PYENGINE_INLINE std::uint64_t word_bits(I16 truths) {
 #if PYENGINE_VECTOR_BITS == 512
   return _mm512_movepi16_mask(as<Raw>(truths));
 #elif PYENGINE_VECTOR_BITS == 256
