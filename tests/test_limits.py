@@ -13,7 +13,7 @@ from support import PATIENCE, require, run_python
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or "san.so" in os.environ.get("LD_PRELOAD", ""),
-    reason="needs a cap on the address space, which the sanitizers do not fit under",
+    reason="needs Linux's cap on the address space, which the sanitizers do not fit under",
 )
 
 # NumPy's BLAS would reserve address space for a thread on every core.

@@ -5,7 +5,7 @@ import io
 import tracemalloc
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import VARIANTS, clustered_game, require
 
@@ -91,11 +91,13 @@ def test_a_round_trip_through_sgf_loses_nothing():
 
 
 @given(st.text(st.characters(exclude_categories=["Cs", "Cc"]) | st.sampled_from("[]\\();:\n")))
+@example(" \n")
 def test_names_and_comments_stay_text(text):
     game = pe.Game(black_name=text)
     game.push("h8", comment=text)
     read = one(game.to_sgf().encode())
-    assert (read.black_name, read.node.comment, read.board) == (text, text, game.board)
+    name = text if text.strip() else ""  # a blank name is none
+    assert (read.black_name, read.node.comment, read.board) == (name, text, game.board)
 
 
 @pytest.mark.parametrize(
