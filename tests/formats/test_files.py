@@ -1,6 +1,7 @@
 """Game files: what is read, what is refused, and that saving them differently changes nothing."""
 
 import codecs
+import gc
 import io
 import tracemalloc
 
@@ -171,7 +172,9 @@ def test_a_bad_game_can_be_skipped():
 def test_a_collection_is_read_as_a_stream():
     data = io.BytesIO((b"(;SZ[15]C[" + b"x" * 20_000 + b"];B[hh])\n") * 1_000)
     tracemalloc.start()
-    count = sum(1 for _ in pe.read_games(data))
+    for count, _ in enumerate(pe.read_games(data), 1):
+        if count % 100 == 0:
+            gc.collect()  # a game's tree has cycles, and each Python frees those at its own pace
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 1_000
