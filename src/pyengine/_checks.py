@@ -45,4 +45,6 @@ def finite(name: str, value: Any) -> float:
 def instance(name: str, value: object, kind: type) -> None:
     """Refuse a value of another type."""
     if not isinstance(value, kind):
-        raise TypeError(f"{name} must be a pyengine.{kind.__name__}, not {shown(value)}")
+        converts = hasattr(kind, "from_numpy") and hasattr(value, "__array__")
+        what = f"an array: use {kind.__name__}.from_numpy" if converts else shown(value)
+        raise TypeError(f"{name} must be a pyengine.{kind.__name__}, not {what}")

@@ -202,6 +202,8 @@ def test_analyse_many_is_in_order_and_as_if_alone():
     assert pe.analyse_many([], limit) == []
     with pytest.raises(TypeError, match="board 1"):
         pe.analyse_many([Board(), "h8"], limit)
+    with pytest.raises(TypeError, match=r"board 0 .* not an array: use Board\.from_numpy"):
+        pe.analyse_many([Board().to_numpy()], limit)
     with pytest.raises(pe.InvalidValueError, match="multipv"):
         pe.analyse_many(boards, limit, multipv=0)
 
