@@ -35,7 +35,7 @@ def test_pickles():
     assert (values["move"], values["params"]) == (pe.Move(3, 4), PARAMS)
     assert values["limit"] == pe.Limit(clock=5, increment=1)
     assert [line.score.mate_plies for line in values["result"].lines] == [3, 3]
-    assert values["solution"].proof.main_line() == values["solution"].pv
+    assert values["solution"].proof.mainline() == values["solution"].pv
 
 
 @pytest.mark.parametrize(("name", "value"), [("network", 89), ("patterns", 85)])

@@ -96,7 +96,7 @@ class Proof:
         step = array("i", [*self._short_wins.find(board._core), 0])
         return Proof(board, step, 0, self._short_wins)
 
-    def main_line(self) -> list[Move]:
+    def mainline(self) -> list[Move]:
         """The play against the longest defence, up to the winning stone."""
         proof = self
         while not (board := proof._played()).is_game_over():
@@ -167,6 +167,6 @@ def read_solution(task: core.Solve, board: Board) -> Solution:
     stopped_by = (None, *StoppedBy)[reason]
     if verdict in (Verdict.WIN, Verdict.LOSS):
         proof = Proof(board, array("i", steps), root, core.ShortWins())
-        return Solution(verdict, proof.main_line(), proof, nodes, seconds, stopped_by)
+        return Solution(verdict, proof.mainline(), proof, nodes, seconds, stopped_by)
     pv = [board.move_at(drawing_move)] if verdict is Verdict.DRAW else []
     return Solution(verdict, pv, None, nodes, seconds, stopped_by)

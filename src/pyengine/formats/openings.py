@@ -40,8 +40,8 @@ def read_openings(
     return boards
 
 
-def write_openings(boards: Iterable[Board], path: AnyPath, notation: str = "pos") -> int:
-    """Write a list, atomically, and return its length. `notation` is "pos" or "offsets"."""
-    if notation not in NOTATIONS:
-        raise InvalidValueError(f"notation must be pos or offsets, not {shown(notation)}")
-    return write_games(map(Game, boards), path, notation)
+def write_openings(boards: Iterable[Board], path: AnyPath, format: str = "pos") -> int:
+    """Write a list, atomically, and return its length. `format` is "pos" or "offsets"."""
+    if format not in NOTATIONS:
+        raise InvalidValueError(f"format must be pos or offsets, not {shown(format)}")
+    return write_games(map(Game, boards), path, format)
