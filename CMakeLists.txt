@@ -34,8 +34,8 @@ if(NOT PYENGINE_LEVELS)
   endif()
 endif()
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/cpp/board/*.cpp src/cpp/eval/*.cpp
-     src/cpp/search/*.cpp src/cpp/search/solver/*.cpp)
+file(GLOB core_sources CONFIGURE_DEPENDS src/cpp/*/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/bindings/[^/]*$")
 file(GLOB binding_sources CONFIGURE_DEPENDS src/cpp/bindings/*.cpp)
 
 if(MSVC)

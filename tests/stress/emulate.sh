@@ -21,7 +21,7 @@ old=$(qemu-x86_64 -cpu Nehalem .venv/bin/python -m pyengine bench --depth $depth
 agrees "x86-64 without AVX2, on the baseline core" "$(field signature <<<"$old")"
 
 core=(-std=c++20 -O2 -pthread -Isrc/cpp tests/stress/signature.cpp
-  src/cpp/{board,eval,search,search/solver}/*.cpp)
+  src/cpp/{board,eval,search,solver,engine}/*.cpp)
 arguments=(src/pyengine/data "$depth")
 
 aarch64-linux-gnu-g++ "${core[@]}" -static -o "$scratch/arm"

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <string>
 
-#include "search/engine.hpp"
+#include "engine/engine.hpp"
 
 namespace {
 

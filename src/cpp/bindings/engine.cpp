@@ -1,4 +1,4 @@
-#include "search/engine.hpp"
+#include "engine/engine.hpp"
 
 #include <map>
 #include <string>

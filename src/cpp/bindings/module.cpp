@@ -1,5 +1,5 @@
 #include "bindings/bindings.hpp"
-#include "search/task.hpp"
+#include "base/task.hpp"
 
 namespace {
 

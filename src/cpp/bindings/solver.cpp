@@ -1,6 +1,6 @@
 #include "bindings/bindings.hpp"
 #include "board/tactics.hpp"
-#include "search/solver/solve_task.hpp"
+#include "solver/solve_task.hpp"
 
 namespace pyengine::bindings {
 namespace {

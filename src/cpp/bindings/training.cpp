@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "bindings/bindings.hpp"
-#include "eval/batch.hpp"
+#include "training/batch.hpp"
 
 namespace pyengine::bindings {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "board/cells.hpp"
-#include "board/simd.hpp"
+#include "base/simd.hpp"
 #include "board/types.hpp"
 
 namespace pyengine {

@@ -11,7 +11,7 @@
 #include <cstdint>
 
 #include "board/lines.hpp"
-#include "board/simd.hpp"
+#include "base/simd.hpp"
 
 namespace pyengine {
 

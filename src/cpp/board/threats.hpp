@@ -6,7 +6,7 @@
 
 #include "board/cells.hpp"
 #include "board/patterns.hpp"
-#include "board/simd.hpp"
+#include "base/simd.hpp"
 
 namespace pyengine {
 

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "board/position.hpp"
-#include "board/simd.hpp"
+#include "base/simd.hpp"
 #include "eval/context.hpp"
 #include "eval/network_lines.hpp"
 #include "eval/tracker.hpp"

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "board/cells.hpp"
-#include "board/simd.hpp"
+#include "base/simd.hpp"
 #include "eval/context.hpp"
 #include "search/score.hpp"
 

@@ -9,7 +9,7 @@
 
 #include "board/cells.hpp"
 #include "board/position.hpp"
-#include "board/simd.hpp"
+#include "base/simd.hpp"
 #include "eval/context.hpp"
 
 namespace pyengine {

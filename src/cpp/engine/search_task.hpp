@@ -7,19 +7,10 @@
 
 #include "search/request.hpp"
 #include "search/root.hpp"
-#include "search/task.hpp"
+#include "search/workspace.hpp"
+#include "base/task.hpp"
 
 namespace pyengine {
-
-// What outlives one search.
-struct Workspace {
-  Workspace(int threads, std::size_t hash_mb) : table(hash_mb) {
-    for (int i = 0; i < threads; ++i) searchers.push_back(std::make_unique<Searcher>(table));
-  }
-
-  HashTable table;
-  std::vector<std::unique_ptr<Searcher>> searchers;
-};
 
 class SearchTask : public Task {
  public:

@@ -1,4 +1,4 @@
-#include "eval/samples.hpp"
+#include "training/samples.hpp"
 
 #include <cstdlib>
 #include <stdexcept>

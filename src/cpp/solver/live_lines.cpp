@@ -1,4 +1,4 @@
-#include "search/solver/live_lines.hpp"
+#include "solver/live_lines.hpp"
 
 #include <bit>
 

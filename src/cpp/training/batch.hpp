@@ -9,7 +9,7 @@
 
 #include "eval/network.hpp"
 #include "eval/pattern_eval.hpp"
-#include "eval/samples.hpp"
+#include "training/samples.hpp"
 
 namespace pyengine {
 

@@ -1,9 +1,9 @@
-#include "search/solver/solve_task.hpp"
+#include "solver/solve_task.hpp"
 
 #include <algorithm>
 
-#include "search/solver/all_fours.hpp"
-#include "search/solver/exhaustive.hpp"
+#include "solver/all_fours.hpp"
+#include "solver/exhaustive.hpp"
 
 namespace pyengine {
 namespace {

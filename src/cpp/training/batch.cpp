@@ -1,4 +1,4 @@
-#include "eval/batch.hpp"
+#include "training/batch.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "search/solver/exhaustive.hpp"
+#include "solver/exhaustive.hpp"
 
 #include <algorithm>
 

@@ -8,8 +8,10 @@
 #include <optional>
 #include <vector>
 
-#include "search/search_task.hpp"
-#include "search/solver/proof.hpp"
+#include "base/task.hpp"
+#include "search/root.hpp"
+#include "search/workspace.hpp"
+#include "solver/proof.hpp"
 
 namespace pyengine {
 

@@ -1,4 +1,4 @@
-#include "search/solver/all_fours.hpp"
+#include "solver/all_fours.hpp"
 
 #include "board/tactics.hpp"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "search/hash_table.hpp"
-#include "search/solver/live_lines.hpp"
+#include "solver/live_lines.hpp"
 
 namespace pyengine {
 

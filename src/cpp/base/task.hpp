@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "search/threads.hpp"
+#include "base/threads.hpp"
 
 namespace pyengine {
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "board/types.hpp"
+#include "base/inline.hpp"
 
 #if defined(__SSE2__) && !defined(PYENGINE_PORTABLE)
 #pragma GCC diagnostic push

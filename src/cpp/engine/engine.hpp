@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "search/search_task.hpp"
-#include "search/solver/solve_task.hpp"
+#include "engine/search_task.hpp"
+#include "solver/solve_task.hpp"
 
 namespace pyengine {
 

@@ -1,10 +1,10 @@
-#include "search/search_task.hpp"
+#include "engine/search_task.hpp"
 
 #include <algorithm>
 #include <mutex>
 
 #include "search/root_moves.hpp"
-#include "search/threads.hpp"
+#include "base/threads.hpp"
 
 namespace pyengine {
 namespace {

@@ -1,4 +1,4 @@
-#include "search/solver/proof.hpp"
+#include "solver/proof.hpp"
 
 #include <algorithm>
 
