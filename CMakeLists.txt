@@ -66,10 +66,10 @@ foreach(level IN LISTS PYENGINE_LEVELS)
   target_link_libraries(${module} PRIVATE ${core})
   target_compile_definitions(${module} PRIVATE PYENGINE_MODULE=${module} PYENGINE_LEVEL="${level}"
                              PYENGINE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-  install(TARGETS ${module} DESTINATION pyengine)
+  install(TARGETS ${module} DESTINATION pyengine/_native)
 endforeach()
 
 Python_add_library(_cpu MODULE WITH_SOABI src/cpp/bindings/cpu_probe.c)
-install(TARGETS _cpu DESTINATION pyengine)
+install(TARGETS _cpu DESTINATION pyengine/_native)
 
 include(cmake/classic.cmake)

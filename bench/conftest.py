@@ -1,7 +1,7 @@
 import pytest
 
 import pyengine as pe
-from pyengine.benchmark import middlegames
+from pyengine.engine.benchmark import middlegames
 
 
 def pytest_benchmark_update_machine_info(machine_info):

@@ -17,11 +17,11 @@ import typer
 from labelled import labelled_positions
 
 import pyengine as pe
-from pyengine.benchmark import middlegames
+from pyengine.board import iter_moves
+from pyengine.engine.benchmark import middlegames
 from pyengine.gomocup import BrainError, GomocupPlayer
 from pyengine.lab.openings import Recipe, some_opening
 from pyengine.lab.selfplay import read_records
-from pyengine.move import iter_moves
 
 app = typer.Typer(help=__doc__, add_completion=False, no_args_is_help=True)
 Peer = Annotated[str | None, typer.Option(metavar="COMMAND", help="A Gomocup brain.")]

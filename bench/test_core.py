@@ -8,7 +8,7 @@ from support import probe
 
 import pyengine as pe
 from pyengine._native import LEVELS
-from pyengine.weights import SHIPPED
+from pyengine._native.weights import SHIPPED
 
 DEPTH = 12
 ROUNDS = 100
@@ -73,7 +73,7 @@ def test_time_to_find_a_forced_win(benchmark):
 @pytest.mark.parametrize("level", LEVELS)
 def test_cpu_level(benchmark, boards, level):
     # The API holds one level for the life of a process, so this goes beneath it.
-    core = importlib.import_module(f"pyengine._core_{level}")
+    core = importlib.import_module(f"pyengine._native._core_{level}")
     patterns, network = (
         (SHIPPED / f"{name}.weights").read_bytes()[20:] for name in ("patterns", "network")
     )

@@ -9,9 +9,26 @@
 from __future__ import annotations
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
-from pyengine.board import Board
+from pyengine._moved import MOVED, OldNames
+from pyengine._util.version import VERSION
+from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
+from pyengine.engine import (
+    Analysis,
+    Engine,
+    Limit,
+    Line,
+    Params,
+    Player,
+    Result,
+    Score,
+    Search,
+    StoppedBy,
+    Tunable,
+    tunables,
+)
 from pyengine.errors import (
     EngineBusyError,
     EngineClosedError,
@@ -24,38 +41,30 @@ from pyengine.errors import (
     MissingExtraError,
     NoMoveError,
 )
-from pyengine.limit import Limit
-from pyengine.move import Move
-from pyengine.params import Params, Tunable, tunables
-from pyengine.result import Line, Player, Result, Score, StoppedBy
-from pyengine.rules import Color, Outcome, Rule, Termination
 
 if TYPE_CHECKING:
-    from pyengine.batch import analyse_many
-    from pyengine.benchmark import Bench, bench, build_info
-    from pyengine.engine import Engine
+    from pyengine.engine.batch import analyse_many
+    from pyengine.engine.benchmark import Bench, bench, build_info
+    from pyengine.engine.solution import Proof, Solution, Verdict
+    from pyengine.engine.swap2 import Swap2Choice
     from pyengine.formats import read_games
     from pyengine.game import Game
-    from pyengine.search import Analysis, Search
-    from pyengine.solution import Proof, Solution, Verdict
-    from pyengine.swap2 import Swap2Choice
 
-__version__ = "1.0.0"
+__version__ = VERSION
+
+sys.meta_path.insert(0, OldNames())
 
 # Loaded on first use, to keep the import quick.
 _HOMES = {
-    "Analysis": "search",
-    "Bench": "benchmark",
-    "Engine": "engine",
+    "Bench": "engine.benchmark",
     "Game": "game",
-    "Proof": "solution",
-    "Search": "search",
-    "Solution": "solution",
-    "Swap2Choice": "swap2",
-    "Verdict": "solution",
-    "analyse_many": "batch",
-    "bench": "benchmark",
-    "build_info": "benchmark",
+    "Proof": "engine.solution",
+    "Solution": "engine.solution",
+    "Swap2Choice": "engine.swap2",
+    "Verdict": "engine.solution",
+    "analyse_many": "engine.batch",
+    "bench": "engine.benchmark",
+    "build_info": "engine.benchmark",
     "read_games": "formats",
 }
 
@@ -103,6 +112,8 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
+        if name in MOVED:
+            return importlib.import_module(f"pyengine.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'pyengine' has no attribute {name!r}")
         value = globals()[name] = getattr(importlib.import_module(f"pyengine.{_HOMES[name]}"), name)

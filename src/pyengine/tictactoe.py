@@ -5,15 +5,10 @@ from __future__ import annotations
 import dataclasses
 import random
 
-from pyengine._checks import instance, whole
-from pyengine.board import Board, Moves
-from pyengine.engine import Engine
+from pyengine._util.checks import instance, whole
+from pyengine.board import Board, Color, Move, Moves
+from pyengine.engine import Engine, Limit, Params, Result, Score
 from pyengine.errors import InvalidValueError
-from pyengine.limit import Limit
-from pyengine.move import Move
-from pyengine.params import Params
-from pyengine.result import Result, Score
-from pyengine.rules import Color
 
 MARKS = {Color.BLACK: "X", Color.WHITE: "O"}
 _CELLS = 9

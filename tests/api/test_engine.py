@@ -74,7 +74,7 @@ def test_bad_parameters_are_refused_by_name(options, cause):
 
 
 def test_a_retired_tunable_only_warns(monkeypatch):
-    monkeypatch.setattr("pyengine.params.RETIRED", {"old"})
+    monkeypatch.setattr("pyengine.engine.params.RETIRED", {"old"})
     with pytest.warns(UserWarning, match="retired"):
         assert pe.Params(tuning={"old": 1}) == pe.Params()
 

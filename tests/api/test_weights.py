@@ -2,7 +2,7 @@ import pytest
 from support import QUIET
 
 import pyengine as pe
-from pyengine.weights import SHIPPED, Kind, encode_weights
+from pyengine._native.weights import SHIPPED, Kind, encode_weights
 
 NETWORK = (SHIPPED / "network.weights").read_bytes()
 DAMAGE = {

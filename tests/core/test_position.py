@@ -7,7 +7,7 @@ from reference import DIRECTIONS, Reference
 from support import VARIANTS, clustered_game, probe
 
 import pyengine as pe
-from pyengine.symmetry import symmetries
+from pyengine.board.symmetry import symmetries
 
 DOUBLE, FOUR, FOUR_THREE, UNSTOPPABLE, WIN = THREATS = 1, 2, 3, 4, 8
 

@@ -6,7 +6,7 @@ from support import QUIET, VARIANTS, clustered_game, probe, run_python
 
 import pyengine as pe
 from pyengine._native import LEVELS
-from pyengine.result import MATE
+from pyengine.engine import MATE
 
 
 def minimax(position, depth, ply, empty):

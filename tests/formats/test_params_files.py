@@ -13,7 +13,8 @@ TEXT = "# Noël's\ncrop_margin = 3\nselective = false\n[tuning]\nwindow = 40\n"
         TEXT.encode("utf-16"),
         TEXT.encode("cp1252"),
         TEXT.replace("\n", "\r\n\r\n").encode(),
-        TEXT.upper().encode(),
+        TEXT.upper().replace("FALSE", "false").encode(),
+        TEXT.replace("\n", "\r").encode(),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
@@ -35,10 +36,12 @@ def test_a_round_trip(tmp_path):
         ("[tuning]\nwindw = 9", "line 2.*windw"),
         ("defence = 'high'", "line 1.*defence"),
         ("defence = 1,5", "line 1"),
+        ("\nselective = False", "line 2.*true, false"),
+        ("evaluation = \u201cpatterns\u201d", "line 1.*straight quotes"),
         ("version = 2\nnew = 1", "newer"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_name_place_and_cause(tmp_path, text, cause):
-    (path := tmp_path / "p.toml").write_text(text)
+    (path := tmp_path / "p.toml").write_bytes(text.encode())
     with pytest.raises(pe.FormatError, match=f"p.toml.*{cause}"):
         pe.Params.load(path)

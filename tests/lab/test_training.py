@@ -8,8 +8,9 @@ from support import require
 
 import pyengine as pe
 from pyengine._native import core
+from pyengine._native.weights import SHIPPED, load_weights
+from pyengine.engine.settings import native_settings
 from pyengine.lab.selfplay import Record, SelfPlay, read_records
-from pyengine.weights import SHIPPED, load_weights, native_settings
 
 RUN = SelfPlay(nodes=200)
 

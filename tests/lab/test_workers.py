@@ -10,10 +10,10 @@ from support import PATIENCE, require, wait_until
 
 import pyengine as pe
 from pyengine.lab.book import Book
-from pyengine.lab.entrants import EngineEntrant
 from pyengine.lab.match import Match
 from pyengine.lab.pools import WorkerError
 from pyengine.lab.workers import run_jobs
+from pyengine.players.entrants import EngineEntrant
 
 
 def test_jobs_may_be_endless():

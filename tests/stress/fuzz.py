@@ -17,9 +17,9 @@ import warnings
 from pathlib import Path
 
 import pyengine as pe
+from pyengine._native.weights import Kind, encode_weights
 from pyengine.formats import FormatWarning, format_games, parse_games
 from pyengine.gomocup.brain import Brain
-from pyengine.weights import Kind, encode_weights
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 PACKAGE = str(Path(pe.__file__).parent)

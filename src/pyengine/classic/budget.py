@@ -9,8 +9,7 @@ from __future__ import annotations
 import math
 import time
 
-from pyengine.limit import Limit
-from pyengine.result import StoppedBy
+from pyengine.engine import Limit, StoppedBy
 
 _NODES_PER_POLL = 16
 _CLOCK_SHARE = 1 / 20

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pyengine._checks import finite
-from pyengine.board import Board
+from pyengine._util.checks import finite
+from pyengine.board import Board, Color, as_color
 from pyengine.classic import _uncompiled as cython
 from pyengine.classic.grid import SIDES, Grid
 from pyengine.errors import InvalidValueError
-from pyengine.rules import Color, as_color
 
 if cython.compiled:
     import cython  # type: ignore[no-redef, import-untyped]

@@ -12,13 +12,11 @@ For 3x3, with `#` for a wall:
 
 from __future__ import annotations
 
-from pyengine._checks import instance
-from pyengine.board import Board
+from pyengine._util.checks import instance
+from pyengine.board import Board, Color, Move, Rule
 from pyengine.classic import _uncompiled as cython
 from pyengine.classic.fouls import is_foul
 from pyengine.errors import GameOverError
-from pyengine.move import Move
-from pyengine.rules import Color, Rule
 
 if cython.compiled:
     import cython  # type: ignore[no-redef, import-untyped]

@@ -9,17 +9,15 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from pyengine._checks import instance, shown, whole
-from pyengine.board import Board
+from pyengine._util.checks import instance, shown, whole
+from pyengine.board import Board, Move
 from pyengine.classic.budget import Budget, OutOfBudgetError
 from pyengine.classic.evaluations import Evaluation, open_lines, runs
 from pyengine.classic.grid import Grid, unfinished
 from pyengine.classic.rule_player import RulePlayer
 from pyengine.classic.search import Search, Variation
+from pyengine.engine import Limit, Line, Result, Score, StoppedBy
 from pyengine.errors import InvalidValueError
-from pyengine.limit import Limit
-from pyengine.move import Move
-from pyengine.result import Line, Result, Score, StoppedBy
 
 _DEEPEST = 200  # two frames a ply must fit on Python's stack
 _GREAT_WIN = 10**12  # beyond any evaluation

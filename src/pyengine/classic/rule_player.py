@@ -5,11 +5,10 @@ from __future__ import annotations
 import random
 import time
 
-from pyengine._checks import whole
+from pyengine._util.checks import whole
 from pyengine.board import Board
 from pyengine.classic.grid import Grid, unfinished
-from pyengine.limit import Limit
-from pyengine.result import Result, Score
+from pyengine.engine import Limit, Result, Score
 
 
 class RulePlayer:

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 import typer
 
 import pyengine as pe
-from pyengine._extras import optional
+from pyengine._util.extras import optional
+from pyengine.board import move_text
 from pyengine.cli import options
-from pyengine.move import move_text
 
 _REVIEW_TIME = 0.25
 

@@ -11,8 +11,8 @@ import typer
 import pyengine as pe
 from pyengine.cli import describe, options
 from pyengine.formats import FORMATS, write_games
-from pyengine.formats.reading import as_format
-from pyengine.formats.writing import format_for, game_texts
+from pyengine.notation.reading import as_format
+from pyengine.notation.writing import format_for, game_texts
 
 _NAMES = ", ".join(FORMATS)
 

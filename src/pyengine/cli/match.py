@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 import pyengine as pe
-from pyengine._checks import shown
+from pyengine._util.checks import shown
 from pyengine.cli import lab_options, options
-from pyengine.lab.entrant_text import parse_entrant
 from pyengine.lab.match import GAMES, Interrupted, Match
 from pyengine.lab.standing import Standing
 from pyengine.lab.statistics import Sprt
+from pyengine.players.parsing import parse_entrant
 
 _GAMES, _SPRT_GAMES = 100, 20_000
 

@@ -11,12 +11,12 @@ from typing import Annotated
 import typer
 
 import pyengine as pe
-from pyengine._checks import shown
-from pyengine._progress import progress_bar
+from pyengine._util.atomic import open_atomic
+from pyengine._util.checks import shown
+from pyengine._util.progress import progress_bar
 from pyengine.cli import lab_options, options
-from pyengine.formats.atomic import open_atomic
-from pyengine.lab.entrants import EngineEntrant
 from pyengine.lab.openings import JUDGE_HASH_MB, Recipe, generate_openings
+from pyengine.players.entrants import EngineEntrant
 
 
 def command(

@@ -15,10 +15,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import pyengine as pe
-from pyengine._checks import shown, whole
-from pyengine.board import sides
-from pyengine.move import iter_moves
-from pyengine.rules import as_rule
+from pyengine._util.checks import shown, whole
+from pyengine.board import as_rule, iter_moves, sides
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence

@@ -13,11 +13,11 @@ import typer
 
 import pyengine as pe
 from pyengine import tictactoe
-from pyengine._checks import shown
+from pyengine._util.checks import shown
 from pyengine.cli import options
 from pyengine.cli.terminal import lines
 from pyengine.cli.terminal.table import Table
-from pyengine.formats.writing import format_for
+from pyengine.notation.writing import format_for
 
 HUMAN, ENGINE = "human", "engine"
 _COLORS = {
@@ -46,7 +46,7 @@ def command(
         str,
         typer.Option(
             metavar="PLAYER",
-            help="engine, rule, minimax, connect5 or a Gomocup brain, as for `pyengine match`.",
+            help="Any player of `pyengine match`, or a Gomocup brain.",
         ),
     ] = ENGINE,
     black: Annotated[
@@ -136,7 +136,7 @@ class _Limited:
 
 
 def _guest(text: str, seat: int, seed: int, stack: contextlib.ExitStack) -> pe.Player:
-    from pyengine.lab.entrant_text import parse_entrant
+    from pyengine.players.parsing import parse_entrant
 
     entrant = parse_entrant(text)
     return _Limited(stack.enter_context(entrant.seated(seat, seed)), entrant.limit, entrant.name)

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from pyengine.board import as_rule
 from pyengine.cli import lab_options, options
-from pyengine.lab.entrants import EngineEntrant
 from pyengine.lab.selfplay import HASH_MB, SelfPlay
-from pyengine.rules import as_rule
+from pyengine.players.entrants import EngineEntrant
 
 
 def command(

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import pyengine as pe
-from pyengine._extras import optional
+from pyengine._util.extras import optional
 from pyengine.cli import options
 from pyengine.web.settings import Settings
 

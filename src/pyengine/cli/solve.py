@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import pyengine as pe
+from pyengine.board import move_text
 from pyengine.cli import options
-from pyengine.move import move_text
 
 _DEFAULT_TIME = 10
 

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from pyengine._checks import whole
-from pyengine._extras import optional
+from pyengine._util.atomic import open_atomic
+from pyengine._util.checks import whole
+from pyengine._util.extras import optional
 from pyengine.cli import lab_options
-from pyengine.formats.atomic import open_atomic
 
 
 def command(

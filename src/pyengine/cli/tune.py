@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 import pyengine as pe
-from pyengine._checks import shown
+from pyengine._util.checks import shown
 from pyengine.cli import lab_options, options
 from pyengine.errors import MissingExtraError
-from pyengine.lab.entrants import EngineEntrant
 from pyengine.lab.tuning import PARAMS, Tuning, choose_tunables
 from pyengine.lab.tuning_plot import plot_course
+from pyengine.players.entrants import EngineEntrant
 
 _PLOT = "tune.png"
 

@@ -1,9 +1,10 @@
 """Game files and opening lists: SGF, psq, rec, move text, and both notations of openings."""
 
+from pyengine.formats.games import parse_games, read_games
 from pyengine.formats.openings import read_openings, write_openings
-from pyengine.formats.reading import FORMATS, parse_games, read_games
-from pyengine.formats.source import FormatWarning
-from pyengine.formats.writing import format_games, write_games
+from pyengine.notation.reading import FORMATS
+from pyengine.notation.source import FormatWarning
+from pyengine.notation.writing import format_games, write_games
 
 __all__ = [
     "FORMATS",

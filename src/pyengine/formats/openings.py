@@ -5,15 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from pyengine._checks import shown
-from pyengine.board import Board, Size
+from pyengine._util.atomic import AnyPath
+from pyengine._util.checks import shown
+from pyengine.board import Board, Rule, Size
 from pyengine.errors import FormatError, InvalidValueError
-from pyengine.formats.atomic import AnyPath
-from pyengine.formats.reading import make_options, read_as
-from pyengine.formats.source import printable
-from pyengine.formats.writing import write_games
 from pyengine.game import Game
-from pyengine.rules import Rule
+from pyengine.notation.reading import make_options, read_as
+from pyengine.notation.source import printable
+from pyengine.notation.writing import write_games
 
 NOTATIONS = ("pos", "offsets")
 

@@ -9,17 +9,15 @@ from collections.abc import Callable
 from typing import IO
 
 from pyengine import __version__
-from pyengine._checks import shown
+from pyengine._util.checks import shown
 from pyengine.board import Board, sides
-from pyengine.engine import Engine
+from pyengine.engine import Engine, Limit, Params
 from pyengine.errors import Error, InvalidValueError
 from pyengine.gomocup import wire
 from pyengine.gomocup.inbox import Command, Inbox
 from pyengine.gomocup.messages import write_message
 from pyengine.gomocup.options import Options
 from pyengine.gomocup.stones import Stones
-from pyengine.limit import Limit
-from pyengine.params import Params
 
 _SMALLEST_SIDE = 5
 _WARM_UP = Limit(nodes=1)

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
-from pyengine.move import Move, move_text
-from pyengine.result import Result, Score
-from pyengine.rules import Color
+from pyengine.board import Color, Move, move_text
+from pyengine.engine import Result, Score
 
 _LARGEST_SCORE = 20_000  # below every mate
 _LONGEST_MATE = 1024

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from pyengine._checks import shown
-from pyengine.engine import MAX_THREADS
+from pyengine._util.checks import shown
+from pyengine.board import Rule
+from pyengine.engine import MAX_THREADS, Limit
 from pyengine.errors import InvalidValueError
 from pyengine.gomocup import wire
-from pyengine.limit import Limit
-from pyengine.rules import Rule
 
 _DEFAULT_TURN = 5.0  # seconds, if the manager sets no limit of any kind
 _SHORTEST = 0.001

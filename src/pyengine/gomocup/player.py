@@ -11,16 +11,13 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pyengine._checks import finite, instance, shown, whole
-from pyengine.board import Board
+from pyengine._util.checks import finite, instance, shown, whole
+from pyengine.board import Board, Move, Word
+from pyengine.engine import Limit, Result, Score, require_limit
 from pyengine.errors import Error, GameOverError, IllegalMoveError, InvalidValueError
 from pyengine.gomocup import wire
 from pyengine.gomocup.messages import Report, read_message
 from pyengine.gomocup.process import Process
-from pyengine.limit import Limit, require_limit
-from pyengine.move import Move
-from pyengine.result import Result, Score
-from pyengine.rules import Word
 
 PAUSE = 0.015
 """Seconds left after each answer: some brains drop a command that comes sooner."""
@@ -80,6 +77,9 @@ class GomocupPlayer:
     `info` holds extra INFO keys. A brain has hung if it is `grace` seconds late. `Result.time`
     runs from the request to the answer, so it leaves out the start-up and the `pause`.
     """
+
+    times_itself = True
+    """A game charges `Result.time` to the clock, and not the whole call."""
 
     def __init__(
         self,

@@ -6,12 +6,10 @@ import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from pyengine._checks import shown
-from pyengine.board import Board
+from pyengine._util.checks import shown
+from pyengine.board import Board, Color, Move, Rule
 from pyengine.errors import IllegalMoveError, InvalidMoveError
 from pyengine.gomocup import wire
-from pyengine.move import Move
-from pyengine.rules import Color, Rule
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from pyengine.move import Move
-from pyengine.rules import Rule
+from pyengine.board import Move, Rule
 
 MAX_LINE = 64 * 1024
 UNLIMITED = 2**31 - 1

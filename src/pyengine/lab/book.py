@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterable
 from typing import Any
 
-from pyengine._checks import instance
+from pyengine._util.checks import instance
 from pyengine.board import Board
 from pyengine.errors import InvalidValueError
 from pyengine.lab.journal import fingerprint

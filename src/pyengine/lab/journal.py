@@ -16,10 +16,10 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from pyengine._checks import shown
 from pyengine._native import core
+from pyengine._util.atomic import write_atomic
+from pyengine._util.checks import shown
 from pyengine.errors import FormatError, InvalidValueError
-from pyengine.formats.atomic import write_atomic
 
 VERSION = 1
 STATE, SUMMARY = "state.jsonl", "summary.json"

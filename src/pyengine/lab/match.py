@@ -10,20 +10,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pyengine._checks import instance, whole
-from pyengine._progress import progress_bar
+from pyengine._util.atomic import open_atomic
+from pyengine._util.checks import instance, whole
+from pyengine._util.progress import progress_bar
 from pyengine.board import Board
+from pyengine.engine import Limit, require_limit
 from pyengine.errors import InvalidValueError
-from pyengine.formats.atomic import open_atomic
 from pyengine.lab.book import Book
-from pyengine.lab.entrants import Entrant, limit_settings
 from pyengine.lab.journal import Journal
 from pyengine.lab.openings import Recipe, some_opening
 from pyengine.lab.referee import Record, Side, play_game, seed_for
 from pyengine.lab.standing import Effort, Standing, colors_of
 from pyengine.lab.statistics import Sprt
 from pyengine.lab.workers import run_jobs, workers_for
-from pyengine.limit import Limit, require_limit
+from pyengine.players.entrants import Entrant, limit_settings
 
 GAMES = "games.sgf"
 _MOST_VOID_IN_A_ROW = 10

@@ -9,16 +9,14 @@ import random
 from collections.abc import Generator
 from dataclasses import dataclass, field
 
-from pyengine._checks import finite, instance, whole
-from pyengine.board import Board
-from pyengine.engine import Engine
+from pyengine._util.checks import finite, instance, whole
+from pyengine.board import Board, Move
+from pyengine.board.symmetry import symmetries
+from pyengine.engine import Engine, Limit
 from pyengine.errors import InvalidValueError
-from pyengine.lab.entrants import EngineEntrant
 from pyengine.lab.referee import seed_for
 from pyengine.lab.workers import run_jobs
-from pyengine.limit import Limit
-from pyengine.move import Move
-from pyengine.symmetry import symmetries
+from pyengine.players.entrants import EngineEntrant
 
 JUDGE_HASH_MB = 4
 _JUDGE_SEAT = 2  # beside the two players of a game

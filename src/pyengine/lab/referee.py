@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import dataclasses
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from time import perf_counter
 from typing import Any, NamedTuple
 
-from pyengine.board import Board
+from pyengine.board import Board, Color, Move, Termination, iter_moves, move_text
+from pyengine.engine import Limit, Player, Score
 from pyengine.errors import IllegalMoveError
-from pyengine.game import Game
-from pyengine.gomocup.player import BrainError, Fault, GomocupPlayer
-from pyengine.limit import Limit
-from pyengine.move import Move, iter_moves, move_text
-from pyengine.result import Player, Result, Score
-from pyengine.rules import Color, Termination
+from pyengine.game import Clock, Game
+from pyengine.gomocup.player import BrainError, Fault
 
 CLOCK_GRACE = 0.05
 """Seconds by which a player may overrun its clock."""
@@ -104,35 +99,40 @@ def seed_for(*parts: object) -> int:
     return random.Random(" ".join(map(str, parts))).getrandbits(63)
 
 
+class _Refereed(Game):
+    """A game in which each side has a limit and a clock of its own."""
+
+    def __init__(self, opening: Board, sides: Sequence[Side]) -> None:
+        super().__init__(opening, *(side.player for side in sides))
+        self._limits = {color: side.limit for color, side in zip(Color, sides, strict=True)}
+        self._clocks = {
+            color: Clock(limit.clock, limit.increment, CLOCK_GRACE)
+            for color, limit in self._limits.items()
+            if limit.clock is not None
+        }
+
+    def _limit_of(self, color: Color) -> Limit:
+        return self._limits[color]
+
+    def _clock_of(self, color: Color) -> Clock | None:
+        return self._clocks.get(color)
+
+
 def play_game(opening: Board, sides: Sequence[Side]) -> Record:
     """Play on from the opening, with Black's side first. A player's fault ends the game."""
-    board = opening.copy()
-    limits = [side.limit for side in sides]
+    game = _Refereed(opening, sides)
     turns: list[Turn] = []
-    while (outcome := board.outcome()) is None:
-        color = board.turn
-        index = color is Color.WHITE
-        limit = limits[index]
+    while (outcome := game.outcome()) is None:
+        other, left = game.turn.opponent, game.time_left(game.turn)
         try:
-            result, spent = _ask(sides[index].player, board, limit)
-            if limit.clock is not None:
-                if spent > limit.clock + CLOCK_GRACE:
-                    late = f"took {spent:.3f} s with {limit.clock:.3f} s left"
-                    return Record(opening, turns, color.opponent, Fault.TIME, late)
-                left = max(0.0, limit.clock - spent) + limit.increment
-                limits[index] = dataclasses.replace(limit, clock=left)
-            board.push(result.move)
+            result, spent = game._timed_step()
         except BrainError as error:
-            return Record(opening, turns, color.opponent, error.fault, str(error))
+            return Record(opening, turns, other, error.fault, str(error))
         except IllegalMoveError as error:
-            return Record(opening, turns, color.opponent, Fault.ILLEGAL_MOVE, str(error))
+            return Record(opening, turns, other, Fault.ILLEGAL_MOVE, str(error))
+        if game.node.ending is not None:
+            late = f"took {spent:.3f} s with {left:.3f} s left"
+            return Record(opening, turns, other, Fault.TIME, late)
         score = result.score.value
         turns.append(Turn(result.move, round(spent, 6), score, result.depth, result.nodes))
     return Record(opening, turns, outcome.winner)
-
-
-def _ask(player: Player, board: Board, limit: Limit) -> tuple[Result, float]:
-    began = perf_counter()
-    result = player.play(board, limit)
-    # A brain's time is ours too, but leaves out its start-up and the pause that we owe it.
-    return result, result.time if isinstance(player, GomocupPlayer) else perf_counter() - began

@@ -12,19 +12,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyengine._checks import whole
-from pyengine._progress import progress_bar
-from pyengine.board import Board
-from pyengine.engine import Engine
-from pyengine.lab.entrants import EngineEntrant
+from pyengine._util.checks import whole
+from pyengine._util.progress import progress_bar
+from pyengine.board import Board, Move, Rule, as_rule
+from pyengine.engine import MATE, Engine, Limit
 from pyengine.lab.journal import Journal, read_journal
 from pyengine.lab.openings import Recipe, some_opening
 from pyengine.lab.referee import seed_for
 from pyengine.lab.workers import run_jobs
-from pyengine.limit import Limit
-from pyengine.move import Move
-from pyengine.result import MATE
-from pyengine.rules import Rule, as_rule
+from pyengine.players.entrants import EngineEntrant
 
 KIND = "self-play"
 HASH_MB = 2

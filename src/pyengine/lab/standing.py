@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pyengine.board import Color
 from pyengine.gomocup.player import Fault
 from pyengine.lab.referee import Record
 from pyengine.lab.statistics import Elo, Sprt, estimate_elo
-from pyengine.rules import Color
 
 
 def colors_of(number: int) -> tuple[Color, Color]:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pyengine._checks import finite
+from pyengine._util.checks import finite
 from pyengine.errors import InvalidValueError
 
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)

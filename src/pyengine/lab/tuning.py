@@ -15,19 +15,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyengine._checks import finite, instance, shown, whole
-from pyengine._progress import progress_bar
-from pyengine.board import Board
+from pyengine._util.checks import finite, instance, shown, whole
+from pyengine._util.progress import progress_bar
+from pyengine.board import Board, Color
+from pyengine.engine import Limit, Params, Tunable, require_limit, tunables
 from pyengine.errors import InvalidValueError
 from pyengine.lab.book import Book
-from pyengine.lab.entrants import EngineEntrant, limit_settings
 from pyengine.lab.journal import Journal
 from pyengine.lab.openings import Recipe, some_opening
 from pyengine.lab.referee import Side, play_game, seed_for
 from pyengine.lab.workers import run_jobs, workers_for
-from pyengine.limit import Limit, require_limit
-from pyengine.params import Params, Tunable, tunables
-from pyengine.rules import Color
+from pyengine.players.entrants import EngineEntrant, limit_settings
 
 PARAMS = "params.toml"
 # Spall's exponents for the decay of the nudge and of the gain, and his share of the run for which

@@ -6,8 +6,8 @@ import math
 import os
 from pathlib import Path
 
-from pyengine._extras import optional
-from pyengine.formats.atomic import open_atomic
+from pyengine._util.atomic import open_atomic
+from pyengine._util.extras import optional
 from pyengine.lab.tuning import Course
 
 _MOST_COLUMNS = 4

@@ -1,6 +1,6 @@
 """Runs jobs in local processes or on a Dask cluster, through the same code.
 
-For a progress bar over the results, see `pyengine._progress.progress_bar`.
+For a progress bar over the results, see `pyengine._util.progress.progress_bar`.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import itertools
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, Protocol, TypeVar
 
-from pyengine._cores import available_cores, worker_count
+from pyengine._util.cores import available_cores, worker_count
 from pyengine.lab.pools.dask import DaskPool
 from pyengine.lab.pools.local import LocalPool
 

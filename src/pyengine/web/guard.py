@@ -10,7 +10,7 @@ from fastapi import HTTPException
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pyengine._checks import shown
+from pyengine._util.checks import shown
 from pyengine.web.pool import busy
 from pyengine.web.problems import problem
 from pyengine.web.settings import MAX_REQUEST_BYTES, Settings

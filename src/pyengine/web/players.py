@@ -7,17 +7,16 @@ import asyncio
 import anyio
 
 import pyengine as pe
-from pyengine import classic, tictactoe
-from pyengine._checks import shown, whole
-from pyengine.engine import MAX_LEVEL
+from pyengine import classic
+from pyengine._util.checks import shown, whole
+from pyengine.players import KINDS, ON_THE_PAGE
 from pyengine.web.pool import Pool
 from pyengine.web.schema import Player
 
+_SHOWN = ("title", "description", "levels", "tictactoe_only")
 PLAYERS = [
-    Player(name="engine", title="Engine", description="the full search", levels=MAX_LEVEL),
-    Player(name="perfect", title="Perfect", description="cannot be beaten", tictactoe_only=True),
-    Player(name="minimax", title="Minimax", description="the classic, two moves deep"),
-    Player(name="rules", title="Rules", description="wins, blocks or takes the centre", levels=3),
+    Player(name=name, **{key: getattr(KINDS[kind], key) for key in _SHOWN})
+    for name, kind in ON_THE_PAGE.items()
 ]
 _STOP_POLL_SECONDS = 0.01
 
@@ -29,14 +28,13 @@ async def choose_move(
     level = _checked_level(name, level)
     # Every player takes an engine's place, so that the pool bounds them all.
     async with pool.lend() as engine:
-        if name == "engine":
+        kind = KINDS[ON_THE_PAGE[name]]
+        if kind.make is None:
             engine.level = level
             return await engine.start_play(board, limit)
-        if name == "perfect":
-            return await _in_thread(tictactoe.PerfectPlayer(), board, limit)
-        if name == "minimax":
-            return await _in_thread(classic.MinimaxPlayer.connect5(), board, limit)
-        return await _in_thread(classic.RulePlayer(level), board, limit)
+        return await _in_thread(
+            kind.make(level=level) if kind.levels else kind.make(), board, limit
+        )
 
 
 def _checked_level(name: str, level: int | None) -> int:

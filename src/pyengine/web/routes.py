@@ -10,8 +10,8 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 import pyengine as pe
-from pyengine.formats.reading import read_as
-from pyengine.formats.variant import Options
+from pyengine.notation.reading import read_as
+from pyengine.notation.variant import Options
 from pyengine.web import players, schema, searches, translate
 from pyengine.web.settings import MAX_REQUEST_BYTES, Settings
 
@@ -95,7 +95,8 @@ async def import_games(
     content = io.BytesIO(await request.body())
 
     def read() -> schema.Imported:
-        games = map(translate.from_game, read_as(content, None, options, name=name))
+        records = read_as(content, None, options, name=name)
+        games = (translate.from_game(pe.Game._of(record)) for record in records)
         first = list(itertools.islice(games, MAX_IMPORTED_GAMES + 1))
         if not first:
             raise pe.FormatError(f"{name} has no game")

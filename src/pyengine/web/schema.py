@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from pyengine._checks import shown
+from pyengine._util.checks import shown
 from pyengine.board import MAX_SIDE, MIN_SIDE
 
 MAX_LINES = 20

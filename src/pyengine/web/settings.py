@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from pyengine._checks import finite, whole
+from pyengine._util.checks import finite, whole
 from pyengine.errors import InvalidValueError
 
 MAX_REQUEST_BYTES = 4 << 20

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 import pyengine as pe
-from pyengine._checks import shown
+from pyengine._util.checks import shown
 from pyengine.web import schema
 
 _COLORS = {"black": pe.Color.BLACK, "white": pe.Color.WHITE}

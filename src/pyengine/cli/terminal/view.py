@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import pyengine as pe
+from pyengine.board import column_name
 from pyengine.cli.terminal.table import Table
-from pyengine.move import column_name
 
 Text = list[tuple[str, str]]
 """Pieces of text, each after its prompt_toolkit style."""

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import Any
 
-from pyengine._extras import optional
+from pyengine._util.extras import optional
 from pyengine.errors import InvalidValueError
 from pyengine.lab.pools import WorkerError
 

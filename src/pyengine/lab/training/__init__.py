@@ -1,6 +1,6 @@
 """Fits the network, or the pattern tables, to self-play games. Needs the extra `train`."""
 
-from pyengine._extras import optional
+from pyengine._util.extras import optional
 
 optional("torch", "train")
 

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyengine._native import core
+from pyengine.board import Rule
+from pyengine.engine import Score
 from pyengine.errors import InvalidValueError
 from pyengine.lab.selfplay import Record, read_records
-from pyengine.result import Score
-from pyengine.rules import Rule
 
 _HELD_OUT_ONE_IN = 40
 _CERTAIN = 0.999  # a proven result: short of 1, so that values stay finite

@@ -11,9 +11,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from pyengine._checks import finite, whole
 from pyengine._native import core
-from pyengine._progress import progress_bar
+from pyengine._util.checks import finite, whole
+from pyengine._util.progress import progress_bar
 from pyengine.errors import InvalidValueError
 from pyengine.lab.training.data import Lesson, load_lessons, make_samples
 from pyengine.lab.training.model import Losses, Model

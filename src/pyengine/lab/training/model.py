@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from pyengine._native import core
-from pyengine.weights import Kind, encode_weights
+from pyengine._native.weights import Kind, encode_weights
 
 VALUE_CONTEXTS, MOVE_CONTEXTS = 128, 4
 PATTERNS = 15

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from pyengine._native import core
+from pyengine._native.weights import Kind, load_weights, read_payload
 from pyengine.errors import InvalidValueError
 from pyengine.lab.training import model
 from pyengine.lab.training.model import MOVE_CONTEXTS, PATTERNS, Losses, integers, like
-from pyengine.weights import Kind, load_weights, read_payload
 
 CHANNELS = HIDDEN = 32
 _ROW_LIMIT = 63

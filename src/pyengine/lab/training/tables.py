@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from pyengine._native import core
+from pyengine._native.weights import Kind
 from pyengine.lab.training import model
 from pyengine.lab.training.model import MOVE_CONTEXTS, PATTERNS, Losses, integers, like
-from pyengine.weights import Kind
 
 _OPEN_ONE = 3  # the best pattern on a line without stones
 _VALUE_SCALE = 0.03  # logits per unit: a position has some hundred cells

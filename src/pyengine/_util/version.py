@@ -1,0 +1,3 @@
+"""This release's number."""
+
+VERSION = "1.1.0"

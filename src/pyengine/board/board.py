@@ -1,0 +1,350 @@
+"""The board: stones, legal moves and the end of the game. The rules themselves are in the core."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from pyengine._native import core
+from pyengine._util.checks import whole
+from pyengine.board.drawing import diagram, svg
+from pyengine.board.move import LegalMoves, Move, as_move, as_moves, move_text, points
+from pyengine.board.rules import Color, Outcome, Rule, Termination, as_color, as_rule
+from pyengine.board.size import Size, sides
+from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError, NoMoveError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+Moves = str | Iterable[Move | str]
+
+_PICKLE_VERSION = 1
+_STONES = {1: Color.BLACK, -1: Color.WHITE, 0: None}
+# Both in the order of the core's enums.
+_ENDS = {
+    1: (Color.BLACK, Termination.LINE),
+    2: (Color.WHITE, Termination.LINE),
+    3: (None, Termination.FULL_BOARD),
+    4: (None, Termination.NO_LEGAL_MOVE),
+}
+_REFUSALS = {
+    2: "is occupied",
+    3: "comes after the end of the game",
+    4: "is forbidden to Black: an overline",
+    5: "is forbidden to Black: a double four",
+    6: "is forbidden to Black: a double three",
+}
+
+
+def _turn_from_counts(black: int, white: int) -> Color:
+    if black - white not in (0, 1):
+        raise InvalidValueError(
+            f"{black} black and {white} white stones do not say whose move it is: pass turn="
+        )
+    return Color.BLACK if black == white else Color.WHITE
+
+
+class Board:
+    """A position and the moves that led to it. Black moves first.
+
+    `size` is one side or `(width, height)`; `connect` stones in a row win.
+
+    >>> board = Board("h8 i9", size=15)
+    >>> board.push("j10")
+    >>> board.turn
+    <Color.WHITE: -1>
+    """
+
+    __slots__ = (
+        "_connect",
+        "_core",
+        "_first",
+        "_height",
+        "_moves",
+        "_points",
+        "_rule",
+        "_setup",
+        "_state",
+        "_width",
+    )
+
+    def __init__(
+        self, moves: Moves = "", size: Size = 18, connect: int = 5, rule: Rule | str = "freestyle"
+    ) -> None:
+        self._width, self._height = sides(size)
+        self._rule = as_rule(rule)
+        self._connect = whole("connect", connect, 3, 6)
+        self._points = points(self._width, self._height)
+        self._start((), (), Color.BLACK, moves)
+
+    @classmethod
+    def setup(
+        cls,
+        black: Moves = (),
+        white: Moves = (),
+        turn: Color | None = None,
+        size: Size = 18,
+        connect: int = 5,
+        rule: Rule | str = "freestyle",
+        moves: Moves = "",
+    ) -> Board:
+        """A position from its stones, and any `moves` after it. `pop()` stops at those stones.
+
+        Without `turn`, the counts decide: Black moves if they are equal, White if Black has one
+        stone more, and anything else is an error.
+        """
+        board = cls(size=size, connect=connect, rule=rule)
+        taken: set[Move] = set()
+        stones: tuple[list[Move], list[Move]] = ([], [])
+        for placed, given in zip(stones, (black, white), strict=True):
+            for move in as_moves(given):
+                board.index(move)
+                if move in taken:
+                    raise IllegalMoveError(f"{move} is set up twice")
+                taken.add(move)
+                placed.append(move)
+        if turn is None:
+            turn = _turn_from_counts(len(stones[0]), len(stones[1]))
+        board._start(tuple(stones[0]), tuple(stones[1]), as_color("turn", turn), moves)
+        return board
+
+    @classmethod
+    def from_numpy(
+        cls,
+        array: ArrayLike,
+        turn: Color | None = None,
+        rule: Rule | str = "freestyle",
+        connect: int = 5,
+    ) -> Board:
+        """A position from a grid indexed `[y, x]`: 0 is empty, 1 Black, and -1 or 2 White."""
+        from pyengine.board.arrays import read_grid
+
+        size, black, white = read_grid(array)
+        return cls.setup(black, white, turn, size=size, connect=connect, rule=rule)
+
+    def _start(
+        self, black: tuple[Move, ...], white: tuple[Move, ...], turn: Color, moves: Moves
+    ) -> None:
+        self._core = core.Board(
+            self._width,
+            self._height,
+            self._connect,
+            list(Rule).index(self._rule),
+            [self.index(move) for move in black],
+            [self.index(move) for move in white],
+            turn is Color.WHITE,
+        )
+        self._setup = (black, white)
+        self._first = turn
+        self._moves: list[Move] = []
+        self._state = self._core.state()
+        for move in as_moves(moves):
+            try:
+                self.push(move)
+            except IllegalMoveError as error:
+                raise IllegalMoveError(f"move {len(self._moves) + 1}: {error}") from None
+
+    @property
+    def width(self) -> int:
+        return self._width
+
+    @property
+    def height(self) -> int:
+        return self._height
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """`(width, height)`."""
+        return self._width, self._height
+
+    @property
+    def connect(self) -> int:
+        return self._connect
+
+    @property
+    def rule(self) -> Rule:
+        return self._rule
+
+    @property
+    def turn(self) -> Color:
+        """The side to move."""
+        return self._first.opponent if len(self._moves) % 2 else self._first
+
+    @property
+    def moves(self) -> list[Move]:
+        """The moves played, as a new list. Set-up stones are not moves."""
+        return self._moves.copy()
+
+    @property
+    def legal_moves(self) -> LegalMoves:
+        """Where the side to move may play; nowhere once the game is over."""
+        return LegalMoves(self._points, self._core.legal())
+
+    @property
+    def forbidden_moves(self) -> list[Move]:
+        """The empty points that renju forbids to the side to move. Only Black has any."""
+        if self._rule is not Rule.RENJU or self._state not in (0, 4):
+            return []
+        cells = zip(self._points, self._core.stones(), self._core.legal(), strict=True)
+        return [move for move, stone, legal in cells if not stone and not legal]
+
+    def push(self, move: Move | str) -> None:
+        """Play a move. A refused move raises, and changes nothing."""
+        if type(move) is not Move:
+            move = as_move(move)
+        try:
+            state = self._core.push(move.x, move.y)
+        except TypeError:  # too large for the core's integers
+            state = -1
+        if state < 0:
+            self.index(move)
+            raise IllegalMoveError(f"{move} {_REFUSALS[-state]}")
+        self._moves.append(move)
+        self._state = state
+
+    def pop(self) -> Move:
+        """Take back the last move, and return it."""
+        if not self._moves:
+            raise NoMoveError("there is no move to take back")
+        self._core.pop()
+        self._state = 0
+        return self._moves.pop()
+
+    def peek(self) -> Move:
+        """The last move."""
+        if not self._moves:
+            raise NoMoveError("no move has been played")
+        return self._moves[-1]
+
+    def is_legal(self, move: Move | str) -> bool:
+        """Would `push` accept this move? Unreadable text still raises."""
+        move = as_move(move)
+        return self._contains(move) and not self._core.refusal(move.x, move.y)
+
+    def outcome(self) -> Outcome | None:
+        """How the game ended, or None while it goes on."""
+        if not self._state:
+            return None
+        return Outcome(*_ENDS[self._state], [self._points[i] for i in self._core.winning_line()])
+
+    def is_game_over(self) -> bool:
+        return self._state != 0
+
+    def __getitem__(self, move: Move | str) -> Color | None:
+        """The stone on a point, or None."""
+        return _STONES[self._core.stone(self.index(move))]
+
+    def stones(self, color: Color) -> list[Move]:
+        """One side's stones, in reading order."""
+        byte = as_color("color", color) & 0xFF
+        cells = zip(self._points, self._core.stones(), strict=True)
+        return [move for move, stone in cells if stone == byte]
+
+    def _contains(self, move: Move) -> bool:
+        return 0 <= move.x < self._width and 0 <= move.y < self._height
+
+    def index(self, move: Move | str) -> int:
+        """`y * width + x`."""
+        move = as_move(move)
+        if not self._contains(move):
+            raise IllegalMoveError(
+                f"{move} is off the {self._width}x{self._height} board (a1 to {self._points[-1]})"
+            )
+        return move.y * self._width + move.x
+
+    def move_at(self, index: int) -> Move:
+        """The inverse of `index`."""
+        return self._points[whole("index", index, 0, len(self._points) - 1)]
+
+    def copy(self) -> Board:
+        """An independent board with the same moves."""
+        twin = object.__new__(type(self))
+        for name in Board.__slots__:
+            setattr(twin, name, getattr(self, name))
+        twin._core = self._core.copy()
+        twin._moves = self._moves.copy()
+        return twin
+
+    def root(self) -> Board:
+        """The position before the first move: empty, or the set-up stones."""
+        start = self.copy()
+        while start._moves:
+            start.pop()
+        return start
+
+    def to_numpy(self) -> NDArray[np.int8]:
+        """The stones, indexed `[y, x]`: Black is 1, White is -1 and empty is 0."""
+        import numpy as np
+
+        return np.frombuffer(self._core.stones(), np.int8).reshape(self._height, -1).copy()
+
+    def legal_mask(self) -> NDArray[np.bool_]:
+        """True where the side to move may play, indexed `[y, x]`."""
+        import numpy as np
+
+        return np.frombuffer(self._core.legal(), np.bool_).reshape(self._height, -1).copy()
+
+    def diagram(self, flip: bool = False) -> str:
+        """The board as text. `flip` puts row 1 at the bottom, as renju sites do."""
+        return diagram(self.size, self._placed(), flip)
+
+    def svg(self, flip: bool = False) -> str:
+        """The board as an SVG picture. `flip` puts row 1 at the bottom."""
+        line = outcome.winning_line if (outcome := self.outcome()) else []
+        return svg(self.size, self._placed(), self._moves[-1:], line, flip)
+
+    def _placed(self) -> dict[Move, Color]:
+        return {move: color for color in Color for move in self.stones(color)}
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __str__(self) -> str:
+        return self.diagram()
+
+    def __repr__(self) -> str:
+        black, white = (move_text(stones) for stones in self._setup)
+        moves = move_text(self._moves)
+        size = self._width if self._width == self._height else self.size
+        options = [f"size={size}"] * (size != 18)
+        options += [f"connect={self._connect}"] * (self._connect != 5)
+        options += [f"rule='{self._rule}'"] * (self._rule is not Rule.FREESTYLE)
+        if not black and not white and self._first is Color.BLACK:
+            return f"Board({', '.join([repr(moves)] * bool(moves) + options)})"
+        options += [f"moves={moves!r}"] * bool(moves)
+        stones = [f"black={black!r}", f"white={white!r}", f"turn=Color.{self._first.name}"]
+        return f"Board.setup({', '.join(stones + options)})"
+
+    def _position(self) -> tuple[object, ...]:
+        return self.size, self._connect, self._rule, self.turn, self._core.stones()
+
+    def __eq__(self, other: object) -> bool:
+        """Boards are equal if the game, the stones and the side to move are, in any move order."""
+        return self._position() == other._position() if isinstance(other, Board) else NotImplemented
+
+    __hash__ = None  # type: ignore[assignment]
+    __iter__ = None  # not a sequence, in spite of __getitem__
+
+    def __copy__(self) -> Board:
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "version": _PICKLE_VERSION,
+            "size": self.size,
+            "connect": self._connect,
+            "rule": str(self._rule),
+            "black": move_text(self._setup[0]),
+            "white": move_text(self._setup[1]),
+            "turn": int(self._first),
+            "moves": move_text(self._moves),
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        fields = dict(state)
+        if (version := fields.pop("version")) != _PICKLE_VERSION:
+            raise FormatError(f"this board was pickled by a newer pyengine (format {version})")
+        replayed = Board.setup(**fields)
+        for name in Board.__slots__:
+            setattr(self, name, getattr(replayed, name))

@@ -1,0 +1,150 @@
+"""Points of the board, and their text."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+from pyengine._util.checks import shown, whole
+from pyengine.errors import InvalidMoveError
+
+_MOVE = re.compile(r"[\s,]*([a-zA-Z]{1,2})([1-9][0-9]{0,2})(?![0-9])")
+_SEPARATORS = re.compile(r"[\s,]*")
+
+
+def column_name(x: int) -> str:
+    """The letters of column `x`, from 0: a to z, then aa, ab and so on. `i` is not skipped."""
+    high, low = divmod(x, 26)
+    return (column_name(high - 1) if high else "") + chr(ord("a") + low)
+
+
+@dataclass(frozen=True, order=True)
+class Move:
+    """A point: column `x` and row `y`, both from 0 at the top left. `Move(0, 0)` is `a1`."""
+
+    x: int
+    y: int
+
+    def __post_init__(self) -> None:
+        if type(self.x) is not int or type(self.y) is not int:
+            object.__setattr__(self, "x", whole("x", self.x))
+            object.__setattr__(self, "y", whole("y", self.y))
+
+    @staticmethod
+    def parse(text: str) -> Move:
+        """The one move that `text` names, such as `"j10"`, in any letter case."""
+        if not isinstance(text, str):
+            raise InvalidMoveError(f"move text must be a string, not {shown(text)}")
+        return _parse_one(text) if len(text) < 16 else _parse_one.__wrapped__(text)
+
+    def __str__(self) -> str:
+        if 0 <= self.x < 26 * 27 and 0 <= self.y < 999:
+            return f"{column_name(self.x)}{self.y + 1}"
+        return f"({shown(self.x)}, {shown(self.y)})"
+
+    def __reduce__(self) -> tuple[type[Move], tuple[int, int]]:
+        return Move, (self.x, self.y)
+
+
+def iter_moves(text: str) -> Iterator[Move]:
+    """The moves in `text`, with spaces, commas, line ends or nothing between them."""
+    at = 0
+    while found := _MOVE.match(text, at):
+        x = -1
+        for letter in found[1].lower():
+            x = 26 * (x + 1) + ord(letter) - ord("a")
+        yield Move(x, int(found[2]) - 1)
+        at = found.end()
+    if not _SEPARATORS.fullmatch(text, at):
+        rest = text[at:].replace(",", " ").split(None, 1)[0]
+        raise InvalidMoveError(
+            f"cannot read {shown(rest)} as a move: write the column's letter and the row's number,"
+            " as in h8"
+        )
+
+
+@functools.lru_cache(maxsize=4096)
+def _parse_one(text: str) -> Move:
+    moves = list(itertools.islice(iter_moves(text), 2))
+    if len(moves) != 1:
+        raise InvalidMoveError(f"expected one move, such as h8, not {shown(text)}")
+    return moves[0]
+
+
+def as_move(move: object) -> Move:
+    """A Move from a Move or its text. A tuple is refused: it could as well be (row, column)."""
+    if isinstance(move, Move):
+        return move
+    if isinstance(move, str):
+        return Move.parse(move)
+    raise InvalidMoveError(
+        f"{shown(move)} is not a move: pass text such as 'h8', or Move(x=column, y=row)"
+    )
+
+
+def as_moves(moves: str | Iterable[Move | str]) -> Iterator[Move]:
+    """Moves from move text, or from a collection of Moves and single moves' texts."""
+    if isinstance(moves, str):
+        return iter_moves(moves)
+    if not isinstance(moves, Iterable):
+        raise InvalidMoveError(f"expected move text or a list of moves, not {shown(moves)}")
+    return map(as_move, moves)
+
+
+def move_text(moves: Iterable[Move]) -> str:
+    """The moves, separated by spaces."""
+    return " ".join(map(str, moves))
+
+
+@functools.lru_cache(maxsize=64)
+def points(width: int, height: int) -> tuple[Move, ...]:
+    """Every point of a board, in reading order."""
+    return tuple(Move(x, y) for y in range(height) for x in range(width))
+
+
+class LegalMoves(Sequence[Move]):
+    """The legal moves of one position, in reading order. Later moves do not change it."""
+
+    __slots__ = ("_mask", "_points")
+
+    def __init__(self, board_points: tuple[Move, ...], mask: bytes) -> None:
+        self._points = board_points
+        self._mask = mask
+
+    def __len__(self) -> int:
+        return self._mask.count(1)
+
+    def __iter__(self) -> Iterator[Move]:
+        return itertools.compress(self._points, self._mask)
+
+    def __reversed__(self) -> Iterator[Move]:
+        return reversed(list(self))
+
+    @overload
+    def __getitem__(self, index: int) -> Move: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Move]: ...
+    def __getitem__(self, index: int | slice) -> Move | list[Move]:
+        if isinstance(index, int) and index >= 0:
+            # Skip ahead by the illegal points passed so far, until no new one is passed.
+            at, skipped = index, 0
+            while (illegal := self._mask.count(0, 0, at + 1)) != skipped:
+                at, skipped = index + illegal, illegal
+            if at < len(self._points):
+                return self._points[at]
+        return list(self)[index]
+
+    def __contains__(self, move: object) -> bool:
+        point, last = as_move(move), self._points[-1]
+        inside = 0 <= point.x <= last.x and 0 <= point.y <= last.y
+        return inside and self._mask[point.y * (last.x + 1) + point.x] == 1
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, (LegalMoves, list, tuple)) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<LegalMoves: {move_text(self) or 'none'}>"

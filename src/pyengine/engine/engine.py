@@ -1,0 +1,285 @@
+"""The engine: searches on native threads, with the GIL released."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import random
+import weakref
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NoReturn, TypeVar
+
+from pyengine._native import core
+from pyengine._native.weights import load_weights
+from pyengine._util.checks import instance, whole
+from pyengine._util.memory import available_mb
+from pyengine.board import Board, Move, Moves, as_moves
+from pyengine.board.symmetry import symmetries_of
+from pyengine.engine.limit import Limit, require_limit
+from pyengine.engine.params import Params
+from pyengine.engine.result import Result, Score
+from pyengine.engine.search import Analysis, Search, finish, halt
+from pyengine.engine.settings import native_settings
+from pyengine.errors import EngineClosedError, GameOverError, InvalidValueError
+
+if TYPE_CHECKING:
+    from pyengine.engine.solution import Solution
+    from pyengine.engine.swap2 import Swap2Choice
+
+MAX_THREADS = 256
+MAX_LEVEL = 10
+# A search this short runs on the calling thread, which keeps its caches warm, and is still over
+# soon enough for Ctrl-C.
+_BRIEF_NODES = 25_000
+_BRIEF_SECONDS = 0.03
+
+_Answer = TypeVar("_Answer")
+
+
+class Engine:
+    """The native engine. One search runs at a time; use several engines for several.
+
+    `level` (1 to 10, or None for full strength) and `seed` affect `play` only.
+    `weights` is a network or pattern file to use in place of the shipped one.
+    """
+
+    def __init__(
+        self,
+        threads: int = 1,
+        hash_mb: int = 64,
+        params: Params | None = None,
+        level: int | None = None,
+        seed: int | None = None,
+        weights: str | os.PathLike[str] | None = None,
+    ) -> None:
+        self._threads = whole("threads", threads, 1, MAX_THREADS)
+        self._hash_mb = whole("hash_mb", hash_mb, 1)
+        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._weights = None if weights is None else load_weights(weights)
+        self._core: core.Engine | None = None
+        self.level = level
+        self.params = Params() if params is None else params
+        room = available_mb()
+        if self._hash_mb > (1 << 20 if room is None else room):
+            have = "more than can be addressed" if room is None else f"only {room} MB is available"
+            raise MemoryError(f"hash_mb is {min(self._hash_mb, 10**18)}, but {have}")
+        self._core = core.Engine(self._threads, self._hash_mb)
+        _engines.add(self)
+
+    @property
+    def threads(self) -> int:
+        return self._threads
+
+    @property
+    def hash_mb(self) -> int:
+        return self._hash_mb
+
+    @property
+    def level(self) -> int | None:
+        """How well `play` plays. A change holds from the next search."""
+        return self._level
+
+    @level.setter
+    def level(self, level: int | None) -> None:
+        self._level = None if level is None else whole("level", level, 1, MAX_LEVEL)
+
+    @property
+    def params(self) -> Params:
+        """A change holds from the next search, which forgets the earlier ones."""
+        return self._params
+
+    @params.setter
+    def params(self, params: Params) -> None:
+        instance("params", params, Params)
+        self._settings = native_settings(params, self._weights)
+        self._params = params
+
+    def play(self, board: Board, limit: Limit) -> Result:
+        """Choose a move. Obeys `level`, answers a forced move at once, and picks at random among
+        moves that the position's symmetry makes equal."""
+        return self._guarded(lambda: self._play(board, limit, blocking=True).result())
+
+    def start_play(self, board: Board, limit: Limit) -> Search:
+        """`play` in the background. The board may be changed as soon as this returns."""
+        return self._play(board, limit, blocking=False)
+
+    def analyse(
+        self, board: Board, limit: Limit, multipv: int = 1, root_moves: Moves | None = None
+    ) -> Result:
+        """The best `multipv` moves, of `root_moves` if given. Never random, at full strength."""
+        require_limit(limit)
+
+        def search() -> Result:
+            task = self._start(board, limit, multipv=multipv, root_moves=root_moves, blocking=True)
+            return Search(task, board._points, board.turn).result()
+
+        return self._guarded(search)
+
+    def analysis(
+        self,
+        board: Board,
+        limit: Limit | None = None,
+        multipv: int = 1,
+        root_moves: Moves | None = None,
+    ) -> Analysis:
+        """`analyse` in the background, with a Result per depth. Use it in a `with` block."""
+        limit = Limit() if limit is None else limit
+        instance("limit", limit, Limit)
+        task = self._start(board, limit, multipv=multipv, root_moves=root_moves, stream=True)
+        return Analysis(task, board._points, board.turn)
+
+    def solve(self, board: Board, limit: Limit) -> Solution:
+        """Prove the position a win, loss or draw for the side to move, ignoring the crop."""
+        from pyengine.engine.solution import read_solution
+
+        require_limit(limit)
+        position, native = _searchable(board), self._native()
+        root = board.copy()
+
+        def search() -> Solution:
+            task = native.solve(position, self._settings, _native_limit(limit))
+            finish(task)
+            return read_solution(task, root)
+
+        return self._guarded(search)
+
+    def swap2(self, board: Board, limit: Limit) -> Swap2Choice:
+        """Its turn in a Swap2 opening: set three stones on the empty board, or choose a colour
+        after three or five."""
+        from pyengine.engine.swap2 import choose
+
+        return choose(self.analyse, board, limit, self._random)
+
+    def evaluate(self, board: Board) -> Score:
+        """The static score for the side to move, with no search."""
+        return Score(self._native().evaluate(_searchable(board), self._settings), board.turn)
+
+    def move_region(self, board: Board) -> list[Move]:
+        """The legal moves that the crop leaves to the search, threats aside."""
+        instance("board", board, Board)
+        if board.is_game_over():
+            return []
+        return [board._points[i] for i in core.Probe(board._core, self._settings).region()]
+
+    def stop(self) -> None:
+        """End the running search, if any, from any thread. Its caller gets the best so far."""
+        native = self._core
+        if native is not None and (task := native.task()) is not None:
+            halt(task)
+
+    def new_game(self) -> None:
+        """Forget all earlier searches."""
+        self._native().new_game()
+
+    def close(self) -> None:
+        """Stop any search and free the hash table. Closing twice is harmless."""
+        self.stop()
+        self._core = None
+
+    def __enter__(self) -> Engine:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Engine threads={self._threads} hash_mb={self._hash_mb} level={self._level}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an Engine cannot be pickled: send its Params, and make one per process")
+
+    def _native(self) -> core.Engine:
+        if (native := self._core) is None:
+            raise EngineClosedError("the engine is closed")
+        return native
+
+    def _guarded(self, search: Callable[[], _Answer]) -> _Answer:
+        """Ctrl-C can land between a search's start and the wait for it: leave none running."""
+        try:
+            return search()
+        except KeyboardInterrupt:
+            self.stop()
+            raise
+
+    def _play(self, board: Board, limit: Limit, blocking: bool) -> Search:
+        require_limit(limit)
+        _searchable(board)
+        # Any mirror image of the answer is as good, so read it through one chosen at random.
+        mirrors = symmetries_of(board)
+        points = board._points
+        if len(mirrors) > 1:
+            points = tuple(points[index] for index in self._random.choice(mirrors))
+        task = self._start(board, limit, level=self._level or MAX_LEVEL, blocking=blocking)
+        return Search(task, points, board.turn)
+
+    def _start(
+        self,
+        board: Board,
+        limit: Limit,
+        *,
+        level: int = 0,
+        multipv: int = 1,
+        root_moves: Moves | None = None,
+        stream: bool = False,
+        blocking: bool = False,
+    ) -> core.Search:
+        """`level` is 0 to analyse."""
+        position = _searchable(board)
+        brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES
+        brief |= limit.time is not None and limit.time <= _BRIEF_SECONDS
+        return self._native().search(
+            position,
+            self._settings,
+            _native_limit(limit),
+            min(whole("multipv", multipv, 1), len(board._points)),
+            [] if root_moves is None else _root_indices(board, root_moves),
+            level,
+            self._random.getrandbits(64) if 0 < level < MAX_LEVEL else 0,
+            stream,
+            blocking and brief,
+        )
+
+
+def _searchable(board: Board) -> core.Board:
+    instance("board", board, Board)
+    if board.is_game_over():
+        raise GameOverError(f"the game is over: {board.outcome()}")
+    return board._core
+
+
+def _native_limit(limit: Limit) -> core.Limit:
+    """The core reads zero as no limit, and a negative clock as none."""
+    clock = -1.0 if limit.clock is None else max(0.0, limit.clock)
+    depth, nodes = min(limit.depth or 0, 10_000), min(limit.nodes or 0, 1 << 62)
+    return depth, nodes, limit.time or 0.0, clock, limit.increment
+
+
+def _root_indices(board: Board, root_moves: Moves) -> list[int]:
+    trial = board.copy()
+    indices = set()
+    for move in as_moves(root_moves):
+        trial.push(move)
+        indices.add(board.index(trial.pop()))
+    if not indices:
+        raise InvalidValueError("root_moves is empty: pass None to search every move")
+    return sorted(indices)
+
+
+_engines: weakref.WeakSet[Engine] = weakref.WeakSet()
+
+
+@atexit.register
+def _stop_all() -> None:
+    for engine in list(_engines):
+        engine.stop()
+
+
+def _after_fork() -> None:
+    """Native threads do not survive a fork, so the child's engines start again idle."""
+    for engine in list(_engines):
+        if engine._core is not None:
+            engine._core.after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

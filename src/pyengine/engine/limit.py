@@ -1,0 +1,55 @@
+"""When a search must end."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+
+from pyengine._util.checks import finite, instance, whole
+from pyengine.errors import InvalidValueError
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Limit:
+    """The first limit reached ends the search. Times are seconds."""
+
+    time: float | None = None
+    """For this move."""
+    depth: int | None = None
+    """In plies."""
+    nodes: int | None = None
+    clock: float | None = None
+    """What the mover has left for the game. A clock that has run out still gets a move."""
+    increment: float = 0.0
+    """Added to the mover's clock after each move."""
+
+    def __post_init__(self) -> None:
+        for name in ("depth", "nodes"):
+            if (count := getattr(self, name)) is not None:
+                object.__setattr__(self, name, whole(name, count, 1))
+        for name in ("time", "clock"):
+            if (seconds := getattr(self, name)) is not None:
+                object.__setattr__(self, name, finite(name, seconds))
+        increment = 0.0 if self.increment is None else finite("increment", self.increment)
+        object.__setattr__(self, "increment", increment)
+        if self.time is not None and self.time <= 0:
+            raise InvalidValueError(f"time must be above zero, not {self.time:g}")
+        if increment < 0:
+            raise InvalidValueError(f"increment must not be negative, not {increment:g}")
+        if increment and self.clock is None:
+            raise InvalidValueError("an increment needs a clock")
+
+    @property
+    def is_empty(self) -> bool:
+        """Does nothing limit the search?"""
+        return all(value is None for value in (self.time, self.depth, self.nodes, self.clock))
+
+    def __repr__(self) -> str:
+        given = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
+        return f"Limit({', '.join(f'{name}={getattr(self, name)!r}' for name in given)})"
+
+
+def require_limit(limit: Limit) -> None:
+    """Refuse what is not a Limit, or would never end a search."""
+    instance("limit", limit, Limit)
+    if limit.is_empty:
+        raise InvalidValueError("the limit is empty: give a time, depth, nodes or clock")

@@ -1,0 +1,1 @@
+"""Each file format, to and from a `Record`. `pyengine.formats` is the public face of these."""

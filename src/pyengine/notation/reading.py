@@ -1,0 +1,138 @@
+"""Reads games in any format, from a file or from text."""
+
+from __future__ import annotations
+
+import functools
+import io
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path, PurePath
+from typing import BinaryIO
+
+from pyengine._util.atomic import AnyPath
+from pyengine._util.checks import shown, whole
+from pyengine.board import Rule, Size, as_rule, sides
+from pyengine.errors import FormatError, InvalidValueError
+from pyengine.notation.move_lists import read_text
+from pyengine.notation.piskvork import read_psq, read_rec
+from pyengine.notation.sgf_reader import read_sgf
+from pyengine.notation.sgf_syntax import GAME_START
+from pyengine.notation.source import Source, check_encoding, check_size
+from pyengine.notation.variant import Options
+from pyengine.record import Record
+
+FORMATS = ("sgf", "psq", "rec", "moves", "pos", "offsets")
+
+_PSQ = re.compile(rb"(?:^|[\r\n])[ \t]*piskvorky\s+[0-9]", re.IGNORECASE)
+_REC = re.compile(
+    rb"\s*(?:(?![-0-9 \t]*,)\S[^\r\n]{0,4999}[\r\n]\s{0,99}){2}"  # two names, and then a move
+    rb"[0-9]+,[0-9]+,[0-9]+\s*(?:[\r\n]|\Z)"
+)
+_FOREIGN_STARTS = {
+    b"\x1f\x8b": "a gzip file: unpack it first",
+    b"PK\x03\x04": "a zip file: unpack it first",
+    b"\xffRenLib": "a RenLib library, which is not supported: export it as SGF",
+    b"<?xml": "XML, such as a RenjuNet database, which is not supported",
+    b"{\\rtf": "rich text: save it as plain text",
+}
+_FOREIGN_SUFFIXES = {".lib": "RenLib", ".rif": "RenjuNet", ".sav": "Yixin"}
+
+
+def as_format(format: str) -> str:
+    if (name := str(format).lower().lstrip(".")) not in FORMATS:
+        raise InvalidValueError(f"unknown format {shown(format)}: choose {', '.join(FORMATS)}")
+    return name
+
+
+def parse_records(
+    data: str | bytes,
+    name: str,
+    format: str | None,
+    options: Options | None = None,
+    encoding: str | None = None,
+) -> Iterator[Record]:
+    """`read_as` for a file's contents."""
+    if not isinstance(data, (str, bytes, bytearray, memoryview)):
+        raise TypeError(f"expected text or bytes, not {shown(data)}")
+    check_size(name, len(data))
+    if isinstance(data, str):
+        data, encoding = data.encode(errors="replace"), "utf-8"
+    return read_as(io.BytesIO(data), format, options or Options(), encoding, name)
+
+
+def make_options(
+    size: Size | None,
+    connect: int | None,
+    rule: Rule | str | None,
+    flip: bool,
+    on_error: Callable[[FormatError], object] | None = None,
+) -> Options:
+    return Options(
+        None if size is None else sides(size),
+        None if connect is None else whole("connect", connect, 3, 6),
+        None if rule is None else as_rule(rule),
+        flip,
+        on_error,
+    )
+
+
+def read_as(
+    file: AnyPath | BinaryIO,
+    format: str | None,
+    options: Options,
+    encoding: str | None = None,
+    name: str | None = None,
+    text_format: str | None = None,
+) -> Iterator[Record]:
+    """Refuses a missing or oversized file now, and opens it only when a game is asked for."""
+    check_encoding(encoding)
+    if isinstance(file, (str, os.PathLike)):
+        name = name or os.fspath(file)
+        check_size(name, Path(file).stat().st_size)
+    elif not hasattr(file, "read"):
+        raise TypeError(f"expected a path or a binary file, not {shown(file)}")
+    label = name or str(getattr(file, "name", "the stream"))
+
+    def games_in(stream: BinaryIO) -> Iterator[Record]:
+        source = Source(stream, label, encoding)
+        yield from _games(source, format or _format_of(source) or text_format, options)
+
+    def games_at(path: AnyPath) -> Iterator[Record]:
+        with Path(path).open("rb") as stream:
+            yield from games_in(stream)
+
+    return games_at(file) if isinstance(file, (str, os.PathLike)) else games_in(file)
+
+
+def _games(source: Source, format: str | None, options: Options) -> Iterator[Record]:
+    readers = {"sgf": read_sgf, "psq": read_psq, "rec": read_rec}
+    if format in readers and options.flip:
+        raise source.error("", f"flip is for move text and opening lists, and this is {format}")
+    read = readers.get(format or "") or functools.partial(read_text, notation=format)
+    found = False
+    for game in read(source, options):
+        found = True
+        yield game
+    if not found:
+        hint = ": an SGF game starts with '(;'" * (format == "sgf" and bool(source.start.strip()))
+        raise source.error("", f"holds no game that can be read{hint}")
+
+
+def _format_of(source: Source) -> str | None:
+    """By the contents first, since files get renamed. None is one of the plain-text formats."""
+    start, suffix = source.start, PurePath(source.name).suffix.lower()
+    for magic, what in _FOREIGN_STARTS.items():
+        if start.startswith(magic):
+            raise source.error("", f"this is {what}")
+    sgf = GAME_START.search(start)
+    # An SGF value can hold any text, so what follows the first one's start is no evidence.
+    value = start.find(b"[", sgf.start()) if sgf else -1
+    for format, mark in (("psq", _PSQ.search(start)), ("rec", _REC.match(start))):
+        if mark and not 0 <= value < mark.end():
+            return format
+    if sgf:
+        return "sgf"
+    if suffix in _FOREIGN_SUFFIXES:
+        raise source.error("", f"{_FOREIGN_SUFFIXES[suffix]} files are not supported")
+    return suffix[1:] if suffix in (".sgf", ".psq", ".rec") else None

@@ -1,0 +1,267 @@
+"""Reads SGF, a game at a time, and checks every move of every variation."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from pyengine._util.checks import shown
+from pyengine.board import Board, Color, Outcome, Termination
+from pyengine.errors import IllegalMoveError, InvalidValueError
+from pyengine.notation import charsets, sgf_header, sgf_values
+from pyengine.notation.sgf_header import SETUP, SINGLE
+from pyengine.notation.sgf_syntax import CLOSE, NODE, OPEN, RawGame, Scanner, Token
+from pyengine.notation.sgf_values import HEADERS, LETTERS
+from pyengine.notation.source import Source
+from pyengine.notation.variant import Options, is_foul, why_refused
+from pyengine.record import Node, Record
+
+_COLORS = {letter: color for color, letter in LETTERS.items()}
+_MILLISECONDS = re.compile(r"([0-9]{1,12}) ?ms")
+_FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
+
+
+def read_sgf(source: Source, options: Options) -> Iterator[Record]:
+    had_header = False
+    for raw in Scanner(source):
+        builder = _Builder(raw, source, options)
+        try:
+            game = builder.build(had_header)
+        except ValueError as error:
+            options.refuse(source.error(raw.place(builder.offset), error))
+        else:
+            had_header = builder.has_header
+            del raw, builder
+            yield game
+
+
+class _Builder:
+    """Turns one game's tokens into a Record. Raises ValueError with the cause, at `offset`."""
+
+    def __init__(self, raw: RawGame, source: Source, options: Options) -> None:
+        self._raw, self._source, self._options = raw, source, options
+        self.offset = raw.tokens[0][2] if raw.tokens else 0
+        self.has_header = False
+        self._header: dict[str, str] = {}
+        self._offsets: dict[str, int] = {}
+        self._declared: str | None = None
+        self._codec = "utf-8"
+        self._comments: dict[Node, list[str]] = {}
+        self._fouls: list[Node] = []
+        self._movers: dict[Node, str] = {}
+
+    def build(self, follows_header: bool) -> Record:
+        self._choose_codec()
+        start = self.offset
+        tokens, names = self._take_header()
+        self.offset, self.has_header = start, bool(self._header)
+        if follows_header and not self.has_header and not names:
+            raise InvalidValueError("a variation outside any game: a bracket is wrong")
+        self.offset = self._offsets.get("SZ", start)
+        board = sgf_header.empty_board(self._header, self._options, self._warn)
+        tokens, board = self._take_setup(tokens, board)
+        game = Record(board)
+        vars(game).update(names)
+        self._grow(game.root, board, tokens)
+        game.goto((game.mainline() or [game.root])[-1])
+        self._settle_result(game)
+        for foul in self._fouls:
+            if (above := foul.parent) and above.children[0] is foul and not above.closed:
+                above.ending = above.ending or _FOUL
+        text = self._header.get("RU", "")
+        if text.strip() and text != game.board.rule:
+            game.root.properties["RU"] = [text]
+        return game
+
+    def _warn(self, cause: str) -> None:
+        self._source.warn(f"game {self._raw.number}", cause)
+
+    def _choose_codec(self) -> None:
+        tokens = self._raw.tokens
+        if foreign := [value for _, value, _ in tokens if not value.isascii()]:
+            if not self._source.is_utf8:
+                name = next((value for name, value, _ in tokens if name == "CA"), b"")
+                self._declared = charsets.codec_named(name[:50].decode("ascii", "replace"))
+            place = f"game {self._raw.number}"
+            self._codec = self._source.codec(place, b"\n".join(foreign), self._declared)
+
+    def _text(self, value: bytes) -> str:
+        if value.isascii():
+            return sgf_values.unescape(value.decode())
+        return sgf_values.unescape(charsets.decode(value, self._codec, self._declared))
+
+    def _take_header(self) -> tuple[list[Token], dict[str, str]]:
+        """Take out the properties of the whole game, which may be anywhere before it branches."""
+        tokens, rest = self._raw.tokens, []
+        names: dict[str, dict[str, None]] = {}
+        for index, token in enumerate(tokens):
+            name, value, offset = token
+            if name == OPEN:
+                rest += tokens[index:]
+                break
+            if name in HEADERS:
+                if (text := self._text(value)).strip():
+                    names.setdefault(HEADERS[name], {})[text] = None
+            elif name in SINGLE:
+                self.offset = self._offsets[name] = offset
+                first = self._header.setdefault(name, text := self._text(value))
+                if first.strip().lower() != text.strip().lower() and name not in ("CA", "FF"):
+                    raise InvalidValueError(f"{name} is both {shown(first)} and {shown(text)}")
+            else:
+                rest.append(token)
+        tokens.clear()
+        return rest, {field: ", ".join(texts) for field, texts in names.items()}
+
+    def _take_setup(self, tokens: list[Token], empty: Board) -> tuple[list[Token], Board]:
+        """Take out the stones and the turn that are given before the first move."""
+        setup, turn, rest = sgf_header.Setup(empty), None, []
+        for index, token in enumerate(tokens):
+            name, value, offset = token
+            if name in _COLORS or name == OPEN:
+                rest += tokens[index:]
+                break
+            if name in SETUP:
+                self.offset = offset
+                setup.add(name, value)
+            elif name == "PL":
+                self.offset = offset
+                turn = sgf_header.read_turn(value)
+            else:
+                rest.append(token)
+        first = next((_COLORS[name] for name, _, _ in rest if name in _COLORS), None)
+        tokens.clear()
+        return rest, setup.board(turn or first)
+
+    def _grow(self, root: Node, board: Board, tokens: list[Token]) -> None:
+        """Build the tree. An SGF node without a move is merged into the move before it, or, at
+        the start of a variation, into the move after it."""
+        large = max(board.size) > 26
+        node, forks = root, []
+        held: list[Token] = []  # properties whose move may still come
+        in_root, moved, opening = True, False, False
+        passer: Color | None = None
+        for token in itertools.chain(tokens, [(CLOSE, b"", 0)]):
+            name, value, offset = token
+            if name in _COLORS:
+                self.offset = offset
+                if not value.strip() or (value == b"tt" and max(board.size) <= 19):
+                    passer = passer or _COLORS[name]
+                    held.append(("C", f"{_COLORS[name].name.title()} passes.".encode(), offset))
+                    continue
+                if passer is not None:
+                    raise InvalidValueError(f"a move follows {passer.name.title()}'s pass")
+                if held and (in_root or moved):
+                    self._annotate(node, held)
+                node = self._play(node, board, name, value, large)
+                moved, opening = True, False
+            elif name == NODE:
+                if held and not opening:
+                    self._annotate(node, held)
+                in_root, moved = in_root and token is tokens[0], False
+            elif name == OPEN:
+                if held and not opening:
+                    self._annotate(node, held)
+                forks.append((node, passer))
+                in_root, moved, opening = False, False, True
+            elif name == CLOSE:
+                self._annotate(node, held)
+                # A first variation with no move in it: the line ends before the others.
+                node.closed |= opening and not node.children
+                fork, passer = forks.pop() if forks else (node, None)
+                while node is not fork and node.parent is not None:
+                    if not node.forbidden:
+                        board.pop()
+                    node = node.parent
+                moved = opening = False
+            elif name in SETUP and value.strip():
+                self.offset = offset
+                raise InvalidValueError(
+                    f"{name} changes the stones after the game has begun or in a variation,"
+                    " which is not supported"
+                )
+            else:
+                held.append(token)
+        for commented, parts in self._comments.items():
+            commented.comment = "\n".join(parts)
+            if commented.time is None and (found := _MILLISECONDS.fullmatch(commented.comment)):
+                commented.time = int(found[1]) / 1000
+
+    def _play(self, above: Node, board: Board, letter: str, value: bytes, large: bool) -> Node:
+        move = sgf_values.read_point(value, large)
+        if above.forbidden:
+            raise IllegalMoveError(
+                f"move {len(board.moves) + 1}: {above.move} is forbidden to Black, yet the game"
+                " goes on; if it is not renju, give the rule"
+            )
+        node, turn = Node(move, above), board.turn
+        try:
+            board.push(move)
+        except IllegalMoveError as error:
+            if letter != "B" or not is_foul(board, move):
+                guessed = "SZ" not in self._header and self._options.size is None
+                raise IllegalMoveError(why_refused(board, move, error, guessed)) from None
+            node.forbidden = True
+            self._fouls.append(node)
+        if _COLORS[letter] is not turn:
+            raise IllegalMoveError(
+                f"move {len(board.moves)}: {turn.opponent.name.title()} plays {move},"
+                f" but it is {turn.name.title()}'s turn"
+            )
+        above.children.append(node)
+        self._movers[node] = letter
+        return node
+
+    def _annotate(self, node: Node, held: list[Token]) -> None:
+        for name, value, _ in held:
+            text = self._text(value)
+            if name == "C":
+                if text:
+                    self._comments.setdefault(node, []).append(text)
+            elif not self._take_own(node, name, text):
+                if name == "PYPROPERTY" and re.match(r"[A-Z0-9_]{1,64}:", text):
+                    name, _, text = text.partition(":")
+                node.properties.setdefault(name, []).append(text)
+        held.clear()
+
+    def _take_own(self, node: Node, name: str, text: str) -> bool:
+        """Store a property that has an attribute of its own."""
+        if name == "PYREASON":
+            node.reason = text
+            return True
+        if name == "PYEND" and (ending := sgf_values.read_result(text)):
+            node.ending = ending
+            return True
+        if name not in ("PYTIME", "BL", "WL") or (seconds := sgf_values.read_seconds(text)) is None:
+            return False
+        if name == "PYTIME":
+            node.time = seconds
+            return True
+        if node.time_left is None and self._movers.get(node) == name[0]:
+            node.time_left = seconds
+            return True
+        return False
+
+    def _settle_result(self, game: Record) -> None:
+        text, last = self._header.get("RE", ""), game.node
+        explanation = " ".join(game.root.properties.get("TE", ()))
+        stated, visible = sgf_values.read_result(text, explanation), game.board.outcome()
+        fouled = bool(last.children) and last.children[0].forbidden and not last.closed
+        proof = _FOUL if fouled else visible
+        if stated and proof and stated.winner != proof.winner:
+            if stated.termination not in (Termination.TIME, Termination.FORFEIT):
+                self.offset = self._offsets["RE"]
+                end = "Black plays a forbidden move" if fouled else str(proof)
+                raise InvalidValueError(
+                    f"the result is {shown(text)}, but under the {game.board.rule} rule the moves"
+                    f" end otherwise ({end}): mend it, or give the rule"
+                )
+            last.ending = stated
+        elif stated and not visible:
+            unexplained = stated.termination is Termination.RECORDED
+            last.ending = _FOUL if fouled and unexplained else stated
+        if last.ending and not explanation.strip().isdigit():
+            last.reason = last.reason or explanation
+        result = last.ending or proof
+        if text.strip() and not (result and text == sgf_values.result_text(result)):
+            game.root.properties["RE"] = [text]

@@ -1,0 +1,200 @@
+"""Cuts an SGF stream into games, and each game into nodes of undecoded properties."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pyengine._util.checks import shown
+from pyengine.errors import FormatError
+from pyengine.notation.charsets import decodes
+from pyengine.notation.source import CHUNK_BYTES, Source
+
+MAX_DEPTH = 2_000
+MAX_GAME_BYTES = 32 << 20
+MAX_GAME_VALUES = 1_000_000
+"""Together these keep the one game that is in memory well under 1 GB."""
+
+GAME_START = re.compile(rb"\(\s{0,99}(?:;\s{0,999}[\w;()]|[A-Z]{1,2}\[)")
+_LOOKAHEAD = 2048  # longer than any match of GAME_START, _STRAY or _STRUCTURE
+_STRAY = re.compile(rb";\s{0,99}[BWbw]\s{0,9}\[[a-zA-Z]{2}\]|\]\s{0,99}[BW]\[[a-zA-Z]{2}\]")
+_SPACE = re.compile(rb"\s*")
+# A bracket or semicolon, or a property's next value: whole if it is plain, else just opened.
+_TOKEN = re.compile(rb"\s*(?:([;()])|(?:(\w{1,64})\s*)?\[(?:([^\]\\\x80-\xff]*)\])?)")
+_STRUCTURE = re.compile(rb"[\s;()]{0,999}(?:\w{0,64}\[|\Z)|[\s;(]{0,999}\)[ \t]{0,9}[\r\n]")
+_ESCAPE_OR_END = re.compile(rb"\\.|\]", re.DOTALL)
+_PAIR_ESCAPE_OR_END = re.compile(rb"\\?[\x81-\xfe][\x40-\xfe]|\\.|\]", re.DOTALL)
+
+OPEN, CLOSE, NODE = "(", ")", ";"
+Token = tuple[str, bytes, int]
+"""OPEN, CLOSE, NODE or a property's name; one value of the property; the offset in the buffer."""
+
+
+@dataclass
+class RawGame:
+    """One game's tokens, without its outer brackets, and where they came from."""
+
+    number: int
+    buffer: bytes
+    lines_before: int
+    columns_before: int
+    tokens: list[Token] = field(default_factory=list)
+
+    def place(self, offset: int) -> str:
+        lines, column = _advance(self.buffer[:offset], self.lines_before, self.columns_before)
+        return f"game {self.number}, line {lines + 1}, column {column + 1}"
+
+
+class _CutShortError(Exception):
+    """The buffer ends inside the game."""
+
+
+def _advance(data: bytes, lines: int, column: int) -> tuple[int, int]:
+    """The line and column after `data`."""
+    last = max(data.rfind(b"\n"), data.rfind(b"\r"))
+    if last < 0:
+        return lines, column + len(data)
+    return lines + data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n"), len(data) - last - 1
+
+
+@functools.lru_cache(maxsize=512)
+def _property_name(raw: bytes) -> str:
+    """Old SGF pads names with small letters, as in AddBlack; a hand may write them all small."""
+    name = raw.decode()
+    capitals = "".join(char for char in name if not char.islower())
+    return capitals if len(name) > 2 and 1 <= len(capitals) <= 2 else name.upper()
+
+
+def _first_end(pattern: re.Pattern[bytes], buffer: bytes, start: int, stop: int) -> int:
+    found = (match.start() for match in pattern.finditer(buffer, start, stop) if match[0] == b"]")
+    return next(found, -1)
+
+
+def _value_end(buffer: bytes, start: int) -> int:
+    """Where the value that starts at `start` ends, or -1."""
+    end = _first_end(_ESCAPE_OR_END, buffer, start, len(buffer))
+    if end >= 0 and decodes(buffer[start:end], "utf-8"):
+        return end
+    # In GBK, Big5 and Shift JIS the second byte of a character can be ']' or '\'.
+    if end >= 0 and _STRUCTURE.match(buffer, end + 1):
+        paired = _first_end(_PAIR_ESCAPE_OR_END, buffer, start, end)
+        return paired if paired >= 0 and _STRUCTURE.match(buffer, paired + 1) else end
+    return _first_end(_PAIR_ESCAPE_OR_END, buffer, start, len(buffer))
+
+
+class Scanner:
+    """Holds one game and a chunk or two, however long the stream is."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._buffer = b""
+        self._at = 0
+        self._lines = self._column = 0
+        self._exhausted = False
+
+    def __iter__(self) -> Iterator[RawGame]:
+        number = 1
+        while self._find_game(number):
+            yield self._game(number)
+            number += 1
+
+    def _refill(self, wanted: int) -> None:
+        """Drop what is done with, and read until `wanted` bytes lie ahead."""
+        done = self._at - (self._buffer[self._at - 1 : self._at] == b"\r")
+        self._lines, self._column = _advance(self._buffer[:done], self._lines, self._column)
+        pieces = [self._buffer[done:]]
+        self._at -= done
+        ahead = len(pieces[0])
+        while ahead < wanted and not self._exhausted:
+            chunk = next(self._source.chunks, None)
+            self._exhausted = chunk is None
+            pieces.append(chunk or b"")
+            ahead += len(pieces[-1])
+        self._buffer = b"".join(pieces)
+
+    def _blank(self, number: int) -> RawGame:
+        return RawGame(number, self._buffer, self._lines, self._column)
+
+    def _find_game(self, number: int) -> bool:
+        """Skip the text between games, which must hold no moves."""
+        while True:
+            start = GAME_START.search(self._buffer, self._at)
+            stop = start.start() if start else len(self._buffer)
+            if stray := _STRAY.search(self._buffer, self._at, stop):
+                place = self._blank(max(1, number - 1)).place(stray.start())
+                raise self._source.error(place, "a move outside any game: a bracket is wrong")
+            if start:
+                self._at = stop
+                return True
+            if self._exhausted:
+                if cut := re.search(rb"\(\s*;\s*\Z", self._buffer[self._at :][-_LOOKAHEAD:]):
+                    self._at = len(self._buffer) - len(cut[0])
+                return cut is not None
+            self._at = max(self._at, stop - _LOOKAHEAD)
+            self._refill(CHUNK_BYTES)
+
+    def _game(self, number: int) -> RawGame:
+        while True:
+            game = self._blank(number)
+            try:
+                self._at = self._scan(game)
+            except _CutShortError as cut:
+                held = len(self._buffer) - self._at
+                if held > MAX_GAME_BYTES:
+                    cause = f"one game is larger than the limit of {MAX_GAME_BYTES >> 20} MB"
+                    raise self._fault(game, self._at, cause) from None
+                if self._exhausted:
+                    raise self._fault(game, *cut.args) from None
+                self._refill(min(4 * held + CHUNK_BYTES, MAX_GAME_BYTES + CHUNK_BYTES))
+            else:
+                return game
+
+    def _scan(self, game: RawGame) -> int:
+        """Fill in the tokens, and return the offset after the game."""
+        buffer, tokens, match = self._buffer, game.tokens, _TOKEN.match
+        sure = len(buffer) if self._exhausted else len(buffer) - _LOOKAHEAD
+        at, depth, name, room = self._at + 1, 0, "", MAX_GAME_VALUES
+        while (token := match(buffer, at)) and (at := token.end()) <= sure:
+            mark, raw_name, value = token.groups()
+            if mark == b";":
+                name = ""
+                if not tokens or tokens[-1][0] != NODE:
+                    tokens.append((NODE, b"", at - 1))
+            elif mark == b")":
+                if not depth:
+                    return at
+                name, depth = "", depth - 1
+                tokens.append((CLOSE, b"", at - 1))
+            else:
+                start = token.start(2) if raw_name else at - 1
+                if (room := room - 1) < 0:
+                    cause = f"one game has more than {MAX_GAME_VALUES:,} values and variations"
+                    raise self._fault(game, start, cause)
+                if mark:
+                    name, depth = "", depth + 1
+                    if depth > MAX_DEPTH:
+                        cause = f"variations are nested deeper than the limit of {MAX_DEPTH:,}"
+                        raise self._fault(game, start, cause)
+                    tokens.append((OPEN, b"", start))
+                    continue
+                name = _property_name(raw_name) if raw_name else name
+                if not name:
+                    raise self._fault(game, start, "a value has no property name before it")
+                if value is None:
+                    if (end := _value_end(buffer, at)) < 0 or end >= sure:
+                        raise _CutShortError(start, f"the file ends inside the value of {name}")
+                    value, at = buffer[at:end], end + 1
+                tokens.append((name, value, start))
+        at = space.end() if (space := _SPACE.match(buffer, at)) else at
+        rest = buffer[at : at + _LOOKAHEAD]
+        if token or at >= sure or re.fullmatch(rb"\w{1,64}\s*", rest):
+            raise _CutShortError(
+                at, "the file ends inside the game: it is cut short, or lacks a ')'"
+            )
+        found = shown(rest.splitlines()[0].decode(errors="replace"), 20)
+        raise self._fault(game, at, f"expected a property or one of ; ( ), but found {found}")
+
+    def _fault(self, game: RawGame, offset: int, cause: str) -> FormatError:
+        return self._source.error(game.place(offset), cause)

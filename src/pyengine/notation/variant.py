@@ -1,0 +1,94 @@
+"""Which game a file is about: what the caller says, what the file says, and the defaults."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pyengine._util.checks import shown
+from pyengine.board import Board, Move, Rule, Termination
+from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
+
+_CODES = {"0": Rule.FREESTYLE, "1": Rule.STANDARD, "4": Rule.RENJU}
+_CARO = re.compile(r"(?<![a-z])caro(?![a-z])|^[89]$")
+_NAMES = (
+    (Rule.FREESTYLE, re.compile("free.?style|free.?renju|five or more|无禁|無禁")),
+    (
+        Rule.RENJU,
+        re.compile(
+            r"renju|\brif\b|soosyrv|taraguchi|yamaguchi|sakata|tarannikov|jonsson"
+            "|连珠|連珠|有禁|山口|索索夫|塔拉"
+        ),
+    ),
+    (Rule.STANDARD, re.compile("standard|exact")),
+)
+
+
+def rule_in(text: str) -> Rule | None:
+    """The rule that an event's name or a rule's description points to. Caro is refused."""
+    words = text.strip().lower()
+    if _CARO.search(words):
+        raise InvalidValueError(f"the caro rule is not supported ({shown(text)})")
+    return _CODES.get(words) or next((rule for rule, name in _NAMES if name.search(words)), None)
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the caller said. None leaves it to the file."""
+
+    size: tuple[int, int] | None = None
+    connect: int | None = None
+    rule: Rule | None = None
+    flip: bool = False
+    on_error: Callable[[FormatError], object] | None = None
+    fallback: Board | None = None
+    """Its size and rule replace the defaults, and give way to the file's."""
+
+    def board(
+        self,
+        size: tuple[int, int] | None = None,
+        rule: Rule | None = None,
+        connect: int | None = None,
+        default_side: int = 18,
+    ) -> Board:
+        """The empty board of a file that states these. Only its rule can be overruled."""
+        if size and self.size and size != self.size:
+            raise InvalidValueError(
+                "the file's board is {}x{}, not the {}x{} asked for".format(*size, *self.size)
+            )
+        if connect and self.connect and connect != self.connect:
+            raise InvalidValueError(
+                f"the file's game is {connect} in a row, not the {self.connect} asked for"
+            )
+        if (like := self.fallback) is not None:
+            if size is None:
+                size, connect = like.size, connect or like.connect
+            rule = rule or (like.rule if connect in (None, 5) else None)
+        return Board(
+            size=size or self.size or default_side,
+            connect=(self.connect or 5) if connect is None else connect,
+            rule=self.rule or rule or Rule.FREESTYLE,
+        )
+
+    def refuse(self, error: FormatError) -> None:
+        """Give up on one game of several: raise, unless the caller wants to go on."""
+        if self.on_error is None:
+            raise error from None
+        self.on_error(error)
+
+
+def is_foul(board: Board, move: Move) -> bool:
+    return not board.is_game_over() and move in board.forbidden_moves
+
+
+def why_refused(board: Board, move: Move, error: IllegalMoveError, guessed_size: bool) -> str:
+    """The cause of an illegal move, and the setting that may mend it."""
+    cause = f"move {len(board.moves) + 1}: {error}"
+    if not (0 <= move.x < board.width and 0 <= move.y < board.height):
+        return cause + "; the file stores no size, so give one" * guessed_size
+    if (outcome := board.outcome()) and outcome.termination is Termination.LINE:
+        overline = len(outcome.winning_line) > 5 and board.connect == 5
+        hint = "; if only exactly five wins, give the rule standard" * overline
+        return f"{cause} ({outcome}){hint}"
+    return cause
