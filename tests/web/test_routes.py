@@ -1,6 +1,7 @@
 import contextlib
 import http.client
 import json
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
@@ -8,6 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import PATIENCE, QUIET, wait_until
+
+import pyengine as pe
 
 GAME = {"moves": QUIET.split()}
 
@@ -54,6 +57,25 @@ def test_hanging_up_stops_the_search(server):
     with request(server, "/api/analyse", {"game": GAME}) as response:
         assert json.loads(response.readline())["stopped_by"] is None
         assert server.searching() == 1
+    wait_until(lambda: not server.searching())
+
+
+def test_a_search_that_is_slow_to_stop_holds_up_nobody(server, monkeypatch):
+    stopping, stopped, stop = threading.Event(), threading.Event(), pe.Engine.stop
+
+    def slowly(engine):
+        stopping.set()
+        stopped.wait()
+        stop(engine)
+
+    monkeypatch.setattr(pe.Engine, "stop", slowly)
+    try:
+        with request(server, "/api/analyse", {"game": GAME}) as response:
+            response.readline()
+        assert stopping.wait(PATIENCE)
+        assert ask(server, "/api/info")[0] == 200
+    finally:
+        stopped.set()
     wait_until(lambda: not server.searching())
 
 

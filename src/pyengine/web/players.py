@@ -19,6 +19,7 @@ PLAYERS = [
     for name, kind in ON_THE_PAGE.items()
 ]
 _STOP_POLL_SECONDS = 0.01
+_DONE_POLL_SECONDS = 0.002
 
 
 async def choose_move(
@@ -31,7 +32,10 @@ async def choose_move(
         kind = KINDS[ON_THE_PAGE[name]]
         if kind.make is None:
             engine.level = level
-            return await engine.start_play(board, limit)
+            search = engine.start_play(board, limit)
+            while not search.done():
+                await anyio.sleep(_DONE_POLL_SECONDS)
+            return search.result()
         return await _in_thread(
             kind.make(level=level) if kind.levels else kind.make(), board, limit
         )

@@ -34,6 +34,12 @@ async def turn_at(places: anyio.Semaphore, cause: str) -> AsyncIterator[None]:
         places.release()
 
 
+async def _stop(engine: pe.Engine) -> None:
+    """`stop` waits for the search to end, which the event loop must never do."""
+    with anyio.CancelScope(shield=True):
+        await anyio.to_thread.run_sync(engine.stop)
+
+
 class Pool:
     """Engines are made as they are first needed, and kept."""
 
@@ -55,7 +61,7 @@ class Pool:
                 await held.enter_async_context(turn_at(places, self._cause))
             engine = self._idle.pop() if self._idle else await self._another()
             held.callback(self._idle.append, engine)
-            held.callback(engine.stop)
+            held.push_async_callback(_stop, engine)
             await anyio.to_thread.run_sync(engine.new_game)
             yield engine
 
