@@ -3,13 +3,15 @@ import itertools
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import PATIENCE, require, wait_until
+from support import PATIENCE, is_running, require, wait_until
 
 import pyengine as pe
 from pyengine.lab.book import Book
+from pyengine.lab.journal import Journal
 from pyengine.lab.match import Match
 from pyengine.lab.pools import WorkerError
 from pyengine.lab.workers import run_jobs
@@ -29,6 +31,48 @@ def test_a_jobs_error_is_raised():
 def test_a_job_that_always_kills_its_worker_is_given_up():
     with pytest.raises(WorkerError):
         list(run_jobs(os._exit, [1], workers=2))
+
+
+def pids_in(path):
+    return [int(word) for word in path.read_text().split()] if path.exists() else []
+
+
+def test_a_killed_worker_loses_no_job_and_disturbs_no_other(tmp_path):
+    def job(number):
+        with (tmp_path / str(number)).open("a") as file:
+            print(os.getpid(), file=file)
+        if number == 1 and (tmp_path / "1").read_text().count("\n") == 1:
+            os._exit(1)
+        while not (tmp_path / "2").exists() and number == 0:
+            time.sleep(0.01)
+        return number
+
+    assert sorted(run_jobs(job, range(3), workers=2)) == [(n, n) for n in range(3)]
+    assert [len(pids_in(tmp_path / str(n))) for n in range(3)] == [1, 2, 1]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes")
+def test_workers_end_with_a_killed_parent(tmp_path):
+    script = f"""
+import os, pathlib, time
+from pyengine.lab.workers import run_jobs
+def job(_):
+    pathlib.Path({str(tmp_path / "pid")!r}).write_text(str(os.getpid()))
+    time.sleep(600)
+list(run_jobs(job, [0], workers=1))
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as parent:
+        wait_until(lambda: pids_in(tmp_path / "pid"))
+        parent.kill()
+    wait_until(lambda: not is_running(*pids_in(tmp_path / "pid")))
+
+
+def test_one_run_at_a_time_uses_a_folder_and_an_empty_one_leaves_nothing(tmp_path):
+    with Journal("test", {}, tmp_path / "run"):
+        with pytest.raises(pe.InvalidValueError, match="another run is using"):
+            Journal("test", {}, tmp_path / "run")
+        assert (tmp_path / "run").exists()
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.fixture
@@ -54,16 +98,31 @@ def cluster(tmp_path):
         yield address, workers
 
 
-def test_a_match_on_dask_survives_a_killed_worker(cluster, tmp_path):
+def test_a_job_on_dask_runs_again_when_its_worker_is_killed(cluster, tmp_path):
     address, workers = cluster
-    players = EngineEntrant(hash_mb=1), EngineEntrant(hash_mb=1, level=5)
-    match = Match(*players, pe.Limit(nodes=500), 120, Book(size=11))
-    state = tmp_path / "dask" / "state.jsonl"
+
+    def job(number):
+        with (tmp_path / "pids").open("a") as file:
+            print(os.getpid(), file=file)
+        while not (tmp_path / "go").exists():
+            time.sleep(0.01)
+        return number
+
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(match.run, state.parent, scheduler=address)
-        wait_until(lambda: running.done() or (state.exists() and state.stat().st_size))
-        workers[0].kill()
-        assert not running.done()
-        remote = running.result(PATIENCE)
-    local = match.run(tmp_path / "local")
-    assert (remote.games, remote.pairs, remote.mean_plies) == (120, local.pairs, local.mean_plies)
+        running = pool.submit(lambda: sorted(run_jobs(job, range(5), scheduler=address)))
+        try:
+            wait_until(lambda: workers[0].pid in pids_in(tmp_path / "pids"))
+            workers[0].kill()
+            workers[0].wait()
+        finally:
+            (tmp_path / "go").touch()
+        assert running.result(PATIENCE) == [(n, n) for n in range(5)]
+    assert len(pids_in(tmp_path / "pids")) == 6
+
+    players = EngineEntrant(hash_mb=1), EngineEntrant(hash_mb=1, level=5)
+    match = Match(*players, pe.Limit(nodes=500), 12, Book(size=11))
+    remote, local = (
+        match.run(tmp_path / "dask", scheduler=address),
+        match.run(tmp_path / "local", 1),
+    )
+    assert (remote.games, remote.pairs, remote.mean_plies) == (12, local.pairs, local.mean_plies)

@@ -2,23 +2,16 @@
 
 from __future__ import annotations
 
-import math
-import os
-from pathlib import Path
-
 from pyengine._util.checks import whole
 
 MAX_WORKERS = 1024
 
 
-def available_cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+def available_cores() -> int:
     """The cores that the affinity mask and a container's quota leave to this process."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    try:
-        quota, period = map(int, quota_file.read_text().split())
-    except (OSError, ValueError):  # no container, or its quota is "max"
-        return cores or 1
-    return min(cores or 1, math.ceil(quota / period))
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 def worker_count(workers: int | None) -> int:

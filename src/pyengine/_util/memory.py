@@ -1,4 +1,7 @@
-"""How much memory this process may still take."""
+"""How much memory this process may still take.
+
+psutil would report the whole machine's, also inside a container that allows far less.
+"""
 
 from __future__ import annotations
 

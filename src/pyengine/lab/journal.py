@@ -11,10 +11,11 @@ import hashlib
 import itertools
 import json
 import os
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any, TypeVar
+
+import filelock
 
 from pyengine._native import core
 from pyengine._util.atomic import write_atomic
@@ -23,6 +24,7 @@ from pyengine.errors import FormatError, InvalidValueError
 
 VERSION = 1
 STATE, SUMMARY = "state.jsonl", "summary.json"
+_LOCK = ".lock"
 RUNS = Path("runs")
 _LONGEST_LINE = 1 << 20
 
@@ -45,12 +47,12 @@ class Journal:
         self._path = self.folder / STATE
         self._made = [each for each in (self.folder, *self.folder.parents) if not each.exists()]
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._file = self._path.open("a+b")
+        self._lock = filelock.FileLock(self.folder / _LOCK, blocking=False, thread_local=False)
         try:
-            _lock(self._file)
-        except (BlockingIOError, PermissionError):
-            self._file.close()
+            self._lock.acquire()
+        except filelock.Timeout:
             raise InvalidValueError(f"another run is using {self.folder}") from None
+        self._file = self._path.open("a+b")
 
     def entries(self, read: Callable[[dict[str, Any]], _Entry]) -> Iterator[_Entry]:
         """The work of earlier runs, each through `read`. Take all of it before adding any."""
@@ -87,8 +89,11 @@ class Journal:
         with self._file:
             empty = not self._file.seek(0, os.SEEK_END)
         if empty:
+            self._path.unlink(missing_ok=True)
+        self._lock.release()
+        if empty:
             with contextlib.suppress(OSError):
-                self._path.unlink()
+                (self.folder / _LOCK).unlink(missing_ok=True)
                 for folder in self._made:
                     folder.rmdir()
 
@@ -141,18 +146,6 @@ def _settings(line: bytes, path: Path, kind: str) -> dict[str, Any]:
     if version != VERSION:
         raise FormatError(f"{path} is from a newer pyengine (format {shown(version)})")
     return settings
-
-
-def _lock(file: IO[bytes]) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        file.seek(0)
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def _difference(saved: Any, given: Any, path: str = "") -> str | None:
