@@ -45,6 +45,8 @@ from pyengine.errors import (
 if TYPE_CHECKING:
     from pyengine.engine.batch import analyse_many
     from pyengine.engine.benchmark import Bench, bench, build_info
+    from pyengine.engine.job import Job, PoolAnalysis
+    from pyengine.engine.pool import EnginePool
     from pyengine.engine.solution import Proof, Solution, Verdict
     from pyengine.engine.swap2 import Swap2Choice
     from pyengine.formats import read_games
@@ -57,7 +59,10 @@ sys.meta_path.insert(0, OldNames())
 # Loaded on first use, to keep the import quick.
 _HOMES = {
     "Bench": "engine.benchmark",
+    "EnginePool": "engine.pool",
     "Game": "game",
+    "Job": "engine.job",
+    "PoolAnalysis": "engine.job",
     "Proof": "engine.solution",
     "Solution": "engine.solution",
     "Swap2Choice": "engine.swap2",
@@ -76,6 +81,7 @@ __all__ = [
     "Engine",
     "EngineBusyError",
     "EngineClosedError",
+    "EnginePool",
     "Error",
     "FormatError",
     "Game",
@@ -83,6 +89,7 @@ __all__ = [
     "IllegalMoveError",
     "InvalidMoveError",
     "InvalidValueError",
+    "Job",
     "Limit",
     "Line",
     "MissingExtraError",
@@ -91,6 +98,7 @@ __all__ = [
     "Outcome",
     "Params",
     "Player",
+    "PoolAnalysis",
     "Proof",
     "Result",
     "Rule",

@@ -167,9 +167,11 @@ class Engine:
         if native is not None and (task := native.task()) is not None:
             halt(task)
 
-    def new_game(self) -> None:
-        """Forget all earlier searches."""
+    def new_game(self, seed: int | None = None) -> None:
+        """Forget all earlier searches. With a `seed`, play on as a new engine with it would."""
         self._native().new_game()
+        if seed is not None:
+            self._random.seed(whole("seed", seed))
 
     def close(self) -> None:
         """Stop any search and free the hash table. Closing twice is harmless."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections import deque
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -95,7 +96,7 @@ class Search:
 
 
 class Analysis(Search):
-    """A running analysis, from `Engine.analysis`. Iterating gives a Result per depth.
+    """A running analysis, from `Engine.analysis`. `for` and `async for` give a Result per depth.
 
     The last Result is the final one, and the only one whose `stopped_by` is set.
     """
@@ -138,4 +139,30 @@ class Analysis(Search):
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def __aiter__(self) -> Analysis:
+        weakref.finalize(self, halt, self._task)  # a loop with no `with` around it may be left
+        return self
+
+    async def __anext__(self) -> Result:
+        import asyncio
+
+        try:
+            while not self.done():
+                self._collect()
+                if self._unread:
+                    break
+                await asyncio.sleep(_ASYNC_POLL_SECONDS)
+        except BaseException:
+            self.stop()
+            raise
+        if (result := next(self, None)) is None:
+            raise StopAsyncIteration
+        return result
+
+    async def __aenter__(self) -> Analysis:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
         self.stop()
