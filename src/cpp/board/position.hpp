@@ -103,6 +103,29 @@ class Position {
     }
   }
 
+  // Gives the opponent the move, as the solver does to find a threat. Needs scan(), as make() does.
+  void pass() {
+    assert(ply_ < kMaxPly);
+    const CellSet& cropped = region();
+    const Ply& from = *top_;
+    Ply& to = *++top_;
+    to.move = kNoCell;
+    to.serial = ++nodes_;
+    to.key = from.key ^ kTurnKey;
+    to.first = from.first;
+    to.last = from.last;
+    to.region = cropped;
+    to.has_region = true;
+    to.around = {};
+    ++ply_;
+    turn_ = !turn_;
+  }
+  void unpass() {
+    --top_;
+    --ply_;
+    turn_ = !turn_;
+  }
+
   PYENGINE_INLINE void scan() {
     top_->threats.scan(planes_, top_->first, top_->last);
     if (variant().rule() == Rule::kRenju) remove_fouls();
