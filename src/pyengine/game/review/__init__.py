@@ -1,0 +1,1 @@
+"""A game gone through move by move. `pyengine.review` is its public face."""

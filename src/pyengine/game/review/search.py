@@ -1,0 +1,215 @@
+"""The searches behind a review."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import math
+from collections.abc import Callable, Iterator
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from pyengine._util.checks import finite, instance
+from pyengine._util.progress import progress_bar
+from pyengine.board import Board, Move
+from pyengine.engine import MATE, Engine, Limit, Line, Score, require_limit
+from pyengine.errors import Error, InvalidValueError
+from pyengine.game.game import Game
+from pyengine.game.review.fouls import foul_after, foul_words
+from pyengine.game.review.moves import ReviewedMove, is_win
+from pyengine.game.review.report import Review
+
+if TYPE_CHECKING:
+    from threading import Event
+
+SECONDS = 8.0
+"""The most that a review with no limit takes, by default."""
+_DEPTHS = (6, 10, 12, *range(13, 21))
+_GROWTH = 1.3  # a round takes at least this many times as long as the one before
+_CHECKS = 3  # how many better moves are tried in turn against one flagged move
+_CONFIRMED = 0.05  # a better move stands if its own search lowers it by less than this
+_POLL_SECONDS = 0.02
+
+Progress = Callable[[float, Review | None], object]
+"""Takes the share of the work done, from 0 to 1, and the deepest whole review so far, if any."""
+
+
+class ReviewCancelledError(Error):
+    """A review's `cancel` event was set."""
+
+
+class _OutOfTimeError(Exception):
+    pass
+
+
+def review(
+    game: Game,
+    engine: Engine,
+    limit: Limit | None = None,
+    *,
+    seconds: float = SECONDS,
+    progress: Progress | None = None,
+    cancel: Event | None = None,
+) -> Review:
+    """Judge each move of the main line.
+
+    `limit` bounds each search: one for each position, and a few more to check a flagged move.
+    With no limit, the whole game is searched to one depth, and then again deeper, for at most
+    `seconds`. The deepest round that finished is returned; the first always finishes.
+
+    `progress` is called after each move, on this thread. Without it, a terminal shows a bar.
+    Setting `cancel`, from any thread, raises ReviewCancelledError and leaves the engine free.
+    """
+    instance("game", game, Game)
+    instance("engine", engine, Engine)
+    if limit is not None:
+        require_limit(limit)
+    if finite("seconds", seconds) <= 0:
+        raise InvalidValueError(f"seconds must be above zero, not {seconds:g}")
+    with _progress_or_bar(progress) as report:
+        reviewer = _Reviewer(game, engine, report, cancel)
+        done = reviewer.deepen(seconds) if limit is None else reviewer.round(limit)
+        report(1.0, done)
+    return done
+
+
+@contextlib.contextmanager
+def _progress_or_bar(progress: Progress | None) -> Iterator[Progress]:
+    if progress is not None:
+        yield progress
+        return
+    with progress_bar("Review", 100) as advance:
+        shown = 0
+
+        def draw(share: float, _: Review | None) -> None:
+            nonlocal shown
+            advance(round(100 * share) - shown)
+            shown = round(100 * share)
+
+        yield draw
+
+
+class _Reviewer:
+    def __init__(self, game: Game, engine: Engine, report: Progress, cancel: Event | None) -> None:
+        last = (game.mainline() or [game.root])[-1]
+        self._end, self._foul, self._outcome = game.board_at(last), foul_after(last), game.result
+        self._engine, self._report, self._cancel = engine, report, cancel
+        self._deadline = math.inf
+        self._seconds: float | None = None
+        self._latest: Review | None = None
+
+    def deepen(self, seconds: float) -> Review:
+        """Iterative deepening over the whole game, so that all its scores have one depth."""
+        deadline, self._seconds = monotonic() + seconds, seconds
+        self._latest = self.round(Limit(depth=_DEPTHS[0]))
+        self._deadline, took = deadline, 0.0
+        with contextlib.suppress(_OutOfTimeError):
+            for depth in _DEPTHS[1:]:
+                if (began := monotonic()) + _GROWTH * took > deadline:
+                    break
+                self._latest = self.round(Limit(depth=depth))
+                took = monotonic() - began
+        return self._latest
+
+    def round(self, limit: Limit) -> Review:
+        """From the last move back, so that each search finds the later ones in the hash table."""
+        board, total = self._end.copy(), len(self._end.moves)
+        foul, moves = None, []
+        if self._foul is not None:
+            best = self._search(board, limit)
+            foul = ReviewedMove(total + 1, self._foul, Score.mate(-1, board.turn), best)
+            score = best.score
+        elif total:
+            score = self._line_from(board, limit)[0]
+        for done in range(1, total + 1):
+            move = board.pop()
+            moves.append(self._judge(board, move, _a_ply_earlier(score), limit))
+            score = moves[-1].best.score
+            self._report(self._share(done / total), self._latest)
+        return Review(
+            _with_losses_carried_on(moves[::-1]),
+            depth=limit.depth if limit == Limit(depth=limit.depth) else None,
+            outcome=self._outcome,
+            foul=foul,
+            foul_words=foul_words(self._end, self._foul),
+        )
+
+    def _share(self, of_round: float) -> float:
+        if self._seconds is None:
+            return of_round
+        return min(max(1 - (self._deadline - monotonic()) / self._seconds, 0.0), 1.0)
+
+    def _judge(self, board: Board, move: Move, played: Score, limit: Limit) -> ReviewedMove:
+        """`played` comes from a search after the move, which sees further than one before it.
+
+        A rival can look better for that reason alone. So before a move is flagged, its rival is
+        searched in the same way; if that fails too, the blame passes to an earlier move.
+        """
+        number = len(board.moves) + 1
+        lines = {move: Line(move, played, [move])}
+        for _ in range(_CHECKS):
+            found = self._search(board, limit)
+            if found.move in lines and not is_win(found.score):
+                lines[found.move] = dataclasses.replace(found, score=lines[found.move].score)
+                break
+            if is_win(found.score) or not ReviewedMove(number, move, played, found).is_flagged:
+                known = lines.get(found.move, found)
+                lines[found.move] = known if known.score > found.score else found
+                break
+            lines[found.move] = self._line_of(found.move, board, limit)
+            if found.score.win_probability - lines[found.move].score.win_probability < _CONFIRMED:
+                break
+        best = max(lines.values(), key=lambda line: line.score)
+        if is_win(best.score) and not is_win(lines[move].score):  # perhaps it wins more slowly
+            slower = self._line_of(move, board, _longer(limit))
+            if is_win(slower.score):
+                lines[move], best = slower, max(slower, best, key=lambda line: line.score)
+        return ReviewedMove(number, move, lines[move].score, best)
+
+    def _line_of(self, move: Move, board: Board, limit: Limit) -> Line:
+        """A move's line, from a search of the position after it."""
+        child = board.copy()
+        child.push(move)
+        score, pv = self._line_from(child, limit)
+        return Line(move, _a_ply_earlier(score), [move, *pv])
+
+    def _line_from(self, board: Board, limit: Limit) -> tuple[Score, list[Move]]:
+        if (outcome := board.outcome()) is not None:
+            return Score(0 if outcome.winner is None else -MATE, board.turn), []
+        best = self._search(board, limit)
+        return best.score, best.pv
+
+    def _search(self, board: Board, limit: Limit) -> Line:
+        with self._engine.analysis(board, limit) as search:
+            while True:
+                if self._cancel is not None and self._cancel.is_set():
+                    raise ReviewCancelledError("the review was cancelled")
+                if monotonic() > self._deadline:
+                    raise _OutOfTimeError
+                with contextlib.suppress(TimeoutError):
+                    return search.result(_POLL_SECONDS).lines[0]
+
+
+def _longer(limit: Limit) -> Limit:
+    """About four times the work."""
+    return dataclasses.replace(
+        limit,
+        time=limit.time and 4 * limit.time,
+        nodes=limit.nodes and 4 * limit.nodes,
+        depth=limit.depth and limit.depth + 3,
+    )
+
+
+def _a_ply_earlier(score: Score) -> Score:
+    step = 0 if score.mate_plies is None else 1 if score.value > 0 else -1
+    return Score(step - score.value, score.color.opponent)
+
+
+def _with_losses_carried_on(moves: list[ReviewedMove]) -> list[ReviewedMove]:
+    """After a move that wins by force, every reply loses, even if its own search did not see it."""
+    for index in range(1, len(moves)):
+        lost, reply = moves[index - 1].after, moves[index]
+        if is_win(-lost) and not is_win(-reply.best.score):
+            best = dataclasses.replace(reply.best, score=lost)
+            moves[index] = dataclasses.replace(reply, score=min(reply.score, lost), best=best)
+    return moves
