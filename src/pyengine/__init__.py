@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from pyengine.engine.solution import Proof, Solution, Verdict
     from pyengine.engine.swap2 import Swap2Choice
     from pyengine.formats import read_games
-    from pyengine.game import Game
+    from pyengine.game import Game, Swap2
 
 __version__ = VERSION
 
@@ -65,6 +65,7 @@ _HOMES = {
     "PoolAnalysis": "engine.job",
     "Proof": "engine.solution",
     "Solution": "engine.solution",
+    "Swap2": "game",
     "Swap2Choice": "engine.swap2",
     "Verdict": "engine.solution",
     "analyse_many": "engine.batch",
@@ -106,6 +107,7 @@ __all__ = [
     "Search",
     "Solution",
     "StoppedBy",
+    "Swap2",
     "Swap2Choice",
     "Termination",
     "Tunable",

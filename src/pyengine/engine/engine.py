@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import atexit
+import contextlib
+import dataclasses
 import os
 import random
 import weakref
@@ -17,7 +19,8 @@ from pyengine.board import Board, Move, Moves, as_moves
 from pyengine.board.symmetry import symmetries_of
 from pyengine.engine.limit import Limit, require_limit
 from pyengine.engine.params import Params
-from pyengine.engine.result import Result, Score
+from pyengine.engine.ponder import LONGEST, interrupt, position_to_ponder
+from pyengine.engine.result import Result, Score, StoppedBy
 from pyengine.engine.search import Analysis, Search, finish, halt
 from pyengine.engine.settings import native_settings
 from pyengine.errors import EngineClosedError, GameOverError, InvalidValueError
@@ -41,6 +44,7 @@ class Engine:
 
     `level` (1 to 10, or None for full strength) and `seed` affect `play` only.
     `weights` is a network or pattern file to use in place of the shipped one.
+    With `pondering`, each `play` ends by calling `ponder`.
     """
 
     def __init__(
@@ -51,7 +55,12 @@ class Engine:
         level: int | None = None,
         seed: int | None = None,
         weights: str | os.PathLike[str] | None = None,
+        *,
+        pondering: bool = False,
     ) -> None:
+        self.pondering = pondering
+        self._pondered: core.Task | None = None
+        self._stops = 0
         self._threads = whole("threads", threads, 1, MAX_THREADS)
         self._hash_mb = whole("hash_mb", hash_mb, 1)
         self._random = random.Random(None if seed is None else whole("seed", seed))
@@ -97,11 +106,36 @@ class Engine:
     def play(self, board: Board, limit: Limit) -> Result:
         """Choose a move. Obeys `level`, answers a forced move at once, and picks at random among
         moves that the position's symmetry makes equal."""
-        return self._guarded(lambda: self._play(board, limit, blocking=True).result())
+        result = self._guarded(lambda: self._play(board, limit, blocking=True).result())
+        if self.pondering and result.stopped_by is not StoppedBy.STOP:
+            after = board.copy()
+            after.push(result.move)
+            self.ponder(after, *result.pv[1:2])
+        return result
 
     def start_play(self, board: Board, limit: Limit) -> Search:
         """`play` in the background. The board may be changed as soon as this returns."""
         return self._play(board, limit, blocking=False)
+
+    def ponder(
+        self, board: Board, expected: Move | str | None = None, limit: Limit = LONGEST
+    ) -> None:
+        """Think in the background while the opponent is to move on `board`: about the `expected`
+        reply, which is `pv[1]` of the engine's last Result, or else about every reply.
+
+        The next search, `new_game`, `stop` or `close` ends it, as does the limit (five minutes).
+        It does nothing below full strength, or in a finished game.
+        """
+        instance("board", board, Board)
+        instance("limit", limit, Limit)
+        position = position_to_ponder(board, expected)
+        if position is not None and (self._level or MAX_LEVEL) == MAX_LEVEL:
+            with contextlib.suppress(MemoryError):  # no move depends on it
+                self._pondered = self._start(position, limit)
+
+    @property
+    def is_pondering(self) -> bool:
+        return (task := self._pondered) is not None and not task.done()
 
     def analyse(
         self, board: Board, limit: Limit, multipv: int = 1, root_moves: Moves | None = None
@@ -143,12 +177,14 @@ class Engine:
 
         return self._guarded(search)
 
-    def swap2(self, board: Board, limit: Limit) -> Swap2Choice:
-        """Its turn in a Swap2 opening: set three stones on the empty board, or choose a colour
-        after three or five."""
+    def swap2(self, board: Board, limit: Limit, add_two: bool = True) -> Swap2Choice:
+        """Its turn in a Swap2 opening: set three stones on the empty board; after three, take a
+        colour or, with `add_two`, add two more; after five, take a colour."""
         from pyengine.engine.swap2 import choose
 
-        return choose(self.analyse, board, limit, self._random)
+        stops = self._stops
+        analyse = self._analyse_until(lambda: self._stops != stops)
+        return choose(analyse, board, limit, self._random, add_two)
 
     def evaluate(self, board: Board) -> Score:
         """The static score for the side to move, with no search."""
@@ -163,6 +199,7 @@ class Engine:
 
     def stop(self) -> None:
         """End the running search, if any, from any thread. Its caller gets the best so far."""
+        self._stops += 1
         native = self._core
         if native is not None and (task := native.task()) is not None:
             halt(task)
@@ -193,7 +230,22 @@ class Engine:
     def _native(self) -> core.Engine:
         if (native := self._core) is None:
             raise EngineClosedError("the engine is closed")
+        if (task := self._pondered) is not None:
+            halt(task)
+            self._pondered = None
         return native
+
+    def _analyse_until(self, stopped: Callable[[], bool]) -> Callable[[Board, Limit], Result]:
+        """`analyse` for a job of many searches, which a stop between two of them must end too."""
+
+        def search(board: Board, limit: Limit) -> Result:
+            running = Search(self._start(board, limit, blocking=True), board._points, board.turn)
+            if not stopped():
+                return running.result()
+            running.stop()
+            return dataclasses.replace(running.result(), stopped_by=StoppedBy.STOP)
+
+        return lambda board, limit: self._guarded(lambda: search(board, limit))
 
     def _guarded(self, search: Callable[[], _Answer]) -> _Answer:
         """Ctrl-C can land between a search's start and the wait for it: leave none running."""
@@ -227,6 +279,8 @@ class Engine:
     ) -> core.Search:
         """`level` is 0 to analyse."""
         position = _searchable(board)
+        if (task := self._pondered) is not None:
+            limit = interrupt(task, limit)
         brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES
         brief |= limit.time is not None and limit.time <= _BRIEF_SECONDS
         return self._native().search(

@@ -1,0 +1,196 @@
+"""A Swap2 opening between any two players, which ends in a `Game`."""
+
+from __future__ import annotations
+
+import random
+from typing import Any
+
+from pyengine._util.checks import instance, shown, whole
+from pyengine.board import Board, Color, Move, as_color, as_move
+from pyengine.engine import Limit, Player, require_limit
+from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, Swap2Choice, improvise
+from pyengine.errors import IllegalMoveError, InvalidValueError, NoMoveError
+from pyengine.game.game import Game
+
+_SEATS = ("The first player", "The second player")
+_DEFAULT_LIMIT = Limit(time=1)
+
+
+class Swap2:
+    """The first player sets three stones: black, white, black. The second takes a colour, or adds
+    a white and a black stone, and then the first takes a colour. White moves next.
+
+    As in a `Game`, a player of None is the caller, who acts with `push` and `take`. `board` gives
+    the size and the rule, and any stones that are set already. A player needs only `play`; one
+    that has a `swap2` method, as the engine and brains do, is asked through that.
+
+    >>> opening = Swap2(Board("h8 h9", size=15))
+    >>> opening.push("k11")
+    >>> opening.prompt()
+    'Take Black, take White, or add a white and a black stone'
+    >>> opening.take(Color.WHITE)
+    >>> opening.colors
+    (<Color.BLACK: 1>, <Color.WHITE: -1>)
+    """
+
+    def __init__(
+        self,
+        board: Board | None = None,
+        first: Player | None = None,
+        second: Player | None = None,
+        limit: Limit | None = None,
+        seed: int | None = None,
+    ) -> None:
+        board = Board() if board is None else board
+        instance("board", board, Board)
+        for seat, player in (("first", first), ("second", second)):
+            if player is not None and not callable(getattr(player, "play", None)):
+                raise TypeError(f"{seat} must be None or have a play method, not {shown(player)}")
+        if limit is not None:
+            require_limit(limit)
+        self._board = Board(size=board.size, connect=board.connect, rule=board.rule)
+        if board.root() != self._board or len(board.moves) > COUNTER_OFFER:
+            raise InvalidValueError(
+                f"a Swap2 opening starts from the empty board, with at most {COUNTER_OFFER} moves"
+            )
+        self.players = first, second
+        self.limit = limit
+        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._chosen: tuple[int, Color] | None = None  # after how many stones, and which
+        for move in board.moves:
+            self.push(move)
+
+    @property
+    def board(self) -> Board:
+        """The stones so far, as a copy."""
+        return self._board.copy()
+
+    @property
+    def is_over(self) -> bool:
+        """Are the colours settled?"""
+        return self._chosen is not None
+
+    @property
+    def seat(self) -> int:
+        """Who acts next, or who chose: 0 is the first player, and 1 the second."""
+        stones = len(self._board.moves) if self._chosen is None else self._chosen[0]
+        return int(OFFER <= stones < COUNTER_OFFER)
+
+    @property
+    def player(self) -> Player | None:
+        """The player in that seat. None is the caller."""
+        return self.players[self.seat]
+
+    @property
+    def can_push(self) -> bool:
+        return not self.is_over and len(self._board.moves) < COUNTER_OFFER
+
+    @property
+    def can_take(self) -> bool:
+        return not self.is_over and len(self._board.moves) in (OFFER, COUNTER_OFFER)
+
+    @property
+    def colors(self) -> tuple[Color, Color] | None:
+        """The first and the second player's colours, once they are settled."""
+        if self._chosen is None:
+            return None
+        taken = self._chosen[1]
+        return (taken.opponent, taken) if self.seat else (taken, taken.opponent)
+
+    def prompt(self) -> str:
+        """What is to be done next, or what was chosen, in words for a person."""
+        if self._chosen is not None:
+            return f"{_SEATS[self.seat]} takes {self._chosen[1].name.title()}"
+        if not self.can_take:
+            stones = len(self._board.moves)
+            total = OFFER if stones < OFFER else COUNTER_OFFER
+            return f"Set stone {stones + 1} of {total}, a {self._board.turn.name.lower()} one"
+        if self.can_push:
+            return "Take Black, take White, or add a white and a black stone"
+        return "Take Black or White"
+
+    def push(self, move: Move | str) -> None:
+        """Set the next stone. A fourth stone means that two are being added."""
+        if not self.can_push:
+            raise IllegalMoveError(f"no stone can be set now. {self.prompt()}")
+        self._board.push(move)
+        if self._board.is_game_over():
+            raise IllegalMoveError(f"{self._board.pop()} would end the game before it begins")
+
+    def take(self, color: Color) -> None:
+        """Choose a colour, after three stones or five. That ends the opening."""
+        color = as_color("color", color)
+        if not self.can_take:
+            raise InvalidValueError(f"no colour can be taken now. {self.prompt()}")
+        self._chosen = len(self._board.moves), color
+
+    def undo(self) -> None:
+        """Take back the choice of colour, or else the last stone; and then whatever a player did
+        before that, so that it is the caller's turn."""
+        if not self._board.moves:
+            raise NoMoveError("there is no stone to take back")
+        while True:
+            stones = len(self._board.moves) - 1 if self._chosen is None else self._chosen[0]
+            self._chosen = None
+            while len(self._board.moves) > stones:
+                self._board.pop()
+            if self.player is None or not stones:
+                return
+
+    def apply(self, choice: Swap2Choice) -> None:
+        """Carry out a whole turn, as `Engine.swap2` gives it. A refused one changes nothing."""
+        instance("choice", choice, Swap2Choice)
+        moves, stones = [as_move(move) for move in choice.moves], len(self._board.moves)
+        allowed = {0: (OFFER,), OFFER: (0, 1, 2), COUNTER_OFFER: (0, 1)}.get(stones, ())
+        if self.is_over or len(moves) not in allowed:
+            raise IllegalMoveError(
+                f"Swap2 has no turn that adds {len(moves)} to {stones} stones. {self.prompt()}"
+            )
+        after = self.board
+        for move in moves:
+            after.push(move)
+        if choice.color is not None:
+            self._chosen = stones, choice.color
+        elif after.is_game_over():
+            raise IllegalMoveError(f"{moves[-1]} would end the game before it begins")
+        self._board = after
+
+    def ask(self, limit: Limit | None = None) -> Swap2Choice:
+        """What the player whose turn it is wants to do. Nothing changes until `apply`, so this can
+        run on another thread."""
+        if self.is_over:
+            raise InvalidValueError(f"the opening is over. {self.prompt()}")
+        if (player := self.player) is None:
+            raise InvalidValueError(f"it is the caller's turn. {self.prompt()}")
+        limit = limit or self.limit or _DEFAULT_LIMIT
+        if (swap2 := getattr(player, "swap2", None)) is None:
+            return improvise(player, self.board, limit, self._random)
+        choice: Swap2Choice = swap2(self.board, limit)
+        return choice
+
+    def step(self) -> Swap2Choice:
+        """Ask the player whose turn it is, and carry out its choice."""
+        choice = self.ask()
+        self.apply(choice)
+        return choice
+
+    def play(self) -> bool:
+        """Step until the colours are settled, which gives True, or it is the caller's turn."""
+        while not self.is_over and self.player is not None:
+            self.step()
+        return self.is_over
+
+    def game(self, names: tuple[str, str] | None = None, **options: Any) -> Game:
+        """The game that follows, with each player on its colour and the choice as a comment.
+
+        `names` are the first and the second player's. The options are those of `Game`, whose clock
+        starts now.
+        """
+        if self._chosen is None or (colors := self.colors) is None:
+            raise InvalidValueError(f"the colours are not settled. {self.prompt()}")
+        black, white = self.players[:: colors[0]]
+        if names is not None:
+            options["black_name"], options["white_name"] = names[:: colors[0]]
+        game = Game(self._board, black, white, **{"limit": self.limit, **options})
+        game.mainline()[self._chosen[0] - 1].comment = f"Swap2. {self.prompt()}."
+        return game

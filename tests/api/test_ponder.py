@@ -1,0 +1,61 @@
+import pytest
+from support import QUIET, wait_until
+
+import pyengine as pe
+from pyengine import Board, Limit
+
+
+def test_it_is_off_unless_asked(engine):
+    engine.play(Board(QUIET), Limit(depth=3))
+    assert not engine.is_pondering
+    engine.pondering = True
+    engine.play(Board(QUIET), Limit(depth=3))
+    assert engine.is_pondering
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        lambda engine: engine.play(Board("a1"), Limit(time=0.001)),
+        lambda engine: engine.start_play(Board("a1"), Limit(clock=0.01)).result(),
+        lambda engine: engine.analyse(Board("a1"), Limit(depth=1)),
+        lambda engine: engine.analysis(Board("a1")).stop(),
+        lambda engine: engine.solve(Board(size=3, connect=3), Limit(nodes=9)),
+        lambda engine: engine.swap2(Board(), Limit(nodes=9)),
+        pe.Engine.new_game,
+        pe.Engine.stop,
+        pe.Engine.close,
+    ],
+)
+def test_the_next_command_ends_it(engine, command):
+    engine.ponder(Board(QUIET))
+    engine.ponder(Board(QUIET), "k10")
+    assert engine.is_pondering
+    command(engine)
+    assert not engine.is_pondering
+
+
+def test_the_expected_reply_is_answered_with_less_work(engine):
+    reply = Board(f"{QUIET} k10")
+    cold = engine.play(reply, Limit(depth=10)).nodes
+    engine.new_game()
+    engine.ponder(Board(QUIET), "k10", Limit(depth=11))
+    wait_until(lambda: not engine.is_pondering)
+    assert engine.play(reply, Limit(depth=10)).nodes < cold / 2
+
+
+def test_another_reply_gets_its_own_answer(engine):
+    board = Board("h8 a1 i8 a2 j8 a3 r18")
+    engine.ponder(board, "g8")
+    board.push("a4")
+    assert engine.play(board, Limit(depth=4)).move == pe.Move.parse("a5")
+
+
+def test_it_does_nothing_at_a_weak_level_or_in_a_finished_game(engine):
+    engine.ponder(Board("h8 a1 i8 a2 j8 a3 k8 a4 l8"))
+    engine.ponder(Board("h8 a1 i8 a2 j8 a3 k8 a4"), "l8")
+    engine.level = 5
+    engine.ponder(Board(QUIET))
+    assert not engine.is_pondering
+    with pytest.raises(pe.IllegalMoveError, match="occupied"):
+        engine.ponder(Board(QUIET), "j10")
