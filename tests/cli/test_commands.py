@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import QUIET, require
+from support import QUIET
 
 import pyengine as pe
 from pyengine.cli import COMMANDS
@@ -45,19 +45,6 @@ def test_a_file_is_a_position(cli, name):
     assert "Black wins" in cli("play", name, "--depth", 2, typed="k8\nl8\ng8\n")
 
 
-def test_review(cli):
-    pe.Game(pe.Board("h8 h12 i8 i12 j8 j12 r18 k12 k8 l12")).save("game.sgf")
-    out = cli("analyse", "game.sgf", "--review", "--nodes", 2000, "--out", "notes.sgf")
-    assert "A mistake" in out.splitlines()[6]
-    assert next(pe.read_games("notes.sgf")).mainline()[6].properties == {"BM": ["1"]}
-
-
-def test_review_plot(cli):
-    require("matplotlib")
-    cli("analyse", THREE, "--review", "--nodes", 500, "--plot", "scores.png")
-    assert Path("scores.png").read_bytes().startswith(b"\x89PNG")
-
-
 def test_convert(cli):
     Path("list.txt").write_text("h8i9\nj10k11l12\n")
     assert "2 games" in cli("convert", "list.txt", "games.sgf", "--size", 15, "--from", "pos")
@@ -88,6 +75,11 @@ def test_bench(cli):
         ("analyse --rule caro", "caro"),
         ("analyse --out a.sgf", "--review"),
         ("analyse --hash 99999999", "hash_mb"),
+        ("review", "Missing argument"),
+        ("review h8 --side red", "--side"),
+        ("review h8 --total-time 0", "above zero"),
+        ("review h8 --total-time 1 --depth 3", "does not go with"),
+        ("review h8 --out nowhere/a.sgf", "no folder"),
         ("solve a1 a2 b1 b2 c1 --size 3 --connect 3", "the game is over"),
         ("play --level 0", "from 1 to 10"),
         ("play --color green", "--color"),

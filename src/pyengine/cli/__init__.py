@@ -18,6 +18,7 @@ from pyengine.errors import Error
 COMMANDS = (
     "play",
     "analyse",
+    "review",
     "solve",
     "serve",
     "convert",

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import pyengine as pe
-from pyengine._util.extras import optional
 from pyengine.board import move_text
 from pyengine.cli import options
 
@@ -19,7 +18,7 @@ def command(
     position: options.Position = None,
     multipv: Annotated[int, typer.Option(metavar="N", help="How many best moves to show.")] = 1,
     review: Annotated[
-        bool, typer.Option("--review", help="Go through the whole game, and find the mistakes.")
+        bool, typer.Option("--review", help="Score every move. `pyengine review` says more.")
     ] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --review: write annotated SGF.")
@@ -70,25 +69,13 @@ def _analyse(board: pe.Board, engine: pe.Engine, limit: pe.Limit, multipv: int, 
         result = stream.result()
     if json:
         figures_json = {name: getattr(result, name) for name in ("depth", "nodes", "time")}
-        lines = [_line_json(line) for line in result.lines]
+        lines = [options.line_json(line) for line in result.lines]
         options.print_json(
             {**lines[0], **figures_json, "stopped_by": result.stopped_by, "lines": lines}
         )
     else:
         chance = f"{result.score.win_probability:.0%} for {board.turn}"
         print(f"Best move: {result.move} ({result.score}, {chance})")
-
-
-def _line_json(line: pe.Line) -> dict[str, Any]:
-    return {"move": line.move, **_score_json(line.score), "pv": line.pv}
-
-
-def _score_json(score: pe.Score) -> dict[str, Any]:
-    return {
-        "score": score.value,
-        "mate_plies": score.mate_plies,
-        "win_probability": round(score.win_probability, 4),
-    }
 
 
 def _review(
@@ -99,24 +86,13 @@ def _review(
     plot: Path | None,
     json: bool,
 ) -> None:
-    from pyengine import review
+    """`pyengine review`, with a plain line for each move in place of its table."""
+    from pyengine.cli import review
 
-    if not game.mainline():
-        raise pe.InvalidValueError("there are no moves to review")
-    if plot is not None:
-        optional("matplotlib", "plot")  # before the long wait
-    moves = review.review(game, engine, limit)
+    moves = review.run(game, engine, limit, out, plot)
     if json:
-        rows = [
-            {"number": each.number, "move": each.move, **_score_json(each.score)}
-            | {"mistake": each.is_mistake, "best": _line_json(each.best)}
-            for each in moves
-        ]
-        options.print_json({"moves": rows})
+        options.print_json(review.as_json(moves))
     else:
         for each in moves:
             print(f"{each.number:3}. {each.move!s:4} {each.comment()}")
-    if out is not None:
-        review.annotated(game, moves).save(out, "sgf")
-    if plot is not None:
-        review.plot(moves, plot)
+    review.write(game, moves, out, plot)

@@ -173,3 +173,23 @@ def make_engine(
 def print_json(value: object) -> None:
     """One line of JSON. Moves and other objects appear as their text."""
     print(json.dumps(value, default=str), flush=True)
+
+
+def score_json(score: pe.Score) -> dict[str, Any]:
+    return {
+        "score": score.value,
+        "mate_plies": score.mate_plies,
+        "win_probability": round(score.win_probability, 4),
+    }
+
+
+def line_json(line: pe.Line) -> dict[str, Any]:
+    return {"move": line.move, **score_json(line.score), "pv": line.pv}
+
+
+def require_folder(option: str, path: Path) -> None:
+    """Refuse a file that could not be written, before the work that would fill it."""
+    if not path.absolute().parent.is_dir():
+        raise pe.InvalidValueError(f"{option}: there is no folder {path.parent}")
+    if path.is_dir():
+        raise pe.InvalidValueError(f"{option}: {path} is a folder")

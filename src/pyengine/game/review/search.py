@@ -22,7 +22,7 @@ from pyengine.game.review.report import Review
 if TYPE_CHECKING:
     from threading import Event
 
-SECONDS = 8.0
+SECONDS = 7.0
 """The most that a review with no limit takes, by default."""
 _DEPTHS = (6, 10, 12, *range(13, 21))
 _GROWTH = 1.3  # a round takes at least this many times as long as the one before

@@ -1,0 +1,72 @@
+"""A review as text, for `pyengine review` and for the game in the terminal."""
+
+from __future__ import annotations
+
+import pyengine as pe
+from pyengine import tictactoe
+from pyengine.board import move_text
+from pyengine.game.review.words import COLORS, Names
+from pyengine.review import Judgement, Review, ReviewedMove, score_words
+
+_FAULTS = {
+    Judgement.INACCURACY: "inaccuracies",
+    Judgement.MISTAKE: "mistakes",
+    Judgement.BLUNDER: "blunders",
+    Judgement.MISSED_WIN: "missed wins",
+}
+_LINE_PLIES = 6  # what fits in 80 columns
+
+
+def names_on(board: pe.Board) -> Names:
+    """Black and White, or X and O."""
+    return tictactoe.MARKS if tictactoe.is_tictactoe(board) else COLORS
+
+
+def rows(review: Review, side: pe.Color, names: Names) -> list[str]:
+    """A heading, and a row for each move. Every percentage is for `side`."""
+
+    def chances(score: pe.Score) -> str:
+        words = score_words(score, side, names)
+        return words.split()[-1].rjust(3) if score.mate_plies is None else words
+
+    cells = [("  Move", "By", f"{names[side]}'s chances", "Judgement", "Better")]
+    for each in review.played:
+        cells.append(
+            (
+                f"{each.number:3}. {each.move}{each.judgement.mark}",
+                names[each.color],
+                chances(each.after),
+                judgement(review, each),
+                move_text(each.better[:_LINE_PLIES]),
+            )
+        )
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def judgement(review: Review, move: ReviewedMove) -> str:
+    return "foul" if move is review.foul else str(move.judgement)
+
+
+def verdict(review: Review, side: pe.Color, names: Names) -> list[str]:
+    """Sentences: each side's accuracy and errors, the turning point, and any foul."""
+    sides = []
+    for color in pe.Color:
+        if (accuracy := review.accuracy(color)) is not None:
+            counts = review.judgements(color)
+            faults = [
+                f", {counts[fault]} {fault if counts[fault] == 1 else plural}"
+                for fault, plural in _FAULTS.items()
+                if counts[fault]
+            ]
+            sides.append(f"{names[color]}: accuracy {accuracy:.0f}%{''.join(faults)}.")
+    return [*sides, *review.summary(side, names)]
+
+
+def ending(outcome: pe.Outcome | None, names: Names) -> str:
+    """The result, as a sentence."""
+    if outcome is None:
+        return "The game is unfinished."
+    if outcome.winner is None:
+        return f"{outcome}."
+    return f"{outcome}.".replace(COLORS[outcome.winner], names[outcome.winner])
