@@ -40,7 +40,7 @@ def read_text(source: Source, options: Options, notation: str | None = None) -> 
     empty = options.board()
     if notation not in ("pos", "offsets"):
         hint = "; if each line is a game, give the format pos" * (guessed and len(head) > 1)
-        yield Record(_play(source, options, empty, lines, _pos_moves, hint))
+        yield _record(_play(source, options, empty, lines, _pos_moves, hint), options)
         return
     read = _offset_moves if notation == "offsets" else _pos_moves
     for line in lines:
@@ -49,7 +49,13 @@ def read_text(source: Source, options: Options, notation: str | None = None) -> 
         except FormatError as error:
             options.refuse(error)
         else:
-            yield Record(board)
+            yield _record(board, options)
+
+
+def _record(board: Board, options: Options) -> Record:
+    game = Record(board)
+    game.assumed = options.assumed(has_size=False, has_rule=False)
+    return game
 
 
 def line_text(game: Record, notation: str, flip: bool = False) -> str:

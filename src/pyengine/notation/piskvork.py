@@ -59,7 +59,7 @@ def read_psq(source: Source, options: Options) -> Iterator[Record]:
     _keep_rest(source, game, trailer[1:] if event else trailer)
     if names:
         game.black_name, game.white_name = names[::-1] if header[3] == "1" and not event else names
-    game.event = event
+    game.event, game.assumed = event, options.assumed(True, rule is not None)
     _end_by_code(game, code)
     if verdict and event and not game.is_game_over():
         _end_by_verdict(game, verdict[1], source.name)
@@ -82,6 +82,7 @@ def read_rec(source: Source, options: Options) -> Iterator[Record]:
     board = options.board(default_side=20)
     game = _replay(source, board, moves, origin=0, guessed_size=options.size is None)
     _keep_rest(source, game, trailer)
+    game.assumed = options.assumed(has_size=False, has_rule=False)
     game.black_name, game.white_name = names[::-1] if _second_began(source.name) else names
     _end_by_code(game, code)
     yield game

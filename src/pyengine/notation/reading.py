@@ -18,7 +18,7 @@ from pyengine.notation.move_lists import read_text
 from pyengine.notation.piskvork import read_psq, read_rec
 from pyengine.notation.sgf_reader import read_sgf
 from pyengine.notation.sgf_syntax import GAME_START
-from pyengine.notation.source import Source, check_encoding, check_size
+from pyengine.notation.source import FormatWarning, Source, check_encoding, check_size
 from pyengine.notation.variant import Options
 from pyengine.record import Record
 
@@ -67,6 +67,7 @@ def make_options(
     rule: Rule | str | None,
     flip: bool,
     on_error: Callable[[FormatError], object] | None = None,
+    on_warning: Callable[[FormatWarning], object] | None = None,
 ) -> Options:
     return Options(
         None if size is None else sides(size),
@@ -74,6 +75,7 @@ def make_options(
         None if rule is None else as_rule(rule),
         flip,
         on_error,
+        on_warning=on_warning,
     )
 
 
@@ -95,7 +97,7 @@ def read_as(
     label = name or str(getattr(file, "name", "the stream"))
 
     def games_in(stream: BinaryIO) -> Iterator[Record]:
-        source = Source(stream, label, encoding)
+        source = Source(stream, label, encoding, options.on_warning)
         yield from _games(source, format or _format_of(source) or text_format, options)
 
     def games_at(path: AnyPath) -> Iterator[Record]:

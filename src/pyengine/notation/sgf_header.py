@@ -43,8 +43,10 @@ def _rule(header: dict[str, str], warn: Callable[[str], None]) -> Rule | None:
     return rule
 
 
-def empty_board(header: dict[str, str], options: Options, warn: Callable[[str], None]) -> Board:
-    """The board that the SINGLE properties describe."""
+def empty_board(
+    header: dict[str, str], options: Options, warn: Callable[[str], None]
+) -> tuple[Board, frozenset[str]]:
+    """The board that the SINGLE properties describe, and what had to be assumed."""
     if (version := _number(header, "PYFORMAT") or VERSION) > VERSION:
         raise InvalidValueError(f"written by a newer pyengine (format {version})")
     if (kind := header.get("GM", "").strip()) not in _GAMES:
@@ -56,7 +58,8 @@ def empty_board(header: dict[str, str], options: Options, warn: Callable[[str], 
             raise InvalidValueError(f"SZ must be like 15 or 7:6, with sides 3 to 32, not {given}")
         size = int(found[1]), int(found[2] or found[1])
     rule = options.rule or _rule(header, warn)
-    return options.board(size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15)
+    board = options.board(size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15)
+    return board, options.assumed(size is not None, rule is not None)
 
 
 def read_turn(value: bytes) -> Color:

@@ -24,7 +24,7 @@ _FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
 
 def read_sgf(source: Source, options: Options) -> Iterator[Record]:
     had_header = False
-    for raw in Scanner(source):
+    for raw in Scanner(source, options.refuse):
         builder = _Builder(raw, source, options)
         try:
             game = builder.build(had_header)
@@ -59,10 +59,10 @@ class _Builder:
         if follows_header and not self.has_header and not names:
             raise InvalidValueError("a variation outside any game: a bracket is wrong")
         self.offset = self._offsets.get("SZ", start)
-        board = sgf_header.empty_board(self._header, self._options, self._warn)
+        board, assumed = sgf_header.empty_board(self._header, self._options, self._warn)
         tokens, board = self._take_setup(tokens, board)
         game = Record(board)
-        vars(game).update(names)
+        vars(game).update(names, assumed=assumed)
         self._grow(game.root, board, tokens)
         game.goto((game.mainline() or [game.root])[-1])
         self._settle_result(game)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from pyengine._util.checks import shown
@@ -18,7 +18,8 @@ MAX_GAME_VALUES = 1_000_000
 """Together these keep the one game that is in memory well under 1 GB."""
 
 GAME_START = re.compile(rb"\(\s{0,99}(?:;\s{0,999}[\w;()]|[A-Z]{1,2}\[)")
-_LOOKAHEAD = 2048  # longer than any match of GAME_START, _STRAY or _STRUCTURE
+_ROOT = re.compile(rb"\(\s{0,99};[^;]{0,999}?(?<![A-Z])(?:GM|FF|SZ)\[", re.IGNORECASE)
+_LOOKAHEAD = 2048  # longer than any match of GAME_START, _ROOT, _STRAY or _STRUCTURE
 _STRAY = re.compile(rb";\s{0,99}[BWbw]\s{0,9}\[[a-zA-Z]{2}\]|\]\s{0,99}[BW]\[[a-zA-Z]{2}\]")
 _SPACE = re.compile(rb"\s*")
 # A bracket or semicolon, or a property's next value: whole if it is plain, else just opened.
@@ -45,6 +46,10 @@ class RawGame:
     def place(self, offset: int) -> str:
         lines, column = _advance(self.buffer[:offset], self.lines_before, self.columns_before)
         return f"game {self.number}, line {lines + 1}, column {column + 1}"
+
+
+class _SyntaxError(Exception):
+    """The place and the cause."""
 
 
 class _CutShortError(Exception):
@@ -87,8 +92,9 @@ def _value_end(buffer: bytes, start: int) -> int:
 class Scanner:
     """Holds one game and a chunk or two, however long the stream is."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, refuse: Callable[[FormatError], None]) -> None:
+        """`refuse` gets each fault of syntax. If it returns, the scan goes on at the next game."""
+        self._source, self._refuse = source, refuse
         self._buffer = b""
         self._at = 0
         self._lines = self._column = 0
@@ -96,9 +102,23 @@ class Scanner:
 
     def __iter__(self) -> Iterator[RawGame]:
         number = 1
-        while self._find_game(number):
-            yield self._game(number)
-            number += 1
+        while True:
+            try:
+                if not self._find_game(number):
+                    return
+                number += 1
+                yield self._game(number - 1)
+            except _SyntaxError as fault:
+                self._refuse(self._source.error(*fault.args))
+                self._skip_to_root()
+
+    def _skip_to_root(self) -> None:
+        """Once the brackets cannot be trusted, only its header tells a game from a variation."""
+        self._at += 1
+        while not (root := _ROOT.search(self._buffer, self._at)) and not self._exhausted:
+            self._at = max(self._at, len(self._buffer) - _LOOKAHEAD)
+            self._refill(CHUNK_BYTES)
+        self._at = root.start() if root else len(self._buffer)
 
     def _refill(self, wanted: int) -> None:
         """Drop what is done with, and read until `wanted` bytes lie ahead."""
@@ -124,7 +144,8 @@ class Scanner:
             stop = start.start() if start else len(self._buffer)
             if stray := _STRAY.search(self._buffer, self._at, stop):
                 place = self._blank(max(1, number - 1)).place(stray.start())
-                raise self._source.error(place, "a move outside any game: a bracket is wrong")
+                self._at = stray.start()
+                raise _SyntaxError(place, "a move outside any game: a bracket is wrong")
             if start:
                 self._at = stop
                 return True
@@ -196,5 +217,5 @@ class Scanner:
         found = shown(rest.splitlines()[0].decode(errors="replace"), 20)
         raise self._fault(game, at, f"expected a property or one of ; ( ), but found {found}")
 
-    def _fault(self, game: RawGame, offset: int, cause: str) -> FormatError:
-        return self._source.error(game.place(offset), cause)
+    def _fault(self, game: RawGame, offset: int, cause: str) -> _SyntaxError:
+        return _SyntaxError(game.place(offset), cause)

@@ -6,7 +6,7 @@ import codecs
 import itertools
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 from pyengine._util.checks import shown
@@ -43,10 +43,15 @@ class Source:
     """A binary stream, as bytes in which ASCII is ASCII: UTF-16 and UTF-32 arrive as UTF-8."""
 
     def __init__(
-        self, file: BinaryIO, name: str, encoding: str | None = None, limit: int = MAX_FILE_BYTES
+        self,
+        file: BinaryIO,
+        name: str,
+        encoding: str | None = None,
+        on_warning: Callable[[FormatWarning], object] | None = None,
     ) -> None:
         self.name = printable(name)
-        raw = self._read(file, limit)
+        self._on_warning = on_warning or warnings.warn
+        raw = self._read(file, MAX_FILE_BYTES)
         start = next(raw, b"")
         marked = start.startswith(codecs.BOM_UTF8)
         codec = None if marked else charsets.wide_codec(start) or encoding
@@ -63,7 +68,7 @@ class Source:
         return FormatError(f"{self.name}{', ' * bool(place)}{place}: {cause}")
 
     def warn(self, place: str, cause: str) -> None:
-        warnings.warn(str(self.error(place, cause)), FormatWarning, stacklevel=2)
+        self._on_warning(FormatWarning(str(self.error(place, cause))))
 
     def codec(self, place: str, text: bytes, declared: str | None = None) -> str:
         """The codec of `text`, which is all that belongs together; warns if nothing fits."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pyengine._util.checks import shown
 from pyengine.board import Board, Move, Rule, Termination
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
+from pyengine.notation.source import FormatWarning
 
 _CODES = {"0": Rule.FREESTYLE, "1": Rule.STANDARD, "4": Rule.RENJU}
 _CARO = re.compile(r"(?<![a-z])caro(?![a-z])|^[89]$")
@@ -44,6 +45,7 @@ class Options:
     on_error: Callable[[FormatError], object] | None = None
     fallback: Board | None = None
     """Its size and rule replace the defaults, and give way to the file's."""
+    on_warning: Callable[[FormatWarning], object] | None = None
 
     def board(
         self,
@@ -70,6 +72,11 @@ class Options:
             connect=(self.connect or 5) if connect is None else connect,
             rule=self.rule or rule or Rule.FREESTYLE,
         )
+
+    def assumed(self, has_size: bool, has_rule: bool) -> frozenset[str]:
+        """What neither the file nor the caller has said: see `Record.assumed`."""
+        known = {"size": has_size or self.size, "rule": has_rule or self.rule}
+        return frozenset(name for name, given in known.items() if not given)
 
     def refuse(self, error: FormatError) -> None:
         """Give up on one game of several: raise, unless the caller wants to go on."""

@@ -29,6 +29,9 @@ _Self = TypeVar("_Self", bound="Record")
 class Record:
     """What a game file holds. It has no players, and its clock does not run: `Game` adds those."""
 
+    assumed: frozenset[str] = frozenset()
+    """Which of "size" and "rule" are defaults, since neither the file nor its reader gave them."""
+
     def __init__(
         self,
         board: Board | None = None,
