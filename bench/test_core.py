@@ -74,12 +74,10 @@ def test_time_to_find_a_forced_win(benchmark):
 def test_cpu_level(benchmark, boards, level):
     # The API holds one level for the life of a process, so this goes beneath it.
     core = importlib.import_module(f"pyengine._native._core_{level}")
-    patterns, network = (
-        (SHIPPED / f"{name}.weights").read_bytes()[20:] for name in ("patterns", "network")
-    )
-    weights = core.PatternWeights(patterns), core.NetworkWeights(network)
-    settings, engine = core.Settings(2, True, 1.0, 0, {}, *weights), core.Engine(1, 16)
-    board = core.Board(18, 18, 5, 0, [], [], False)
+    files = (SHIPPED / f"{name}.weights" for name in ("patterns", "network"))
+    weights = (core.parse_weights(file.read_bytes()) for file in files)
+    settings, engine = core.Settings(2, True, 1.0, "auto", {}, *weights), core.Engine(1, 16)
+    board = core.Board(18, 18, 5, "freestyle", [], [], False)
     for move in boards[0].moves:
         board.push(move.x, move.y)
 

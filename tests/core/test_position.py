@@ -9,7 +9,8 @@ from support import VARIANTS, clustered_game, probe
 import pyengine as pe
 from pyengine.board.symmetry import symmetries
 
-DOUBLE, FOUR, FOUR_THREE, UNSTOPPABLE, WIN = THREATS = 1, 2, 3, 4, 8
+THREATS = "double", "four", "four-three", "unstoppable", "win"
+DOUBLE, FOUR, FOUR_THREE, UNSTOPPABLE, WIN = THREATS
 
 
 def threats_at(reference, point, color):

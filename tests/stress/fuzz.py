@@ -61,7 +61,7 @@ def read_weights(data, scratch):
     if sum(data[-99:]) % 2 or data[10:11] not in (b"\1", b"\2"):
         scratch.write_bytes(data)
     else:
-        scratch.write_bytes(encode_weights(Kind(data[10]), data[20:]))
+        scratch.write_bytes(encode_weights(list(Kind)[data[10] - 1], data[20:]))
     board = pe.Board("j10 k11 l10 k9 k10 i10")
     assert board.is_legal(pe.Engine(1, 1, weights=scratch).play(board, pe.Limit(nodes=300)).move)
 

@@ -7,6 +7,7 @@
 #include <exception>
 #include <vector>
 
+#include "bindings/names.hpp"
 #include "board/types.hpp"
 
 namespace pyengine::bindings {
@@ -18,6 +19,7 @@ void bind_engine(py::module_& module);
 void bind_probe(py::module_& module);
 void bind_solver(py::module_& module);
 void bind_training(py::module_& module);
+void bind_weights(py::module_& module);
 
 template <typename Cells>
 std::vector<int> indices(const Variant& variant, const Cells& cells) {

@@ -21,9 +21,9 @@ int stone_at(const Board& board, Cell cell) {
          static_cast<int>(board.lines().holds(cell, kWhite));
 }
 
-Board make_board(int width, int height, int connect, int rule, const std::vector<int>& black,
+Board make_board(int width, int height, int connect, Rule rule, const std::vector<int>& black,
                  const std::vector<int>& white, bool white_to_move) {
-  const Variant variant(width, height, connect, static_cast<Rule>(rule));
+  const Variant variant(width, height, connect, rule);
   if (black.empty() && white.empty() && !white_to_move) return Board(variant);
   return {variant, black, white, white_to_move ? kWhite : kBlack};
 }
@@ -36,21 +36,18 @@ void bind_board(py::module_& module) {
       .def(py::init(&make_board), arg("width"), arg("height"), arg("connect"), arg("rule"),
            arg("black"), arg("white"), arg("white_to_move"))
       .def("copy", [](const Board& board) { return board; })
-      // The new State, or minus the Refusal: one call serves both push() and outcome().
+      // The Refusal if there is one, or else the new State: one call serves both push() and
+      // outcome().
       .def(
           "push",
           [](Board& board, int x, int y) {
             const Refusal refusal = board.push(x, y);
-            return refusal == Refusal::kNone ? static_cast<int>(board.state())
-                                             : -static_cast<int>(refusal);
+            return refusal == Refusal::kNone ? py::cast(board.state()) : py::cast(refusal);
           },
           arg("x"), arg("y"))
       .def("pop", [](Board& board) { board.pop(); })
-      .def(
-          "refusal",
-          [](const Board& board, int x, int y) { return static_cast<int>(board.refusal(x, y)); },
-          arg("x"), arg("y"))
-      .def("state", [](const Board& board) { return static_cast<int>(board.state()); })
+      .def("refusal", &Board::refusal, arg("x"), arg("y"))
+      .def("state", &Board::state)
       .def(
           "stone",
           [](const Board& board, int index) {

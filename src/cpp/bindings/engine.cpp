@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "bindings/bindings.hpp"
+#include "solver/solve_task.hpp"
 
 namespace pyengine::bindings {
 namespace {
@@ -22,7 +23,7 @@ py::tuple to_python(const Variant& variant, const Report& report) {
     lines.append(py::make_tuple(line.score, indices(variant, line.moves)));
   }
   return py::make_tuple(lines, report.depth, report.nodes, report.evaluations, report.seconds,
-                        static_cast<int>(report.stopped_by));
+                        report.stopped_by);
 }
 
 py::list list_tunables() {
@@ -35,7 +36,7 @@ py::list list_tunables() {
 }
 
 std::shared_ptr<Settings> make_settings(int crop_margin, bool selective, double defence,
-                                        int evaluation,
+                                        Evaluation evaluation,
                                         const std::map<std::string, int, std::less<>>& tuning,
                                         std::shared_ptr<PatternWeights> patterns,
                                         std::shared_ptr<NetworkWeights> network) {
@@ -43,7 +44,7 @@ std::shared_ptr<Settings> make_settings(int crop_margin, bool selective, double 
   settings->crop_margin = crop_margin;
   settings->selective = selective;
   settings->defence = static_cast<int>(defence * Settings::kEvenStyle);
-  settings->evaluation = static_cast<Evaluation>(evaluation);
+  settings->evaluation = evaluation;
   for (const TunableInfo& info : kTunables) {
     const auto given = tuning.find(info.name);
     if (given != tuning.end()) settings->tunables.*info.field = given->second;
@@ -66,19 +67,13 @@ std::shared_ptr<SearchTask> start_search(Engine& engine, const Board& board,
                   .stream = stream};
   for (const int index : root_moves) request.root_moves.push_back(board.variant().cell_at(index));
   auto task = engine.prepare(board, std::move(settings), std::move(request));
-  if (on_this_thread) {
+  if (on_this_thread || task->is_tiny()) {
     engine.adopt(task);
     without_gil([&] { task->run(); });
   } else {
     engine.launch(task);
   }
   return task;
-}
-
-template <typename Weights>
-void bind_weights(py::module_& module, const char* name) {
-  py::class_<Weights, std::shared_ptr<Weights>>(module, name, py::module_local())
-      .def(py::init<std::string_view>(), py::arg("payload"));
 }
 
 void bind_tasks(py::module_& module) {
@@ -117,13 +112,13 @@ void bind_tasks(py::module_& module) {
 void bind_engine(py::module_& module) {
   using py::arg;
   module.def("tunables", &list_tunables);
-  bind_weights<PatternWeights>(module, "PatternWeights");
-  bind_weights<NetworkWeights>(module, "NetworkWeights");
   py::class_<Settings, std::shared_ptr<Settings>>(module, "Settings", py::module_local())
       .def(py::init(&make_settings), arg("crop_margin"), arg("selective"), arg("defence"),
            arg("evaluation"), arg("tuning"), arg("patterns").none(false), arg("network"));
   bind_tasks(module);
 
+  const py::class_<Engine::Hold, std::shared_ptr<Engine::Hold>> hold(module, "Hold",
+                                                                     py::module_local());
   py::class_<Engine>(module, "Engine", py::module_local())
       .def(py::init<int, std::size_t>(), arg("threads"), arg("hash_mb"))
       .def("search", &start_search, arg("board"), arg("settings"), arg("limit"), arg("multipv"),
@@ -134,6 +129,7 @@ void bind_engine(py::module_& module) {
              const LimitTuple& limit) { return engine.solve(board, settings, to_limits(limit)); },
           arg("board"), arg("settings"), arg("limit"))
       .def("task", &Engine::task)
+      .def("stopping", &Engine::stopping)
       .def("evaluate", &Engine::evaluate, arg("board"), arg("settings"))
       .def("new_game", &Engine::new_game)
       .def("after_fork", &Engine::after_fork);

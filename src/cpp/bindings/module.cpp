@@ -1,5 +1,5 @@
-#include "bindings/bindings.hpp"
 #include "base/task.hpp"
+#include "bindings/bindings.hpp"
 
 namespace {
 
@@ -30,6 +30,7 @@ PYBIND11_MODULE(PYENGINE_MODULE, module) {
   module.attr("LEVEL") = PYENGINE_LEVEL;
   module.attr("COMPILER") = PYENGINE_COMPILER;
   bind_board(module);
+  bind_weights(module);
   bind_engine(module);
   bind_probe(module);
   bind_solver(module);

@@ -25,12 +25,11 @@ class Probe {
   }
   [[nodiscard]] Key key() const { return position_.key(); }
 
-  [[nodiscard]] std::vector<int> threats(bool white, int threat) const {
+  [[nodiscard]] std::vector<int> threats(bool white, Threat threat) const {
     MoveList cells;
     const Color color = white ? kWhite : kBlack;
-    if (position_.threats().any(color, static_cast<Threat>(threat))) {
-      position_.threats().for_each(color, static_cast<Threat>(threat),
-                                   [&](Cell cell) { cells.add(cell); });
+    if (position_.threats().any(color, threat)) {
+      position_.threats().for_each(color, threat, [&](Cell cell) { cells.add(cell); });
     }
     return indices(position_.variant(), cells);
   }

@@ -1,5 +1,6 @@
 #include "board/board.hpp"
 
+#include <cassert>
 #include <stdexcept>
 
 #include "board/renju.hpp"
@@ -50,6 +51,12 @@ std::string Board::legal_mask() const {
   return mask;
 }
 
+Cell Board::some_legal_move() const {
+  assert(state_ == State::kPlaying);
+  if (variant().has_fouls(turn_)) return legal_for_black_;
+  return variant().cell_at(static_cast<int>(vacant_.find('\1')));
+}
+
 Refusal Board::push(int x, int y) {
   const Refusal refused = refusal(x, y);
   if (refused != Refusal::kNone) return refused;
@@ -69,6 +76,7 @@ Cell Board::pop() {
   turn_ = !turn_;
   flip(cell, turn_);
   state_ = State::kPlaying;
+  legal_for_black_ = cell;
   return cell;
 }
 
@@ -125,12 +133,14 @@ Refusal Board::foul(Cell cell) const {
   }
 }
 
-State Board::state_without_winner() const {
+State Board::state_without_winner() {
   if (empty_cells_ == 0) return State::kFull;
   if (!variant().has_fouls(turn_)) return State::kPlaying;
   for (int index = 0; index < variant().area(); ++index) {
     const Cell cell = variant().cell_at(index);
-    if (lines_.is_empty(cell) && foul(cell) == Refusal::kNone) return State::kPlaying;
+    if (!lines_.is_empty(cell) || foul(cell) != Refusal::kNone) continue;
+    legal_for_black_ = cell;
+    return State::kPlaying;
   }
   return State::kNoLegalMove;
 }

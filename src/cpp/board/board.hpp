@@ -48,6 +48,8 @@ class Board {
   }
   // A byte per point, in reading order: 1 where the side to move may play.
   [[nodiscard]] std::string legal_mask() const;
+  // One of the legal moves, at no cost, while the game goes on.
+  [[nodiscard]] Cell some_legal_move() const;
   // Plays the move, or changes nothing and says why not.
   Refusal push(int x, int y);
   // Takes back the last move; kNoCell if there is none.
@@ -66,7 +68,7 @@ class Board {
   [[nodiscard]] Run winning_run(Cell through, Color color) const;
   [[nodiscard]] Run winning_run(Color color) const;
   [[nodiscard]] Refusal foul(Cell cell) const;
-  [[nodiscard]] State state_without_winner() const;
+  [[nodiscard]] State state_without_winner();
 
   void flip(Cell cell, Color color);
 
@@ -74,6 +76,7 @@ class Board {
   std::string vacant_;  // legal_mask(), but for fouls and the game's end
   std::vector<Cell> moves_;
   int empty_cells_;
+  Cell legal_for_black_ = 0;  // in renju, on Black's turn: the move that shows it has one
   Color turn_ = kBlack;
   State state_ = State::kPlaying;
 };

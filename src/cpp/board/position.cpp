@@ -5,6 +5,7 @@
 namespace pyengine {
 
 void Position::reset(const Board& board, Crop crop) {
+  assert(board.state() == State::kPlaying);
   const Variant& variant = board.variant();
   if (variant != lines_.variant()) {
     for (auto& plane : planes_) plane.clear();
@@ -75,9 +76,20 @@ void Position::add_moves(MoveList& moves, Scope scope) {
   }
 }
 
+bool Position::has_lasting_moves() const {
+  int wanted = 5;  // the four stones to come may take four of them
+  for (int word = 0; word < end_ / 64; ++word) {
+    for (std::uint64_t cells = empty_.words[word]; cells != 0; cells &= cells - 1) {
+      const Cell cell = 64 * word + std::countr_zero(cells);
+      if (stays_legal(lines_, cell) && --wanted == 0) return true;
+    }
+  }
+  return false;
+}
+
 void Position::remove_fouls() {
   top_->threats.remove_fouls(
-      [&](Cell cell) { return foul_at(lines_, *table_, cell) == Foul::kNone; });
+      [&](Cell cell) { return foul_at(lines_, *table_, cell, &watchdog_) == Foul::kNone; });
 }
 
 }  // namespace pyengine

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/watchdog.hpp"
 #include "board/board.hpp"
 #include "board/cells.hpp"
 #include "board/lines.hpp"
@@ -90,6 +91,7 @@ class Position {
 
   // Takes back make(). The earlier threats() are valid again.
   PYENGINE_INLINE void unmake() {
+    assert(ply_ > 0);
     const Ply& undone = *top_--;
     --ply_;
     turn_ = !turn_;
@@ -144,6 +146,20 @@ class Position {
   [[nodiscard]] bool is_forbidden(Cell cell) const {
     return variant().has_fouls(turn_) && threats().fouls().contains(cell);
   }
+
+  // Has the side to move no legal move, so that the game is drawn? Needs scan().
+  [[nodiscard]] bool has_no_move() const {
+    return empty_cells_ == (variant().has_fouls(turn_) ? threats().fouls().size() : 0);
+  }
+  // Renju: might every empty cell be forbidden to `color` by its third turn from now? That is a
+  // draw, so no threat against `color` is then sure to win. Errs towards true.
+  [[nodiscard]] bool may_run_out(Color color) const {
+    return variant().has_fouls(color) && !has_lasting_moves();
+  }
+
+  // Judging renju's fouls can take any time at all. Once this is started, reset() and scan() may
+  // throw Interrupted. The moves made still stand, and can be taken back.
+  [[nodiscard]] Watchdog& watchdog() { return watchdog_; }
 
   // The cells within the crop of any stone, the stones' own included.
   [[nodiscard]] const CellSet& region();
@@ -210,12 +226,14 @@ class Position {
   }
 
   void remove_fouls();
+  [[nodiscard]] bool has_lasting_moves() const;
 
   Planes planes_{};
   CellSet empty_;
   Lines lines_;
   Stencils stencils_;
   NeighbourSteps plane_steps_{};  // each within the plane of its own direction
+  Watchdog watchdog_;
   std::vector<Ply> plies_;
   Ply* top_ = nullptr;
   const PatternTable* table_ = nullptr;

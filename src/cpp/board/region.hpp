@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <vector>
 
-#include "board/cells.hpp"
 #include "base/simd.hpp"
+#include "board/cells.hpp"
 #include "board/types.hpp"
 
 namespace pyengine {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "base/watchdog.hpp"
 #include "board/lines.hpp"
 #include "board/patterns.hpp"
 
@@ -11,7 +12,14 @@ namespace pyengine {
 enum class Foul : std::uint8_t { kNone, kOverline, kDoubleFour, kDoubleThree };
 
 // The foul that a black stone on this empty cell would be. An exact five outranks every foul.
-// A three counts only if a legal move, other than a five, makes it a straight four.
-[[nodiscard]] Foul foul_at(const Lines& lines, const PatternTable& table, Cell cell);
+// A three counts only if a legal move, other than a five, makes it a straight four. That move
+// may be a double three in its turn, so on a contrived board the question branches without end in
+// sight. Each step of it ticks the watchdog.
+[[nodiscard]] Foul foul_at(const Lines& lines, const PatternTable& table, Cell cell,
+                           Watchdog* watchdog = nullptr);
+
+// True only if Black may still play this empty cell after any two more black stones, and any
+// white ones, are placed elsewhere.
+[[nodiscard]] bool stays_legal(const Lines& lines, Cell cell);
 
 }  // namespace pyengine

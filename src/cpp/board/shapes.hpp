@@ -10,8 +10,8 @@
 #include <array>
 #include <cstdint>
 
-#include "board/lines.hpp"
 #include "base/simd.hpp"
+#include "board/lines.hpp"
 
 namespace pyengine {
 

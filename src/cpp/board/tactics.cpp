@@ -99,6 +99,10 @@ int defences(const Position& position, MoveList& moves) {
     if (stop_all(position, kFourThree, stop_four_three, moves)) plies = 6;
   }
   if (plies == 0) return 0;
+  if (position.may_run_out(us)) {
+    moves.clear();
+    return 0;
+  }
   moves.keep_if(
       [&](Cell cell) { return !threats.at(cell, us, kFour) && !position.is_forbidden(cell); });
   if (threats.any(us, kFour)) threats.for_each(us, kFour, [&](Cell cell) { moves.add(cell); });

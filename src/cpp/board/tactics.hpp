@@ -40,11 +40,13 @@ struct Forced {
 }
 
 // Fives, the opponent's fours, and wins within five plies that one look at a cell shows.
+// Where Black may run out of legal moves in renju, White's wins are left to the search.
 [[nodiscard]] PYENGINE_INLINE Forced judge(const Position& position) {
   const Threats& threats = position.threats();
   const Color us = position.turn();
   if (threats.any(us, kWin)) return {.plies = 1, .move = threats.first(us, kWin)};
   if (threats.any(!us, kWin)) {
+    if (position.has_no_move()) return {};
     Forced forced;
     threats.for_each(!us, kWin, [&](Cell cell) {
       forced = {.plies = forced.move == kNoCell ? 0 : -2, .move = cell};
@@ -52,8 +54,9 @@ struct Forced {
     if (position.is_forbidden(forced.move)) forced.plies = -2;
     return forced;
   }
+  if (!threats.any(us, kUnstoppable) && !threats.any(us, kDouble)) return {};
+  if (position.may_run_out(!us)) return {};
   if (threats.any(us, kUnstoppable)) return {.plies = 3, .move = threats.first(us, kUnstoppable)};
-  if (!threats.any(us, kDouble)) return {};
   // Fouls can spoil Black's follow-up, and give White something faster: leave those to the search.
   if (position.variant().rule() == Rule::kRenju && (us == kBlack || !threats.fouls().empty())) {
     return {};
@@ -72,8 +75,8 @@ struct Forced {
 // leaves out.
 [[nodiscard]] inline Forced short_win(const Position& position) {
   const Forced forced = judge(position);
-  if (forced.move != kNoCell) return forced;
   const Color us = position.turn();
+  if (forced.move != kNoCell || position.may_run_out(!us)) return forced;
   const Cell cell = position.threats().find(
       us, kFourThree, [&](Cell at) { return four_three_wins(position, at, us); });
   return {.plies = cell == kNoCell ? 0 : 5, .move = cell};

@@ -4,9 +4,9 @@
 #include <array>
 #include <cstdint>
 
+#include "base/simd.hpp"
 #include "board/cells.hpp"
 #include "board/patterns.hpp"
-#include "base/simd.hpp"
 
 namespace pyengine {
 

@@ -1,9 +1,16 @@
 #include "engine/engine.hpp"
 
+#include <cassert>
+
+#include "eval/weights_file.hpp"
+#include "search/workspace.hpp"
+#include "solver/solve_task.hpp"
+
 namespace pyengine {
 namespace {
 
 void require_evaluation(const Board& board, const Settings& settings) {
+  assert(board.state() == State::kPlaying && settings.patterns);
   if (settings.evaluation == Evaluation::kNetwork && !settings.uses_network(board.variant())) {
     throw std::invalid_argument(
         "the network plays only five in a row, on boards from 5x5: use evaluation='auto'");
@@ -18,14 +25,56 @@ void abandon(std::shared_ptr<T> object) {
 
 }  // namespace
 
+struct Engine::Scratch {
+  Position position;
+  Evaluator evaluator;
+};
+
+std::shared_ptr<Settings> load_settings(const std::string& data_folder) {
+  auto settings = std::make_shared<Settings>();
+  for (const char* name : {"/patterns.weights", "/network.weights"}) {
+    const Weights weights = load_weights(data_folder + name);
+    if (const auto* patterns = std::get_if<std::shared_ptr<PatternWeights>>(&weights)) {
+      settings->patterns = *patterns;
+    } else {
+      settings->network = std::get<std::shared_ptr<NetworkWeights>>(weights);
+    }
+  }
+  return settings;
+}
+
+Engine::Engine(int threads, std::size_t hash_mb)
+    : workspace_(std::make_shared<Workspace>(threads, hash_mb)), hash_mb_(hash_mb) {
+  assert(threads > 0);
+}
+
+Engine::~Engine() = default;
+
+Report Engine::search(const Board& board, std::shared_ptr<const Settings> settings,
+                      Request request) {
+  const auto task = prepare(board, std::move(settings), std::move(request));
+  adopt(task);
+  task->run();
+  return task->result();
+}
+
+std::shared_ptr<Engine::Hold> Engine::stopping() {
+  auto hold = hold_.lock();
+  if (!hold) hold_ = hold = std::make_shared<Hold>();
+  if (task_) task_->stop();
+  return hold;
+}
+
 void Engine::launch(std::shared_ptr<Task> task) {
   retire_task();
+  if (!hold_.expired()) task->stop();
   task->start();
   task_ = std::move(task);
 }
 
 void Engine::adopt(std::shared_ptr<Task> task) {
   retire_task();
+  if (!hold_.expired()) task->stop();
   task_ = std::move(task);
 }
 
@@ -43,6 +92,7 @@ std::shared_ptr<SolveTask> Engine::solve(const Board& board, const Settings& set
                                          const Limits& limits) {
   new_game();
   settings_ = nullptr;
+  workspace_->table.make_room(UINT64_MAX);
   auto task = std::make_shared<SolveTask>(workspace_, settings, board, limits, hash_mb_ << 20);
   launch(task);
   return task;
@@ -58,11 +108,11 @@ int Engine::evaluate(const Board& board, const Settings& settings) {
 
 void Engine::new_game() {
   require_idle();
-  workspace_->table.clear();
-  for (const auto& searcher : workspace_->searchers) searcher->forget();
+  workspace_->clear();
 }
 
 void Engine::after_fork() {
+  hold_.reset();
   if (!task_) return;
   // Even a finished task may have a thread that was never joined, or a mutex that is still held.
   const bool running = !task_->done();
@@ -70,10 +120,9 @@ void Engine::after_fork() {
   abandon(std::move(task_));
   task_ = nullptr;
   if (!running) return;
-  for (auto& searcher : workspace_->searchers) {  // any of them may be halfway through a change
-    abandon(std::shared_ptr<Searcher>(std::move(searcher)));
-    searcher = std::make_unique<Searcher>(workspace_->table);
-  }
+  // The abandoned task keeps the old one, any part of which may be halfway through a change.
+  const auto threads = static_cast<int>(workspace_->searchers.size());
+  workspace_ = std::make_shared<Workspace>(threads, hash_mb_);
 }
 
 // Only the current task ever holds a thread.

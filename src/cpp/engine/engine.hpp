@@ -3,16 +3,28 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "engine/search_task.hpp"
-#include "solver/solve_task.hpp"
 
 namespace pyengine {
 
+class SolveTask;
+
 class Engine {
  public:
-  Engine(int threads, std::size_t hash_mb)
-      : workspace_(std::make_shared<Workspace>(threads, hash_mb)), hash_mb_(hash_mb) {}
+  // Keeps an engine stopped for as long as it lives: see stopping().
+  struct Hold {};
+
+  // `hash_mb` is the most that the transposition table grows to. Throws std::bad_alloc.
+  Engine(int threads, std::size_t hash_mb);
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
+
+  // A whole search, on this thread. Throws BusyError.
+  [[nodiscard]] Report search(const Board& board, std::shared_ptr<const Settings> settings,
+                              Request request);
 
   // The latest task, finished or not; null before the first.
   [[nodiscard]] const std::shared_ptr<Task>& task() const { return task_; }
@@ -29,16 +41,17 @@ class Engine {
   [[nodiscard]] std::shared_ptr<SolveTask> solve(const Board& board, const Settings& settings,
                                                  const Limits& limits);
 
+  // Tells the running task to stop, and does not wait. While the Hold lives, every new task is
+  // stopped too, so a stop cannot be lost by coming just before the search that it was meant for.
+  [[nodiscard]] std::shared_ptr<Hold> stopping();
+
   [[nodiscard]] int evaluate(const Board& board, const Settings& settings);
   void new_game();
   // In the child of a fork: lets go of a task whose threads no longer exist.
   void after_fork();
 
  private:
-  struct Scratch {
-    Position position;
-    Evaluator evaluator;
-  };
+  struct Scratch;
 
   void retire_task();
   void require_idle() const;
@@ -47,7 +60,11 @@ class Engine {
   std::shared_ptr<const Settings> settings_;  // those that the hash table was filled under
   std::shared_ptr<Task> task_;
   std::unique_ptr<Scratch> scratch_;  // lets evaluate() run beside a search
+  std::weak_ptr<Hold> hold_;
   std::size_t hash_mb_;
 };
+
+// The default settings, with the weights files in this folder. Throws std::invalid_argument.
+[[nodiscard]] std::shared_ptr<Settings> load_settings(const std::string& data_folder);
 
 }  // namespace pyengine

@@ -1,15 +1,30 @@
 #include "engine/search_task.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <mutex>
 
-#include "search/root_moves.hpp"
 #include "base/threads.hpp"
+#include "search/root.hpp"
+#include "search/root_moves.hpp"
+#include "search/workspace.hpp"
 
 namespace pyengine {
 namespace {
 
-constexpr std::uint64_t kNodesPerPoll = 512;
+constexpr StoppedBy kGoOn = StoppedBy::kRunning;
+constexpr std::uint64_t kNodesPerPoll = 128;
+
+// Whatever the limits say, a search may do this much work to finish depth 1, so that it has a real
+// score. That is a millisecond or two, and only a contrived position needs more.
+constexpr std::uint64_t kGraceNodes = 2'000;
+constexpr int kGraceFoulTests = 20'000;
+
+// For sizing the transposition table.
+constexpr std::uint64_t kFewNodes = 1'000;
+constexpr double kManyNodes = 1e15;
+constexpr double kNodesPerSecond = 2e6;
+
 constexpr int kForcedDepth = 4;       // how far `play` looks when it has no choice
 constexpr int kSteadyMateDepths = 3;  // depths spent looking for a faster mate
 
@@ -17,6 +32,26 @@ constexpr int kSteadyMateDepths = 3;  // depths spent looking for a faster mate
 double unrest(int steady_depths, int fall) {
   return std::max(0.7, 1.5 - 0.15 * steady_depths) * (1 + std::clamp(fall, 0, 150) / 200.0);
 }
+
+bool is_low_level(int level) {
+  const std::uint64_t nodes = node_limit_of(level);
+  return nodes != 0 && nodes <= kFewNodes;
+}
+
+// Keeps a searcher's watchdog running for as long as it lives.
+class Watch {
+ public:
+  Watch(Searcher& searcher, std::function<bool()> must_end)
+      : watchdog_(searcher.position().watchdog()) {
+    watchdog_.start(std::move(must_end), kGraceFoulTests);
+  }
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch() { watchdog_.start(nullptr, 0); }
+
+ private:
+  Watchdog& watchdog_;
+};
 
 }  // namespace
 
@@ -54,6 +89,14 @@ class SearchTask::Helpers {
   }
 
   void note_depth(int depth) { main_depth_ = depth; }
+
+  // Their nodes so far if there is a node limit, and otherwise 0: counting is slow with many
+  // threads.
+  [[nodiscard]] std::uint64_t nodes_towards_limit() const {
+    Report counts;
+    if (task_.request_.limits.nodes != 0) add_counts(counts);
+    return counts.nodes;
+  }
 
   void add_counts(Report& report) const {
     for (const Seat& seat : seats_) {
@@ -95,20 +138,19 @@ class SearchTask::Helpers {
   void help(std::size_t index) {
     if (!admit()) return;
     Seat& seat = seats_[index];
-    Searcher& searcher = *task_.workspace_->searchers[index + 1];
-    const auto publish = [&](std::uint64_t nodes) -> std::uint64_t {
-      seat.nodes.store(nodes, std::memory_order_relaxed);
-      seat.evaluations.store(searcher.evaluations(), std::memory_order_relaxed);
-      Report counts;
-      add_counts(counts);
-      const bool over = over_ || task_.limit_reached(counts.nodes) != StoppedBy::kRunning;
-      return over ? 0 : nodes + kNodesPerPoll;
-    };
+    const auto over = [&] { return over_ || task_.limit_reached(nodes_towards_limit()) != kGoOn; };
     try {
+      Searcher& searcher = task_.workspace_->searcher(index + 1);
+      const auto publish = [&](std::uint64_t nodes) -> std::uint64_t {
+        seat.nodes.store(nodes, std::memory_order_relaxed);
+        seat.evaluations.store(searcher.evaluations(), std::memory_order_relaxed);
+        return over() ? 0 : nodes + kNodesPerPoll;
+      };
+      const Watch watch(searcher, over);
       searcher.reset(task_.board_, *task_.settings_);
       Root root(searcher, task_.request_);
-      root.deepen(1);
       searcher.start_polling(publish);
+      if (!root.deepen(1)) return;
       const int asked = task_.request_.limits.depth;
       const int deepest = asked > 0 ? std::min(asked, kMaxDepth) : kMaxDepth;
       // Every other helper keeps a depth ahead of the main thread, so that their trees differ.
@@ -122,6 +164,8 @@ class SearchTask::Helpers {
       seat.depth = root.depth();
     } catch (const std::bad_alloc&) {
       seat.lines.clear();  // the main thread's answer stands
+    } catch (const Interrupted&) {
+      seat.lines.clear();
     }
   }
 
@@ -139,9 +183,16 @@ SearchTask::SearchTask(std::shared_ptr<Workspace> workspace,
       board_(std::move(board)),
       request_(std::move(request)),
       clock_(request_.limits, board_.empty_cells()) {
+  assert(request_.multipv >= 1 && request_.level >= kAnalyse && request_.level <= kFullStrength);
+  assert(std::all_of(request_.root_moves.begin(), request_.root_moves.end(),
+                     [&](Cell move) { return board_.is_legal(move); }));
   std::uint64_t& nodes = request_.limits.nodes;
   const std::uint64_t most = node_limit_of(request_.level);
   if (most != 0 && (nodes == 0 || most < nodes)) nodes = most;
+}
+
+bool SearchTask::is_tiny() const {
+  return is_low_level(request_.level) && variant().rule() != Rule::kRenju;
 }
 
 std::vector<Report> SearchTask::take_reports() {
@@ -151,9 +202,40 @@ std::vector<Report> SearchTask::take_reports() {
   return taken;
 }
 
+// The lowest levels search so little that a workspace of their own would be nearly all waste. They
+// start afresh in one that belongs to the thread, so a program can keep thousands of such engines.
+void SearchTask::choose_workspace() {
+  if (is_low_level(request_.level)) {
+    thread_local const auto scratch = std::make_shared<Workspace>(1, 1);
+    workspace_ = scratch;
+    workspace_->clear();
+  }
+  const auto threads = static_cast<double>(workspace_->searchers.size());
+  double nodes = std::min(kManyNodes, clock_.deadline()) * threads * kNodesPerSecond;
+  if (const auto most = static_cast<double>(request_.limits.nodes); most != 0) {
+    nodes = std::min(nodes, most);
+  }
+  workspace_->table.make_room(static_cast<std::uint64_t>(std::min(nodes, kManyNodes)));
+}
+
 void SearchTask::work() {
+  choose_workspace();
+  Searcher& searcher = workspace_->searcher(0);
+  try {
+    const Watch watch(searcher, [&] { return limit_reached(searcher.nodes()) != kGoOn; });
+    search(searcher);
+  } catch (const Interrupted&) {  // before even the root's fouls were known
+    const auto& given = request_.root_moves;
+    result_.lines = {{.moves = {given.empty() ? board_.some_legal_move() : given[0]}}};
+    result_.seconds = clock_.elapsed();
+    result_.stopped_by = limit_reached(searcher.nodes());
+  }
+  workspace_.reset();  // a finished task must not keep the table alive
+  if (request_.stream) announce([&] { reports_.push_back(result_); });
+}
+
+void SearchTask::search(Searcher& searcher) {
   workspace_->table.next_search();
-  Searcher& searcher = *workspace_->searchers[0];
   searcher.reset(board_, *settings_);
   Root root(searcher, request_);
   Helpers helpers(*this);
@@ -162,32 +244,28 @@ void SearchTask::work() {
   result_ = report(searcher, root, helpers);
   helpers.improve(result_);
   result_.stopped_by = reason;
-  workspace_.reset();  // a finished task must not keep the table alive
-  if (request_.stream) announce([&] { reports_.push_back(result_); });
 }
 
 StoppedBy SearchTask::deepen(Searcher& searcher, Root& root, Helpers& helpers) {
-  StoppedBy reason = StoppedBy::kRunning;
-  const auto poll = [&](std::uint64_t nodes) -> std::uint64_t {
-    Report counts;
-    counts.nodes = nodes;
-    helpers.add_counts(counts);
-    reason = limit_reached(counts.nodes);
-    if (reason != StoppedBy::kRunning) return 0;
+  const auto all_nodes = [&] { return searcher.nodes() + helpers.nodes_towards_limit(); };
+  const auto reason = [&] { return limit_reached(all_nodes()); };
+  searcher.start_polling([&](std::uint64_t nodes) -> std::uint64_t {
+    if (root.depth() == 0 && nodes < kGraceNodes) return kGraceNodes;
+    const std::uint64_t all = all_nodes();
+    if (limit_reached(all) != kGoOn) return 0;
     const std::uint64_t most = request_.limits.nodes;
-    return nodes + (most == 0 ? kNodesPerPoll : std::min(kNodesPerPoll, most - counts.nodes));
-  };
+    return nodes + (most == 0 ? kNodesPerPoll : std::min(kNodesPerPoll, most - all));
+  });
+  if (!root.deepen(1)) return reason();
+  searcher.poll_soon();
 
-  // The first depth always finishes, so that there is a move and a real score.
-  root.deepen(1);
-  searcher.start_polling(poll);
   int steady_move = 0;  // depths for which the best move has not changed
   int steady_score = 0;
   int fall = 0;
   for (;;) {
     const StoppedBy end = reason_to_end(searcher, root, steady_score);
     if (end != StoppedBy::kRunning) return end;
-    if (poll(searcher.nodes()) == 0) return reason;
+    if (reason() != kGoOn) return reason();
     if (!clock_.allows_iteration(root.one_survivor() ? 0.2 : unrest(steady_move, fall))) {
       return StoppedBy::kTime;
     }
@@ -198,7 +276,7 @@ StoppedBy SearchTask::deepen(Searcher& searcher, Root& root, Helpers& helpers) {
     const Cell move = root.lines()[0].moves[0];
     const int score = root.lines()[0].score;
     helpers.note_depth(root.depth() + 1);
-    if (!root.deepen(root.depth() + 1)) return reason;
+    if (!root.deepen(root.depth() + 1)) return reason();
     steady_move = root.lines()[0].moves[0] == move ? steady_move + 1 : 0;
     steady_score = root.lines()[0].score == score ? steady_score + 1 : 0;
     fall = score - root.lines()[0].score;

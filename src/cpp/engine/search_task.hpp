@@ -5,12 +5,17 @@
 #include <memory>
 #include <vector>
 
-#include "search/request.hpp"
-#include "search/root.hpp"
-#include "search/workspace.hpp"
 #include "base/task.hpp"
+#include "board/board.hpp"
+#include "search/request.hpp"
+#include "search/settings.hpp"
 
 namespace pyengine {
+
+// Only declared, so that an edit of the search does not recompile the bindings.
+class Root;
+class Searcher;
+struct Workspace;
 
 class SearchTask : public Task {
  public:
@@ -19,6 +24,8 @@ class SearchTask : public Task {
   ~SearchTask() override { finish(); }
 
   [[nodiscard]] const Variant& variant() const { return board_.variant(); }
+  // Is it sure to be over sooner than a thread is worth starting for it?
+  [[nodiscard]] bool is_tiny() const;
   // The final report, once done().
   [[nodiscard]] const Report& result() const {
     require_result();
@@ -34,6 +41,8 @@ class SearchTask : public Task {
   class Helpers;
 
   void work() override;
+  void choose_workspace();
+  void search(Searcher& searcher);
   [[nodiscard]] StoppedBy deepen(Searcher& searcher, Root& root, Helpers& helpers);
   [[nodiscard]] StoppedBy limit_reached(std::uint64_t nodes) const;
   [[nodiscard]] StoppedBy reason_to_end(const Searcher& searcher, const Root& root,

@@ -14,8 +14,8 @@
 #include <string_view>
 #include <vector>
 
-#include "board/position.hpp"
 #include "base/simd.hpp"
+#include "board/position.hpp"
 #include "eval/context.hpp"
 #include "eval/network_lines.hpp"
 #include "eval/tracker.hpp"

@@ -20,11 +20,13 @@ int FoursSearch::play(Cell four) {
   const Cell block = block_of(position_, four, us);
   position_.make(four);
   int plies = 0;
+  bool drawn = false;
   if (position_.variant().has_fouls(!us)) {
     position_.scan();
-    if (position_.is_forbidden(block)) plies = 3;
+    drawn = position_.has_no_move();
+    if (!drawn && position_.is_forbidden(block)) plies = 3;
   }
-  if (plies == 0) {
+  if (plies == 0 && !drawn) {
     position_.make(block);
     position_.scan();
     const Forced forced = judge(position_);
@@ -32,7 +34,8 @@ int FoursSearch::play(Cell four) {
       plies = std::max(forced.plies, 0);
     } else if (forced.move == kNoCell) {
       plies = position_.threats().any(us, kFour) ? attack(four).plies : 0;
-    } else if (position_.threats().at(forced.move, us, kUnstoppable)) {
+    } else if (position_.threats().at(forced.move, us, kUnstoppable) &&
+               !position_.may_run_out(!us)) {
       plies = 3;  // the block made a four, and ours in reply wins
     } else if (position_.threats().at(forced.move, us, kFour)) {
       plies = play(forced.move);

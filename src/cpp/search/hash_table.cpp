@@ -1,36 +1,44 @@
 #include "search/hash_table.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <cassert>
 #include <cstring>
 #include <new>
 
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
 namespace pyengine {
-namespace {
 
-constexpr std::align_val_t kHugePage{std::size_t{2} << 20};
-
-}  // namespace
-
-HashTable::HashTable(std::size_t megabytes)
-    : buckets_(static_cast<Bucket*>(::operator new(megabytes << 20, kHugePage))),
-      count_((megabytes << 20) / sizeof(Bucket)) {
-#ifdef __linux__
-  madvise(buckets_, megabytes << 20, MADV_HUGEPAGE);  // only a hint: failure costs speed
-#endif
-  // Writing every page now keeps page faults out of the first timed search.
-  std::memset(static_cast<void*>(buckets_), 0, megabytes << 20);
+HashTable::HashTable(std::size_t megabytes) : most_((megabytes << 20) / sizeof(Bucket)) {
+  assert(megabytes > 0);
+  // A size that cannot be had is refused now, and not in the middle of a game.
+  void* volatile const trial = std::malloc(megabytes << 20);
+  if (trial == nullptr) throw std::bad_alloc();
+  std::free(trial);
+  buckets_ = ZeroedArray<Bucket>(count_);
 }
 
-HashTable::~HashTable() { ::operator delete(buckets_, kHugePage); }
+void HashTable::make_room(std::uint64_t nodes) {
+  // A node stores less than one entry, so this holds a dozen such searches or more.
+  constexpr std::uint64_t kBucketsPerNode = 4;
+  std::uint64_t wanted = std::min(most_, std::bit_ceil(std::min(nodes, most_) * kBucketsPerNode));
+  while (wanted > buckets_.size()) {
+    try {
+      buckets_ = ZeroedArray<Bucket>(wanted);
+    } catch (const std::bad_alloc&) {
+      wanted = std::bit_floor(wanted - 1);
+    }
+  }
+  if (wanted <= count_) return;
+  clear();
+  count_ = wanted;
+}
 
 void HashTable::clear() {
   age_ = 0;
+  count_ = kLeastBuckets;
   if (++epoch_ <= kEpochMask) return;
   epoch_ = 1;
-  std::memset(static_cast<void*>(buckets_), 0, count_ * sizeof(Bucket));
+  std::memset(static_cast<void*>(&buckets_[0]), 0, buckets_.size() * sizeof(Bucket));
 }
 
 }  // namespace pyengine

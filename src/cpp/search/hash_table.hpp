@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/zeroed.hpp"
 #include "board/position.hpp"
 #include "eval/context.hpp"
 #include "search/score.hpp"
@@ -32,13 +33,15 @@ struct HashEntry {
 
 class HashTable {
  public:
-  // Throws std::bad_alloc.
+  // The table starts tiny, and make_room() grows it up to `megabytes`. Throws std::bad_alloc.
   explicit HashTable(std::size_t megabytes);
   HashTable(const HashTable&) = delete;
   HashTable& operator=(const HashTable&) = delete;
-  ~HashTable();
 
-  // Makes the table behave as an empty one, nearly always without touching it.
+  // Grows to suit a search of about so many nodes, as far as memory allows. Growing loses the
+  // entries, which came from smaller searches. No search may be running.
+  void make_room(std::uint64_t nodes);
+  // Makes the table behave as a new one, nearly always without touching it. It keeps its memory.
   void clear();
   void next_search() { age_ = (age_ + 1) & kAgeMask; }
 
@@ -132,9 +135,11 @@ class HashTable {
   }
 
   static constexpr int kCountShift = 8;  // keeps the product in bucket() within 64 bits
+  static constexpr std::uint64_t kLeastBuckets = 1 << kCountShift;
 
-  Bucket* buckets_;
-  std::uint64_t count_;
+  ZeroedArray<Bucket> buckets_;
+  std::uint64_t count_ = kLeastBuckets;  // those in use: a multiple of kLeastBuckets
+  std::uint64_t most_;
   std::uint64_t epoch_ = 1;
   unsigned age_ = 0;
 };

@@ -7,6 +7,13 @@
 
 namespace pyengine {
 
+// Seconds since any fixed moment.
+using TimeSource = double (*)();
+
+[[nodiscard]] inline double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 // Zero means no limit, except that no clock is a negative one. Times are seconds.
 struct Limits {
   int depth = 0;
@@ -14,8 +21,12 @@ struct Limits {
   double time = 0;
   double clock = -1;
   double increment = 0;
+  TimeSource now = steady_seconds;  // a test can put a clock of its own here
 };
 
+// GCC takes kMate here to shadow the score of that name.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 enum class StoppedBy : std::uint8_t {
   kRunning,
   kDepth,
@@ -27,11 +38,12 @@ enum class StoppedBy : std::uint8_t {
   kExhausted,
   kMemory,
 };
+#pragma GCC diagnostic pop
 
 // Turns the time limits into a deadline and a budget. It starts when it is made.
 class Clock {
  public:
-  explicit Clock(const Limits& limits, int empty_cells) : start_(Steady::now()) {
+  explicit Clock(const Limits& limits, int empty_cells) : now_(limits.now), start_(now_()) {
     if (limits.time > 0) deadline_ = limits.time;
     if (limits.clock < 0) return;
     const double usable = std::max(0.0, limits.clock - kReserve);
@@ -43,9 +55,9 @@ class Clock {
     if (limits.time <= 0 || budget < limits.time) budget_ = budget;
   }
 
-  [[nodiscard]] double elapsed() const {
-    return std::chrono::duration<double>(Steady::now() - start_).count();
-  }
+  [[nodiscard]] double elapsed() const { return now_() - start_; }
+  // The most seconds that the search may take; huge if it has no time limit.
+  [[nodiscard]] double deadline() const { return deadline_; }
 
   [[nodiscard]] bool expired() const { return deadline_ < kNever && elapsed() >= deadline_; }
 
@@ -56,8 +68,6 @@ class Clock {
   }
 
  private:
-  using Steady = std::chrono::steady_clock;
-
   static constexpr double kNever = 1e300;
   static constexpr double kReserve = 0.02;  // for the caller's own delays
   static constexpr double kMovesToPlan = 16;
@@ -66,7 +76,8 @@ class Clock {
   static constexpr double kMostOfClock = 0.75;
   static constexpr double kStartShare = 0.7;  // the next depth takes about half as long again
 
-  Steady::time_point start_;
+  TimeSource now_;
+  double start_;
   double deadline_ = kNever;
   double budget_ = kNever;
 };

@@ -5,8 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include "board/cells.hpp"
 #include "base/simd.hpp"
+#include "board/cells.hpp"
 #include "eval/context.hpp"
 #include "search/score.hpp"
 

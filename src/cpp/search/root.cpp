@@ -21,9 +21,14 @@ Root::Root(Searcher& searcher, const Request& request)
 
 bool Root::deepen(int depth) {
   for (int slot = 0; slot < wanted_; ++slot) {
-    aspire(slot, depth);
-    if (!searcher_.aborted() && is_loss(moves_[slot].line.score) && widen()) aspire(slot, depth);
+    try {
+      aspire(slot, depth);
+      if (!searcher_.aborted() && is_loss(moves_[slot].line.score) && widen()) aspire(slot, depth);
+    } catch (const Interrupted&) {
+      searcher_.abort();
+    }
     if (searcher_.aborted()) {
+      if (lines_.empty()) guess_lines();
       if (playing_) avoid_known_loss();
       return false;
     }
@@ -112,6 +117,15 @@ bool Root::widen() {
     moves_.push_back({.item = item, .line = {.score = 0, .moves = {item.move}}});
   }
   return !outside.empty();
+}
+
+// Not even the first depth has finished: the moves stand in the order of what is known so far.
+void Root::guess_lines() {
+  const int score = searcher_.evaluate().value;
+  for (int slot = 0; slot < wanted_; ++slot) {
+    const Line& found = moves_[slot].line;
+    lines_.push_back(is_win(found.score) ? found : Line{.score = score, .moves = {found.moves[0]}});
+  }
 }
 
 // The unfinished depth may have refuted the best move without yet finding a better one.

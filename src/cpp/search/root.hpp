@@ -32,6 +32,7 @@ class Root {
   void aspire(int slot, int depth);
   int search(int slot, int alpha, int beta, int depth);
   bool widen();
+  void guess_lines();
   void avoid_known_loss();
 
   Searcher& searcher_;

@@ -27,6 +27,11 @@ void Searcher::reset(const Board& board, const Settings& settings) {
   aborted_ = false;
 }
 
+void Searcher::abort() {
+  aborted_ = true;
+  while (position_.ply() > 0) position_.unmake();
+}
+
 void Searcher::forget() {
   history_.clear();
   corrections_.clear();
@@ -95,7 +100,7 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
   if (kMainLine) frame().line_length = 0;
   const Forced forced = judge(position_);
   if (forced.plies != 0) return mate_score(ply, forced.plies);
-  if (position_.empty_cells() == 0) return 0;
+  if (position_.has_no_move()) return 0;
   if (ply >= kMaxPly - 1) return evaluate().value;
   if (forced.move != kNoCell) return block<kMainLine>(forced.move, alpha, beta, depth, expects_cut);
 
@@ -215,7 +220,7 @@ int Searcher::expand(Node& node) {
   if (aborted_) return 0;
 
   if (doomed != 0) best.score = std::max(best.score, mate_score(ply, -doomed));
-  if (best.score == -kInfinite) return 0;  // renju: every empty cell is forbidden
+  if (best.score == -kInfinite) return 0;
   if (best.move != kNoCell) learn(node, best);
   // A mate that is known stands, even if this search found only a slower one, or none.
   if (selective_ && node.hash.is_proof() && node.hash.outruns(best.score)) {

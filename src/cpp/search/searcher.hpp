@@ -32,8 +32,11 @@ class Searcher {
   void forget();
   void start_polling(Poll poll) {
     poll_ = std::move(poll);
-    next_poll_ = 0;
+    poll_soon();
   }
+  void poll_soon() { next_poll_ = 0; }
+  // After the position's watchdog has thrown: goes back to the root, as if the poll had said 0.
+  void abort();
 
   [[nodiscard]] Position& position() { return position_; }
   [[nodiscard]] const Tunables& tunables() const { return tunables_; }

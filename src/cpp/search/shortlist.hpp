@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <vector>
 
+#include "base/simd.hpp"
+#include "base/zeroed.hpp"
 #include "board/cells.hpp"
 #include "board/position.hpp"
-#include "base/simd.hpp"
 #include "eval/context.hpp"
 
 namespace pyengine {
@@ -92,7 +92,7 @@ class Shortlists {
  private:
   static constexpr std::size_t kCount = 1 << 14;
 
-  std::vector<Shortlist> lists_;
+  ZeroedArray<Shortlist> lists_;
   Key epoch_ = 1;
 };
 

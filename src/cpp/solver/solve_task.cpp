@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "search/root.hpp"
+#include "search/workspace.hpp"
 #include "solver/all_fours.hpp"
 #include "solver/exhaustive.hpp"
 
@@ -25,6 +27,8 @@ SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& setti
   settings_.patterns = settings.patterns;
   settings_.network = settings.evaluation == Evaluation::kPatterns ? nullptr : settings.network;
 }
+
+Searcher& SolveTask::searcher() const { return workspace_->searcher(0); }
 
 void SolveTask::work() {
   searcher().reset(board_, settings_);

@@ -9,11 +9,14 @@
 #include <vector>
 
 #include "base/task.hpp"
-#include "search/root.hpp"
-#include "search/workspace.hpp"
+#include "search/limits.hpp"
+#include "search/settings.hpp"
 #include "solver/proof.hpp"
 
 namespace pyengine {
+
+class Searcher;
+struct Workspace;
 
 enum class Verdict : std::uint8_t { kWin, kLoss, kDraw, kUnknown };
 
@@ -49,7 +52,7 @@ class SolveTask : public Task {
   [[nodiscard]] Cell exhaustive_win();
   [[nodiscard]] bool may_go_on();
 
-  [[nodiscard]] Searcher& searcher() const { return *workspace_->searchers[0]; }
+  [[nodiscard]] Searcher& searcher() const;
 
   std::shared_ptr<Workspace> workspace_;
   Settings settings_;

@@ -21,19 +21,20 @@ Moves = str | Iterable[Move | str]
 
 _PICKLE_VERSION = 1
 _STONES = {1: Color.BLACK, -1: Color.WHITE, 0: None}
-# Both in the order of the core's enums.
+# Both by the core's names.
 _ENDS = {
-    1: (Color.BLACK, Termination.LINE),
-    2: (Color.WHITE, Termination.LINE),
-    3: (None, Termination.FULL_BOARD),
-    4: (None, Termination.NO_LEGAL_MOVE),
+    "black won": (Color.BLACK, Termination.LINE),
+    "white won": (Color.WHITE, Termination.LINE),
+    "full board": (None, Termination.FULL_BOARD),
+    "no legal move": (None, Termination.NO_LEGAL_MOVE),
 }
 _REFUSALS = {
-    2: "is occupied",
-    3: "comes after the end of the game",
-    4: "is forbidden to Black: an overline",
-    5: "is forbidden to Black: a double four",
-    6: "is forbidden to Black: a double three",
+    "off board": "is off the board",
+    "occupied": "is occupied",
+    "game over": "comes after the end of the game",
+    "overline": "is forbidden to Black: an overline",
+    "double four": "is forbidden to Black: a double four",
+    "double three": "is forbidden to Black: a double three",
 }
 
 
@@ -130,7 +131,7 @@ class Board:
             self._width,
             self._height,
             self._connect,
-            list(Rule).index(self._rule),
+            self._rule,
             [self.index(move) for move in black],
             [self.index(move) for move in white],
             turn is Color.WHITE,
@@ -184,7 +185,7 @@ class Board:
     @property
     def forbidden_moves(self) -> list[Move]:
         """The empty points that renju forbids to the side to move. Only Black has any."""
-        if self._rule is not Rule.RENJU or self._state not in (0, 4):
+        if self._rule is not Rule.RENJU or self._state not in (None, "no legal move"):
             return []
         cells = zip(self._points, self._core.stones(), self._core.legal(), strict=True)
         return [move for move, stone, legal in cells if not stone and not legal]
@@ -196,10 +197,10 @@ class Board:
         try:
             state = self._core.push(move.x, move.y)
         except TypeError:  # too large for the core's integers
-            state = -1
-        if state < 0:
+            state = "off board"
+        if state in _REFUSALS:
             self.index(move)
-            raise IllegalMoveError(f"{move} {_REFUSALS[-state]}")
+            raise IllegalMoveError(f"{move} {_REFUSALS[state]}")
         self._moves.append(move)
         self._state = state
 
@@ -208,7 +209,7 @@ class Board:
         if not self._moves:
             raise NoMoveError("there is no move to take back")
         self._core.pop()
-        self._state = 0
+        self._state = None
         return self._moves.pop()
 
     def peek(self) -> Move:
@@ -229,7 +230,7 @@ class Board:
         return Outcome(*_ENDS[self._state], [self._points[i] for i in self._core.winning_line()])
 
     def is_game_over(self) -> bool:
-        return self._state != 0
+        return self._state is not None
 
     def __getitem__(self, move: Move | str) -> Color | None:
         """The stone on a point, or None."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 import numbers
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from pyengine._util.checks import instance, shown, whole
@@ -74,6 +75,7 @@ class MinimaxPlayer:
         self.all_scores = all_scores
         self._random = random.Random(None if seed is None else whole("seed", seed))
         self._budget: Budget | None = None
+        self._holds: list[None] = []  # one for each `stopping` block that is open
 
     @classmethod
     def connect5(cls, seed: int | None = None) -> MinimaxPlayer:
@@ -86,6 +88,8 @@ class MinimaxPlayer:
         limit = Limit() if limit is None else limit
         instance("limit", limit, Limit)
         budget = self._budget = Budget(limit)
+        if self._holds:
+            self.stop()
         empties = unfinished(board).empties
         goal = min(self.depth or _DEEPEST, limit.depth or _DEEPEST, empties)
         stopped_by = None
@@ -126,6 +130,16 @@ class MinimaxPlayer:
         """End the running search, from another thread, as if its limit had come."""
         if self._budget is not None:
             self._budget.stopped = True
+
+    @contextlib.contextmanager
+    def stopping(self) -> Iterator[None]:
+        """As `Engine.stopping`: inside this block, even a search that has yet to begin is ended."""
+        self._holds.append(None)
+        try:
+            self.stop()
+            yield
+        finally:
+            self._holds.pop()
 
     def _win(self, board: Board, grid: Grid, depth: int) -> int:
         if depth < grid.empties:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import queue
 from collections.abc import Iterable
@@ -57,9 +58,8 @@ def analyse_many(
         progress_bar("Positions", total, show=progress) as advance,
         ThreadPoolExecutor(len(engines)) as pool,
     ):
-        running = set()
         try:
-            running |= {pool.submit(work, engine) for engine in engines}
+            running = {pool.submit(work, engine) for engine in engines}
             while running:
                 ended, running = wait(running, _POLL_SECONDS)
                 for each in ended:
@@ -67,11 +67,10 @@ def analyse_many(
         finally:
             while _take(waiting):
                 pass
-            while True:  # a search may start just after a stop
+            with contextlib.ExitStack() as stopped:
                 for engine in engines:
-                    engine.stop()
-                if not wait(running, _POLL_SECONDS).not_done:
-                    break
+                    stopped.enter_context(engine.stopping())
+                pool.shutdown()
     return results
 
 

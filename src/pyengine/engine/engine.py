@@ -8,7 +8,7 @@ import dataclasses
 import os
 import random
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from pyengine._native import core
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 MAX_THREADS = 256
 MAX_LEVEL = 10
 # A search this short runs on the calling thread, which keeps its caches warm, and is still over
-# soon enough for Ctrl-C.
+# soon enough for Ctrl-C. In renju one node can take any time.
 _BRIEF_NODES = 25_000
 _BRIEF_SECONDS = 0.03
 
@@ -115,7 +115,7 @@ class Engine:
 
     def start_play(self, board: Board, limit: Limit) -> Search:
         """`play` in the background. The board may be changed as soon as this returns."""
-        return self._play(board, limit, blocking=False)
+        return self._guarded(lambda: self._play(board, limit, blocking=False))
 
     def ponder(
         self, board: Board, expected: Move | str | None = None, limit: Limit = LONGEST
@@ -159,8 +159,12 @@ class Engine:
         """`analyse` in the background, with a Result per depth. Use it in a `with` block."""
         limit = Limit() if limit is None else limit
         instance("limit", limit, Limit)
-        task = self._start(board, limit, multipv=multipv, root_moves=root_moves, stream=True)
-        return Analysis(task, board._points, board.turn)
+
+        def start() -> Analysis:
+            task = self._start(board, limit, multipv=multipv, root_moves=root_moves, stream=True)
+            return Analysis(task, board._points, board.turn)
+
+        return self._guarded(start)
 
     def solve(self, board: Board, limit: Limit) -> Solution:
         """Prove the position a win, loss or draw for the side to move, ignoring the crop."""
@@ -203,6 +207,20 @@ class Engine:
         native = self._core
         if native is not None and (task := native.task()) is not None:
             halt(task)
+
+    @contextlib.contextmanager
+    def stopping(self) -> Iterator[None]:
+        """Inside this block the running search, and every one that starts, ends at once.
+
+        `stop` does nothing to a search that another thread has yet to begin. To end that thread's
+        work for certain, wait for it in here. Entering never blocks, so it suits an event loop.
+        """
+        native = self._core
+        hold = None if native is None else native.stopping()
+        try:
+            yield
+        finally:
+            del hold
 
     def new_game(self, seed: int | None = None) -> None:
         """Forget all earlier searches. With a `seed`, play on as a new engine with it would."""
@@ -281,7 +299,7 @@ class Engine:
         position = _searchable(board)
         if (task := self._pondered) is not None:
             limit = interrupt(task, limit)
-        brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES
+        brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES and board.rule != "renju"
         brief |= limit.time is not None and limit.time <= _BRIEF_SECONDS
         return self._native().search(
             position,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import weakref
 from collections import deque
 from collections.abc import Generator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pyengine._util.checks import finite
 from pyengine.board import Move
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 _POLL_SECONDS = 0.02  # Python handles Ctrl-C between waits
 _ASYNC_POLL_SECONDS = 0.002
-_REASONS = (None, *StoppedBy)  # in the order of the core's enum
 
 
 def finish(task: core.Task) -> None:
@@ -72,6 +71,23 @@ class Search:
     def __await__(self) -> Generator[Any, None, Result]:
         return self._awaited().__await__()
 
+    # With these three, asyncio takes a Search for a coroutine and does not wrap it in one.
+    # A wrapper that is cancelled before its first step would never tell the search.
+
+    def send(self, value: None) -> object:
+        import asyncio
+
+        if self.done():
+            raise StopIteration(self.result())
+        return next(asyncio.ensure_future(asyncio.sleep(_ASYNC_POLL_SECONDS)).__await__())
+
+    def throw(self, error: BaseException, *rest: object) -> NoReturn:
+        self.stop()
+        raise error
+
+    def close(self) -> None:
+        self.stop()
+
     async def _awaited(self) -> Result:
         import asyncio
 
@@ -89,7 +105,7 @@ class Search:
             pv = [self._points[index] for index in indices]
             lines.append(Line(pv[0], Score(value, self._turn), pv))
         best = lines[0]
-        stopped_by = _REASONS[reason]
+        stopped_by = None if reason is None else StoppedBy(reason)
         return Result(
             best.move, best.score, best.pv, depth, nodes, seconds, stopped_by, lines, evaluations
         )
@@ -99,12 +115,16 @@ class Analysis(Search):
     """A running analysis, from `Engine.analysis`. `for` and `async for` give a Result per depth.
 
     The last Result is the final one, and the only one whose `stopped_by` is set.
+    An Analysis that nothing refers to any more is stopped.
     """
+
+    send = None  # type: ignore[assignment]  # not a coroutine: asyncio would call __next__ on it
 
     def __init__(self, task: core.Search, points: Sequence[Move], turn: Color) -> None:
         super().__init__(task, points, turn)
         self._unread: deque[Result] = deque()
         self._latest: Result | None = None
+        weakref.finalize(self, halt, task)
 
     @property
     def latest(self) -> Result | None:
@@ -142,7 +162,6 @@ class Analysis(Search):
         self.stop()
 
     def __aiter__(self) -> Analysis:
-        weakref.finalize(self, halt, self._task)  # a loop with no `with` around it may be left
         return self
 
     async def __anext__(self) -> Result:

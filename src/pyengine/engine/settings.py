@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pyengine._native import core
 from pyengine._native.weights import shipped_network, shipped_patterns
-from pyengine.engine.params import EVALUATIONS, Params
+from pyengine.engine.params import Params
 
 if TYPE_CHECKING:
     from pyengine._native.weights import Weights
@@ -26,7 +26,7 @@ def native_settings(params: Params, own: Weights | None = None) -> core.Settings
         params.crop_margin or 32,
         params.selective,
         params.defence,
-        EVALUATIONS.index(evaluation),
+        evaluation,
         dict(params.tuning),
         patterns,
         network,

@@ -25,7 +25,7 @@ _NO_MOVE = -1
 class Lesson:
     """One game, packed small."""
 
-    variant: tuple[int, int, int, int]
+    variant: tuple[int, int, int, Rule]
     opening: list[int]
     moves: NDArray[np.int16]
     """Two rows: the moves played, and those to learn."""
@@ -83,7 +83,7 @@ def _lesson(record: Record, foresight: float) -> Lesson:
         for move, value in zip(record.best, record.scores, strict=True)
     ]
     return Lesson(
-        (record.width, record.height, 5, list(Rule).index(record.rule)),
+        (record.width, record.height, 5, record.rule),
         record.opening,
         np.array([record.played, best], np.int16),
         np.array(value_targets(record, foresight), np.float32),

@@ -1,0 +1,42 @@
+// Weights files: the pattern tables and the network.
+//
+// A file is a 20-byte little-endian header and a payload of integer arrays. The header holds the
+// magic bytes `PYENGINE`, the format's version (16 bits), the kind (16 bits), and the payload's
+// length and CRC-32 (32 bits each).
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "eval/network.hpp"
+#include "eval/pattern_eval.hpp"
+
+namespace pyengine {
+
+enum class WeightsKind : std::uint16_t { kPatterns = 1, kNetwork = 2 };
+
+// No file is longer, so a reader need take only this many bytes and one more.
+constexpr std::size_t kLargestWeightsFile = (std::size_t{4} << 20) + 20;
+
+struct WeightsFile {
+  WeightsKind kind;
+  std::string_view payload;
+};
+
+using Weights = std::variant<std::shared_ptr<PatternWeights>, std::shared_ptr<NetworkWeights>>;
+
+// A whole file's bytes.
+[[nodiscard]] std::string wrap_weights(const WeightsFile& file);
+
+// The rest throw std::invalid_argument, with the cause, for anything but a sound weights file.
+
+// Checks the header. The payload is a view of `bytes`.
+[[nodiscard]] WeightsFile unwrap_weights(std::string_view bytes);
+[[nodiscard]] Weights parse_weights(std::string_view bytes);
+[[nodiscard]] Weights load_weights(const std::string& path);
+
+}  // namespace pyengine
