@@ -1,11 +1,14 @@
+import io
 import os
 import sys
+import threading
 
 import pytest
 from support import QUIET, faulty_brain, is_running, wait_until
 
 import pyengine as pe
-from pyengine.gomocup import BrainError, GomocupPlayer
+from pyengine.gomocup import BrainError, GomocupPlayer, wire
+from pyengine.gomocup.messages import Report, read_message
 
 
 @pytest.mark.parametrize("variant", [{"size": (9, 7)}, {"size": 9, "rule": "renju"}], ids=str)
@@ -32,3 +35,100 @@ def test_a_fault_is_named_and_leaves_no_process(tmp_path, fault):
 def test_a_missing_program_is_named():
     with pytest.raises(FileNotFoundError, match="no-such-brain"):
         GomocupPlayer("no-such-brain").play(pe.Board(), pe.Limit(depth=1))
+
+
+# Like Piskvork's template, it clears its board on RESTART alone. It logs what it is sent.
+MOCK = r"""
+import sys
+log, end, restart, swap2 = open(sys.argv[1], "ab", 0), *sys.argv[2:]
+taken = set()
+def say(text):
+    sys.stdout.buffer.write((text + {"cr": "\r", "lf": "\n", "crlf": "\r\n"}[end]).encode())
+    sys.stdout.flush()
+for raw in sys.stdin.buffer:
+    log.write(raw)
+    word, _, rest = raw[:-2].decode().partition(" ")
+    if word == "START":
+        say("OK")
+    elif word == "RESTART" and restart == "OK":
+        taken.clear()
+        say("OK")
+    elif word == "RESTART":
+        sys.exit() if restart == "exit" else say(restart)
+    elif word[0].isdigit():
+        taken.add(word.rpartition(",")[0])
+    elif word == "DONE" and asked == "SWAP2BOARD":
+        say(swap2)
+    elif word in ("BEGIN", "TURN", "DONE"):
+        taken.add(move := next(f"{x},0" for x in range(15) if f"{x},0" not in taken))
+        say(move)
+    asked = word if word.endswith("BOARD") else globals().get("asked")
+"""
+LIMIT = pe.Limit(time=5)
+
+
+def mock(log, end="lf", restart="OK", swap2="SWAP"):
+    return GomocupPlayer([sys.executable, "-SIc", MOCK, str(log), end, restart, swap2], pause=0)
+
+
+def commands(log):
+    """What the mock was sent, but for INFO and the rows of a block."""
+    lines = log.read_bytes().decode().split("\r\n")
+    assert not any("\n" in line for line in lines)
+    return " ".join(
+        x.split()[0] for x in lines if x[:1].isalpha() and x[:4] not in ("INFO", "DONE")
+    )
+
+
+@pytest.mark.parametrize("end", ["lf", "cr", "crlf"])
+def test_a_new_position_follows_restart_and_any_line_end_is_read(tmp_path, end):
+    with mock(log := tmp_path / "log", end) as brain:
+        for moves, answer in [("h8", "a1"), ("h8 a1 h9", "b1"), ("h8 h9", "a1")]:
+            assert str(brain.play(pe.Board(moves, size=15), LIMIT).move) == answer
+        assert str(brain.play(pe.Board(size=20), LIMIT).move) == "a1"
+    assert commands(log) == "START BOARD TURN RESTART BOARD END START BEGIN END"
+
+
+@pytest.mark.parametrize("restart", ["UNKNOWN command", "ERROR", "exit"])
+def test_a_brain_without_restart_is_started_again(tmp_path, restart):
+    with mock(log := tmp_path / "log", restart=restart) as brain:
+        assert [str(brain.play(pe.Board(at), LIMIT).move) for at in ("h8", "h9", "h7")] == [
+            "a1"
+        ] * 3
+    assert commands(log).split().count("RESTART") == 1
+
+
+def test_swap2_goes_on_in_one_game(tmp_path):
+    with mock(log := tmp_path / "log", swap2="1,1  2, 2") as brain:
+        assert brain.swap2(pe.Board("h8 h9 k9"), LIMIT).moves == [pe.Move(1, 1), pe.Move(2, 2)]
+        brain.play(pe.Board("h8 h9 k9 b2 c3 d4"), LIMIT)
+    assert commands(log) == "START SWAP2BOARD BOARD END"
+
+
+@pytest.mark.parametrize(
+    ("moves", "answer"), [("", "SWAP"), ("", "1,1 2,2 1,1"), ("a1 a2 a3 a4 a5", "1,1 2,2")]
+)
+def test_a_wrong_swap2_answer_is_a_fault(tmp_path, moves, answer):
+    with mock(tmp_path / "log", swap2=answer) as brain, pytest.raises(BrainError) as raised:
+        brain.swap2(pe.Board(moves), LIMIT)
+    assert raised.value.fault == "illegal move"
+
+
+def test_no_thread_to_listen_with_is_an_error(tmp_path, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    with mock(tmp_path / "log") as brain, pytest.raises(OSError, match="no thread"):
+        brain.play(pe.Board(), LIMIT)
+
+
+def test_lines_at_the_limit():
+    longest = b"x" * wire.MAX_LINE
+    text = b"a\r\n" + longest + b"\r" + longest + b"x\nb\r\r" + 3 * longest + b"\r\nc"
+    assert list(wire.read_lines(io.BytesIO(text))) == ["a", longest.decode(), None, "b", None, "c"]
+
+
+def test_a_win_rate_is_not_taken_for_points():
+    report = read_message("depth 1-12 ev 25.3% n 1234k n/s 500k tm 250", Report(), pe.Color.BLACK)
+    assert (round(report.score.win_probability, 2), report.nodes) == (0.25, 1_234_000)

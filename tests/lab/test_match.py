@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -62,6 +63,62 @@ def test_an_opponents_fault_is_reported_and_is_no_win(cli, tmp_path, fault):
     brain = f"gomocup:grace=1,time=0.01,cmd={faulty_brain(tmp_path, fault)}"
     result = json.loads(cli("match", ENGINE, brain, "--games", 2, *QUICK))
     assert (result["wins"], result["void"], result["players"][1]["faults"]) == (0, 2, {fault: 2})
+
+
+def test_a_brain_that_overruns_its_time_for_a_move_forfeits(cli):
+    Path("slow.py").write_text(
+        "import sys, time\n"
+        "for line in sys.stdin:\n"
+        "    if line.startswith('START'): print('OK', flush=True)\n"
+        "    if line.startswith('DONE'): time.sleep(0.6); print('0,0', flush=True)\n"
+    )
+    brain = f"gomocup:time=0.01,cmd={shlex.join([sys.executable, 'slow.py'])}"
+    result = json.loads(cli("match", ENGINE, brain, "--games", 2, *QUICK))
+    assert (result["void"], result["players"][1]["faults"]) == (2, {"time": 2})
+
+
+def test_a_swap2_match_credits_each_win_to_its_player_and_resumes(cli):
+    words = (
+        "match",
+        f"{ENGINE},name=A",
+        "rule",
+        "--swap2",
+        "--clock",
+        1000,
+        "--out",
+        "run",
+        *QUICK,
+    )
+    cli(*words, "--games", 2)
+    result = json.loads(cli(*words, "--games", 8))
+    assert (result["wins"], result["resumed"], result["repeats"]) == (8, 2, 0)
+    assert [sum(player["swap2"].values()) for player in result["players"]] == [4, 4]
+    games = games_in("run")
+    for number in range(1, 9):
+        game = games[f"Game {number}"]
+        assert game.root.comment.startswith(f"Swap2: {'A' if number % 2 else 'rule'} opened")
+        assert (game.black_name == "A") == (game.result.winner is pe.Color.BLACK)
+    assert "swap2" in cli(*(word for word in words if word != "--swap2"), status=2)
+
+
+def test_swap2_against_brains(cli, tmp_path):
+    ours = shlex.join([sys.executable, "-m", "pyengine.gomocup.brain"])
+    words = ("--swap2", "--games", 2, *QUICK)
+    result = json.loads(cli("match", ENGINE, ours, *words, "--size", 7))
+    assert (result["games"], result["void"]) == (2, 0)
+    result = json.loads(cli("match", ENGINE, faulty_brain(tmp_path, "error"), *words))
+    assert [player["faults"] for player in result["players"]] == [{}, {"error": 2}]
+
+
+def test_options_for_openings(cli):
+    Path("book.txt").write_text("0,0, 1,1\n")
+    words = ("match", ENGINE, "rule", "--games", 2, "--out", "run", *QUICK)
+    assert "--openings" in cli(*words, "--from", "offsets", status=2)
+    assert "Swap2" in cli(
+        *words, "--swap2", "--openings", "book.txt", "--from", "offsets", status=2
+    )
+    cli(*words, "--openings", "book.txt", "--from", "offsets")
+    assert games_in("run")["Game 1"].moves[:2] == [pe.Move(5, 5), pe.Move(6, 6)]
 
 
 def test_a_match_on_the_clock(cli):

@@ -41,6 +41,21 @@ def command(
     connect: options.Connect = None,
     rule: options.Rule = None,
     openings: lab_options.Openings = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            metavar="FORMAT",
+            help="That of the --openings file. By default it is found out.",
+            rich_help_panel="Board",
+        ),
+    ] = None,
+    swap2: Annotated[
+        bool,
+        typer.Option(
+            "--swap2", help="The players make the openings, by Swap2.", rich_help_panel="Board"
+        ),
+    ] = False,
     shuffle: Annotated[
         bool,
         typer.Option(
@@ -69,7 +84,10 @@ def command(
     match's limit, which is 0.1 s a move by default. The same command resumes a killed match.
     """
     test = None if sprt is None else _parse_sprt(sprt)
-    book = lab_options.make_book(openings, options.variant(size, connect, rule))
+    if format is not None and openings is None:
+        raise pe.InvalidValueError("--from names the format of --openings, which is not given")
+    reading = {} if format is None else {"format": format}
+    book = lab_options.make_book(openings, options.variant(size, connect, rule) | reading)
     limits = {"time": time, "nodes": nodes, "depth": depth, "clock": clock, "increment": increment}
     match = Match(
         parse_entrant(first),
@@ -79,6 +97,7 @@ def command(
         book.shuffled(seed) if shuffle else book,
         test,
         seed,
+        swap2,
     )
     try:
         standing = match.run(out, workers, scheduler)

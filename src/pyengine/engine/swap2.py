@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field, replace
 
 from pyengine._util.checks import instance
 from pyengine.board import Board, Color, Move
@@ -14,6 +15,8 @@ from pyengine.errors import InvalidValueError
 
 OFFER, COUNTER_OFFER = 3, 5
 """The stones on the board when a colour is chosen."""
+STONES_TO_ADD = {0: (OFFER,), OFFER: (0, 1, 2), COUNTER_OFFER: (0, 1)}
+"""For the stones on the board, how many a turn may add."""
 
 _LEVEL = Score(0, Color.WHITE)
 # What it is worth, in points, to leave a position that the opponent picked and may have studied.
@@ -29,6 +32,8 @@ class Swap2Choice:
     two if it leaves the choice to the opponent."""
     score: Score = _LEVEL
     """Of the position that was judged, for White."""
+    time: float = field(default=0.0, compare=False)
+    """The seconds that it took, if the player says."""
 
     @property
     def swap(self) -> bool:
@@ -57,6 +62,14 @@ def choose(
     analyse: Analyse, board: Board, limit: Limit, rng: random.Random, add_two: bool = True
 ) -> Swap2Choice:
     """The engine's turn. The opponent will take the better side, so an offer should be level."""
+    began = time.perf_counter()
+    choice = _decide(analyse, board, limit, rng, add_two)
+    return replace(choice, time=time.perf_counter() - began)
+
+
+def _decide(
+    analyse: Analyse, board: Board, limit: Limit, rng: random.Random, add_two: bool
+) -> Swap2Choice:
     stones = stones_at_turn(board)
     require_limit(limit)
     budget = Budget(analyse, limit)

@@ -8,7 +8,7 @@ from typing import Any
 from pyengine._util.checks import instance, shown, whole
 from pyengine.board import Board, Color, Move, as_color, as_move
 from pyengine.engine import Limit, Player, require_limit
-from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, Swap2Choice, improvise
+from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, STONES_TO_ADD, Swap2Choice, improvise
 from pyengine.errors import IllegalMoveError, InvalidValueError, NoMoveError
 from pyengine.game.game import Game
 
@@ -141,8 +141,7 @@ class Swap2:
         """Carry out a whole turn, as `Engine.swap2` gives it. A refused one changes nothing."""
         instance("choice", choice, Swap2Choice)
         moves, stones = [as_move(move) for move in choice.moves], len(self._board.moves)
-        allowed = {0: (OFFER,), OFFER: (0, 1, 2), COUNTER_OFFER: (0, 1)}.get(stones, ())
-        if self.is_over or len(moves) not in allowed:
+        if self.is_over or len(moves) not in STONES_TO_ADD.get(stones, ()):
             raise IllegalMoveError(
                 f"Swap2 has no turn that adds {len(moves)} to {stones} stones. {self.prompt()}"
             )

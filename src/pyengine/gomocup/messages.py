@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from pyengine.board import Color, Move, move_text
 from pyengine.engine import Result, Score
 
 _LARGEST_SCORE = 20_000  # below every mate
+_POINTS_PER_LOGIT = 200
 _LONGEST_MATE = 1024
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 
@@ -23,6 +25,7 @@ _DEPTH = _field("depth", r"(\d{1,4})")
 _NODES = _field("nodes?|n", rf"{_DECIMAL}([kmg]?)\b")
 _TIME = _field("time|tm", rf"{_DECIMAL} ?(ms|s|)\b")
 _SCORE = _field(_SCORE_NAMES, r"(?:cp )?([+-]?\d{1,9})")
+_PERCENT = _field(_SCORE_NAMES, rf"{_DECIMAL} ?%")
 _MATE = _field(_SCORE_NAMES, r"([+-]?)m(?:ate)? ?([+-]?\d{1,4})")
 
 
@@ -52,6 +55,10 @@ def read_message(text: str, earlier: Report, turn: Color) -> Report:
         report = replace(report, own_time=float(found[1]) / (1 if found[2] in ("s", "S") else 1000))
     if (found := _MATE.search(text)) and 0 < abs(plies := int(found[2])) <= _LONGEST_MATE:
         report = replace(report, score=Score.mate(-abs(plies) if found[1] == "-" else plies, turn))
+    elif found := _PERCENT.search(text):
+        chance = max(0.001, min(0.999, float(found[1]) / 100))
+        value = round(_POINTS_PER_LOGIT * math.log(chance / (1 - chance)))
+        report = replace(report, score=Score(value, turn))
     elif found := _SCORE.search(text):
         value = max(-_LARGEST_SCORE, min(_LARGEST_SCORE, int(found[1])))
         report = replace(report, score=Score(value, turn))

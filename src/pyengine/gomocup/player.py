@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
+import contextlib
 import os
 import shlex
 import time
@@ -14,18 +14,21 @@ from pathlib import Path
 from pyengine._util.checks import finite, instance, shown, whole
 from pyengine.board import Board, Move, Word
 from pyengine.engine import Limit, Result, Score, require_limit
+from pyengine.engine.swap2 import STONES_TO_ADD, Swap2Choice, stones_at_turn
 from pyengine.errors import Error, GameOverError, IllegalMoveError, InvalidValueError
-from pyengine.gomocup import wire
+from pyengine.gomocup import requests, wire
 from pyengine.gomocup.messages import Report, read_message
 from pyengine.gomocup.process import Process
 
 PAUSE = 0.015
 """Seconds left after each answer: some brains drop a command that comes sooner."""
 GRACE = 5.0
-UNTIMED = 60.0
-"""Seconds a move, where the limit is only nodes or depth. Not every brain knows those."""
+"""Seconds past its limit after which a brain counts as hung."""
+OVERRUN = 0.5
+"""Seconds past its time for a move after which a brain loses the game, in a match."""
 _START_GRACES = 4  # loading weights takes longer than a move
 _EXIT_SECONDS = 0.5
+_LONGEST_REPLY = 2  # stones, to a Swap2 offer
 
 Command = str | os.PathLike[str] | Sequence[str]
 
@@ -39,7 +42,7 @@ class Fault(Word):
     """It answered ERROR or UNKNOWN."""
     ILLEGAL_MOVE = "illegal move"
     TIME = "time"
-    """It answered, but its clock had run out. Only a match can tell."""
+    """It answered, but past its clock or its time for a move. Only a match rules on that."""
 
 
 class BrainError(Error, RuntimeError):
@@ -74,8 +77,9 @@ def split_command_line(command: Command) -> list[str]:
 class GomocupPlayer:
     """A brain in another process, which starts when it is first needed. Use a `with` block.
 
-    `info` holds extra INFO keys. A brain has hung if it is `grace` seconds late. `Result.time`
-    runs from the request to the answer, so it leaves out the start-up and the `pause`.
+    `info` holds extra INFO keys. A brain may be `grace` seconds late. By default it loses a
+    match's game after half a second, and counts as hung after five. `Result.time` runs from the
+    request to the answer, so it leaves out the start-up and the `pause`.
     """
 
     times_itself = True
@@ -86,7 +90,7 @@ class GomocupPlayer:
         command: Command,
         threads: int = 1,
         info: Mapping[str, object] | None = None,
-        grace: float = GRACE,
+        grace: float | None = None,
         pause: float = PAUSE,
     ) -> None:
         self._command = split_command_line(command)
@@ -97,13 +101,21 @@ class GomocupPlayer:
                 raise InvalidValueError(
                     f"INFO {shown(key)} must be one word, with a one-line value"
                 )
-        self._grace, self._pause = finite("grace", grace), finite("pause", pause)
+        self._grace = GRACE if grace is None else finite("grace", grace)
+        self.overrun = OVERRUN if grace is None else self._grace
+        """The seconds by which a referee lets it pass its time for a move."""
+        self._pause = finite("pause", pause)
         if self._grace <= 0 or self._pause < 0:
             raise InvalidValueError("grace must be above zero, and pause not below it")
         self._process: Process | None = None
         self._answered = 0.0
         self._known: Board | None = None  # the brain's own board
-        self._limits: dict[str, int] = {}  # as it was last told
+        self._opening: Board | None = None  # the same, straight after a turn of Swap2
+        self._knows_restart = True
+        # What it was last told:
+        self._size: tuple[int, int] | None = None
+        self._settings: dict[str, object] = {}
+        self._limits: dict[str, int] = {}
 
     def play(self, board: Board, limit: Limit) -> Result:
         """The brain's move, with the depth, nodes and score that its messages gave."""
@@ -114,16 +126,14 @@ class GomocupPlayer:
 
     def think(self, board: Board, limit: Limit) -> Generator[Report, None, None]:
         """`play`, with a Report per message. Closing this before the move kills the process."""
-        instance("board", board, Board)
-        require_limit(limit)
-        if board.connect != 5:
-            raise InvalidValueError(f"Gomocup brains play five in a row, not {board.connect}")
-        if board.is_game_over():
-            raise GameOverError(f"the game is over: {board.outcome()}")
-        try:
-            request = self._request(board, limit)
+        with self._turn(board, limit):
             report = Report()
-            for elapsed, word, rest in self._ask(request, _allowance(limit) + self._grace):
+            if self._continues(board):
+                request = [f"TURN {wire.point_text(board.peek())}"]
+            else:
+                self._prepare(board)
+                request = requests.board_lines(board)
+            for elapsed, word, rest in self._request(request, limit):
                 report = replace(report, elapsed=elapsed)
                 if word in ("MESSAGE", "DEBUG"):
                     report = read_message(rest, report, board.turn)
@@ -131,16 +141,31 @@ class GomocupPlayer:
                 elif word == "SUGGEST":
                     self._running().write([f"PLAY {rest}"])
                 elif point := wire.read_numbers(f"{word} {rest}", 2):
-                    report = replace(report, move=self._accept(board, Move(*point)))
+                    report = replace(report, move=Move(*point))
+                    self._known, self._opening = self._after(board, [Move(*point)]), None
                     break
-        except BaseException:
-            self._end(0)
-            raise
         yield report
+
+    def swap2(self, board: Board, limit: Limit) -> Swap2Choice:
+        """The brain's turn in a Swap2 opening, as `Engine.swap2` gives the engine's."""
+        allowed = STONES_TO_ADD[stones_at_turn(board)]
+        with self._turn(board, limit):
+            self._prepare(board)
+            answers = self._request(requests.swap2_lines(board), limit)
+            moves = None
+            while moves is None:
+                elapsed, word, rest = next(answers)
+                moves = [] if word == "SWAP" else wire.read_points(f"{word} {rest}")
+            if len(moves) not in allowed:
+                problem = f"answered {shown(f'{word} {rest}'.strip())}, which Swap2 does not allow"
+                raise self._failure(Fault.ILLEGAL_MOVE, problem)
+            after = self._after(board, moves)
+        self._known, self._opening = None, after
+        return Swap2Choice(moves, time=elapsed)
 
     def new_game(self) -> None:
         """Have the next request start a new game, even if it follows on from the last."""
-        self._known = None
+        self._known = self._opening = None
 
     def close(self) -> None:
         """End the brain, and every process that it started."""
@@ -168,28 +193,36 @@ class GomocupPlayer:
         return self._process
 
     def _end(self, patience: float) -> tuple[int, str]:
-        process, self._process, self._known, self._limits = self._process, None, None, {}
+        process, self._process, self._size, self._limits = self._process, None, None, {}
+        self.new_game()
         if process is None:
             return 0, ""
         self._finalizer.detach()
         return process.close(patience)
 
-    def _request(self, board: Board, limit: Limit) -> list[str]:
-        """Start the brain and a game if need be, and return the lines that ask for a move."""
-        limits = _limit_keys(limit)
-        if self._limits.keys() - limits.keys():
-            self.close()  # brains do not agree on how a limit is lifted
-        if self._continues(board):
-            if limits["timeout_match"] and self._limits["timeout_match"]:
-                limits["timeout_match"] = self._limits["timeout_match"]
-            lines, ask = [], [f"TURN {wire.point_text(board.peek())}"]
-        else:
-            lines, ask = self._start_game(board), _board_lines(board)
-            self._limits = {}
-        lines += [f"INFO {key} {n}" for key, n in limits.items() if self._limits.get(key) != n]
+    @contextlib.contextmanager
+    def _turn(self, board: Board, limit: Limit) -> Iterator[None]:
+        """One request and its answer. Whatever goes wrong in between ends the process."""
+        _check(board, limit)
+        try:
+            if self._limits.keys() - requests.limit_keys(limit).keys():
+                self.close()  # brains do not agree on how a limit is lifted
+            yield
+        except BaseException:
+            self._end(0)
+            raise
+
+    def _request(self, lines: list[str], limit: Limit) -> Iterator[tuple[float, str, str]]:
+        """`_ask`, after the limits that have changed and the clock."""
+        limits = requests.limit_keys(limit)
+        if limits["timeout_match"] and self._limits.get("timeout_match"):
+            limits["timeout_match"] = self._limits["timeout_match"]
+        changed = {key: n for key, n in limits.items() if self._limits.get(key) != n}
+        left = wire.UNLIMITED if limit.clock is None else requests.milliseconds(limit.clock)
+        # At the start of a game the settings go again: some brains forget them on START.
+        info = {**({} if self._limits else self._settings), **changed, "time_left": left}
         self._limits = limits
-        left = wire.UNLIMITED if limit.clock is None else _milliseconds(limit.clock)
-        return [*lines, f"INFO time_left {left}", *ask]
+        return self._ask([*_info_lines(info), *lines], requests.allowance(limit) + self._grace)
 
     def _continues(self, board: Board) -> bool:
         if self._known is None or not board.moves:
@@ -198,16 +231,32 @@ class GomocupPlayer:
         before.pop()
         return before == self._known
 
-    def _start_game(self, board: Board) -> list[str]:
-        """Returns the settings to send again: brains differ in whether START forgets them."""
-        info = {"rule": wire.RULE_CODES[board.rule], **self._info}
-        settings = [f"INFO {key} {value}" for key, value in info.items()]
-        width, height = board.size
-        start = f"START {width}" if width == height else f"RECTSTART {width},{height}"
-        for _, word, _ in self._ask([*settings, start], _START_GRACES * self._grace):
+    def _prepare(self, board: Board) -> None:
+        """Have the brain ready for a whole position: in a new game, unless its Swap2 goes on."""
+        opening, self._opening = self._opening, None
+        if opening is not None and _follows(board, opening):
+            return
+        settings = {"rule": wire.RULE_CODES[board.rule], **self._info}
+        if (board.size, settings) != (self._size, self._settings) or not self._restart():
+            self.close()  # not every brain clears its board on a second START
+            width, height = board.size
+            start = f"START {width}" if width == height else f"RECTSTART {width},{height}"
+            self._await_ok([*_info_lines(settings), start], _START_GRACES * self._grace)
+        self._size, self._settings, self._limits = board.size, settings, {}
+
+    def _restart(self) -> bool:
+        """False if the brain does not know RESTART, which is optional."""
+        try:
+            if self._knows_restart:
+                self._await_ok(["RESTART"], self._grace)
+        except BrainError:
+            self._knows_restart = False
+        return self._knows_restart
+
+    def _await_ok(self, lines: Sequence[str], seconds: float) -> None:
+        for _, word, _ in self._ask(lines, seconds):
             if word == "OK":
-                break
-        return settings
+                return
 
     def _send(self, lines: Sequence[str]) -> float:
         """Returns the time of sending."""
@@ -235,49 +284,37 @@ class GomocupPlayer:
                 raise self._failure(Fault.ERROR, f"answered {shown(line, 200)}")
             yield self._answered - sent, word, rest
 
-    def _accept(self, board: Board, move: Move) -> Move:
+    def _after(self, board: Board, moves: Sequence[Move]) -> Board:
         after = board.copy()
-        try:
-            after.push(move)
-        except IllegalMoveError as error:
-            problem = f"answered {wire.point_text(move)}, but {error}"
-            raise self._failure(Fault.ILLEGAL_MOVE, problem) from None
-        self._known = after
-        return move
+        for move in moves:
+            try:
+                after.push(move)
+            except IllegalMoveError as error:
+                problem = f"answered {wire.point_text(move)}, but {error}"
+                raise self._failure(Fault.ILLEGAL_MOVE, problem) from None
+        return after
 
     def _failure(self, fault: Fault, what: str) -> BrainError:
         return BrainError(fault, f"{self.name} {what}")
 
 
-def _milliseconds(seconds: float) -> int:
-    """At least 1, since 0 has other meanings."""
-    return max(1, round(min(1000 * seconds, wire.UNLIMITED - 1)))
+def _check(board: Board, limit: Limit) -> None:
+    instance("board", board, Board)
+    require_limit(limit)
+    if board.connect != 5:
+        raise InvalidValueError(f"Gomocup brains play five in a row, not {board.connect}")
+    if board.is_game_over():
+        raise GameOverError(f"the game is over: {board.outcome()}")
 
 
-def _allowance(limit: Limit) -> float:
-    given = [max(0.0, seconds) for seconds in (limit.time, limit.clock) if seconds is not None]
-    return min(given, default=UNTIMED)
+def _info_lines(info: Mapping[str, object]) -> list[str]:
+    return [f"INFO {key} {value}" for key, value in info.items()]
 
 
-def _limit_keys(limit: Limit) -> dict[str, int]:
-    keys = {
-        "timeout_turn": _milliseconds(limit.time or _allowance(limit)),
-        "timeout_match": 0 if limit.clock is None else _milliseconds(limit.clock),
-        "time_increment": _milliseconds(limit.increment) if limit.increment else None,
-        "max_depth": limit.depth,
-        "max_node": limit.nodes,
-    }
-    return {key: value for key, value in keys.items() if value is not None}
-
-
-def _board_lines(board: Board) -> list[str]:
-    """The whole position. Set-up stones come first, in turns as far as their numbers allow."""
-    root = board.root()
-    last, other = (root.stones(color) for color in (root.turn.opponent, root.turn))
-    backwards = [move for pair in itertools.zip_longest(last, other) for move in pair if move]
-    stones = [*reversed(backwards), *board.moves]
-    if not stones:
-        return ["BEGIN"]
-    fields = (wire.OWN if board[move] is board.turn else wire.OPPONENT for move in stones)
-    rows = (f"{wire.point_text(move)},{n}" for move, n in zip(stones, fields, strict=True))
-    return ["BOARD", *rows, "DONE"]
+def _follows(board: Board, opening: Board) -> bool:
+    """Is this the opening after at most one more turn of Swap2?"""
+    earlier = board.copy()
+    for _ in range(min(_LONGEST_REPLY, len(board.moves))):
+        if earlier != opening:
+            earlier.pop()
+    return earlier == opening

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import subprocess
 import threading
 import time
@@ -35,8 +36,15 @@ class Process:
             threading.Thread(target=self._listen, args=(self._child.stdout,), daemon=True),
             threading.Thread(target=self._overhear, args=(self._child.stderr,), daemon=True),
         ]
-        for listener in self._listeners:
-            listener.start()
+        try:
+            for listener in self._listeners:
+                listener.start()
+        except RuntimeError as error:
+            self._listeners = [each for each in self._listeners if each.is_alive()]
+            self.close()
+            for pipe in filter(None, (self._child.stdout, self._child.stderr)):
+                pipe.close()
+            raise OSError(errno.EAGAIN, "no thread is left to listen to it") from error
 
     def _listen(self, output: IO[bytes]) -> None:
         with output:
@@ -58,7 +66,7 @@ class Process:
         with self._arrival:
             self._lines.clear()
         with contextlib.suppress(OSError):
-            self._input.write("".join(f"{line}\n" for line in lines).encode())
+            self._input.write("".join(f"{line}\r\n" for line in lines).encode())
             self._input.flush()
 
     def read(self, deadline: float) -> tuple[float, str]:

@@ -19,7 +19,7 @@ from pyengine.errors import InvalidValueError
 from pyengine.lab.book import Book
 from pyengine.lab.journal import Journal
 from pyengine.lab.openings import Recipe, some_opening
-from pyengine.lab.referee import Record, Side, play_game, seed_for
+from pyengine.lab.referee import Record, Side, play_game, play_swap2_game, seed_for
 from pyengine.lab.standing import Effort, Standing, colors_of
 from pyengine.lab.statistics import Sprt
 from pyengine.lab.workers import run_jobs, workers_for
@@ -37,6 +37,7 @@ class _GameJob:
     opening: Board | Recipe
     seed: int
     sides: Sequence[tuple[Entrant, Limit]]
+    swap2: bool
 
 
 def _play(job: _GameJob) -> Record:
@@ -46,12 +47,15 @@ def _play(job: _GameJob) -> Record:
             Side(stack.enter_context(entrant.seated(seat, seed_for(job.seed, seat))), limit)
             for seat, (entrant, limit) in enumerate(job.sides)
         ]
-        return play_game(opening, sides[::-1] if job.number % 2 else sides)
+        if job.number % 2:
+            sides.reverse()
+        return play_swap2_game(opening, sides, job.seed) if job.swap2 else play_game(opening, sides)
 
 
 @dataclass(frozen=True)
 class Match:
-    """Each opening is played twice, with `first` as Black and then as White.
+    """Each opening is played twice, with `first` as Black and then as White. With `swap2` the
+    players make the openings: `first` sets the first three stones, and then `second` does.
 
     The match ends after `games` games, or sooner if `sprt` decides. Both may change when a match
     is resumed; nothing else may.
@@ -64,6 +68,7 @@ class Match:
     book: Book = field(default_factory=Book)
     sprt: Sprt | None = None
     seed: int = 0
+    swap2: bool = False
 
     def __post_init__(self) -> None:
         instance("first", self.first, Entrant)
@@ -72,6 +77,8 @@ class Match:
         whole("seed", self.seed)
         if whole("games", self.games, 2, 10**9) % 2:
             raise InvalidValueError(f"games come in pairs, so {self.games} is one too few or many")
+        if self.swap2 and not isinstance(self.book.opening(0, self.seed), Recipe):
+            raise InvalidValueError("in Swap2 the players make the openings: give no others")
 
     def run(
         self,
@@ -99,6 +106,7 @@ class Match:
             "limit": limit_settings(self.limit),
             "openings": self.book.settings(),
             "seed": self.seed,
+            **({"swap2": True} if self.swap2 else {}),
         }
 
 
@@ -142,14 +150,15 @@ class _Run:
 
     def _sgf(self, number: int, record: Record) -> bytes:
         names = [player.name for player in self.standing.players]
-        black, white = names[:: colors_of(number)[0]]
+        black, white = names[:: colors_of(number, record)[0]]
         text = record.to_game(black, white, event=f"Game {number + 1}").to_sgf()
         return text.rstrip("\n").encode() + b"\n"
 
     def _count(self, number: int, record: Record) -> None:
         self.standing.add(number, record)
         if number ^ 1 not in self.standing:
-            self._rematches.append((number ^ 1, record.opening))
+            opening = record.opening
+            self._rematches.append((number ^ 1, opening.root() if record.swap2 else opening))
 
     def _jobs(self) -> Iterator[_GameJob]:
         """A pair's second game waits for the first if it can, so as not to generate its opening
@@ -162,12 +171,17 @@ class _Run:
                 for number, opening in self._rematches_before(fresh):
                     if number < match.games and not (number in issued or number in self.standing):
                         issued.add(number)
-                        yield _GameJob(number, opening, seed_for(match.seed, number), sides)
+                        seed = seed_for(match.seed, number)
+                        yield _GameJob(number, opening, seed, sides, match.swap2)
 
     def _rematches_before(self, number: int) -> Iterator[tuple[int, Board | Recipe]]:
         while self._rematches:
             yield self._rematches.popleft()
-        yield number, self._match.book.opening(number // 2, self._match.seed)
+        opening = self._match.book.opening(number // 2, self._match.seed)
+        yield (
+            number,
+            opening.empty if self._match.swap2 and isinstance(opening, Recipe) else opening,
+        )
 
     def play(self, workers: int | None, scheduler: str | None, progress: bool | None) -> None:
         standing = self.standing

@@ -10,13 +10,14 @@ from typing import Any
 
 from pyengine.board import Color
 from pyengine.gomocup.player import Fault
-from pyengine.lab.referee import Record
+from pyengine.lab.referee import SWAP2_CHOICES, Record
 from pyengine.lab.statistics import Elo, Sprt, estimate_elo
 
 
-def colors_of(number: int) -> tuple[Color, Color]:
+def colors_of(number: int, record: Record) -> tuple[Color, Color]:
     """The first and the second player's colours. Games 0 and 1 are a pair, then 2 and 3."""
-    return (Color.WHITE, Color.BLACK) if number % 2 else (Color.BLACK, Color.WHITE)
+    opener = Color.BLACK if record.swap2 is None else record.swap2.opener
+    return (opener.opponent, opener) if number % 2 else (opener, opener.opponent)
 
 
 @dataclass
@@ -32,6 +33,8 @@ class Effort:
     depth: int = 0
     faults: Counter[Fault] = field(default_factory=Counter)
     examples: dict[Fault, str] = field(default_factory=dict)
+    choices: Counter[str] = field(default_factory=Counter)
+    """Its answers to the first three stones of Swap2."""
 
     def add(self, record: Record, color: Color) -> None:
         for turn in record.turns_of(color):
@@ -40,6 +43,8 @@ class Effort:
             self.longest_time = max(self.longest_time, turn.time)
             self.nodes += turn.nodes
             self.depth += turn.depth
+        if record.swap2 is not None and record.swap2.choice and record.swap2.opener is not color:
+            self.choices[record.swap2.choice] += 1
         if record.fault is not None and record.winner is not color:
             self.faults[record.fault] += 1
             self.examples.setdefault(record.fault, record.reason)
@@ -54,6 +59,7 @@ class Effort:
             "mean_nodes": self.nodes / moves,
             "mean_depth": self.depth / moves,
             "faults": {str(fault): count for fault, count in self.faults.items()},
+            **({"swap2": self._all_choices()} if self.choices else {}),
         }
 
     def __str__(self) -> str:
@@ -61,7 +67,12 @@ class Effort:
         text = f"{self.name}: {1000 * self.time / moves:.1f} ms a move"
         text += f" (longest {1000 * self.longest_time:.1f})"
         text += f", {self.nodes / moves:,.0f} nodes" * bool(self.nodes)
-        return text + f", depth {self.depth / moves:.1f}" * bool(self.depth)
+        text += f", depth {self.depth / moves:.1f}" * bool(self.depth)
+        choices = ", ".join(f"{choice} in {n}" for choice, n in self._all_choices().items())
+        return text + f"; {choices}" * bool(self.choices)
+
+    def _all_choices(self) -> dict[str, int]:
+        return {choice: self.choices[choice] for choice in SWAP2_CHOICES}
 
 
 class Standing:
@@ -90,7 +101,7 @@ class Standing:
         return number in self._points
 
     def add(self, number: int, record: Record) -> None:
-        colors = colors_of(number)
+        colors = colors_of(number, record)
         for player, color in zip(self.players, colors, strict=True):
             player.add(record, color)
         loser = self.players[record.winner is colors[0]]

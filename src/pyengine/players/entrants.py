@@ -15,7 +15,7 @@ from typing import Any, ClassVar
 from pyengine._util.checks import instance, shown, whole
 from pyengine.engine import MAX_LEVEL, MAX_THREADS, Engine, Limit, Params, Player, require_limit
 from pyengine.errors import InvalidValueError
-from pyengine.gomocup.player import GRACE, GomocupPlayer
+from pyengine.gomocup.player import GomocupPlayer
 from pyengine.players.kinds import KINDS
 
 
@@ -162,7 +162,7 @@ class BrainEntrant(Entrant):
 
     command: str
     info: Mapping[str, str] = field(default_factory=dict)
-    grace: float = GRACE
+    grace: float | None = None
 
     external: ClassVar[bool] = True
 
