@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import contextlib
 import dataclasses
+import functools
 import os
 import random
 import weakref
@@ -23,7 +24,13 @@ from pyengine.engine.ponder import LONGEST, interrupt, position_to_ponder
 from pyengine.engine.result import Result, Score, StoppedBy
 from pyengine.engine.search import Analysis, Search, finish, halt
 from pyengine.engine.settings import native_settings
-from pyengine.errors import EngineClosedError, GameOverError, InvalidValueError
+from pyengine.errors import (
+    EngineBusyError,
+    EngineClosedError,
+    Error,
+    GameOverError,
+    InvalidValueError,
+)
 
 if TYPE_CHECKING:
     from pyengine.engine.solution import Solution
@@ -130,8 +137,11 @@ class Engine:
         instance("limit", limit, Limit)
         position = position_to_ponder(board, expected)
         if position is not None and (self._level or MAX_LEVEL) == MAX_LEVEL:
-            with contextlib.suppress(MemoryError):  # no move depends on it
+            try:
                 self._pondered = self._start(position, limit)
+            except (MemoryError, RuntimeError) as error:
+                if isinstance(error, Error):  # a lack of memory or threads loses no move
+                    raise
 
     @property
     def is_pondering(self) -> bool:
@@ -273,16 +283,27 @@ class Engine:
             self.stop()
             raise
 
-    def _play(self, board: Board, limit: Limit, blocking: bool) -> Search:
+    def _play(
+        self,
+        board: Board,
+        limit: Limit,
+        blocking: bool,
+        root_moves: Moves | None = None,
+        stream: bool = False,
+    ) -> Search:
+        """With `stream` the Search is an Analysis, for a brain that shows its progress."""
         require_limit(limit)
         _searchable(board)
         # Any mirror image of the answer is as good, so read it through one chosen at random.
         mirrors = symmetries_of(board)
         points = board._points
-        if len(mirrors) > 1:
+        if len(mirrors) > 1 and root_moves is None:
             points = tuple(points[index] for index in self._random.choice(mirrors))
-        task = self._start(board, limit, level=self._level or MAX_LEVEL, blocking=blocking)
-        return Search(task, points, board.turn)
+        level = self._level or MAX_LEVEL
+        task = self._start(
+            board, limit, level=level, root_moves=root_moves, stream=stream, blocking=blocking
+        )
+        return (Analysis if stream else Search)(task, points, board.turn)
 
     def _start(
         self,
@@ -301,7 +322,8 @@ class Engine:
             limit = interrupt(task, limit)
         brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES and board.rule != "renju"
         brief |= limit.time is not None and limit.time <= _BRIEF_SECONDS
-        return self._native().search(
+        search = functools.partial(
+            self._native().search,
             position,
             self._settings,
             _native_limit(limit),
@@ -310,8 +332,13 @@ class Engine:
             level,
             self._random.getrandbits(64) if 0 < level < MAX_LEVEL else 0,
             stream,
-            blocking and brief,
         )
+        try:
+            return search(blocking and brief)
+        except RuntimeError as error:
+            if isinstance(error, EngineBusyError) or not blocking:
+                raise
+            return search(True)  # the system has no thread to give, so use this one
 
 
 def _searchable(board: Board) -> core.Board:
