@@ -1,4 +1,7 @@
+import datetime
 import io
+import itertools
+import re
 
 import pytest
 from prompt_toolkit.application import create_app_session
@@ -10,6 +13,7 @@ from support import PATIENCE
 
 import pyengine as pe
 from pyengine.cli.terminal import view
+from pyengine.cli.terminal.frame import Frame
 from pyengine.cli.terminal.screen import Screen
 from pyengine.cli.terminal.table import Table
 
@@ -82,3 +86,169 @@ def test_the_marks():
 
     assert styles("a1 a2") == [1, 1, 0]
     assert styles("a1 a2 b1 b2 c1 c2 d1 d2 e1") == [1, 0, 5]
+
+
+def test_redo_puts_back_both_moves(cli):
+    game, out = saved_game(cli, typed="redo\nj10\nundo\nredo\n")
+    assert "there is no move to redo" in out
+    assert f"Put back j10 {game.moves[1]}." in out
+
+
+def test_undo_takes_back_a_new_game(cli):
+    game, _ = saved_game(cli, "--color", "white", typed="a1\nnew\nundo\n")
+    assert (len(game.moves), str(game.moves[1])) == (3, "a1")
+
+
+def test_a_saved_game_has_the_level_and_the_date(cli):
+    before = datetime.datetime.now().astimezone().date().isoformat()
+    game, out = saved_game(cli, "--level", 3, typed="level\nj10\nlevel 11\nlevel 5\n")
+    assert "Level 3 of 10" in out
+    assert "from 1 to 10, not '11'" in out
+    assert game.white_name == "pyengine level 5"
+    assert game.root.comment == "pyengine level 3 became level 5 after move 2."
+    assert before <= game.date <= datetime.datetime.now().astimezone().date().isoformat()
+
+
+def test_level_reaches_the_player(engine):
+    table = Table(pe.Game(white=engine))
+    table.enter("level 2")
+    assert engine.level == 2
+    table = Table(pe.Game())
+    table.enter("level 2")
+    assert table.message == "no player in this game has levels."
+
+
+def test_a_level_ends_perfect_tictactoe(cli):
+    def winner(seed, typed):
+        options = ("--game", "tictactoe", "--seed", seed)
+        return saved_game(cli, *options, typed=typed + "1\n2\n3\n4\n5\n6\n7\n8\n9\n")[
+            0
+        ].result.winner
+
+    assert pe.Color.BLACK not in {winner(seed, "") for seed in range(3)}
+    assert pe.Color.BLACK in (winner(seed, "level 1\n") for seed in range(50))
+
+
+def test_tictactoe_takes_the_squares_numbers(cli):
+    game, out = saved_game(cli, "--game", "tictactoe", "--color", "both", typed="0\n10\n3\n7\n5\n")
+    assert [str(move) for move in game.moves] == ["c1", "a3", "b2"]
+    assert out.count("the squares are 1 to 9") == 2
+
+
+def test_a_mistyped_command_changes_nothing(cli):
+    game, out = saved_game(cli, "--color", "both", typed="a1\nudno\nundo 3\nresing\n")
+    assert (len(game.moves), game.result) == (1, None)
+    assert "nearest command is resign" in out
+    assert "undo takes nothing after it" in out
+
+
+def test_review_prints_the_table_and_the_game_goes_on(cli):
+    start = "h8 h12 i8 i12 j8 j12 r18 k12"
+    game, out = saved_game(cli, start, "--color", "both", typed="review\nk8\n")
+    assert "7. r18 was the turning point, and missed a forced win" in out
+    assert len(game.moves) == 9
+
+
+def test_flip_turns_the_rows_and_the_arrows(cli):
+    rows = cli("play", "--size", 5, "--flip").splitlines()[3:8]
+    assert [row.split()[0] for row in rows] == ["5", "4", "3", "2", "1"]
+    assert on_screen(pe.Game(), f"flip\r{UP}\r").board == pe.Board("j11")
+
+
+def test_the_clock_is_shown_saved_and_new_for_each_game(cli):
+    game, out = saved_game(cli, "--clock", 600, "--increment", 60, typed="j10\nnew\nj10\n")
+    assert 600 < game.mainline()[0].time_left < 660
+    assert len(re.findall(r"Black (10:00|9:\d\d)   White 10:00", out)) == 2
+
+
+def test_either_side_can_lose_on_time(cli):
+    assert "White wins (time)" in cli("play", "--clock", 1e-6, typed="j10\n")
+    assert "Black wins (time)" in cli("play", "j10", "--clock", 1e-6)
+
+
+@pytest.mark.parametrize(
+    ("typed", "moves", "comment"),
+    [
+        ("white\n", "h8 h9 k11", "The second player takes White"),
+        ("a1\nwhite\na2\nb5\nblack\n", "h8 h9 k11 a1 a2", "The first player takes Black"),
+        ("take black\nb2\nundo\nundo\nundo\nc3\nwhite\n", "h8 h9 c3", "second player takes White"),
+    ],
+)
+def test_swap2_between_two_people(cli, typed, moves, comment):
+    game, _ = saved_game(cli, "--swap2", "--color", "both", typed="h8\nblack\nh9\nk11\n" + typed)
+    assert game.board == pe.Board(moves)
+    assert comment in game.node.comment
+
+
+def test_swap2_against_the_engine(cli):
+    game, out = saved_game(cli, "--swap2", "--color", "second", "--size", 9, typed="black\n")
+    assert "You are Black" in out
+    assert (len(game.moves), game.black_name, game.white_name) == (4, "", "pyengine level 10")
+    game, out = saved_game(cli, "--swap2", typed="j10\na1\nk10\n")
+    assert "You are White" in out
+    assert game.black_name == "pyengine level 10"
+
+
+@pytest.mark.parametrize("ponder", [False, True])
+def test_it_ponders_only_if_asked_and_only_in_a_game(engine, ponder):
+    table = Table(pe.Game(black=engine, limit=pe.Limit(depth=4)), ponder=ponder)
+    table.task().run()()
+    assert engine.is_pondering is ponder
+    table.enter("resign")
+    assert not engine.is_pondering
+
+
+def frame_text(frame, width, height):
+    lines = ["".join(piece for _, piece in line) for line in frame.lines("", width, height)]
+    assert len(lines) <= height
+    assert max(map(len, lines)) <= width
+    return lines
+
+
+@pytest.mark.parametrize("flip", [False, True])
+@pytest.mark.parametrize(("width", "height"), [(80, 24), (40, 12)])
+def test_the_letters_and_the_cursor_stay_in_view_on_a_large_board(width, height, flip):
+    frame = Frame(Table(pe.Game(pe.Board(size=32)), flip=flip))
+    for across, down in ((99, 99), (-99, -99), (20, 20)):
+        frame.move_cursor(across, down)
+        lines = frame_text(frame, width, height)
+        (row,) = [line for line in frame.lines("", width, height) if view.CURSOR in str(line)]
+        at = sum(
+            len(text) for _, text in itertools.takewhile(lambda p: view.CURSOR not in p[0], row)
+        )
+        letters = "".join(line.ljust(width)[at] for line in lines[:2]).strip()
+        assert letters + row[0][1].strip() == str(frame.cursor)
+
+
+def test_the_computers_move_is_scrolled_into_view():
+    table = Table(pe.Game(pe.Board(size=32)))
+    frame = Frame(table)
+    frame_text(frame, 40, 12)
+    table.game.push("af32")
+    assert "●" in "".join(frame_text(frame, 40, 12))
+
+
+@pytest.mark.parametrize("width", [40, 55, 80])
+@pytest.mark.parametrize("line", ["help", "a very long line that is no move"])
+def test_help_and_errors_wrap_at_words(width, line):
+    table = Table(pe.Game())
+    table.enter(line)
+    assert table.message in " ".join(frame_text(Frame(table), width, 24))
+
+
+def test_a_review_on_the_screen_opens_at_the_turning_point():
+    table = Table(pe.Game(pe.Board("h8 h12 i8 i12 j8 j12 r18 k12 k8 l12"), limit=pe.Limit(depth=4)))
+    table.enter("review")
+    table.task().run()()
+    text = "\n".join(frame_text(Frame(table), 80, 24))
+    assert "7. r18?? missed win" in text
+    assert "accuracy" in text
+    assert view.HINT in str(view.draw(table))
+    table.study.step(99)
+    assert table.study.board == table.game.board
+    table.study.jump(-1)
+    assert len(table.study.board.moves) == 7
+
+
+def test_enter_cancels_a_review_and_places_no_stone():
+    assert on_screen(pe.Game(pe.Board("a1")), "review\r\rb2\r").board == pe.Board("a1 b2")

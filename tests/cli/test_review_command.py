@@ -12,7 +12,7 @@ TICTACTOE = ("b2 b1 a1 c3 a3 a2 c1", "--size", 3, "--connect", 3)
 def test_the_table_names_the_move_that_lost(cli):
     pe.Game(pe.Board(THROWN), black_name="Ann").save("game.sgf")
     title, heading, *rows = cli("review", "game.sgf", "--depth", 4).splitlines()
-    assert (title, heading.split()[2]) == ("Ann (Black) v ? (White)", "Black's")
+    assert (title, heading.split()[2]) == ("Black: Ann", "Black's")
     assert " ".join(rows[6].split()).startswith("7. r18?? Black White wins in 2 moves missed win")
     assert rows[6].index("missed win") == heading.index("Judgement")
     assert max(map(len, rows[:10])) <= 80

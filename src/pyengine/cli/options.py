@@ -51,6 +51,12 @@ Ply = Annotated[int | None, _option("Board", "--ply", "N", "Keep only the first 
 Time = Annotated[float | None, _option("Limits", "--time", "SECONDS", "Time for each search.")]
 Depth = Annotated[int | None, _option("Limits", "--depth", "PLIES", "Depth of each search.")]
 Nodes = Annotated[int | None, _option("Limits", "--nodes", "N", "Nodes for each search.")]
+Clock = Annotated[
+    float | None, _option("Limits", "--clock", "SECONDS", "Each side's time for the game.")
+]
+Increment = Annotated[
+    float, _option("Limits", "--increment", "SECONDS", "Added to the clock after each move.")
+]
 
 Threads = Annotated[int, _option("Engine", "--threads", "N", "Search threads.")]
 UnusedThreads = Annotated[int, _option("Engine", "--threads", "N", "A proof uses only one.")]
@@ -60,7 +66,8 @@ Weights = Annotated[
     Path | None, _option("Engine", "--weights", "FILE", "Weights in place of the shipped ones.")
 ]
 Level = Annotated[
-    int | None, _option("Engine", "--level", "1-10", "How well to play; full strength by default.")
+    int | None,
+    _option("Engine", "--level", "1-10", "1 is the easiest; 10, full strength, by default."),
 ]
 Seed = Annotated[int | None, _option("Engine", "--seed", "N", "Repeat the random choices.")]
 

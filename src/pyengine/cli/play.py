@@ -16,8 +16,10 @@ from pyengine import tictactoe
 from pyengine._util.checks import shown
 from pyengine.cli import options
 from pyengine.cli.terminal import lines
+from pyengine.cli.terminal.computer import Computer
 from pyengine.cli.terminal.table import Table
 from pyengine.notation.writing import format_for
+from pyengine.players import parse_entrant
 
 HUMAN, ENGINE = "human", "engine"
 _COLORS = {
@@ -61,6 +63,11 @@ def command(
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the game on leaving.")
     ] = None,
+    flip: Annotated[bool, typer.Option("--flip", help="Put row 1 at the bottom.")] = False,
+    swap2: Annotated[
+        bool,
+        typer.Option("--swap2", help="Open with Swap2. --color first sets the three stones."),
+    ] = False,
     size: options.Size = None,
     connect: options.Connect = None,
     rule: options.Rule = None,
@@ -69,7 +76,15 @@ def command(
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
+    clock: options.Clock = None,
+    increment: options.Increment = 0.0,
     level: options.Level = None,
+    ponder: Annotated[
+        bool,
+        typer.Option(
+            "--ponder", help="Think in your time too, at full strength.", rich_help_panel="Engine"
+        ),
+    ] = False,
     threads: options.Threads = 1,
     hash_mb: options.Hash = 64,
     params: options.Params = None,
@@ -85,10 +100,12 @@ def command(
         size, connect = "3", 3
     if save is not None:  # find out now, and not after the game
         format_for(save)
-        if not save.absolute().parent.is_dir():
-            raise pe.InvalidValueError(f"--save: there is no folder {save.parent}")
+        options.require_folder("--save", save)
     board = options.load_board(position, size, connect, rule, index, ply)
-    limit = options.make_limit(time, depth, nodes)
+    if clock is None and increment:
+        raise pe.InvalidValueError("--increment needs --clock")
+    limit = pe.Limit(time=time, depth=depth, nodes=nodes)
+    control = None if clock is None else (clock, increment)
     rng = random.Random(seed)
 
     with contextlib.ExitStack() as stack:
@@ -99,14 +116,16 @@ def command(
                 return None
             if name != ENGINE:
                 return _guest(name, number, own_seed, stack)
-            if tictactoe.is_tictactoe(board) and level is None:
-                return tictactoe.PerfectPlayer(own_seed)
+            exact = tictactoe.is_tictactoe(board) and level is None
             engine = options.make_engine(threads, hash_mb, params, weights, level, own_seed)
-            return stack.enter_context(engine)
+            perfect = tictactoe.PerfectPlayer(own_seed) if exact else None
+            return Computer(stack.enter_context(engine), perfect=perfect)
 
         humans = zip((black, white), _human_sides(color, rng), strict=True)
         names = [given or (HUMAN if human else opponent) for given, human in humans]
-        table = Table(pe.Game(board, seat(0, names[0]), seat(1, names[1]), limit), explain)
+        first, second = seat(0, names[0]), seat(1, names[1])
+        start = pe.Game(board, first, second, None if limit.is_empty else limit, control)
+        table = Table(start, explain, flip=flip, swap2=swap2, ponder=ponder, seed=seed)
         try:
             _run(table)
         finally:
@@ -124,22 +143,9 @@ def _human_sides(color: str, rng: random.Random) -> tuple[bool, bool]:
     return _COLORS[name]
 
 
-class _Limited:
-    """A player whose description gave it a limit of its own."""
-
-    def __init__(self, player: pe.Player, limit: pe.Limit | None, name: str) -> None:
-        self._player, self._limit, self.name = player, limit, name
-        self.stop = getattr(player, "stop", lambda: None)
-
-    def play(self, board: pe.Board, limit: pe.Limit) -> pe.Result:
-        return self._player.play(board, self._limit or limit)
-
-
 def _guest(text: str, seat: int, seed: int, stack: contextlib.ExitStack) -> pe.Player:
-    from pyengine.players.parsing import parse_entrant
-
     entrant = parse_entrant(text)
-    return _Limited(stack.enter_context(entrant.seated(seat, seed)), entrant.limit, entrant.name)
+    return Computer(stack.enter_context(entrant.seated(seat, seed)), entrant.name, entrant.limit)
 
 
 def _run(table: Table) -> None:

@@ -131,7 +131,7 @@ def _print(game: pe.Game, done: review.Review, side: pe.Color) -> None:
     names = review_table.names_on(game.board)
     if game.black_name or game.white_name:
         players = zip(pe.Color, (game.black_name, game.white_name), strict=True)
-        title = " v ".join(f"{name or '?'} ({names[color]})" for color, name in players)
+        title = "   ".join(f"{names[color]}: {name}" for color, name in players if name)
         say("".join(char if char.isprintable() else " " for char in title))
     print(*review_table.rows(done, side, names), "", sep="\n")
     depth = f" Reviewed at depth {done.depth}." if done.depth else ""

@@ -1,88 +1,103 @@
-"""Play on the whole screen, with a cursor. The computer thinks on a thread, so keys always work."""
+"""Play on the whole screen, with a cursor. Slow work runs on a thread, so keys always work."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
-import threading
 
 from prompt_toolkit import Application, print_formatted_text
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import Dimension, FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
-import pyengine as pe
+from pyengine.cli.terminal import view
+from pyengine.cli.terminal.frame import Frame
 from pyengine.cli.terminal.table import Table
-from pyengine.cli.terminal.view import Text, draw
+from pyengine.cli.terminal.task import Finish, Running
+from pyengine.cli.terminal.wrap import say
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
-_KEYS = "Arrows and Enter, or type a move, undo, hint, resign, new, save FILE or quit"
 _LONGEST_TYPED = 500
-_STOP_SECONDS = 0.01
+_TICK_SECONDS = 0.2
 
 
 class Screen:
     def __init__(self, table: Table) -> None:
         self._table = table
-        width, height = table.game.board.size
-        self._cursor = pe.Move(width // 2, height // 2)
+        self._frame = Frame(table)
         self._typed = ""
-        self._thinking: tuple[threading.Thread, pe.Player] | None = None
-        board = FormattedTextControl(lambda: FormattedText(self._board()), show_cursor=False)
-        footer = FormattedTextControl(lambda: FormattedText(self._footer()))
-        windows = [
-            Window(board, dont_extend_height=True),
-            Window(footer, height=Dimension(min=3), dont_extend_height=True, wrap_lines=True),
-            Window(),
-        ]
+        self._running: Running | None = None
         self._app: Application[None] = Application(
-            Layout(HSplit(windows)), key_bindings=self._bindings(), full_screen=True
+            Layout(Window(FormattedTextControl(self._text))),
+            key_bindings=self._bindings(),
+            full_screen=True,
         )
 
     def run(self) -> None:
         """Until the user quits. The last position stays in the terminal."""
         try:
             with contextlib.suppress(EOFError):
-                self._app.run(pre_run=self._think)
+                self._app.run(pre_run=self._start)
         finally:
-            self._stop_thinking()
-        print_formatted_text(FormattedText(draw(self._table)), end="")
+            self._stop_work()
+            self._table.study = None
+            print_formatted_text(FormattedText(view.draw(self._table)), end="")
         if self._table.game.is_game_over():
-            print(self._table.status())
+            say(self._table.status())
 
-    def _board(self) -> Text:
-        table = self._table
-        waiting = not table.game.is_game_over() and None in (table.game.black, table.game.white)
-        just_played = table.game.moves[-1:] == [self._cursor] and table.computer_to_move
-        return draw(table, self._cursor if waiting and not just_played else None)
+    def _text(self) -> FormattedText:
+        size = self._app.output.get_size()
+        lines = self._frame.lines(self._typed, size.columns, size.rows)
+        return FormattedText([piece for line in lines for piece in (("", "\n"), *line)][1:])
 
-    def _footer(self) -> Text:
-        return [
-            ("bold", self._table.status()),
-            ("", f"  {self._table.message}\n> {self._typed}"),
-            ("fg:#808080", f"{'' if self._typed else self._cursor}\n{_KEYS}"),
-        ]
+    def _start(self) -> None:
+        self._app.create_background_task(self._tick())
+        self._work()
+
+    async def _tick(self) -> None:
+        """Redraw what changes by itself: the clocks, and a review's progress."""
+        shown = None
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            table = self._table
+            if shown != (shown := (table.clocks(), (table.study or table).status())):
+                self._app.invalidate()
 
     def _bindings(self) -> KeyBindings:
         keys = KeyBindings()
         for name in _ARROWS:
-            keys.add(name)(self._move_cursor)
+            keys.add(name)(self._arrow)
         for name in ("c-c", "c-d"):
             keys.add(name)(lambda _: self._submit("quit"))
-        keys.add("enter")(lambda _: self._submit(self._typed.strip() or str(self._cursor)))
-        keys.add("c-j")(lambda _: self._submit(self._typed.strip() or str(self._cursor)))
+        for name in ("enter", "c-j"):
+            keys.add(name)(self._enter)
         keys.add("backspace")(lambda _: self._set_typed(self._typed[:-1]))
-        keys.add("escape")(lambda _: self._set_typed(""))
+        keys.add("escape")(self._escape)
         keys.add("<bracketed-paste>")(self._type)
         keys.add("<any>")(self._type)
         return keys
 
-    def _move_cursor(self, event: KeyPressEvent) -> None:
+    def _arrow(self, event: KeyPressEvent) -> None:
         across, down = _ARROWS[event.key_sequence[0].key]
-        width, height = self._table.game.board.size
-        x, y = self._cursor.x + across, self._cursor.y + down
-        self._cursor = pe.Move(min(max(x, 0), width - 1), min(max(y, 0), height - 1))
         self._typed = ""
+        if (study := self._table.study) is None:
+            self._frame.move_cursor(across, down)
+        elif across:
+            study.step(across)
+        else:
+            study.jump(down)
+
+    def _enter(self, event: KeyPressEvent) -> None:
+        if self._table.study is not None and not self._typed.strip():
+            self._escape(event)
+        else:
+            self._submit(self._typed.strip() or str(self._frame.cursor))
+
+    def _escape(self, _: KeyPressEvent) -> None:
+        self._typed, self._table.notes = "", []
+        if self._table.study is not None:
+            self._table.study = None
+            self._work()
 
     def _type(self, event: KeyPressEvent) -> None:
         if event.data.strip().isprintable():
@@ -95,47 +110,38 @@ class Screen:
         self._typed = ""
         if self._table.closed:
             return
-        if self._table.enter(line):
-            self._stop_thinking()
-            self._think()
-        self._cursor = self._table.hint or self._cursor
+        if self._frame.enter(line):
+            self._work()
         if self._table.closed:
             self._app.exit()
 
-    def _think(self) -> None:
-        game = self._table.game
-        if (player := game.player) is None or game.is_game_over() or self._table.closed:
+    def _work(self) -> None:
+        """Drop any work in hand, and start what the table now waits for."""
+        self._stop_work()
+        if (task := self._table.task()) is None:
             return
-        board, limit, loop = game.board, game.next_limit(), asyncio.get_running_loop()
+        loop = asyncio.get_running_loop()
 
-        def work() -> None:
-            answer: pe.Result | Exception
-            try:
-                answer = player.play(board, limit)
-            except Exception as error:  # raised again on the main thread
-                answer = error
+        def done(running: Running, finish: Finish) -> None:
             with contextlib.suppress(RuntimeError):  # the screen has closed
-                loop.call_soon_threadsafe(self._answered, thread, answer)
+                loop.call_soon_threadsafe(self._finish, running, finish)
 
-        thread = threading.Thread(target=work, daemon=True)
-        self._thinking = thread, player
-        thread.start()
+        self._running = Running(task, done)
 
-    def _answered(self, thread: threading.Thread, answer: pe.Result | Exception) -> None:
-        if self._thinking is None or self._thinking[0] is not thread:
+    def _finish(self, running: Running, finish: Finish) -> None:
+        if running is not self._running:
             return
-        self._thinking = None
-        if isinstance(answer, Exception):
-            self._app.exit(exception=answer)
+        self._running = None
+        try:
+            finish()
+        except Exception as error:  # such as a player's crash: it is reported outside the screen
+            self._table.closed = True
+            self._app.exit(exception=error)
             return
-        self._table.accept(answer)
         self._app.invalidate()
-        self._think()
+        self._work()
 
-    def _stop_thinking(self) -> None:
-        if self._thinking is None:
-            return
-        (thread, player), self._thinking = self._thinking, None
-        while thread.is_alive():  # its search may not have begun yet
-            getattr(player, "stop", lambda: None)()
-            thread.join(_STOP_SECONDS)
+    def _stop_work(self) -> None:
+        running, self._running = self._running, None
+        if running is not None:
+            running.stop()
