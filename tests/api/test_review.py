@@ -1,3 +1,4 @@
+import contextlib
 import pickle
 import threading
 
@@ -126,6 +127,19 @@ def test_cancelling_from_another_thread_frees_the_engine(engine):
     with pytest.raises(ReviewCancelledError):
         review(Game(Board(QUIET)), engine, Limit(time=10 * PATIENCE), cancel=cancel)
     assert engine.analyse(Board(), Limit(depth=1)).depth == 1
+
+
+def test_a_stopped_engine_gives_no_shallow_scores_as_deep_ones(engine):
+    game = Game(Board(QUIET))
+    with engine.stopping():
+        assert review(game, engine).depth is None
+    with contextlib.ExitStack() as stack:
+
+        def stop_after_a_round(_, latest):
+            if latest:
+                stack.enter_context(engine.stopping())
+
+        assert review(game, engine, progress=stop_after_a_round).depth == 6
 
 
 def test_games_with_no_moves_or_with_set_up_stones(engine):

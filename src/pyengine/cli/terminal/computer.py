@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from time import perf_counter
 
 import pyengine as pe
@@ -67,5 +68,6 @@ class Computer:
         if isinstance(self._player, pe.Engine) and self._player.is_pondering:
             self._player.stop()
 
-    def stop(self) -> None:
-        getattr(self._player, "stop", lambda: None)()
+    def stopping(self) -> contextlib.AbstractContextManager[object]:
+        """As `Engine.stopping`. A player that cannot be stopped is waited for."""
+        return getattr(self._player, "stopping", contextlib.nullcontext)()

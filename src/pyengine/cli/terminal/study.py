@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 
 import pyengine as pe
@@ -38,7 +39,11 @@ class Study:
                 done = review(self._game, engine, self._limit, progress=progress, cancel=cancel)
             return lambda: self._open(done)
 
-        return Task(run, cancel.set)
+        def stopping() -> contextlib.AbstractContextManager[object]:
+            cancel.set()
+            return contextlib.nullcontext()
+
+        return Task(run, stopping)
 
     @property
     def board(self) -> pe.Board:

@@ -114,7 +114,7 @@ class Table:
             result, spent = computer.timed_play(board, limit)
             return lambda: self._accept(computer, result, spent)
 
-        return Task(run, computer.stop)
+        return Task(run, computer.stopping)
 
     def enter(self, line: str) -> bool:
         """Carry out a typed line. False if it changed nothing that a task depends on."""

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-
-_STOP_SECONDS = 0.01
 
 Finish = Callable[[], None]
 
@@ -16,7 +15,8 @@ class Task:
     """`run` changes nothing, so it suits any thread. It returns the step that makes the change."""
 
     run: Callable[[], Finish]
-    stop: Callable[[], None]
+    stopping: Callable[[], AbstractContextManager[object]]
+    """Inside this block `run` ends soon, even if it has yet to begin."""
 
 
 class Running:
@@ -28,9 +28,8 @@ class Running:
         self._thread.start()
 
     def stop(self) -> None:
-        while self._thread.is_alive():  # its search may not have begun yet
-            self._task.stop()
-            self._thread.join(_STOP_SECONDS)
+        with self._task.stopping():
+            self._thread.join()
 
     def _run(self) -> None:
         try:

@@ -28,7 +28,7 @@ class Review(list[ReviewedMove]):
     ) -> None:
         super().__init__(moves)
         self.depth = depth
-        """The depth of every position's search. None if time or nodes limited them."""
+        """The depth of every position's search. None if time, nodes or a stop limited them."""
         self.outcome = outcome
         """How the game ended. None if it is unfinished."""
         self.foul = foul

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from pyengine._util.checks import finite, instance
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Move
-from pyengine.engine import MATE, Engine, Limit, Line, Score, require_limit
+from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require_limit
 from pyengine.errors import Error, InvalidValueError
 from pyengine.game.game import Game
 from pyengine.game.review.fouls import foul_after, foul_words
@@ -55,7 +55,8 @@ def review(
 
     `limit` bounds each search: one for each position, and a few more to check a flagged move.
     With no limit, the whole game is searched to one depth, and then again deeper, for at most
-    `seconds`. The deepest round that finished is returned; the first always finishes.
+    `seconds`. The deepest round that finished is returned, also after `engine.stop()`. The first
+    round always finishes.
 
     `progress` is called after each move, on this thread. Without it, a terminal shows a bar.
     Setting `cancel`, from any thread, raises ReviewCancelledError and leaves the engine free.
@@ -97,6 +98,7 @@ class _Reviewer:
         self._deadline = math.inf
         self._seconds: float | None = None
         self._latest: Review | None = None
+        self._stopped = False
 
     def deepen(self, seconds: float) -> Review:
         """Iterative deepening over the whole game, so that all its scores have one depth."""
@@ -105,7 +107,7 @@ class _Reviewer:
         self._deadline, took = deadline, 0.0
         with contextlib.suppress(_OutOfTimeError):
             for depth in _DEPTHS[1:]:
-                if (began := monotonic()) + _GROWTH * took > deadline:
+                if (began := monotonic()) + _GROWTH * took > deadline or self._stopped:
                     break
                 self._latest = self.round(Limit(depth=depth))
                 took = monotonic() - began
@@ -128,7 +130,7 @@ class _Reviewer:
             self._report(self._share(done / total), self._latest)
         return Review(
             _with_losses_carried_on(moves[::-1]),
-            depth=limit.depth if limit == Limit(depth=limit.depth) else None,
+            depth=limit.depth if limit == Limit(depth=limit.depth) and not self._stopped else None,
             outcome=self._outcome,
             foul=foul,
             foul_words=foul_words(self._end, self._foul),
@@ -187,7 +189,13 @@ class _Reviewer:
                 if monotonic() > self._deadline:
                     raise _OutOfTimeError
                 with contextlib.suppress(TimeoutError):
-                    return search.result(_POLL_SECONDS).lines[0]
+                    result = search.result(_POLL_SECONDS)
+                    break
+        if result.stopped_by is StoppedBy.STOP:
+            self._stopped = True
+            if self._latest is not None:
+                raise _OutOfTimeError
+        return result.lines[0]
 
 
 def _longer(limit: Limit) -> Limit:
