@@ -91,6 +91,25 @@ def test_an_error_that_was_recovered_from_is_not_the_turning_point():
     assert "was the turning point" in done.summary()[0]
 
 
+@pytest.mark.parametrize(("steady_moves", "number"), [(0, 1), (1, 1), (2, 4)])
+def test_a_worse_position_that_was_held_is_not_yet_lost(steady_moves, number):
+    moves = [(-80, 900), *[(-80, -80)] * steady_moves, (-29_990, -80)]
+    done = Review(reviewed(*each, number=n) for n, each in enumerate(moves, 1))
+    assert done.turning_point.number == number
+
+
+def test_the_stones_of_an_opening_are_not_held_against_anyone(engine):
+    opening = pe.Swap2(Board("a1 r18 a18"))
+    opening.take(Color.WHITE)
+    game = opening.game()
+    game.push("j10")
+    done = review(game, engine, QUICK)
+    assert [each.in_opening for each in done] == [True, True, True, False]
+    assert not any(each.is_flagged or each.is_mistake for each in done[:3])
+    assert done.accuracy(Color.BLACK) is None
+    assert review(game, engine, QUICK, opening=0)[0].is_flagged
+
+
 def test_a_game_lost_by_a_foul_says_so(engine, tmp_path):
     text = Game(Board(BEFORE_FOUL, size=15, rule="renju")).to_sgf().rstrip()
     (tmp_path / "foul.sgf").write_text(text[:-1] + ";B[hh])")

@@ -31,6 +31,10 @@ def command(
     side: Annotated[
         str, typer.Option("--side", metavar="SIDE", help="Whose chances to show: black or white.")
     ] = "black",
+    opening: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Do not judge the first N moves: an agreed opening."),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the game as annotated SGF.")
     ] = None,
@@ -68,7 +72,7 @@ def command(
         raise pe.InvalidValueError(f"--total-time must be above zero, not {total_time:g}")
     game = options.load_game(position, size, connect, rule, index)
     with options.make_engine(threads, hash_mb, params, weights) as engine:
-        done = run(game, engine, None if limit.is_empty else limit, out, plot, total_time)
+        done = run(game, engine, None if limit.is_empty else limit, out, plot, total_time, opening)
     if json:
         options.print_json(as_json(done))
     else:
@@ -83,6 +87,7 @@ def run(
     out: Path | None,
     plot: Path | None,
     seconds: float | None = None,
+    opening: int | None = None,
 ) -> review.Review:
     """Review the game, but first refuse what would fail only after the wait."""
     if not game.mainline():
@@ -92,7 +97,7 @@ def run(
     if plot is not None:
         options.require_folder("--plot", plot)
         optional("matplotlib", "plot")
-    return review.review(game, engine, limit, seconds=seconds or SECONDS)
+    return review.review(game, engine, limit, seconds=seconds or SECONDS, opening=opening)
 
 
 def write(game: pe.Game, done: review.Review, out: Path | None, plot: Path | None) -> None:
@@ -112,6 +117,7 @@ def as_json(done: review.Review) -> dict[str, Any]:
             "color": str(each.color),
             **options.score_json(each.score),
             "judgement": each.judgement,
+            "in_opening": each.in_opening,
             "mistake": each.is_mistake,
             "best": options.line_json(each.best),
         }

@@ -45,6 +45,8 @@ def rows(review: Review, side: pe.Color, names: Names) -> list[str]:
 
 
 def judgement(review: Review, move: ReviewedMove) -> str:
+    if move.in_opening:
+        return "opening"
     return "foul" if move is review.foul else str(move.judgement)
 
 

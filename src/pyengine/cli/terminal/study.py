@@ -63,9 +63,9 @@ class Study:
         self.step(min((each for each in offsets if each * direction > 0), key=abs, default=0))
 
     def status(self) -> str:
-        if (move := self._move) is None:
+        if self.review is None or (move := self._move) is None:
             return f"Reviewing: {self._share:.0%}"
-        return f"{move}{move.judgement.mark} {move.judgement}"
+        return f"{move}{move.judgement.mark} {review_table.judgement(self.review, move)}"
 
     def detail(self) -> str:
         if (move := self._move) is None:

@@ -66,6 +66,8 @@ class ReviewedMove:
     """For the side that made the move. A mate's plies include the move itself."""
     best: Line
     """The engine's choice in its place. It is the move played if nothing was better."""
+    in_opening: bool = False
+    """It belongs to an agreed opening, such as Swap2's stones, and is never held against a side."""
 
     @property
     def color(self) -> Color:
@@ -88,6 +90,8 @@ class ReviewedMove:
     def judgement(self) -> Judgement:
         if self.move == self.best.move or self.score >= self.best.score:
             return Judgement.BEST
+        if self.in_opening:
+            return Judgement.GOOD
         if is_win(self.best.score) and not is_win(self.score):
             return Judgement.MISSED_WIN
         return next((word for least, word in _THRESHOLDS if self.loss >= least), Judgement.GOOD)
@@ -95,7 +99,7 @@ class ReviewedMove:
     @property
     def is_mistake(self) -> bool:
         """Did it lose `MISTAKE` or more? A missed win that keeps a large lead does not."""
-        return self.loss >= MISTAKE
+        return self.loss >= MISTAKE and not self.in_opening
 
     @property
     def is_flagged(self) -> bool:

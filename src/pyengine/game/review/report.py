@@ -12,6 +12,8 @@ from pyengine.game.review.moves import Judgement, ReviewedMove, is_win
 from pyengine.game.review.words import COLORS, Names, score_words
 
 _DECIDED = 0.2  # a side that ends with a lower win probability has lost
+_PLAYABLE = 0.3
+_STEADY_MOVES = 2
 
 
 class Review(list[ReviewedMove]):
@@ -50,10 +52,10 @@ class Review(list[ReviewedMove]):
     def accuracy(self, color: Color) -> float | None:
         """The mean accuracy of a side's moves, from 0 to 100. None if it made none.
 
-        Moves in a position already lost by force are left out, unless there are no others:
-        they can lose nothing more, and would flatter the loser.
+        The opening is left out. So are moves in a position already lost by force, unless there
+        are no others: they can lose nothing more, and would flatter the loser.
         """
-        own = [each for each in self.played if each.color == color]
+        own = [each for each in self.played if each.color == color and not each.in_opening]
         counted = [each for each in own if not is_win(-each.best.score)] or own
         return statistics.fmean(each.accuracy for each in counted) if counted else None
 
@@ -72,17 +74,21 @@ class Review(list[ReviewedMove]):
 
     @property
     def turning_point(self) -> ReviewedMove | None:
-        """The loser's worst move since it was last level or ahead; with no loser, the worst of all.
+        """The loser's worst move since it was last in the game; with no loser, the worst of all.
 
+        A side is in the game if it is level or ahead, or has kept a playable position for two
+        moves. One move is not enough: a search often sees a loss a move late.
         None if none of those moves is flagged.
         """
+        loser, steady = self.loser, 0
         suspects: list[ReviewedMove] = []
-        loser = self.loser
-        for each in self.played:
-            if each.color is loser and each.best.score >= 0:
+        for each in (each for each in self.played if loser in (None, each.color)):
+            if loser is not None and (each.best.score >= 0 or steady >= _STEADY_MOVES):
                 suspects.clear()
-            if each.is_flagged and loser in (None, each.color):
+            if each.is_flagged:
                 suspects.append(each)
+            playable = not each.is_flagged and each.score.win_probability >= _PLAYABLE
+            steady = steady + 1 if playable else 0
         return max(suspects, key=lambda each: each.loss, default=None)
 
     def summary(self, side: Color = Color.BLACK, names: Names = COLORS) -> list[str]:

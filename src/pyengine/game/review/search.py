@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from pyengine._util.checks import finite, instance
+from pyengine._util.checks import finite, instance, whole
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Move
 from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require_limit
+from pyengine.engine.swap2 import COUNTER_OFFER
 from pyengine.errors import Error, InvalidValueError
 from pyengine.game.game import Game
 from pyengine.game.review.fouls import foul_after, foul_words
@@ -48,6 +49,7 @@ def review(
     limit: Limit | None = None,
     *,
     seconds: float = SECONDS,
+    opening: int | None = None,
     progress: Progress | None = None,
     cancel: Event | None = None,
 ) -> Review:
@@ -58,6 +60,9 @@ def review(
     `seconds`. The deepest round that finished is returned, also after `engine.stop()`. The first
     round always finishes.
 
+    The first `opening` moves were agreed, and are scored but not judged. By default those are the
+    stones of a game that began with `Swap2`.
+
     `progress` is called after each move, on this thread. Without it, a terminal shows a bar.
     Setting `cancel`, from any thread, raises ReviewCancelledError and leaves the engine free.
     """
@@ -67,11 +72,18 @@ def review(
         require_limit(limit)
     if finite("seconds", seconds) <= 0:
         raise InvalidValueError(f"seconds must be above zero, not {seconds:g}")
+    opening = _swap2_stones(game) if opening is None else whole("opening", opening, 0)
     with _progress_or_bar(progress) as report:
-        reviewer = _Reviewer(game, engine, report, cancel)
+        reviewer = _Reviewer(game, engine, opening, report, cancel)
         done = reviewer.deepen(seconds) if limit is None else reviewer.round(limit)
         report(1.0, done)
     return done
+
+
+def _swap2_stones(game: Game) -> int:
+    """`Swap2.game` leaves a comment on the last of them."""
+    comments = (node.comment for node in game.mainline()[:COUNTER_OFFER])
+    return next((n for n, text in enumerate(comments, 1) if text.startswith("Swap2.")), 0)
 
 
 @contextlib.contextmanager
@@ -91,10 +103,13 @@ def _progress_or_bar(progress: Progress | None) -> Iterator[Progress]:
 
 
 class _Reviewer:
-    def __init__(self, game: Game, engine: Engine, report: Progress, cancel: Event | None) -> None:
+    def __init__(
+        self, game: Game, engine: Engine, opening: int, report: Progress, cancel: Event | None
+    ) -> None:
         last = (game.mainline() or [game.root])[-1]
         self._end, self._foul, self._outcome = game.board_at(last), foul_after(last), game.result
         self._engine, self._report, self._cancel = engine, report, cancel
+        self._opening = opening
         self._deadline = math.inf
         self._seconds: float | None = None
         self._latest: Review | None = None
@@ -166,7 +181,7 @@ class _Reviewer:
             slower = self._line_of(move, board, _longer(limit))
             if is_win(slower.score):
                 lines[move], best = slower, max(slower, best, key=lambda line: line.score)
-        return ReviewedMove(number, move, lines[move].score, best)
+        return ReviewedMove(number, move, lines[move].score, best, number <= self._opening)
 
     def _line_of(self, move: Move, board: Board, limit: Limit) -> Line:
         """A move's line, from a search of the position after it."""
