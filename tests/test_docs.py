@@ -26,7 +26,9 @@ def test_a_pages_examples_run_and_its_links_exist(page, tmp_path, monkeypatch):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("module", ["", ".board.board", ".game.game", ".classic"])
+@pytest.mark.parametrize(
+    "module", ["", ".board.board", ".engine.result", ".game.game", ".game.review.words", ".classic"]
+)
 def test_the_docstrings_examples(module):
     failed, tried = doctest.testmod(importlib.import_module(f"pyengine{module}"))
     assert tried

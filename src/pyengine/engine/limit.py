@@ -10,17 +10,22 @@ from pyengine.errors import InvalidValueError
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Limit:
-    """The first limit reached ends the search. Times are seconds."""
+    """When a search must end. Give any of the fields: the first one reached ends it.
+
+    `Limit(time=0.5)` is half a second for this move. With `Limit(clock=60, increment=1)`, the
+    engine decides how much of its minute to spend.
+    """
 
     time: float | None = None
-    """For this move."""
+    """The most seconds to spend on this move."""
     depth: int | None = None
-    """In plies."""
+    """The last depth to search, in plies. A ply is one side's move."""
     nodes: int | None = None
+    """The most positions to visit. Unlike a time, it gives the same search on every machine."""
     clock: float | None = None
-    """What the mover has left for the game. A clock that has run out still gets a move."""
+    """The seconds that the side to move has left for the game. At zero it still gets a move."""
     increment: float = 0.0
-    """Added to the mover's clock after each move."""
+    """The seconds added to `clock` after each move."""
 
     def __post_init__(self) -> None:
         for name in ("depth", "nodes"):

@@ -22,32 +22,47 @@ _POINTS_PER_LOGIT = 200
 @functools.total_ordering
 @dataclass(frozen=True, eq=False)
 class Score:
-    """How good a position is for `color`. Scores compare by `value`, also with plain numbers."""
+    """How good a position is for `color`. A search gives it for the side to move.
+
+    `value` is in points: 0 is even, and +200 is about a 73% chance to win. A forced win, or mate,
+    is near +30,000, and a forced loss near -30,000. Scores compare by `value`, with each other and
+    with plain numbers; to compare the two sides' scores, first turn one with `pov`.
+
+    >>> score = Score(200, Color.WHITE)
+    >>> round(score.win_probability, 2), score.pov(Color.BLACK).value
+    (0.73, -200)
+    >>> print(Score.mate(3))
+    win in 3
+    """
 
     value: int
     color: Color = Color.BLACK
 
     @staticmethod
     def mate(plies: int, color: Color = Color.BLACK) -> Score:
-        """A win for `color` in that many plies, or a loss if they are negative."""
+        """A forced win for `color` in that many plies, or a forced loss if `plies` is negative."""
         return Score((MATE if plies > 0 else -MATE) - plies, color)
 
     @property
     def mate_plies(self) -> int | None:
-        """3: wins with its second move. -2: loses to the next move. None: no mate was found."""
+        """Both sides' moves to the end of a forced win, or None if no forced result is known.
+
+        3: the side to move wins with its second move. -2: it loses to the opponent's next one.
+        The result is certain, but a shorter win may exist.
+        """
         if abs(self.value) < MATE - _LONGEST_MATE:
             return None
         return (MATE if self.value > 0 else -MATE) - self.value
 
     @property
     def win_probability(self) -> float:
-        """The share of the points that `color` can expect; a draw is half a point."""
+        """The chance that `color` wins, from 0 to 1, with a draw counted as half a win."""
         if self.mate_plies is not None:
             return float(self.value > 0)
         return 1 / (1 + math.exp(-self.value / _POINTS_PER_LOGIT))
 
     def pov(self, color: Color) -> Score:
-        """The same score from one side's point of view."""
+        """The score from the point of view of `color`: +50 for Black is -50 for White."""
         return self if as_color("color", color) == self.color else -self
 
     def __neg__(self) -> Score:
@@ -90,7 +105,11 @@ class StoppedBy(Word):
 
 @dataclass(frozen=True)
 class Line:
-    """One move, its exact score, and the play expected after it. `pv` starts with `move`."""
+    """One line of a MultiPV search: a move, its score, and its principal variation (PV).
+
+    `pv` is the play that the search expects, and starts with `move`. `score` is for the side that
+    makes the move, and is exact at its depth, not an alpha-beta bound.
+    """
 
     move: Move
     score: Score
@@ -99,21 +118,26 @@ class Line:
 
 @dataclass(frozen=True)
 class Result:
-    """The best move, and what stands behind it. `score` is for the side to move."""
+    """What a search found. A player of your own need give only the move: `Result(move)`."""
 
     move: Move
+    """The best move, or the one that a lower level chose."""
     score: Score = field(default=Score(0))
+    """For the side to move."""
     pv: list[Move] = field(default_factory=list)
+    """The principal variation: `move`, and then the play that the search expects."""
     depth: int = 0
+    """The depth reached, in plies. Forcing lines are searched further, and dull ones less far."""
     nodes: int = 0
-    """Moves made on the board during the search."""
+    """The positions visited: one for each move that the search tried."""
     time: float = 0.0
+    """The seconds taken."""
     stopped_by: StoppedBy | None = None
-    """None while the search goes on, or if the player does not say."""
+    """What ended the search. None while it goes on, or if the player does not say."""
     lines: list[Line] = field(default_factory=list)
-    """Best first."""
+    """The `multipv` best moves, each with its score and PV, best first."""
     evaluations: int = 0
-    """How many of the nodes were also evaluated."""
+    """How many of the nodes needed a static evaluation."""
 
     def __post_init__(self) -> None:
         if not self.pv:

@@ -31,12 +31,16 @@ _PICKLE_VERSION = 1
 class Game(Record):
     """A game in play, or one read from a file.
 
-    A player is anything with `play(board, limit)`; None means that the caller moves for that side,
-    with `push`. `limit` bounds each move of a player; with no limit and no clock it is one second.
-    `clock` is each side's seconds for the game, `(seconds, increment)`, or a `Clock`.
+    `black` and `white` are the players: anything with `play(board, limit)`, such as an `Engine`.
+    `step` asks the player whose turn it is for its move. None leaves that side to your own code,
+    called "the caller" below, which moves with `push`.
 
-    `undo` and `redo` change the record. `back`, `forward` and `goto` only move about in it, and a
-    new move pushed from an earlier position starts a variation.
+    `limit` bounds each of a player's searches; with no limit and no clock, a move takes a second.
+    `clock` gives each side a time for the whole game: seconds, `(seconds, increment)` or a `Clock`.
+
+    The moves form a tree, with a main line and variations. `undo` removes moves from it, and `redo`
+    puts them back. `back`, `forward` and `goto` only change the current position; a different move
+    pushed from an earlier position starts a variation.
 
     >>> game = Game(Board("h8", size=15), black_name="Black")
     >>> game.push("i9", comment="The usual reply.")
@@ -138,7 +142,7 @@ class Game(Record):
             return engine.play(self._board, limit).move
 
     def next_limit(self) -> Limit:
-        """The limit for the next move, with the mover's clock in it: for `Engine.start_play`."""
+        """The limit for the next move, with the mover's clock: pass it to `Engine.start_play`."""
         limit = self._limit_of(self.turn) or Limit()
         if (clock := self._clock_of(self.turn)) is not None:
             left = self.time_left(self.turn)
