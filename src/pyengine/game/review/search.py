@@ -163,6 +163,9 @@ class _Reviewer:
         searched in the same way; if that fails too, the blame passes to an earlier move.
         """
         number = len(board.moves) + 1
+        # A forced loss may have been traced back from far later in the game. It may be there after
+        # the rival too, and take a longer search to find.
+        rival_limit = _longer(limit) if is_win(-played) else limit
         lines = {move: Line(move, played, [move])}
         for _ in range(_CHECKS):
             found = self._search(board, limit)
@@ -173,7 +176,7 @@ class _Reviewer:
                 known = lines.get(found.move, found)
                 lines[found.move] = known if known.score > found.score else found
                 break
-            lines[found.move] = self._line_of(found.move, board, limit)
+            lines[found.move] = self._line_of(found.move, board, rival_limit)
             if found.score.win_probability - lines[found.move].score.win_probability < _CONFIRMED:
                 break
         best = max(lines.values(), key=lambda line: line.score)
