@@ -14,6 +14,7 @@ namespace pyengine::bindings {
 
 namespace py = pybind11;
 
+void bind_arrays(py::module_& module);
 void bind_board(py::module_& module);
 void bind_engine(py::module_& module);
 void bind_probe(py::module_& module);

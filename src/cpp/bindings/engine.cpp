@@ -58,11 +58,13 @@ std::shared_ptr<SearchTask> start_search(Engine& engine, const Board& board,
                                          std::shared_ptr<Settings> settings,
                                          const LimitTuple& limit, int multipv,
                                          const std::vector<int>& root_moves, int level,
-                                         std::uint64_t seed, bool stream, bool on_this_thread) {
+                                         int temperature, std::uint64_t seed, bool stream,
+                                         bool on_this_thread) {
   Request request{.limits = to_limits(limit),
                   .multipv = multipv,
                   .root_moves = {},
                   .level = level,
+                  .temperature = temperature,
                   .seed = seed,
                   .stream = stream};
   for (const int index : root_moves) request.root_moves.push_back(board.variant().cell_at(index));
@@ -122,7 +124,8 @@ void bind_engine(py::module_& module) {
   py::class_<Engine>(module, "Engine", py::module_local())
       .def(py::init<int, std::size_t>(), arg("threads"), arg("hash_mb"))
       .def("search", &start_search, arg("board"), arg("settings"), arg("limit"), arg("multipv"),
-           arg("root_moves"), arg("level"), arg("seed"), arg("stream"), arg("on_this_thread"))
+           arg("root_moves"), arg("level"), arg("temperature"), arg("seed"), arg("stream"),
+           arg("on_this_thread"))
       .def(
           "solve",
           [](Engine& engine, const Board& board, const Settings& settings,

@@ -32,6 +32,7 @@ PYBIND11_MODULE(PYENGINE_MODULE, module) {
   bind_board(module);
   bind_weights(module);
   bind_engine(module);
+  bind_arrays(module);
   bind_probe(module);
   bind_solver(module);
   bind_training(module);

@@ -1,5 +1,6 @@
 #include "board/board.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <stdexcept>
 
@@ -20,6 +21,12 @@ Board::Board(const Variant& variant)
 Board::Board(const Variant& variant, const std::vector<int>& black, const std::vector<int>& white,
              Color turn)
     : Board(variant) {
+  set_up(black, white, turn);
+}
+
+void Board::set_up(std::span<const int> black, std::span<const int> white, Color turn) {
+  const Variant& variant = lines_.variant();
+  assert(empty_cells_ == variant.area());
   turn_ = turn;
   for (const Color color : {kBlack, kWhite}) {
     for (const int index : color == kBlack ? black : white) {
@@ -29,8 +36,12 @@ Board::Board(const Variant& variant, const std::vector<int>& black, const std::v
       flip(variant.cell_at(index), color);
     }
   }
-  const bool black_won = winning_run(kBlack).length > 0;
-  const bool white_won = winning_run(kWhite).length > 0;
+  const auto has_won = [&](std::span<const int> stones, Color color) {
+    return std::ranges::any_of(
+        stones, [&](int index) { return winning_run(variant.cell_at(index), color).length > 0; });
+  };
+  const bool black_won = has_won(black, kBlack);
+  const bool white_won = has_won(white, kWhite);
   if (black_won && white_won) throw std::invalid_argument("both colours have a winning line");
   state_ = black_won || white_won ? won_by(black_won ? kBlack : kWhite) : state_without_winner();
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,8 @@ class Board {
   // overlap, are off the board, or give both colours a winning line.
   Board(const Variant& variant, const std::vector<int>& black, const std::vector<int>& white,
         Color turn);
+  // The same for a board that is still empty, which is far quicker to copy than to make.
+  void set_up(std::span<const int> black, std::span<const int> white, Color turn);
 
   [[nodiscard]] const Variant& variant() const { return lines_.variant(); }
   [[nodiscard]] const Lines& lines() const { return lines_; }

@@ -34,16 +34,20 @@ void Position::reset(const Board& board, Crop crop) {
   // In three-in-a-row a lone stone is already a threat, so threats can be anywhere.
   root.first = variant.connect() == 3 ? 0 : end_;
   root.last = variant.connect() == 3 ? end_ : 0;
-  variant.for_each_cell([&](Cell cell) {
-    const Windows windows = lines_.windows(cell);
+  root_shapes_.compute(lines_);
+  const std::uint8_t* const threats = line_threats_;
+  const int reach = variant.reach();
+  Variant(variant).for_each_cell([&](Cell cell) {  // a copy, which the writes cannot alias
     for (int direction = 0; direction < kDirections; ++direction) {
-      planes_[direction][cell] = line_threats_[table_->index(windows[direction])];
+      planes_[direction][cell] =
+          threats[reach == kShapeReach ? root_shapes_.at(cell, direction)
+                                       : line_key(lines_.window(cell, direction), reach)];
     }
-    if (content(windows[0]) == 0) {
+    if (root_shapes_.at(cell, 0) != 0) {
       empty_.add(cell);
       return;
     }
-    root.key ^= kStoneKeys[cell][content(windows[0]) - 1];
+    root.key ^= kStoneKeys[cell][content(lines_.window(cell, 0)) - 1];
     root.first = std::min(root.first, first_near(cell));
     root.last = std::max(root.last, last_near(cell));
     stencils_.add(cell, root.region, root.region);

@@ -11,6 +11,7 @@
 
 #include "base/watchdog.hpp"
 #include "board/board.hpp"
+#include "board/board_shapes.hpp"
 #include "board/cells.hpp"
 #include "board/lines.hpp"
 #include "board/patterns.hpp"
@@ -58,6 +59,9 @@ class Position {
   // The move that led to `ply`, which may be 0 or -1 for the two before the root; or kNoCell.
   [[nodiscard]] Cell move_to(int ply) const { return ply < 0 ? before_root_ : plies_[ply].move; }
   [[nodiscard]] const Surroundings& around_move_to(int ply) const { return plies_[ply].around; }
+
+  // Every cell's shapes at the root.
+  [[nodiscard]] const BoardShapes& root_shapes() const { return root_shapes_; }
 
   // Moves made since reset(), those taken back included.
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
@@ -228,6 +232,7 @@ class Position {
   void remove_fouls();
   [[nodiscard]] bool has_lasting_moves() const;
 
+  BoardShapes root_shapes_;
   Planes planes_{};
   CellSet empty_;
   Lines lines_;

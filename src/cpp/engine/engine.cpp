@@ -2,20 +2,13 @@
 
 #include <cassert>
 
+#include "engine/appraiser.hpp"
 #include "eval/weights_file.hpp"
 #include "search/workspace.hpp"
 #include "solver/solve_task.hpp"
 
 namespace pyengine {
 namespace {
-
-void require_evaluation(const Board& board, const Settings& settings) {
-  assert(board.state() == State::kPlaying && settings.patterns);
-  if (settings.evaluation == Evaluation::kNetwork && !settings.uses_network(board.variant())) {
-    throw std::invalid_argument(
-        "the network plays only five in a row, on boards from 5x5: use evaluation='auto'");
-  }
-}
 
 // Keeps an object from ever being destroyed.
 template <typename T>
@@ -24,11 +17,6 @@ void abandon(std::shared_ptr<T> object) {
 }  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace
-
-struct Engine::Scratch {
-  Position position;
-  Evaluator evaluator;
-};
 
 std::shared_ptr<Settings> load_settings(const std::string& data_folder) {
   auto settings = std::make_shared<Settings>();
@@ -82,7 +70,8 @@ std::shared_ptr<SearchTask> Engine::prepare(const Board& board,
                                             std::shared_ptr<const Settings> settings,
                                             Request request) {
   require_idle();
-  require_evaluation(board, *settings);
+  assert(board.state() == State::kPlaying && settings->patterns);
+  settings->require_evaluation(board.variant());
   if (settings != settings_) new_game();
   settings_ = settings;
   return std::make_shared<SearchTask>(workspace_, std::move(settings), board, std::move(request));
@@ -99,11 +88,8 @@ std::shared_ptr<SolveTask> Engine::solve(const Board& board, const Settings& set
 }
 
 int Engine::evaluate(const Board& board, const Settings& settings) {
-  require_evaluation(board, settings);
-  if (!scratch_) scratch_ = std::make_unique<Scratch>();
-  scratch_->position.reset(board, settings.crop());
-  scratch_->evaluator.reset(scratch_->position, settings);
-  return scratch_->evaluator.value(scratch_->position);
+  if (!appraiser_) appraiser_ = std::make_unique<Appraiser>();
+  return appraiser_->appraise(board, settings);
 }
 
 void Engine::new_game() {

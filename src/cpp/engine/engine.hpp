@@ -9,6 +9,7 @@
 
 namespace pyengine {
 
+class Appraiser;
 class SolveTask;
 
 class Engine {
@@ -51,15 +52,13 @@ class Engine {
   void after_fork();
 
  private:
-  struct Scratch;
-
   void retire_task();
   void require_idle() const;
 
   std::shared_ptr<Workspace> workspace_;
   std::shared_ptr<const Settings> settings_;  // those that the hash table was filled under
   std::shared_ptr<Task> task_;
-  std::unique_ptr<Scratch> scratch_;  // lets evaluate() run beside a search
+  std::unique_ptr<Appraiser> appraiser_;  // lets evaluate() run beside a search
   std::weak_ptr<Hold> hold_;
   std::size_t hash_mb_;
 };

@@ -90,10 +90,10 @@ struct NetworkModel {
                     row(state[2], part) + row(state[3], part));
   }
 
-  [[nodiscard]] State start(const Windows& windows) const {
+  [[nodiscard]] State start(const Position& root, Cell cell) const {
     State state{};
     for (int direction = 0; direction < kDirections; ++direction) {
-      state[direction] = static_cast<Entry>(kScale * shape_of(windows[direction]));
+      state[direction] = static_cast<Entry>(kScale * root.root_shapes().at(cell, direction));
     }
     return state;
   }

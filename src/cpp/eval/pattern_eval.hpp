@@ -51,7 +51,8 @@ struct PatternModel {
     return (state >> (16 * color)) & 0xFFFF;
   }
 
-  [[nodiscard]] State start(const Windows& windows) const {
+  [[nodiscard]] State start(const Position& root, Cell cell) const {
+    const Windows windows = root.lines().windows(cell);
     State state = 0;
     for (int direction = 0; direction < kDirections; ++direction) {
       state = with(state, direction, table->index(windows[direction]));

@@ -7,7 +7,7 @@
 // A Model supplies:
 //   State, Entry   what a cell holds, and what one line of it holds
 //   Sum, Delta     the running total, and a change to it that stays in registers
-//   start(windows), add(delta, state), remove(delta, state)
+//   start(root, cell), add(delta, state), remove(delta, state)
 //   change(delta, state, direction, index) -> the new Entry of that line
 //   exchange(state, entry, direction), total(sum, delta)
 #pragma once
@@ -38,7 +38,7 @@ class Tracker {
     neighbours_ = neighbour_steps(variant);
     typename Model::Delta delta{};
     variant.for_each_cell([&](Cell cell) {
-      cells_[cell] = model.start(position.lines().windows(cell));
+      cells_[cell] = model.start(position, cell);
       model.add(delta, cells_[cell]);
     });
     steps_[0].sum = Model::total(Sum{}, delta);

@@ -17,7 +17,8 @@ struct Request {
   int multipv = 1;
   std::vector<Cell> root_moves;  // legal moves; all of them if empty
   int level = kAnalyse;
-  std::uint64_t seed = 0;  // for a level's mistakes
+  int temperature = 0;     // in points, on top of the level's own: see luck_of()
+  std::uint64_t seed = 0;  // for a level's mistakes, and the temperature
   bool stream = false;     // report each depth, not only the end
 };
 

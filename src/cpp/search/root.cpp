@@ -6,17 +6,27 @@
 #include "search/root_moves.hpp"
 
 namespace pyengine {
+namespace {
+
+// Luck never turns a mate into anything else.
+int with_luck(int score, int luck) { return is_mate(score) ? score : score + luck; }
+
+}  // namespace
 
 Root::Root(Searcher& searcher, const Request& request)
-    : searcher_(searcher), playing_(request.level != kAnalyse) {
-  for (const auto& item : choose_root_moves(searcher, request)) {
-    moves_.push_back({.item = item, .line = {.score = 0, .moves = {item.move}}});
-  }
+    : searcher_(searcher), request_(request), playing_(request.level != kAnalyse) {
+  for (const auto& item : choose_root_moves(searcher, request)) add(item);
   wanted_ = std::min(request.multipv, move_count());
   MoveList unused;
   may_widen_ = searcher.selective() && request.root_moves.empty() &&
                node_limit_of(request.level) == 0 && judge(searcher.position()).move == kNoCell &&
                defences(searcher.position(), unused) == 0;
+}
+
+void Root::add(const MoveQueue::Item& item) {
+  moves_.push_back({.item = item,
+                    .line = {.score = 0, .moves = {item.move}},
+                    .luck = luck_of(request_, searcher_.position(), item.move)});
 }
 
 bool Root::deepen(int depth) {
@@ -49,7 +59,7 @@ bool Root::one_survivor() const {
 
 // Finds the best of the moves from `slot` on, starting with a window around its last score.
 void Root::aspire(int slot, int depth) {
-  const int guess = moves_[slot].line.score;
+  const int guess = with_luck(moves_[slot].line.score, moves_[slot].luck);
   int width = searcher_.tunables().window + std::abs(guess) / 16;
   const bool narrow = searcher_.selective() && depth >= 4 && !is_mate(guess);
   int alpha = narrow ? guess - width : -kInfinite;
@@ -84,15 +94,19 @@ int Root::search(int slot, int alpha, int beta, int depth) {
       reduce = std::max(0, reduction(searcher_.tunables(), node, true, number, surprise, false));
     }
     const bool five = position.threats().at(move, position.turn(), kWin);
-    const int score =
-        five ? kMate - 1 : searcher_.try_move<true>(node, move, number, node.depth - kPly, reduce);
+    Node own = node;  // the window for the move's own score, without its luck
+    own.alpha = with_luck(node.alpha, -root_move.luck);
+    own.beta = with_luck(beta, -root_move.luck);
+    const int found =
+        five ? kMate - 1 : searcher_.try_move<true>(own, move, number, node.depth - kPly, reduce);
     if (searcher_.aborted()) return 0;
+    const int score = with_luck(found, root_move.luck);
     if (is_loss(score) && score < beta && searcher_.selective()) root_move.loss = score;
     best = std::max(best, score);
     if (score <= node.alpha) continue;
 
     node.alpha = score;
-    root_move.line = {.score = score, .moves = searcher_.line_after(move, score)};
+    root_move.line = {.score = found, .moves = searcher_.line_after(move, found)};
     root_move.item.surprise = std::min(surprise, kScorePerBit);
     // Worth keeping even if this depth is never finished. An analysis takes exact scores only.
     const bool usable = score < beta ? !is_loss(score) : playing_;
@@ -113,9 +127,7 @@ bool Root::widen() {
                         [&](const RootMove& known) { return known.item.move == cell; });
   });
   MoveQueue queue = searcher_.order(outside, false);
-  for (auto item = queue.next(); item.move != kNoCell; item = queue.next()) {
-    moves_.push_back({.item = item, .line = {.score = 0, .moves = {item.move}}});
-  }
+  for (auto item = queue.next(); item.move != kNoCell; item = queue.next()) add(item);
   return !outside.empty();
 }
 

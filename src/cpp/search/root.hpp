@@ -10,7 +10,7 @@ namespace pyengine {
 
 class Root {
  public:
-  // The searcher must have been reset to the position.
+  // The searcher must have been reset to the position, and the request must outlive this.
   Root(Searcher& searcher, const Request& request);
 
   // Searches to `depth` plies. False if the searcher aborted; lines() is then the best so far.
@@ -27,8 +27,10 @@ class Root {
     MoveQueue::Item item{};
     Line line;            // from the last time that it beat alpha
     int loss = kNoValue;  // if it is known to lose: the best that it can score
+    int luck = 0;         // added to its score when the moves are compared: see luck_of()
   };
 
+  void add(const MoveQueue::Item& item);
   void aspire(int slot, int depth);
   int search(int slot, int alpha, int beta, int depth);
   bool widen();
@@ -36,6 +38,7 @@ class Root {
   void avoid_known_loss();
 
   Searcher& searcher_;
+  const Request& request_;
   std::vector<RootMove> moves_;
   std::vector<Line> lines_;
   int wanted_;

@@ -16,26 +16,55 @@ struct Level {
   int whim;        // noise on how natural a move looks, in 64ths of a bit
   int miss_three;  // the chance in 100 of not seeing an open three or a four-three
   int miss_four;
+  int temperature;  // in points: see luck_of()
 };
 
 constexpr std::array<Level, kFullStrength + 1> kLevels{{
-    {0, 0, 0, 0, 0},  // analysis
-    {1, 1, 700, 60, 20},
-    {1, 1, 450, 25, 4},
-    {1, 1, 280, 6, 0},
-    {1, 2, 220, 0, 0},
-    {120, 4, 120, 0, 0},
-    {700, 8, 0, 0, 0},
-    {2'500, 0, 0, 0, 0},
-    {9'000, 0, 0, 0, 0},
-    {35'000, 0, 0, 0, 0},
-    {0, 0, 0, 0, 0},
+    {0, 0, 0, 0, 0, 0},  // analysis
+    {1, 1, 700, 60, 20, 0},
+    {1, 1, 450, 25, 4, 0},
+    {1, 1, 280, 6, 0, 0},
+    {1, 2, 220, 0, 0, 0},
+    {120, 4, 120, 0, 0, 0},
+    {700, 8, 0, 0, 0, 0},
+    {2'500, 0, 0, 0, 0, 0},
+    {9'000, 0, 0, 0, 0, 0},
+    {35'000, 0, 0, 0, 0, 0},
+    {0, 0, 0, 0, 0, 0},
 }};
+
+// What a roll is for. The last two have a cell added to them.
+constexpr int kOverlook = 0;
+constexpr int kWhim = 1;
+constexpr int kLuck = kWhim + kMaxCells;
 
 void add_all_moves(Position& position, MoveList& moves) {
   moves.clear();
   position.add_moves(moves, Scope::kBoard);
 }
+
+// A random number of the request's own, for one purpose. A seed may serve for a whole game.
+std::uint64_t roll(const Request& request, const Position& position, int purpose) {
+  return mix(mix(request.seed ^ position.key()) + static_cast<std::uint64_t>(purpose));
+}
+
+// Replaces the answers to a threat with the moves of someone who has not seen it.
+bool overlook_threat(Position& position, const Request& request, MoveList& moves) {
+  const Level& level = kLevels.at(request.level);
+  const Threats& threats = position.threats();
+  const Color us = position.turn();
+  if (threats.any(us, kWin)) return false;
+  const int chance = threats.any(!us, kWin) ? level.miss_four : level.miss_three;
+  if (static_cast<int>(roll(request, position, kOverlook) % 100) >= chance) return false;
+  MoveList others;
+  position.add_moves(others);
+  others.keep_if([&](Cell cell) { return !moves.contains(cell); });
+  if (others.empty()) return false;
+  moves = others;
+  return true;
+}
+
+}  // namespace
 
 // The crop of a first stone near an edge leaves out the cells that matter most.
 void add_centre(const Position& position, MoveList& moves) {
@@ -50,9 +79,7 @@ void add_centre(const Position& position, MoveList& moves) {
   }
 }
 
-// Even when every move loses, the ones here put up a fight. True if they answer a threat.
-bool add_sensible_moves(Searcher& searcher, const Request& request, MoveList& moves) {
-  Position& position = searcher.position();
+bool add_sensible_moves(Position& position, MoveList& moves) {
   const Forced forced = judge(position);
   if (forced.move != kNoCell && !position.is_forbidden(forced.move)) {
     moves.add(forced.move);
@@ -66,26 +93,18 @@ bool add_sensible_moves(Searcher& searcher, const Request& request, MoveList& mo
   }
   if (moves.empty()) position.add_moves(moves);
   if (moves.empty()) add_all_moves(position, moves);
-  if (!threatened && searcher.selective() && request.multipv == 1) add_centre(position, moves);
   return threatened;
 }
 
-// Replaces the answers to a threat with the moves of someone who has not seen it.
-bool overlook_threat(Position& position, const Level& level, std::uint64_t seed, MoveList& moves) {
-  const Threats& threats = position.threats();
-  const Color us = position.turn();
-  if (threats.any(us, kWin)) return false;
-  const int chance = threats.any(!us, kWin) ? level.miss_four : level.miss_three;
-  if (static_cast<int>(mix(seed) % 100) >= chance) return false;
-  MoveList others;
-  position.add_moves(others);
-  others.keep_if([&](Cell cell) { return !moves.contains(cell); });
-  if (others.empty()) return false;
-  moves = others;
-  return true;
+int luck_of(const Request& request, const Position& position, Cell move) {
+  const int temperature = kLevels.at(request.level).temperature + request.temperature;
+  if (temperature == 0) return 0;
+  // -ln(-ln(u)) for a uniform u, in integers so that a seed gives the same game on every CPU.
+  // Each logarithm is in 64ths of a bit, and 92 of those make one natural unit.
+  const auto uniform = static_cast<std::uint32_t>(roll(request, position, kLuck + move) >> 32);
+  const int exponential = 32 * 64 - log2_64(uniform);
+  return temperature * (log2_64(92) - log2_64(static_cast<std::uint32_t>(exponential))) / 92;
 }
-
-}  // namespace
 
 std::uint64_t node_limit_of(int level) { return kLevels.at(level).nodes; }
 
@@ -96,10 +115,11 @@ std::vector<MoveQueue::Item> choose_root_moves(Searcher& searcher, const Request
   bool threatened = false;
   for (const Cell cell : request.root_moves) moves.add(cell);
   if (moves.empty()) {
-    threatened = add_sensible_moves(searcher, request, moves);
+    threatened = add_sensible_moves(position, moves);
+    if (!threatened && searcher.selective() && request.multipv == 1) add_centre(position, moves);
     // More lines are wanted than there are sensible moves, or than a known win shows.
     if (moves.size() < request.multipv) add_all_moves(position, moves);
-    if (threatened && overlook_threat(position, level, request.seed, moves)) threatened = false;
+    if (threatened && overlook_threat(position, request, moves)) threatened = false;
   }
 
   std::vector<MoveQueue::Item> items;
@@ -109,8 +129,8 @@ std::vector<MoveQueue::Item> choose_root_moves(Searcher& searcher, const Request
   if (level.considered == 0) return items;
 
   for (auto& item : items) {
-    const std::uint64_t roll = mix(request.seed + static_cast<std::uint64_t>(item.move) + 1);
-    item.surprise += static_cast<int>(roll % static_cast<std::uint64_t>(level.whim + 1));
+    item.surprise += static_cast<int>(roll(request, position, kWhim + item.move) %
+                                      static_cast<std::uint64_t>(level.whim + 1));
   }
   std::stable_sort(items.begin(), items.end(),
                    [](const auto& a, const auto& b) { return a.surprise < b.surprise; });

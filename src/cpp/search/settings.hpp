@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 
 #include "board/region.hpp"
 #include "eval/network.hpp"
@@ -28,6 +29,14 @@ struct Settings {
 
   [[nodiscard]] bool uses_network(const Variant& variant) const {
     return network && evaluation != Evaluation::kPatterns && NetworkEval::covers(variant);
+  }
+
+  // Throws std::invalid_argument if the evaluation that is asked for cannot play this game.
+  void require_evaluation(const Variant& variant) const {
+    if (evaluation == Evaluation::kNetwork && !uses_network(variant)) {
+      throw std::invalid_argument(
+          "the network plays only five in a row, on boards from 5x5: use evaluation='auto'");
+    }
   }
 };
 

@@ -21,6 +21,10 @@ _Floats: TypeAlias = NDArray[np.float32]
 # loss, hits, count, the gradient, the gradient of nearness
 _MoveLoss: TypeAlias = tuple[float, int, int, _Floats, _Floats]
 
+def from_grid(
+    empty: Board, grid: NDArray[np.generic], turn: int
+) -> tuple[Board, bool, str | None]: ...
+def input_planes(board: Board) -> _Floats: ...
 def tunables() -> list[tuple[str, int, int, int, int, str]]: ...
 def network_rows() -> tuple[list[list[int]], list[int], list[int]]: ...
 def pattern_codes() -> list[list[int]]: ...
@@ -94,6 +98,7 @@ class Engine:
         multipv: int,
         root_moves: Sequence[int],
         level: int,
+        temperature: int,
         seed: int,
         stream: bool,
         on_this_thread: bool,
@@ -104,6 +109,19 @@ class Engine:
     def evaluate(self, board: Board, settings: Settings) -> int: ...
     def new_game(self) -> None: ...
     def after_fork(self) -> None: ...
+
+class Appraiser:
+    def policy(self, board: Board, settings: Settings) -> _Floats: ...
+    def grids(
+        self,
+        empty: Board,
+        settings: Settings,
+        grids: NDArray[np.generic],
+        turns: NDArray[np.int8],
+        first: int,
+        chances: _Floats,
+        policies: _Floats,
+    ) -> None: ...
 
 class Probe:
     def __init__(self, board: Board, settings: Settings) -> None: ...

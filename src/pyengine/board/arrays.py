@@ -1,47 +1,40 @@
-"""Reads a grid of numbers as stones."""
+"""Checks the shape and type of grids. The core reads their numbers as stones."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from pyengine.board.move import Move
 from pyengine.board.size import sides
 from pyengine.errors import InvalidValueError
 
-
-def read_grid(array: ArrayLike) -> tuple[tuple[int, int], list[Move], list[Move]]:
-    """The size, black stones and white stones of a grid of 0, 1 and either -1 or 2."""
-    _size(_nested_shape(array))  # before a huge list is converted
-    try:
-        grid = np.asarray(array)
-    except ValueError:
-        raise InvalidValueError("the grid's rows must all have the same length") from None
-    size = _size(grid.shape)
-    if grid.dtype.kind not in "iuf":
-        raise InvalidValueError(f"the grid must hold numbers, not {grid.dtype}")
-    strange = np.argwhere(~np.isin(grid, (-1, 0, 1, 2)))
-    if len(strange):
-        y, x = strange[0]
-        raise InvalidValueError(
-            f"the grid holds {grid[y, x]} at [{y}, {x}]: use 0 for empty, 1 for Black,"
-            " and -1 or 2 for White"
-        )
-    if (grid < 0).any() and (grid == 2).any():
-        raise InvalidValueError("the grid holds both -1 and 2: use one of them for White")
-    black, white = (
-        [Move(x, y) for y, x in np.argwhere(stones).tolist()]
-        for stones in (grid == 1, (grid < 0) | (grid == 2))
-    )
-    return size, black, white
+_SHAPES = {
+    2: "the grid must have two dimensions",
+    3: "the grids must have three dimensions, [n, y, x]",
+}
 
 
-def _size(shape: tuple[int, ...]) -> tuple[int, int]:
-    if len(shape) != 2:
-        raise InvalidValueError(f"the grid must have two dimensions, not shape {shape}")
-    return sides((shape[1], shape[0]))
+def as_grids(array: ArrayLike, dimensions: int = 3) -> NDArray[Any]:
+    """An array of numbers whose last two dimensions are a board's rows and columns."""
+    if type(array) is not np.ndarray:
+        shape = _nested_shape(array)
+        _require_dimensions(shape, dimensions)
+        sides((shape[-1], shape[-2]))  # before a huge list is converted
+        try:
+            array = np.asarray(array)
+        except ValueError:
+            raise InvalidValueError("the grid's rows must all have the same length") from None
+    _require_dimensions(array.shape, dimensions)
+    if array.dtype.kind not in "iuf":
+        raise InvalidValueError(f"the grid must hold numbers, not {array.dtype}")
+    return array
+
+
+def _require_dimensions(shape: tuple[int, ...], dimensions: int) -> None:
+    if len(shape) != dimensions:
+        raise InvalidValueError(f"{_SHAPES[dimensions]}, not shape {shape}")
 
 
 def _nested_shape(rows: Any) -> tuple[int, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from pyengine.board.drawing import diagram, svg
 from pyengine.board.move import LegalMoves, Move, as_move, as_moves, move_text, points
 from pyengine.board.rules import Color, Outcome, Rule, Termination, as_color, as_rule
 from pyengine.board.size import Size, sides
+from pyengine.board.symmetry import symmetries
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError, NoMoveError
 
 if TYPE_CHECKING:
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 Moves = str | Iterable[Move | str]
+_Stones = tuple[tuple[Move, ...], tuple[Move, ...]]
 
 _PICKLE_VERSION = 1
 _STONES = {1: Color.BLACK, -1: Color.WHITE, 0: None}
@@ -119,10 +122,19 @@ class Board:
         connect: int = 5,
     ) -> Board:
         """A position from a grid indexed `[y, x]`: 0 is empty, 1 Black, and -1 or 2 White."""
-        from pyengine.board.arrays import read_grid
+        from pyengine.board.arrays import as_grids
 
-        size, black, white = read_grid(array)
-        return cls.setup(black, white, turn, size=size, connect=connect, rule=rule)
+        grid = as_grids(array, 2)
+        height, width = grid.shape
+        if cls is Board:
+            board = _empty(width, height, connect, rule)._twin()
+        else:
+            board = cls(size=(width, height), connect=connect, rule=rule)
+        mover = 0 if turn is None else as_color("turn", turn)
+        board._core, white_to_move, board._state = core.from_grid(board._core, grid, mover)
+        board._first = Color.WHITE if white_to_move else Color.BLACK
+        board._setup = None
+        return board
 
     def _start(
         self, black: tuple[Move, ...], white: tuple[Move, ...], turn: Color, moves: Moves
@@ -136,7 +148,7 @@ class Board:
             [self.index(move) for move in white],
             turn is Color.WHITE,
         )
-        self._setup = (black, white)
+        self._setup: _Stones | None = (black, white)  # None: see _set_up_stones
         self._first = turn
         self._moves: list[Move] = []
         self._state = self._core.state()
@@ -260,12 +272,25 @@ class Board:
 
     def copy(self) -> Board:
         """An independent board with the same moves."""
-        twin = object.__new__(type(self))
-        for name in Board.__slots__:
-            setattr(twin, name, getattr(self, name))
+        twin = self._twin()
         twin._core = self._core.copy()
+        return twin
+
+    def _twin(self) -> Board:
+        """A copy that has yet to get a core of its own."""
+        twin = object.__new__(type(self))
+        twin._width, twin._height, twin._points = self._width, self._height, self._points
+        twin._connect, twin._rule, twin._setup = self._connect, self._rule, self._setup
+        twin._core, twin._first, twin._state = self._core, self._first, self._state
         twin._moves = self._moves.copy()
         return twin
+
+    def _set_up_stones(self) -> _Stones:
+        """Black's and White's. Those from a grid are listed only once they are asked for."""
+        if self._setup is None:
+            root = self.root()
+            self._setup = tuple(root.stones(Color.BLACK)), tuple(root.stones(Color.WHITE))
+        return self._setup
 
     def root(self) -> Board:
         """The position before the first move: empty, or the set-up stones."""
@@ -286,6 +311,28 @@ class Board:
 
         return np.frombuffer(self._core.legal(), np.bool_).reshape(self._height, -1).copy()
 
+    def planes(self) -> NDArray[np.float32]:
+        """A network's input, `[4, y, x]` of 0 and 1: the mover's stones, the other side's, the
+        last move, and a plane that is all ones if Black is to move."""
+        return core.input_planes(self._core)
+
+    def symmetries(self) -> list[tuple[Board, NDArray[np.intp]]]:
+        """The game under each turn and reflection: eight of a square board, four of any other,
+        and first of all as it is. With each comes its map: the point with index `i` here has the
+        index `map[i]` there."""
+        import numpy as np
+
+        found = []
+        for mapping in symmetries(self._width, self._height):
+            black, white, moves = (
+                [self._points[mapping[self.index(move)]] for move in each]
+                for each in (*self._set_up_stones(), self._moves)
+            )
+            image = self._twin()
+            image._start(tuple(black), tuple(white), self._first, moves)
+            found.append((image, np.array(mapping, np.intp)))
+        return found
+
     def diagram(self, flip: bool = False) -> str:
         """The board as text. `flip` puts row 1 at the bottom, as renju sites do."""
         return diagram(self.size, self._placed(), flip)
@@ -305,7 +352,7 @@ class Board:
         return self.diagram()
 
     def __repr__(self) -> str:
-        black, white = (move_text(stones) for stones in self._setup)
+        black, white = (move_text(stones) for stones in self._set_up_stones())
         moves = move_text(self._moves)
         size = self._width if self._width == self._height else self.size
         options = [f"size={size}"] * (size != 18)
@@ -336,8 +383,8 @@ class Board:
             "size": self.size,
             "connect": self._connect,
             "rule": str(self._rule),
-            "black": move_text(self._setup[0]),
-            "white": move_text(self._setup[1]),
+            "black": move_text(self._set_up_stones()[0]),
+            "white": move_text(self._set_up_stones()[1]),
             "turn": int(self._first),
             "moves": move_text(self._moves),
         }
@@ -349,3 +396,9 @@ class Board:
         replayed = Board.setup(**fields)
         for name in Board.__slots__:
             setattr(self, name, getattr(replayed, name))
+
+
+@functools.lru_cache(maxsize=64, typed=True)
+def _empty(width: int, height: int, connect: int, rule: Rule | str) -> Board:
+    """Shared, so never to be changed."""
+    return Board(size=(width, height), connect=connect, rule=rule)

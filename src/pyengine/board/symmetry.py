@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import functools
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from pyengine.board.board import Board
+from pyengine._native import core
 
 Mapping = tuple[int, ...]
 """For each point's index, the index of its image."""
+
+
+class _Board(Protocol):
+    """What is needed of a Board, which itself needs this module."""
+
+    _core: core.Board
+    _width: int
+    _height: int
 
 
 @functools.lru_cache(maxsize=64)
@@ -23,12 +30,12 @@ def symmetries(width: int, height: int) -> tuple[Mapping, ...]:
     return tuple(found)
 
 
-def symmetries_of(board: Board) -> list[Mapping]:
+def symmetries_of(board: _Board) -> list[Mapping]:
     """The symmetries that leave every stone where it is."""
     cells = board._core.stones()
     stones = [index for index, stone in enumerate(cells) if stone]
     return [
         mapping
-        for mapping in symmetries(board.width, board.height)
+        for mapping in symmetries(board._width, board._height)
         if all(cells[mapping[index]] == cells[index] for index in stones)
     ]

@@ -19,7 +19,7 @@ from pyengine._util.memory import available_mb
 from pyengine.board import Board, Move, Moves, as_moves
 from pyengine.board.symmetry import symmetries_of
 from pyengine.engine.limit import Limit, require_limit
-from pyengine.engine.params import Params
+from pyengine.engine.params import POINTS_PER_DEGREE, Params
 from pyengine.engine.ponder import LONGEST, interrupt, position_to_ponder
 from pyengine.engine.result import Result, Score, StoppedBy
 from pyengine.engine.search import Analysis, Search, finish, halt
@@ -33,6 +33,9 @@ from pyengine.errors import (
 )
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from pyengine.engine.solution import Solution
     from pyengine.engine.swap2 import Swap2Choice
 
@@ -201,8 +204,20 @@ class Engine:
         return choose(analyse, board, limit, self._random, add_two)
 
     def evaluate(self, board: Board) -> Score:
-        """The static score for the side to move, with no search."""
+        """The static score for the side to move, with no search. A forced block is played first,
+        and a win or loss that shows at a glance scores 6000 either way."""
         return Score(self._native().evaluate(_searchable(board), self._settings), board.turn)
+
+    def policy(self, board: Board) -> NDArray[np.float32]:
+        """How likely each move is to be the best, with no search: `[y, x]`, summing to 1.
+
+        Illegal moves get 0, and so do those that the search would not try: outside the crop, or
+        beside the point when there is a win to take or a threat to answer.
+        """
+        from pyengine.engine.appraisal import policy
+
+        self._native()
+        return policy(_searchable(board), self._settings)
 
     def move_region(self, board: Board) -> list[Move]:
         """The legal moves that the crop leaves to the search, threats aside."""
@@ -322,6 +337,7 @@ class Engine:
             limit = interrupt(task, limit)
         brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES and board.rule != "renju"
         brief |= limit.time is not None and limit.time <= _BRIEF_SECONDS
+        temperature = round(self._params.temperature * POINTS_PER_DEGREE) if level else 0
         search = functools.partial(
             self._native().search,
             position,
@@ -330,7 +346,8 @@ class Engine:
             min(whole("multipv", multipv, 1), len(board._points)),
             [] if root_moves is None else _root_indices(board, root_moves),
             level,
-            self._random.getrandbits(64) if 0 < level < MAX_LEVEL else 0,
+            temperature,
+            self._random.getrandbits(64) if 0 < level < MAX_LEVEL or temperature else 0,
             stream,
         )
         try:

@@ -10,7 +10,7 @@ import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine, Generator, Iterator
 from typing import Any, TypeVar
 
 from pyengine._util.checks import finite
@@ -141,12 +141,18 @@ class Job(Coroutine[Any, None, _T]):
         self._announce()
         return True
 
-    def _on_stop(self, stopper: Callable[[], object]) -> None:
-        """Have `stop()` call this, even a `stop()` that has already come."""
+    @contextlib.contextmanager
+    def _on_stop(self, stopper: Callable[[], object]) -> Iterator[None]:
+        """Inside this block `stop()` calls the stopper, even a `stop()` that has already come."""
         with self._lock:
             self._stoppers.append(stopper)
             if self._stopping:
                 self.stop()
+        try:
+            yield
+        finally:
+            with self._lock, contextlib.suppress(ValueError):
+                self._stoppers.remove(stopper)
 
     def _run(self, work: Callable[[Job[_T]], _T]) -> None:
         """On the worker's thread."""
@@ -155,12 +161,9 @@ class Job(Coroutine[Any, None, _T]):
         try:
             value = work(self)
         except BaseException as error:
-            with self._lock:
-                self._stoppers.clear()
             self._fail(error)
             return
         with self._lock:
-            self._stoppers.clear()  # the engine goes on to another job
             self._value, self._done = value, True
         self._announce()
 

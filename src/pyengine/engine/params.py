@@ -14,6 +14,8 @@ from pyengine._util.checks import finite, shown, whole
 from pyengine.errors import InvalidValueError
 
 EVALUATIONS = ("auto", "network", "patterns")
+POINTS_PER_DEGREE = 25
+"""The points of score that a temperature of 1 stands for."""
 RETIRED: frozenset[str] = frozenset()
 """Tunables that a release once had. Setting one warns, and does nothing."""
 
@@ -67,6 +69,9 @@ class Params:
     """`"network"`, `"patterns"`, or `"auto"`: the stronger one for the game at hand."""
     tuning: Mapping[str, int] = field(default_factory=dict, hash=False)
     """Search constants by name; see `tunables()`."""
+    temperature: float = 0.0
+    """From 0 to 20. Above 0, `play` varies among moves of nearly equal score: at 1, a move that is
+    25 points worse than another is e times less likely. It adds to a level's own variety."""
 
     def __post_init__(self) -> None:
         if self.crop_margin is not None:
@@ -76,6 +81,9 @@ class Params:
         object.__setattr__(self, "defence", finite("defence", self.defence))
         if not 0 <= self.defence <= 4:
             raise InvalidValueError(f"defence must be from 0 to 4, not {self.defence:g}")
+        object.__setattr__(self, "temperature", finite("temperature", self.temperature))
+        if not 0 <= self.temperature <= 20:
+            raise InvalidValueError(f"temperature must be from 0 to 20, not {self.temperature:g}")
         if self.evaluation not in EVALUATIONS:
             raise InvalidValueError(
                 f"evaluation must be one of {', '.join(EVALUATIONS)}, not {shown(self.evaluation)}"
@@ -98,10 +106,11 @@ class Params:
 
     def __reduce__(self) -> tuple[type[Params], tuple[Any, ...]]:
         named = (self.crop_margin, self.selective, self.defence, self.evaluation)
-        return Params, (*named, dict(self.tuning))
+        return Params, (*named, dict(self.tuning), self.temperature)
 
     def __repr__(self) -> str:
         return (
             f"Params(crop_margin={self.crop_margin}, selective={self.selective},"
-            f" defence={self.defence}, evaluation={self.evaluation!r}, tuning={dict(self.tuning)})"
+            f" defence={self.defence}, evaluation={self.evaluation!r}, tuning={dict(self.tuning)},"
+            f" temperature={self.temperature})"
         )

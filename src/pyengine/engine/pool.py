@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import functools
+import contextlib
 import os
 import random
 import threading
@@ -20,7 +20,6 @@ from pyengine.engine.job import Job, PoolAnalysis
 from pyengine.engine.limit import Limit, require_limit
 from pyengine.engine.params import Params
 from pyengine.engine.result import Result
-from pyengine.engine.search import Search
 from pyengine.errors import EngineBusyError, EngineClosedError
 
 _T = TypeVar("_T")
@@ -69,8 +68,10 @@ class _Queue:
             self.running.add(job)
 
         def run(job: Job[Any]) -> Any:
+            held = contextlib.ExitStack()
             try:
-                return work(engine, job)
+                with held, job._on_stop(lambda: held.enter_context(engine.stopping())):
+                    return work(engine, job)
             finally:  # before the caller hears, so that its next job finds the place free
                 engine.stop()
                 with self._changed:
@@ -152,7 +153,7 @@ class EnginePool:
 
         def work(engine: Engine, job: Job[Result]) -> Result:
             engine.level = level
-            return _stoppable(engine.start_play(position, limit), job).result()
+            return engine.play(position, limit)
 
         return self._put(work, params, seed)
 
@@ -192,18 +193,16 @@ class EnginePool:
     ) -> Job[_T]:
         """`function(engine)` on a worker's thread, for a proof, a review or another player.
 
-        The engine is only lent: do not keep or close it. Stopping or cancelling the job stops
-        the engine's running search, and calls `stop`, which must not block.
+        The engine is only lent: do not keep or close it. Stopping or cancelling the job ends
+        each of the engine's searches at once, and calls `stop`, which must not block.
         """
         if not callable(function):
             raise TypeError(f"function must be callable, not {shown(function)}")
 
         def work(engine: Engine, job: Job[_T]) -> _T:
             engine.level = None
-            job._on_stop(functools.partial(_interrupt, engine))
-            if stop is not None:
-                job._on_stop(stop)
-            return function(engine)
+            with contextlib.nullcontext() if stop is None else job._on_stop(stop):
+                return function(engine)
 
         return self._put(work)
 
@@ -270,19 +269,6 @@ def _snapshot(board: Board) -> Board:
     return board.copy()
 
 
-_Search = TypeVar("_Search", bound=Search)
-
-
-def _stoppable(search: _Search, job: Job[Result]) -> _Search:
-    job._on_stop(search._task.stop)  # unlike Search.stop, it does not wait
-    return search
-
-
-def _interrupt(engine: Engine) -> None:
-    if (task := engine._native().task()) is not None:
-        task.stop()
-
-
 def _analysis(
     board: Board, limit: Limit, multipv: int, root_moves: Moves | None, unread: deque[Result]
 ) -> _Work[Result]:
@@ -290,7 +276,7 @@ def _analysis(
     moves = None if root_moves is None else list(as_moves(root_moves))
 
     def work(engine: Engine, job: Job[Result]) -> Result:
-        analysis = _stoppable(engine.analysis(position, limit, lines, moves), job)
+        analysis = engine.analysis(position, limit, lines, moves)
         for result in analysis:
             unread.append(result)
             job._announce()
