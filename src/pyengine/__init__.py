@@ -40,9 +40,12 @@ from pyengine.errors import (
     InvalidValueError,
     MissingExtraError,
     NoMoveError,
+    PlayerError,
 )
 
 if TYPE_CHECKING:
+    from pyengine.engine.adapters import RandomPlayer, as_player
+    from pyengine.engine.appraisal import evaluate_many
     from pyengine.engine.batch import analyse_many
     from pyengine.engine.benchmark import Bench, bench, build_info
     from pyengine.engine.job import Job, PoolAnalysis
@@ -51,6 +54,8 @@ if TYPE_CHECKING:
     from pyengine.engine.swap2 import Swap2Choice
     from pyengine.formats import read_games
     from pyengine.game import Game, Swap2
+    from pyengine.lab.rating import Rating, rate
+    from pyengine.lab.selfplay_data import SelfPlayBatch, selfplay_batches, selfplay_games
 
 __version__ = VERSION
 
@@ -64,14 +69,22 @@ _HOMES = {
     "Job": "engine.job",
     "PoolAnalysis": "engine.job",
     "Proof": "engine.solution",
+    "RandomPlayer": "engine.adapters",
+    "Rating": "lab.rating",
+    "SelfPlayBatch": "lab.selfplay_data",
     "Solution": "engine.solution",
     "Swap2": "game",
     "Swap2Choice": "engine.swap2",
     "Verdict": "engine.solution",
     "analyse_many": "engine.batch",
+    "as_player": "engine.adapters",
     "bench": "engine.benchmark",
     "build_info": "engine.benchmark",
+    "evaluate_many": "engine.appraisal",
+    "rate": "lab.rating",
     "read_games": "formats",
+    "selfplay_batches": "lab.selfplay_data",
+    "selfplay_games": "lab.selfplay_data",
 }
 
 __all__ = [
@@ -99,12 +112,16 @@ __all__ = [
     "Outcome",
     "Params",
     "Player",
+    "PlayerError",
     "PoolAnalysis",
     "Proof",
+    "RandomPlayer",
+    "Rating",
     "Result",
     "Rule",
     "Score",
     "Search",
+    "SelfPlayBatch",
     "Solution",
     "StoppedBy",
     "Swap2",
@@ -113,9 +130,14 @@ __all__ = [
     "Tunable",
     "Verdict",
     "analyse_many",
+    "as_player",
     "bench",
     "build_info",
+    "evaluate_many",
+    "rate",
     "read_games",
+    "selfplay_batches",
+    "selfplay_games",
     "tunables",
 ]
 

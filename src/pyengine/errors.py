@@ -39,3 +39,7 @@ class EngineClosedError(Error, RuntimeError):
 
 class MissingExtraError(Error, ImportError):
     """A feature needs an optional package that is not installed."""
+
+
+class PlayerError(Error, RuntimeError):
+    """A player written in Python could not be loaded, raised, or answered with no move."""

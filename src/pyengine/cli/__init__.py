@@ -23,9 +23,11 @@ COMMANDS = (
     "serve",
     "convert",
     "match",
+    "rate",
     "openings",
     "tune",
     "selfplay",
+    "export",
     "train",
     "bench",
 )

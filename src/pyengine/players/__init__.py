@@ -3,6 +3,7 @@
 from pyengine.players.entrants import BrainEntrant, ClassicEntrant, EngineEntrant, Entrant
 from pyengine.players.kinds import KINDS, ON_THE_PAGE, Kind
 from pyengine.players.parsing import parse_entrant
+from pyengine.players.python import PythonEntrant
 
 __all__ = [
     "KINDS",
@@ -12,5 +13,6 @@ __all__ = [
     "EngineEntrant",
     "Entrant",
     "Kind",
+    "PythonEntrant",
     "parse_entrant",
 ]

@@ -9,6 +9,7 @@ from typing import Any
 
 from pyengine import classic, tictactoe
 from pyengine.engine import MAX_LEVEL, Player
+from pyengine.engine.adapters import RandomPlayer
 
 Reader = tuple[Callable[[str], Any], str]
 """Turns an option's text into its value; and what that text must be, for a message."""
@@ -27,6 +28,7 @@ PARAMS: Mapping[str, Reader] = {
     "selective": _SWITCH,
     "defence": NUMBER,
     "evaluation": TEXT,
+    "temperature": NUMBER,
 }
 """The fields of `Params`."""
 
@@ -80,6 +82,7 @@ KINDS: Mapping[str, Kind] = {
     "rule": Kind(
         "Rules", "wins, blocks or takes the centre", classic.RulePlayer, {"level": WHOLE}, levels=3
     ),
+    "random": Kind("Random", "plays anywhere", RandomPlayer),
     "gomocup": Kind(
         "Brain", "another program", options={"cmd": TEXT, "threads": WHOLE, "grace": NUMBER}
     ),

@@ -6,6 +6,7 @@ import dataclasses
 import difflib
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from pyengine._util.checks import shown
@@ -13,6 +14,7 @@ from pyengine.engine import RETIRED, Limit, Params, tunables
 from pyengine.errors import InvalidValueError
 from pyengine.players.entrants import BrainEntrant, ClassicEntrant, EngineEntrant, Entrant
 from pyengine.players.kinds import KINDS, NUMBER, PARAMS, TEXT, WHOLE, Reader
+from pyengine.players.python import TARGET, PythonEntrant
 
 _LIMITS: Mapping[str, Reader] = {
     "time": NUMBER,
@@ -25,8 +27,15 @@ _INFO = "info."
 
 
 def parse_entrant(text: str) -> Entrant:
-    """`KIND` or `KIND:key=value,...`; anything else is a brain's command line."""
+    """`KIND`, `KIND:key=value,...` or `module:callable,key=value,...`. Anything else is a
+    brain's command line."""
     kind, _, rest = text.strip().partition(":")
+    target, _, after = text.strip().partition(",")
+    if TARGET.fullmatch(target) and (kind not in KINDS or Path(f"{kind}.py").exists()):
+        readers = {"name": TEXT, **_LIMITS}
+        options = {key: _read(target, key, value, readers) for key, value in _split(after).items()}
+        name = options.pop("name", text.strip())
+        return PythonEntrant(target=target, name=name, limit=Limit(**options) if options else None)
     if kind not in KINDS:
         return BrainEntrant(command=text.strip())
     given = _split(rest)
@@ -70,9 +79,8 @@ def _split(text: str) -> dict[str, str]:
 def _read(kind: str, key: str, text: str, readers: Mapping[str, Reader]) -> Any:
     if key not in readers:
         near = difflib.get_close_matches(key[:100], readers, n=1)
-        known = ", ".join(["name", *_LIMITS, *KINDS[kind].options]) + ", a tunable" * (
-            kind == "engine"
-        )
+        own = KINDS[kind].options if kind in KINDS else ()
+        known = ", ".join(["name", *_LIMITS, *own]) + ", a tunable" * (kind == "engine")
         hint = f"did you mean {near[0]!r}?" if near else f"choose from {known}"
         raise InvalidValueError(f"{kind} has no option {shown(key)}: {hint}")
     read, expected = readers[key]

@@ -1,0 +1,85 @@
+"""What the environments share: actions, masks, rewards and pictures."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from pyengine._util.checks import shown, whole
+from pyengine.board import Board, Color
+from pyengine.errors import GameOverError, IllegalMoveError, InvalidValueError
+
+RENDER_MODES = ["human", "ansi", "rgb_array"]
+_PITCH = 25  # pixels between lines
+_WOOD, _INK, _BLACK, _WHITE = (227, 188, 116), (92, 68, 32), (27, 27, 27), (250, 250, 250)
+_LAST_MOVE = (28, 126, 214)
+
+
+def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
+    if value not in choices:
+        listed = ", ".join(map(repr, choices))
+        raise InvalidValueError(f"{name} must be one of {listed}, not {shown(value)}")
+    return value
+
+
+def planes_space(board: Board) -> spaces.Box:
+    return spaces.Box(0, 1, board.planes().shape, np.float32)
+
+
+def action_mask(board: Board) -> NDArray[np.int8]:
+    return np.frombuffer(board._core.legal(), np.int8).copy()
+
+
+def planes_for(board: Board, side: Color) -> NDArray[np.float32]:
+    """`Board.planes()`, with that side's stones first whoever is to move."""
+    planes = board.planes()
+    return planes if side is board.turn else planes[[1, 0, 2, 3]]
+
+
+def act(board: Board, action: Any) -> None:
+    """Play an action, or raise and change nothing."""
+    if board.is_game_over():
+        raise GameOverError("the game is over: call reset()")
+    if getattr(action, "shape", ()) != ():
+        raise TypeError(f"an action must be one whole number, not an array of shape {action.shape}")
+    try:
+        index = whole("an action", action)
+    except TypeError:
+        raise TypeError(f"an action must be a whole number, not {shown(action)}") from None
+    last = board.width * board.height - 1
+    if not 0 <= index <= last:
+        raise IllegalMoveError(f"action {shown(index)} is off the board: use 0 to {last}")
+    try:
+        board.push(board._points[index])
+    except IllegalMoveError as error:
+        raise IllegalMoveError(f"action {index} is masked out: {error}") from None
+
+
+def reward(board: Board, side: Color) -> float:
+    outcome = board.outcome()
+    return 0.0 if outcome is None or outcome.winner is None else float(outcome.winner * side)
+
+
+def render(board: Board, mode: str | None) -> str | NDArray[np.uint8] | None:
+    if mode == "human":
+        print(board, end="\n\n")
+    return str(board) if mode == "ansi" else _picture(board) if mode == "rgb_array" else None
+
+
+def _picture(board: Board) -> NDArray[np.uint8]:
+    """RGB, indexed `[y, x, channel]`: a tile for each point."""
+    dy, dx = np.mgrid[:_PITCH, :_PITCH] - _PITCH // 2
+    radius = np.hypot(dx, dy) / _PITCH
+    # Empty, Black, Black's last move, White's last move, White: so a stone's value is its tile.
+    tiles = np.full((5, _PITCH, _PITCH, 3), _WOOD, np.uint8)
+    tiles[:, (dx == 0) | (dy == 0)] = _INK
+    tiles[1:3, radius < 0.46] = _BLACK
+    tiles[3:, radius < 0.46] = _WHITE
+    tiles[2:4, radius < 0.15] = _LAST_MOVE
+    kinds = board.to_numpy() * (1 + board.planes()[2].astype(np.int8))
+    picture: NDArray[np.uint8] = tiles[kinds].transpose(0, 2, 1, 3, 4)
+    return picture.reshape(board.height * _PITCH, -1, 3)

@@ -1,0 +1,133 @@
+"""A self-play run's games as arrays to train on, and as games to look at."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyengine._util.checks import whole
+from pyengine.board import Board, Color, Size, sides
+from pyengine.board.symmetry import symmetries
+from pyengine.engine import Score
+from pyengine.errors import InvalidValueError
+from pyengine.game import Game
+from pyengine.lab.selfplay import Record, read_records
+
+_MIXED_POSITIONS = 8192  # about 40 MB on 18x18
+
+
+class SelfPlayBatch(NamedTuple):
+    """Positions of one board size. All four are float32, and from the mover's side."""
+
+    planes: NDArray[np.float32]
+    """`[n, 4, y, x]`: each position's `Board.planes()`."""
+    policy: NDArray[np.float32]
+    """`[n, y, x]`: 1 on the search's move, and 0 elsewhere."""
+    value: NDArray[np.float32]
+    """`[n]`: the search's win probability, from 0 to 1."""
+    result: NDArray[np.float32]
+    """`[n]`: 1 if the mover won the game, -1 if it lost, and 0 for a draw or a game cut short."""
+
+
+class _Position(NamedTuple):
+    planes: NDArray[np.float32]
+    best: int
+    value: float
+    result: int
+
+
+def selfplay_batches(
+    folder: str | os.PathLike[str],
+    batch_size: int = 256,
+    *,
+    size: Size | None = None,
+    shuffle: bool = False,
+    seed: int | None = None,
+) -> Iterator[SelfPlayBatch]:
+    """Every searched position of a `pyengine selfplay` run, once. The arrays are made as they
+    are asked for. A run may mix board sizes: `size` keeps one, and no batch mixes them.
+
+    `shuffle` mixes the games and their positions, and turns or reflects each game at random.
+    """
+    count = whole("batch_size", batch_size, 1)
+    rng = np.random.default_rng(None if seed is None else whole("seed", seed, 0))
+    records = list(read_records(folder))
+    if size is not None:
+        wanted = sides(size)
+        records = [record for record in records if (record.width, record.height) == wanted]
+        if not records:
+            raise InvalidValueError(f"{os.fspath(folder)} has no game on {wanted[0]}x{wanted[1]}")
+    return _batches(records, count, rng if shuffle else None)
+
+
+def _batches(
+    records: Sequence[Record], count: int, rng: np.random.Generator | None
+) -> Iterator[SelfPlayBatch]:
+    waiting: defaultdict[tuple[int, int], list[_Position]] = defaultdict(list)
+
+    def take(positions: list[_Position]) -> SelfPlayBatch:
+        taken = min(count, len(positions))
+        chosen = range(taken) if rng is None else rng.choice(len(positions), taken, replace=False)
+        batch = _stacked([positions[index] for index in chosen])
+        for index in sorted(chosen, reverse=True):
+            del positions[index]
+        return batch
+
+    for number in range(len(records)) if rng is None else rng.permutation(len(records)):
+        record = records[number]
+        mappings = symmetries(record.width, record.height)
+        positions = waiting[record.width, record.height]
+        positions += _positions(record, mappings[0 if rng is None else rng.integers(len(mappings))])
+        while len(positions) >= count + (0 if rng is None else _MIXED_POSITIONS):
+            yield take(positions)
+    for positions in waiting.values():
+        while positions:
+            yield take(positions)
+
+
+def _positions(record: Record, mapping: Sequence[int]) -> list[_Position]:
+    board = Board(size=(record.width, record.height), rule=record.rule)
+    for index in record.opening:
+        board.push(board.move_at(mapping[index]))
+    winner, positions = _winner(record) or 0, []
+    for played, best, value in zip(record.played, record.best, record.scores, strict=True):
+        chance = Score(value).win_probability
+        positions.append(_Position(board.planes(), mapping[best], chance, winner * board.turn))
+        board.push(board.move_at(mapping[played]))
+    return positions
+
+
+def _stacked(positions: list[_Position]) -> SelfPlayBatch:
+    planes, best, value, result = zip(*positions, strict=True)
+    policy = np.zeros((len(best), *planes[0].shape[1:]), np.float32)
+    policy.reshape(len(best), -1)[np.arange(len(best)), best] = 1
+    return SelfPlayBatch(
+        np.stack(planes), policy, np.array(value, np.float32), np.array(result, np.float32)
+    )
+
+
+def _winner(record: Record) -> Color | None:
+    """A game is played only until its search has proved who wins."""
+    plies = Score(record.scores[-1]).mate_plies if record.scores else None
+    if plies is None:
+        return None
+    mover = Color.BLACK if (len(record.opening) + len(record.played)) % 2 else Color.WHITE
+    return mover if plies > 0 else mover.opponent
+
+
+def selfplay_games(folder: str | os.PathLike[str]) -> Iterator[Game]:
+    """The games of a `pyengine selfplay` run, with each search's score as a comment."""
+    for number, record in enumerate(read_records(folder), 1):
+        board = record.board()
+        game = Game(board, black_name="pyengine", white_name="pyengine", event=f"Game {number}")
+        for played, best, value in zip(record.played, record.best, record.scores, strict=True):
+            weak = f" with {board.move_at(best)}; a weak move on purpose" * (played != best)
+            game.push(board.move_at(played), comment=f"{Score(value)}{weak}")
+        if game.outcome() is None and (winner := _winner(record)):
+            game.finish(winner)
+        yield game
