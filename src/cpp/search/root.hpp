@@ -10,7 +10,7 @@ namespace pyengine {
 
 class Root {
  public:
-  // The searcher must have been reset to the position, and the request must outlive this.
+  // The searcher must have been reset to the position.
   Root(Searcher& searcher, const Request& request);
 
   // Searches to `depth` plies. False if the searcher aborted; lines() is then the best so far.
@@ -38,7 +38,7 @@ class Root {
   void avoid_known_loss();
 
   Searcher& searcher_;
-  const Request& request_;
+  Request request_;
   std::vector<RootMove> moves_;
   std::vector<Line> lines_;
   int wanted_;
