@@ -98,6 +98,11 @@ def test_a_worse_position_that_was_held_is_not_yet_lost(steady_moves, number):
     assert done.turning_point.number == number
 
 
+def test_a_game_that_was_bad_already_is_not_lost_by_one_move():
+    done = Review([reviewed(-900, -300)], outcome=pe.Outcome(Color.WHITE, pe.Termination.TIME))
+    assert "was Black's worst move" in done.summary()[0]
+
+
 def test_the_stones_of_an_opening_are_not_held_against_anyone(engine):
     opening = pe.Swap2(Board("a1 r18 a18"))
     opening.take(Color.WHITE)

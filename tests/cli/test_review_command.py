@@ -35,6 +35,11 @@ def test_tictactoe_is_reviewed_as_x_and_o(cli):
     assert "Black" not in out
 
 
+def test_a_named_encoding_is_obeyed(cli):
+    Path("game.sgf").write_bytes("(;GM[4]SZ[15]PB[Иван];B[hh])".encode("koi8-r"))
+    assert "Black: Иван" in cli("review", "game.sgf", "--encoding", "koi8-r", "--depth", 1)
+
+
 def test_json(cli):
     found = json.loads(cli("review", *TICTACTOE, "--json"))
     assert [row["judgement"] for row in found["moves"][:3]] == ["best", "blunder", "best"]

@@ -117,6 +117,7 @@ def load_game(
     connect: int | None = None,
     rule: str | None = None,
     index: int | None = None,
+    encoding: str | None = None,
 ) -> pe.Game:
     """The game that the position argument gives, as moves or as a file."""
     given = variant(size, connect, rule)
@@ -124,7 +125,7 @@ def load_game(
         if index is not None:
             raise pe.InvalidValueError("--index picks a game from a file, and no file was given")
         return pe.Game(pe.Board(" ".join(position or ()), **given))
-    return pick_game(pe.read_games(path, **given), path, index)
+    return pick_game(pe.read_games(path, encoding=encoding, **given), path, index)
 
 
 def pick_game(games: Iterable[pe.Game], path: Path, index: int | None) -> pe.Game:

@@ -45,6 +45,10 @@ def command(
     connect: options.Connect = None,
     rule: options.Rule = None,
     index: options.Index = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The file's text encoding, if it is guessed wrongly."),
+    ] = None,
     total_time: Annotated[
         float | None,
         typer.Option(
@@ -70,7 +74,7 @@ def command(
         raise pe.InvalidValueError("--total-time does not go with --time, --depth or --nodes")
     if total_time is not None and not total_time > 0:
         raise pe.InvalidValueError(f"--total-time must be above zero, not {total_time:g}")
-    game = options.load_game(position, size, connect, rule, index)
+    game = options.load_game(position, size, connect, rule, index, encoding)
     with options.make_engine(threads, hash_mb, params, weights) as engine:
         done = run(game, engine, None if limit.is_empty else limit, out, plot, total_time, opening)
     if json:

@@ -104,6 +104,8 @@ class Review(list[ReviewedMove]):
         lost = loser is not None and self.outcome and self.outcome.winner is loser.opponent
         mover = names[point.color]
         verdict = f"lost the game for {mover}" if lost else "was the turning point"
+        if point.best.score.win_probability < _DECIDED:
+            verdict = f"was {mover}'s worst move, in a position that was already bad"
         slip = ", and missed a forced win" * (point.judgement is Judgement.MISSED_WIN)
         after, instead = (score_words(s, side, names) for s in (point.after, point.best.score))
         return f"{point} {verdict}{slip} ({after}). {point.best.move} was better ({instead})."
