@@ -2,17 +2,20 @@ import io
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
+from gomocup_manager import Manager
 from hypothesis import given
 from hypothesis import strategies as st
-from support import PATIENCE, wait_until
+from support import PATIENCE, run_python, wait_until
 
 import pyengine as pe
 from pyengine.gomocup.brain import Brain
 from pyengine.gomocup.options import Options
 
-QUICK = "INFO max_depth 2\nINFO max_memory 1\n"
+ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's limits and /proc")
+QUICK = "INFO max_depth 2\nINFO max_memory 60000000\n"
 FOUR = "BOARD\n0,0,1\n0,5,2\n1,0,1\n2,6,2\n2,0,1\n4,5,2\n3,0,1\n6,6,2\nDONE\n"
 
 
@@ -70,6 +73,7 @@ def test_black_still_answers_when_every_empty_point_is_forbidden():
         ("SWAP2BOARD\n1,1\nDONE", "3 or 5"),
         ("INFO timeout_turn soon\nTURN 1,1", "timeout_turn"),
         ("INFO thread_num 999\nTURN 1,1", "thread_num"),
+        ("INFO max_memory 9000000\nTURN 1,1\nINFO max_memory 0", "needs 48 MB"),
         ("INFO rule 8\nTURN 1,1\nINFO rule 0", "caro"),
         ("INFO rule 2\nTURN 1,1\nINFO rule 0", "continuous"),
         ("TURN " + "1" * 70_000, "64 KB"),
@@ -122,11 +126,12 @@ def test_info_becomes_limits_and_memory():
         options.set(line)
     options.spend(1)
     assert options.limit(0).clock == 3
-    assert (options.threads, options.hash_mb) == (2, 36)
+    assert (options.threads, options.hash_mb) == (2, 34)
 
 
 WORDS = ["START", "RECTSTART", "TURN", "BOARD", "DONE", "TAKEBACK", "BEGIN", "SWAP2BOARD", ""]
 WORDS += ["INFO rule", "INFO time_left", "INFO timeout_turn", "INFO timeout_match", "YXSTOP"]
+WORDS += ["YXBOARD", "YXNBEST", "YXBLOCK", "YXBLOCKPATH", "YXSHOWFORBID", "YXSWAP2STEP2"]
 NUMBERS = st.lists(st.integers(-1, 9) | st.integers(), max_size=3)
 LINES = st.builds(
     lambda w, n: f"{w} {','.join(map(str, n))}".encode(), st.sampled_from(WORDS), NUMBERS
@@ -153,3 +158,74 @@ def test_no_thread_outlives_the_brain():
     before = set(threading.enumerate())
     Brain(io.BytesIO(b"START 15\nINFO max_node 99\nBEGIN\nYXSTOP\nEND\n"), io.BytesIO()).run()
     wait_until(lambda: set(threading.enumerate()) <= before)
+
+
+def test_a_stop_reaches_every_request_before_it():
+    endless = "START 20\nINFO timeout_turn 99999999\nTURN 0,0\nTURN 19,19\nBOARD\nYXSTOP\nDONE\n"
+    assert len(talk(endless)) == 4
+
+
+@pytest.mark.parametrize("spare", [0, 1])
+def test_it_plays_when_python_can_start_no_more_threads(monkeypatch, spare):
+    start, started = threading.Thread.start, []
+
+    def start_or_refuse(thread):
+        if len(started) == spare:
+            raise RuntimeError("can't start new thread")
+        started.append(start(thread))
+
+    monkeypatch.setattr(threading.Thread, "start", start_or_refuse)
+    assert talk(f"START 15\n{QUICK}" + "BEGIN\nYXSTOP\nRESTART\n" * 9) == ["OK", *["7,7", "OK"] * 9]
+
+
+@ON_LINUX
+def test_it_plays_when_the_system_has_no_thread_at_all():
+    """No thread's stack fits: neither the reader's, the search's, a helper's nor the ponderer's."""
+    code = """
+        import io, os, resource, sys
+        if not sys.argv[1:]:
+            resource.setrlimit(resource.RLIMIT_STACK, (2 << 30, resource.RLIM_INFINITY))
+            resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+            os.execv(sys.executable, [*sys.orig_argv, "capped"])
+        from pyengine.gomocup.brain import Brain
+        text = "START 15|INFO max_depth 4|INFO thread_num 4|INFO pondering 1|BEGIN|YXSTOP|TURN 1,1"
+        text += "|YXSHOWINFO|TURN 2,2|YXNBEST 2"
+        Brain(io.BytesIO(text.replace("|", os.linesep).encode()), sys.stdout.buffer).run()
+    """
+    said = [line for line in run_python(code).splitlines() if not line.startswith("MESSAGE")]
+    assert [line[0].isdigit() for line in said] == [False, True, True, True, True]
+
+
+@pytest.mark.parametrize(("megabytes", "threads"), [(48, 64), (80, 1)])
+@ON_LINUX
+def test_it_keeps_within_a_max_memory_that_comes_late(megabytes, threads):
+    command = [sys.executable, "-m", "pyengine.gomocup.brain"]
+    with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, bufsize=1) as brain:
+        print("START 20", file=brain.stdin)
+        assert brain.stdout.readline() == "OK\n"
+        limits = {"max_memory": megabytes << 20, "thread_num": threads, "max_node": 200_000}
+        print(*(f"INFO {key} {n}\n" for key, n in limits.items()), "TURN 1,1", file=brain.stdin)
+        assert brain.stdout.readline().startswith("MESSAGE")
+        status = Path(f"/proc/{brain.pid}/status").read_text()
+        print("END", file=brain.stdin)
+        brain.stdout.read()
+    assert int(status.split("VmHWM:")[1].split()[0]) <= megabytes << 10
+
+
+@pytest.mark.parametrize("command", ["INFO time_left 9", "TAKEBACK 0,0", "RESTART", "YXSTOP", "?"])
+def test_it_ponders_if_asked_until_the_next_command(command):
+    with Manager() as manager:
+        manager.ask("START 15", "INFO max_depth 3", "TURN 0,0")
+        assert not manager.engine.is_pondering
+        manager.send("INFO pondering 1", "TURN 14,14")
+        manager.move()
+        wait_until(lambda: manager.engine.is_pondering)
+        manager.send(command)
+        wait_until(lambda: not manager.engine.is_pondering)
+
+
+def test_a_gomocup_manager_sees_nothing_of_yixins_dialect():
+    lines = "INFO show_detail 3\nINFO hash_size x\nSTART 15\nYXSTOP\nYXDANCE\nINFO rule 2\nBEGIN\n"
+    ok, unknown, refusal, move = talk(f"{lines}INFO rule 0\n{QUICK}BEGIN\n")
+    assert (ok, unknown.split()[0], move) == ("OK", "UNKNOWN", "7,7")
+    assert "continuous" in refusal

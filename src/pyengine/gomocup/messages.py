@@ -65,11 +65,15 @@ def read_message(text: str, earlier: Report, turn: Color) -> Report:
     return report
 
 
+def score_text(score: Score) -> str:
+    """Points, or `+M5` for a win in five plies."""
+    plies = score.mate_plies
+    return str(score.value) if plies is None else f"{'+' if plies > 0 else '-'}M{abs(plies)}"
+
+
 def write_message(result: Result) -> str:
-    """Our own line about a search. `+M5` is a win in five plies."""
-    plies = result.score.mate_plies
-    score = result.score.value if plies is None else f"{'+' if plies > 0 else '-'}M{abs(plies)}"
+    """Our own line about a search."""
     return (
-        f"MESSAGE depth {result.depth} | eval {score} | nodes {result.nodes}"
+        f"MESSAGE depth {result.depth} | eval {score_text(result.score)} | nodes {result.nodes}"
         f" | time {1000 * result.time:.1f}ms | pv {move_text(result.pv)}"
     )

@@ -38,6 +38,12 @@ class Stones:
             raise IllegalMoveError(f"there is no stone on {wire.point_text(move)}")
         return replace(self, ours={at: own for at, own in self.ours.items() if at != move})
 
+    def with_last(self, *, ours: bool) -> Stones:
+        """The same stones, with the sides exchanged if need be, to make the last ours or not."""
+        if next(reversed(self.ours.values()), ours) == ours:
+            return self
+        return replace(self, ours={at: not own for at, own in self.ours.items()})
+
     def stone(self, row: str) -> tuple[Move, bool]:
         """Reads a line that follows BOARD."""
         if (numbers := wire.read_numbers(row, 3)) is None:

@@ -1,0 +1,85 @@
+"""A search's progress, as lines that Yixin-Board logs or draws on its board."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from pyengine.board import Board, Move
+from pyengine.engine import Line, Result
+from pyengine.gomocup.framing import Command
+from pyengine.gomocup.messages import score_text
+from pyengine.gomocup.wire import point_text
+
+_MARKS, _LABELS = 1, 2  # the bits of INFO show_detail
+# The first depths pass faster than the GUI can draw them, so a search is shown from either of:
+_FIRST_DEPTH, _FIRST_SECONDS = 8, 0.05
+_MOST_LOGGED = 10  # lines at one depth
+_LONGEST_PV = 100  # the GUI copies a line into a buffer of fixed size
+
+
+def point_names(board: Board, moves: Iterable[Move]) -> str:
+    """As on the GUI's board: ours is its transpose, and it numbers the rows from the bottom."""
+    return " ".join(str(Move(move.y, board.width - 1 - move.x)).upper() for move in moves)
+
+
+class Display:
+    """Shows one search. Only the fork asks for labels: the original would take one for a move."""
+
+    def __init__(
+        self, board: Board, detail: int, request: Command, say: Callable[[Sequence[str]], None]
+    ) -> None:
+        self._board, self._detail, self._request, self._say = board, detail, request, say
+
+    def show(self, result: Result) -> None:
+        early = result.depth < _FIRST_DEPTH and result.time < _FIRST_SECONDS
+        if self._request.abandoned or (early and result.stopped_by is None):
+            return
+        lines = self._log(result)
+        if self._detail & _MARKS:
+            lines += [f"MESSAGE REALTIME {mark}" for mark in self._marks(result)]
+        if self._detail & _LABELS:
+            lines += [
+                f"INFO {field}" for n in range(len(result.lines)) for field in _label(result, n)
+            ]
+        self._say(lines)
+
+    def _names(self, line: Line) -> str:
+        return point_names(self._board, line.pv[:_LONGEST_PV])
+
+    def _log(self, result: Result) -> list[str]:
+        effort = f"nodes {result.nodes} | time {1000 * result.time:.0f}ms"
+        lines = [f"eval {score_text(line.score)} | pv {self._names(line)}" for line in result.lines]
+        if len(lines) == 1:
+            return [f"MESSAGE depth {result.depth} | {effort} | {lines[0]}"]
+        lost = sum(map(_is_lost, result.lines))
+        head = f"MESSAGE depth {result.depth} | {effort}"
+        head += f" | {lost} of {len(lines)} moves lose" * bool(lost)
+        return [head, *(f"MESSAGE ({n}) {text}" for n, text in enumerate(lines[:_MOST_LOGGED], 1))]
+
+    def _marks(self, result: Result) -> list[str]:
+        """The best move gets one mark, the other lines another, and a move that loses a third."""
+        marks = ["REFRESH"]
+        marks += [f"LOSE {point_text(line.move)}" for line in result.lines if _is_lost(line)]
+        others = [line for line in result.lines[1:_MOST_LOGGED] if not _is_lost(line)]
+        marks += [f"POS {point_text(line.move)}" for line in others]
+        best = result.lines[0]
+        marks += [f"VAL {best.score.value}", f"PV {self._names(best)}"]
+        return [*marks, f"BEST {point_text(best.move)}"]
+
+
+def _is_lost(line: Line) -> bool:
+    return (line.score.mate_plies or 0) < 0
+
+
+def _label(result: Result, number: int) -> list[str]:
+    """The fork writes a line's win rate, or the distance to its end, on its first point."""
+    line = result.lines[number]
+    return [
+        f"PV {number}",
+        f"NUMPV {len(result.lines)}",
+        f"DEPTH {result.depth}",
+        f"EVAL {score_text(line.score)}",
+        f"WINRATE {line.score.win_probability:.3f}",
+        f"BESTLINE {' '.join(map(point_text, line.pv[:_LONGEST_PV]))}",
+        "PV DONE",
+    ]
