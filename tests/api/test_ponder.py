@@ -39,7 +39,7 @@ def test_the_expected_reply_is_answered_with_less_work(engine):
     reply = Board(f"{QUIET} k10")
     cold = engine.play(reply, Limit(depth=10)).nodes
     engine.new_game()
-    engine.ponder(Board(QUIET), "k10", Limit(depth=11))
+    engine.ponder(Board(QUIET), "k10", limit=Limit(depth=11))
     wait_until(lambda: not engine.is_pondering)
     assert engine.play(reply, Limit(depth=10)).nodes < cold / 2
 

@@ -229,3 +229,22 @@ def test_a_gomocup_manager_sees_nothing_of_yixins_dialect():
     ok, unknown, refusal, move = talk(f"{lines}INFO rule 0\n{QUICK}BEGIN\n")
     assert (ok, unknown.split()[0], move) == ("OK", "UNKNOWN", "7,7")
     assert "continuous" in refusal
+
+
+def test_one_line_serves_a_function_as_a_brain():
+    code = """
+        from pyengine.gomocup import serve
+
+        def corner(board):
+            print("thinking")
+            return {0: "a1", 2: "a1"}[len(board.moves)]
+
+        serve(corner)
+    """
+    lines = "ABOUT\nSTART 9\nBEGIN\nTURN 1,1\nRESTART\nTURN 1,1\nSWAP2BOARD\nDONE\n"
+    said = run_python(code, input=lines).splitlines()
+    assert said[:4] == ['name="corner"', "OK", "DEBUG thinking", "0,0"]
+    illegal, _, raised, offer = [line for line in said[4:] if line != "DEBUG thinking"]
+    assert illegal == "ERROR a1 is occupied"
+    assert raised.startswith("ERROR corner raised KeyError")
+    assert len(offer.split()) == 3

@@ -128,7 +128,7 @@ class Engine:
         return self._guarded(lambda: self._play(board, limit, blocking=False))
 
     def ponder(
-        self, board: Board, expected: Move | str | None = None, limit: Limit = LONGEST
+        self, board: Board, expected: Move | str | None = None, *, limit: Limit = LONGEST
     ) -> None:
         """Think in the background while the opponent is to move on `board`: about the `expected`
         reply, which is `pv[1]` of the engine's last Result, or else about every reply.

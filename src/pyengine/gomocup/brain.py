@@ -52,7 +52,7 @@ class Brain:
 
                 commands = YixinCommands(self._mind, commands.stones, self.say)
             if answer := commands.answer(command):
-                self.say(answer)
+                self.say([*self._mind.remarks(), *answer])
                 self._inbox.answered()
             self._mind.ponder()
             if command.word in ("START", "RECTSTART", "INFO") and self._inbox.is_empty():

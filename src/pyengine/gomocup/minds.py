@@ -78,6 +78,10 @@ class Mind:
     def engine(self) -> Engine:
         raise InvalidValueError("this player only plays: it cannot analyse")
 
+    def remarks(self) -> list[str]:
+        """Lines to send ahead of the next answer."""
+        return []
+
     def wake(self) -> None:
         """A request has come. The time that this takes comes out of its limit."""
 
@@ -94,8 +98,9 @@ class Mind:
         """End any pondering."""
 
     def _hold(self) -> None:
-        if (stopping := getattr(self._player, "stopping", None)) is not None:
-            self._holds.enter_context(stopping())
+        """Make searches end at once, for as long as `_holds` is open."""
+        if callable(stop := getattr(self._player, "stop", None)):
+            stop()
 
 
 class EngineMind(Mind):
@@ -111,10 +116,10 @@ class EngineMind(Mind):
     def engine(self) -> Engine:
         wanted = self.options.threads, self.options.hash_mb
         if self._engine is None or (self._engine.threads, self._engine.hash_mb) != wanted:
-            self._player = self._engine = None  # never two tables at once
-            self._engine = Engine(*wanted, self._params, self._level, weights=self._weights)
+            self._engine = None  # never two tables at once
+            made = Engine(*wanted, self._params, self._level, weights=self._weights)
             with self._lock:
-                self._player = self._engine
+                self._engine = made
                 if self._hurried:
                     self._hold()
         margin = self.options.crop_margin(self._params.crop_margin)
@@ -167,6 +172,10 @@ class EngineMind(Mind):
     def rest(self) -> None:
         if self._engine is not None:
             self._engine.stop()
+
+    def _hold(self) -> None:
+        if (engine := self._engine) is not None:
+            self._holds.enter_context(engine.stopping())
 
 
 def _follow(search: Search, watch: Watcher | None) -> Result:
