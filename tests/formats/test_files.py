@@ -28,7 +28,7 @@ SAVINGS = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
-    "windows": lambda text: text.encode("cp1252"),
+    "utf-32": lambda text: text.encode("utf-32"),
     "blank lines": lambda text: ("\n" + text.replace("\n", " \n\n")).encode(),
     "no last newline": lambda text: text.rstrip().encode(),
     "dos end mark": lambda text: text.encode() + b"\x1a",
@@ -97,7 +97,7 @@ def test_names_and_comments_stay_text(text):
     game = pe.Game(black_name=text)
     game.push("h8", comment=text)
     read = one(game.to_sgf().encode())
-    name = text if text.strip() else ""  # a blank name is none
+    name = text.replace("\n", " ") if text.strip() else ""  # a blank name is none
     assert (read.black_name, read.node.comment, read.board) == (name, text, game.board)
 
 

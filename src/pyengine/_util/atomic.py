@@ -1,16 +1,24 @@
-"""Writes that leave either the old file or the whole new one, whatever happens."""
+"""Writes that leave either the old file or the whole new one, whatever happens.
+
+No library's atomic write also leaves nothing behind when its process is killed.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import errno
+import glob
 import os
 import stat
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 AnyPath = str | os.PathLike[str]
+
+_OPEN_FILES = Path("/proc/self/fd")
+_STALE_SECONDS = 24 * 3600
 
 
 @contextlib.contextmanager
@@ -18,7 +26,7 @@ def open_atomic(path: AnyPath) -> Iterator[BinaryIO]:
     """A binary file that replaces `path` when the block ends, and vanishes if the block raises.
 
     A symbolic link is followed, and an existing file keeps its permissions. A pipe or a device
-    cannot be replaced, so it is written directly.
+    cannot be replaced, so it is written directly. An error names `path`.
     """
     given = Path(path)
     try:
@@ -26,26 +34,30 @@ def open_atomic(path: AnyPath) -> Iterator[BinaryIO]:
     except FileNotFoundError:
         mode = None
     if mode is not None and not stat.S_ISREG(mode):
-        with given.open("wb") as direct:
+        with naming(path), given.open("wb") as direct:
             yield direct
         return
     if mode is not None and not os.access(given, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
     target = given.resolve()
-    draft = target.with_name(f".{target.name[:40]}.{os.urandom(6).hex()}.tmp")
+    stem = target.name[:40]
+    draft = target.with_name(f"{stem}.{os.urandom(6).hex()}.partial")
     try:
-        with draft.open("xb") as file:
-            if mode is not None:
-                draft.chmod(stat.S_IMODE(mode))
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except BaseException as error:
+        with naming(path, draft):
+            if (unnamed := _open_unnamed(target.parent)) is None:
+                _remove_stale(target.parent, f"{glob.escape(stem)}.{'[0-9a-f]' * 12}.partial")
+            with unnamed or draft.open("xb") as file:
+                if mode is not None:
+                    os.chmod(file.fileno() if unnamed else draft, stat.S_IMODE(mode))  # noqa: PTH101
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+                if unnamed:
+                    _give_name(unnamed, draft)
+            draft.replace(target)
+    except BaseException:
         with contextlib.suppress(OSError):
             draft.unlink()
-        if isinstance(error, OSError) and error.errno and error.filename in (None, str(draft)):
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
 
 
@@ -54,3 +66,39 @@ def write_atomic(path: AnyPath, data: str | bytes) -> None:
     content = data.encode() if isinstance(data, str) else data
     with open_atomic(path) as file:
         file.write(content)
+
+
+@contextlib.contextmanager
+def naming(path: AnyPath, draft: Path | None = None) -> Iterator[None]:
+    """Put `path` into an OSError that names no file, as those of write() and close() do not."""
+    try:
+        yield
+    except OSError as error:
+        is_draft = draft is not None and str(draft) in (error.filename, error.filename2)
+        if error.errno and (error.filename is None or is_draft):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise
+
+
+def _open_unnamed(folder: Path) -> BinaryIO | None:
+    """A file that the system deletes if we die before it has a name. Only Linux has those."""
+    if (flag := getattr(os, "O_TMPFILE", None)) is not None and _OPEN_FILES.is_dir():
+        with contextlib.suppress(OSError):
+            return os.fdopen(os.open(folder, flag | os.O_WRONLY, 0o666), "wb")
+    return None
+
+
+def _give_name(file: BinaryIO, name: Path) -> None:
+    folder = os.open(_OPEN_FILES, os.O_RDONLY)
+    try:  # without a folder's descriptor, Python would link to the symbolic link itself
+        os.link(str(file.fileno()), name, src_dir_fd=folder)
+    finally:
+        os.close(folder)
+
+
+def _remove_stale(folder: Path, pattern: str) -> None:
+    """Delete the drafts that killed saves have left."""
+    with contextlib.suppress(OSError):
+        for old in folder.glob(pattern):
+            if time.time() - old.stat().st_mtime > _STALE_SECONDS:
+                old.unlink()

@@ -13,6 +13,7 @@ from pyengine._util.checks import shown, whole
 from pyengine.errors import InvalidMoveError
 
 _MOVE = re.compile(r"[\s,]*([a-zA-Z]{1,2})([1-9][0-9]{0,2})(?![0-9])")
+_JOINER = re.compile(r"\s*[-_](?=\s*[a-zA-Z])")
 _SEPARATORS = re.compile(r"[\s,]*")
 
 
@@ -51,14 +52,14 @@ class Move:
 
 
 def iter_moves(text: str) -> Iterator[Move]:
-    """The moves in `text`, with spaces, commas, line ends or nothing between them."""
+    """The moves in `text`, with spaces, commas, line ends, `-`, `_` or nothing between them."""
     at = 0
     while found := _MOVE.match(text, at):
         x = -1
         for letter in found[1].lower():
             x = 26 * (x + 1) + ord(letter) - ord("a")
         yield Move(x, int(found[2]) - 1)
-        at = found.end()
+        at = (_JOINER.match(text, found.end()) or found).end()
     if not _SEPARATORS.fullmatch(text, at):
         rest = text[at:].replace(",", " ").split(None, 1)[0]
         raise InvalidMoveError(

@@ -12,7 +12,7 @@ import pyengine as pe
 from pyengine.cli import describe, options
 from pyengine.formats import FORMATS, write_games
 from pyengine.notation.reading import as_format
-from pyengine.notation.writing import format_for, game_texts
+from pyengine.notation.writing import format_for, game_bytes
 
 _NAMES = ", ".join(FORMATS)
 
@@ -31,6 +31,10 @@ def command(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="FILE's; by default it is found out.")
     ] = None,
+    to_encoding: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="OUT's, for RenLib; by default the library's, or UTF-8."),
+    ] = None,
     flip: Annotated[
         bool, typer.Option("--flip", help="FILE's move text has row 1 at the bottom.")
     ] = False,
@@ -42,23 +46,28 @@ def command(
     rule: options.Rule = None,
     index: options.Index = None,
 ) -> None:
-    """Convert games between SGF, psq, rec, move text and opening lists."""
+    """Convert games between SGF, RenLib, psq, rec, move text and opening lists."""
     games = pe.read_games(
         source,
         format=format,
         flip=flip,
         encoding=encoding,
         on_error=_report_skipped if skip_bad else None,
+        on_warning=report_warning,
         **options.variant(size, connect, rule),
     )
     if index is not None:
         games = iter([options.pick_game(games, source, index)])
     if target is None:
-        for text in game_texts(games, as_format(to or "sgf"), flip=False):
-            sys.stdout.buffer.write(text.encode(errors="replace"))
+        contents = game_bytes(games, as_format(to or "sgf"), flip=False, encoding=to_encoding)
+        sys.stdout.buffer.writelines(contents)
     else:
-        count = write_games(games, target, format_for(target, to))
+        count = write_games(games, target, format_for(target, to), encoding=to_encoding)
         print(f"Wrote {count:,} game{'s' * (count != 1)} to {target}")
+
+
+def report_warning(warning: Warning) -> None:
+    print(f"pyengine: warning: {describe(warning)}", file=sys.stderr)
 
 
 def _report_skipped(error: pe.FormatError) -> None:

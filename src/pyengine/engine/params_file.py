@@ -75,7 +75,7 @@ def _read_toml(path: AnyPath) -> tuple[list[str], dict[str, Any]]:
         data = file.read(_MAX_BYTES + 1)
     if len(data) > _MAX_BYTES:
         raise FormatError(f"{name}: larger than the limit of 1 MB")
-    lines = decode(data, name).splitlines()
+    lines = decode(data, wide=True).text.splitlines()
     for number, line in enumerate(lines, 1):
         if len(line.partition("#")[0]) > _MAX_LINE:
             raise FormatError(f"{name}, line {number}: longer than {_MAX_LINE} characters")

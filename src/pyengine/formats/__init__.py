@@ -1,4 +1,4 @@
-"""Game files and opening lists: SGF, psq, rec, move text, and both notations of openings."""
+"""Game files and opening lists: SGF, RenLib, psq, rec, move text and lists of openings."""
 
 from pyengine.formats.games import parse_games, read_games
 from pyengine.formats.openings import read_openings, write_openings

@@ -10,7 +10,7 @@ from pyengine._util.checks import shown
 from pyengine.board import Board, Rule, Size
 from pyengine.errors import FormatError, InvalidValueError
 from pyengine.game import Game
-from pyengine.notation.reading import make_options, read_as
+from pyengine.notation.reading import as_format, make_options, read_as
 from pyengine.notation.source import printable
 from pyengine.notation.writing import write_games
 
@@ -24,14 +24,16 @@ def read_openings(
     rule: Rule | str | None = None,
     *,
     flip: bool = False,
+    format: str | None = None,
 ) -> list[Board]:
     """The positions of a list in either notation, or the last one of each game in a game file.
 
     Lists store no size and no rule: the defaults are those of `Board`. `flip` puts row 1 at the
-    bottom. An opening that has ended the game is refused.
+    bottom. The `format` is found out unless given. An opening that has ended the game is refused.
     """
     boards = []
-    for game in read_as(path, None, make_options(size, connect, rule, flip), text_format="list"):
+    options, format = make_options(size, connect, rule, flip), format and as_format(format)
+    for game in read_as(path, format, options, text_format="list"):
         boards.append(game.board)
         if outcome := boards[-1].outcome():
             place = f"{printable(os.fspath(path))}, opening {len(boards)}"

@@ -1,73 +1,73 @@
-"""Bare moves: one game as move text, and lists of one game a line in either notation."""
+"""Bare moves: one game, or a list of one game a line, as move text or as pairs of numbers."""
 
 from __future__ import annotations
 
 import itertools
 import re
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from pyengine._util.checks import shown
-from pyengine.board import Board, Move, iter_moves, move_text
+from pyengine.board import Board, Color, Move, Outcome, Termination, iter_moves
 from pyengine.errors import FormatError, IllegalMoveError, InvalidMoveError, InvalidValueError
+from pyengine.notation import list_kinds
+from pyengine.notation.move_lines import RESULT, Line, move_lines
+from pyengine.notation.passes import board_for, record_with_passes
+from pyengine.notation.sgf_values import read_result
 from pyengine.notation.source import Source
 from pyengine.notation.variant import Options, why_refused
 from pyengine.record import Record
 
-_OFFSETS = re.compile(r"[-+0-9\s,]+")
 _INTEGER = re.compile(r"[-+]?[0-9]{1,6}")
-_MOVE_NUMBER = re.compile(r"(?<!\w)[0-9]{1,4}\.+")
-_LIKE_DATA = re.compile(r"(?<![a-z0-9.])[a-z]{1,2}[0-9]{1,2}(?![0-9.])|[0-9],\s*-?[0-9]", re.I)
-_WORD_OR_RULE = re.compile(r"[^\W\d_]{3}|^[-=*_~ ]{3,}$")
-_SPELLINGS = str.maketrans({";": ",", '"': " ", "\u2212": "-", "\u2013": "-", "\u3001": ","})
-_MOST_MOVES = 32 * 32
+_BRACKETS = re.compile(r"[()\[\]]")
+_ORNAMENTS = re.compile(r"(?<=[0-9])[!?]{1,2}(?!\S)|->|[\[\]]")
+_PASS = re.compile(r"[-_]?pass[-_]?", re.IGNORECASE)
+_MOST_MOVES = 2 * 32 * 32  # with a pass after each
+_HINTS = {
+    "moves": "; if each line is a game, give the format pos",
+    "offsets": "; if the numbers are x,y from 0 at the top left, give the format xy",
+}
 
-Line = tuple[int, str]
 
-
-def read_text(source: Source, options: Options, notation: str | None = None) -> Iterator[Record]:
-    """`notation` is "moves", "pos" or "offsets"; "list" for either of the last two; or None."""
-    lines = _data_lines(source)
+def read_text(source: Source, options: Options, format: str | None = None) -> Iterator[Record]:
+    """`format` is "moves", "pos", "offsets" or "xy"; "list" for one position a line; or None."""
+    lines = move_lines(source)
     head = list(itertools.islice(lines, 50))
     if not head:
         return
+    empty, doubt, hint = options.board(), "", ""
+    if format is None or format == "list":
+        format, doubt = list_kinds.choose(head, empty, wants_list=format == "list")
+        _refuse_pairs(source, head[0], format)
+        if doubt or (format == "moves" and len(head) > 1):
+            hint = _HINTS.get(format, "")
+    is_column = format == "xy" and all(len(_INTEGER.findall(line.text)) <= 2 for line in head)
     lines = itertools.chain(head, lines)
-    guessed = notation is None
-    if notation in (None, "list") and _OFFSETS.fullmatch(head[0][1]):
-        notation = "offsets"
-    elif notation == "list" or (guessed and _is_list([text for _, text in head])):
-        notation = "pos"
-    empty = options.board()
-    if notation not in ("pos", "offsets"):
-        hint = "; if each line is a game, give the format pos" * (guessed and len(head) > 1)
-        yield _record(_play(source, options, empty, lines, _pos_moves, hint), options)
-        return
-    read = _offset_moves if notation == "offsets" else _pos_moves
-    for line in lines:
+    games: Iterable[Iterable[Line]] = [lines] if format == "moves" or is_column else zip(lines)
+    for game_lines in games:
         try:
-            board = _play(source, options, empty.copy(), [line], read)
+            game = _Player(source, options, empty, format, hint).play(game_lines)
         except FormatError as error:
             options.refuse(error)
-        else:
-            yield _record(board, options)
+            continue
+        if doubt:
+            source.warn("", doubt)
+            doubt = ""
+        yield game
 
 
-def _record(board: Board, options: Options) -> Record:
-    game = Record(board)
-    game.assumed = options.assumed(has_size=False, has_rule=False)
-    return game
-
-
-def line_text(game: Record, notation: str, flip: bool = False) -> str:
-    """The main line as one line of text."""
+def line_text(game: Record, format: str, flip: bool = False) -> str:
+    """The main line as one line of text; in xy, a move to a line."""
     board = game.board
-    moves = [_flipped(node.move, board, flip) for node in game.mainline() if node.move]
+    nodes = [*(game.prelude.nodes if game.prelude else ()), *game.mainline()]
+    moves = [node.move and _flipped(node.move, board, flip) for node in nodes]
     if not moves:
-        raise InvalidValueError(f"the format {notation} cannot hold a game without moves")
-    if notation == "offsets":
+        raise InvalidValueError(f"the format {format} cannot hold a game without moves")
+    if format == "xy":
+        return "".join(f"{move.x},{move.y}\n" for move in moves if move)
+    if format == "offsets":
         x, y = board.width // 2, board.height // 2
-        return ", ".join(f"{move.x - x},{move.y - y}" for move in moves) + "\n"
-    return (move_text(moves) if notation == "moves" else "".join(map(str, moves))) + "\n"
+        return ", ".join(f"{move.x - x},{move.y - y}" for move in moves if move) + "\n"
+    return (" " * (format == "moves")).join(str(move or "pass") for move in moves) + "\n"
 
 
 def _flipped(move: Move, board: Board, flip: bool) -> Move:
@@ -76,76 +76,102 @@ def _flipped(move: Move, board: Board, flip: bool) -> Move:
     return Move(move.x, board.height - 1 - move.y) if 0 <= move.y < board.height else move
 
 
-def _data_lines(source: Source) -> Iterator[Line]:
-    """The lines of moves, without comments, a title, or text at the end."""
-    title: Line | None = None
-    aside: Line | None = None
-    began = False
-    for number, raw in source.lines():
-        text = raw.partition("#")[0]
-        text = text if text.isascii() else unicodedata.normalize("NFKC", text)
-        if not (text := text.translate(_SPELLINGS).strip(", \t")):
-            continue
-        if _WORD_OR_RULE.search(text) and not _LIKE_DATA.search(text):
-            title = title or (number, raw)
-            aside = aside or ((number, raw) if began else None)
-            continue
-        if aside is not None:
-            raise source.error(f"line {aside[0]}", f"expected moves, not {shown(aside[1])}")
-        began = True
-        yield number, text
-    if title is not None and not began:
+def _refuse_pairs(source: Source, first: Line, format: str) -> None:
+    if format in ("offsets", "xy") and _BRACKETS.search(first.text):
         raise source.error(
-            f"line {title[0]}", f"expected SGF, psq, rec, moves or openings, not {shown(title[1])}"
+            first.place,
+            "pairs of numbers in brackets could be (x, y) or (row, column), from 0, from 1 or from"
+            " the centre: give the format xy for (x, y) from 0 at the top left, or offsets",
         )
 
 
-def _is_list(lines: list[str]) -> bool:
-    """One game a line, or one game over several? A list runs its moves together, or starts every
-    line with the same move."""
-    if len(lines) < 2:
-        return False
-    run_together = not any(re.search(r"[\s,]", line) for line in lines)
-    try:
-        starts = [list(itertools.islice(iter_moves(line), 3)) for line in lines]
-    except InvalidMoveError:
-        return run_together
-    if all(moves[:1] == starts[0][:1] and len(moves) > 1 for moves in starts):
-        return True
-    return run_together and any(len(moves) > 2 for moves in starts)
+def _named_moves(text: str) -> Iterator[Move | None]:
+    """None is a pass."""
+    text = _ORNAMENTS.sub(" ", list_kinds.MOVE_NUMBER.sub(" ", text))
+    for count, part in enumerate(_PASS.split(text)):
+        yield from [None] * bool(count)
+        yield from iter_moves(part)
 
 
-def _pos_moves(text: str, board: Board) -> Iterator[Move]:
-    return iter_moves(_MOVE_NUMBER.sub(" ", text))
-
-
-def _offset_moves(text: str, board: Board) -> Iterator[Move]:
-    words = text.replace(",", " ").split(None, 2 * _MOST_MOVES + 2)[: 2 * _MOST_MOVES + 2]
+def _numbered_moves(text: str, origin: Move) -> Iterator[Move]:
+    most = 2 * _MOST_MOVES + 2
+    words = _BRACKETS.sub(" ", text).replace(",", " ").split(None, most)[:most]
     for word in words:
         if not _INTEGER.fullmatch(word):
-            raise InvalidMoveError(f"cannot read {shown(word)} as an offset: expected a number")
+            raise InvalidMoveError(f"cannot read {shown(word)}: expected a whole number")
     if len(words) % 2:
-        raise InvalidMoveError(f"offsets come in pairs, but there are {len(words)} numbers")
+        raise InvalidMoveError(f"the numbers come in pairs, but there are {len(words)}")
     for dx, dy in zip(words[::2], words[1::2], strict=True):
-        yield Move(int(dx) + board.width // 2, int(dy) + board.height // 2)
+        yield Move(int(dx) + origin.x, int(dy) + origin.y)
 
 
-def _play(
-    source: Source,
-    options: Options,
-    board: Board,
-    lines: Iterable[Line],
-    read: Callable[[str, Board], Iterator[Move]],
-    hint: str = "",
-) -> Board:
-    for number, text in lines:
-        try:
-            for written in read(text, board):
-                move = _flipped(written, board, options.flip)
+class _Player:
+    """Plays the lines of one game."""
+
+    def __init__(
+        self, source: Source, options: Options, empty: Board, format: str, hint: str
+    ) -> None:
+        self._source, self._options, self._format, self._hint = source, options, format, hint
+        self._empty, self._board = empty, empty.copy()
+        self._moves: list[Move | None] = []
+        self._result: Outcome | None = None
+        self._is_over = False
+
+    def play(self, lines: Iterable[Line]) -> Record:
+        for line in lines:
+            try:
+                self._play_line(line)
+            except (InvalidMoveError, IllegalMoveError) as error:
+                raise self._source.error(line.place, error) from None
+        has_pass = len(self._moves) > len(self._board.moves)
+        game = record_with_passes(self._empty, self._moves) if has_pass else Record(self._board)
+        game.assumed = self._options.assumed(has_size=False, has_rule=False)
+        if self._result and not game.is_game_over():
+            game.node.ending = self._result
+        return game
+
+    def _play_line(self, line: Line) -> None:
+        if line.fault:
+            raise InvalidMoveError(line.fault)
+        if self._is_over:
+            raise InvalidMoveError(f"{shown(line.text)} comes after the game's result{self._hint}")
+        if self._format in ("offsets", "xy"):
+            centre = Move(self._empty.width // 2, self._empty.height // 2)
+            self._push(_numbered_moves(line.text, Move(0, 0) if self._format == "xy" else centre))
+        elif result := RESULT.search(line.text, max(0, len(line.text) - 40)):
+            self._push(_named_moves(line.text[: result.start()]))
+            self._end(result[1])
+        else:
+            self._push(_named_moves(line.text))
+
+    def _push(self, moves: Iterable[Move | None]) -> None:
+        for written in moves:
+            board = self._board
+            move = written and _flipped(written, board, self._options.flip)
+            if len(self._moves) == _MOST_MOVES:
+                raise InvalidMoveError(f"one game has more than {_MOST_MOVES:,} moves and passes")
+            self._moves.append(move)
+            if move is None:
+                self._board = board_for(board, board.turn.opponent)
+                continue
+            try:
                 board.push(move)
-        except InvalidMoveError as error:
-            raise source.error(f"line {number}", error) from None
-        except IllegalMoveError as error:
-            cause = why_refused(board, move, error, options.size is None)
-            raise source.error(f"line {number}", cause + hint * (";" not in cause)) from None
-    return board
+            except IllegalMoveError as error:
+                cause = why_refused(board, move, error, self._options.size is None)
+                says_more = ";" in cause and self._format == "moves"
+                raise IllegalMoveError(cause + self._hint * (not says_more)) from None
+
+    def _end(self, text: str) -> None:
+        words, visible = text.lower(), self._board.outcome()
+        if "resign" in words and "+" not in words:
+            named = (color for color in Color if words.startswith(str(color)))
+            loser = next(named, self._board.turn)
+            self._result = Outcome(loser.opponent, Termination.RESIGNATION)
+        else:
+            self._result = read_result(words)
+        self._is_over = True
+        if self._result and visible and visible.winner != self._result.winner:
+            raise InvalidMoveError(
+                f"the result is {shown(text)}, but under the {self._board.rule} rule the moves end"
+                f" otherwise ({visible}); 1-0 is a win for Black"
+            )

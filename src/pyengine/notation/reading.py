@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import functools
 import io
 import os
@@ -15,32 +16,33 @@ from pyengine._util.checks import shown, whole
 from pyengine.board import Rule, Size, as_rule, sides
 from pyengine.errors import FormatError, InvalidValueError
 from pyengine.notation.move_lists import read_text
-from pyengine.notation.piskvork import read_psq, read_rec
+from pyengine.notation.piskvork_reader import read_psq, read_rec
+from pyengine.notation.renlib_reader import read_renlib
 from pyengine.notation.sgf_reader import read_sgf
 from pyengine.notation.sgf_syntax import GAME_START
 from pyengine.notation.source import FormatWarning, Source, check_encoding, check_size
 from pyengine.notation.variant import Options
 from pyengine.record import Record
 
-FORMATS = ("sgf", "psq", "rec", "moves", "pos", "offsets")
+FORMATS = ("sgf", "psq", "rec", "moves", "pos", "offsets", "xy", "renlib")
 
 _PSQ = re.compile(rb"(?:^|[\r\n])[ \t]*piskvorky\s+[0-9]", re.IGNORECASE)
 _REC = re.compile(
-    rb"\s*(?:(?![-0-9 \t]*,)\S[^\r\n]{0,4999}[\r\n]\s{0,99}){2}"  # two names, and then a move
-    rb"[0-9]+,[0-9]+,[0-9]+\s*(?:[\r\n]|\Z)"
+    rb"\s*(?:(?![-0-9 \t]{0,20}[0-9][ \t]*,)\S[^\r\n]{0,4999}[\r\n]\s{0,99}){2}"  # two names
+    rb"(?:[0-9]+,[0-9]+,[0-9]+\s*(?:[\r\n]|\Z)|-1\s*(?:pyengine \{|\Z))"  # a move or the end
 )
 _FOREIGN_STARTS = {
     b"\x1f\x8b": "a gzip file: unpack it first",
     b"PK\x03\x04": "a zip file: unpack it first",
-    b"\xffRenLib": "a RenLib library, which is not supported: export it as SGF",
     b"<?xml": "XML, such as a RenjuNet database, which is not supported",
     b"{\\rtf": "rich text: save it as plain text",
 }
-_FOREIGN_SUFFIXES = {".lib": "RenLib", ".rif": "RenjuNet", ".sav": "Yixin"}
+_FOREIGN_SUFFIXES = {".rif": "RenjuNet", ".sav": "Yixin"}
 
 
 def as_format(format: str) -> str:
-    if (name := str(format).lower().lstrip(".")) not in FORMATS:
+    name = str(format).lower().lstrip(".")
+    if (name := "renlib" if name == "lib" else name) not in FORMATS:
         raise InvalidValueError(f"unknown format {shown(format)}: choose {', '.join(FORMATS)}")
     return name
 
@@ -98,7 +100,10 @@ def read_as(
 
     def games_in(stream: BinaryIO) -> Iterator[Record]:
         source = Source(stream, label, encoding, options.on_warning)
-        yield from _games(source, format or _format_of(source) or text_format, options)
+        found = format or _binary_format_of(source)
+        if found != "renlib":
+            source.as_text()
+        yield from _games(source, found or _format_of(source) or text_format, options)
 
     def games_at(path: AnyPath) -> Iterator[Record]:
         with Path(path).open("rb") as stream:
@@ -108,10 +113,10 @@ def read_as(
 
 
 def _games(source: Source, format: str | None, options: Options) -> Iterator[Record]:
-    readers = {"sgf": read_sgf, "psq": read_psq, "rec": read_rec}
+    readers = {"sgf": read_sgf, "psq": read_psq, "rec": read_rec, "renlib": read_renlib}
     if format in readers and options.flip:
         raise source.error("", f"flip is for move text and opening lists, and this is {format}")
-    read = readers.get(format or "") or functools.partial(read_text, notation=format)
+    read = readers.get(format or "") or functools.partial(read_text, format=format)
     found = False
     for game in read(source, options):
         found = True
@@ -121,19 +126,27 @@ def _games(source: Source, format: str | None, options: Options) -> Iterator[Rec
         raise source.error("", f"holds no game that can be read{hint}")
 
 
+def _binary_format_of(source: Source) -> str | None:
+    """The oldest libraries have no header, so their suffix has to do."""
+    start = source.start.removeprefix(codecs.BOM_UTF8).lstrip()
+    is_text = GAME_START.match(start) or _PSQ.match(start)
+    named = PurePath(source.name).suffix.lower() == ".lib" and not is_text
+    return "renlib" if named or source.start.startswith(b"\xffRenLib") else None
+
+
 def _format_of(source: Source) -> str | None:
     """By the contents first, since files get renamed. None is one of the plain-text formats."""
     start, suffix = source.start, PurePath(source.name).suffix.lower()
-    for magic, what in _FOREIGN_STARTS.items():
-        if start.startswith(magic):
-            raise source.error("", f"this is {what}")
     sgf = GAME_START.search(start)
     # An SGF value can hold any text, so what follows the first one's start is no evidence.
     value = start.find(b"[", sgf.start()) if sgf else -1
     for format, mark in (("psq", _PSQ.search(start)), ("rec", _REC.match(start))):
         if mark and not 0 <= value < mark.end():
             return format
-    if sgf:
+    for magic, what in _FOREIGN_STARTS.items():
+        if start.startswith(magic):
+            raise source.error("", f"this is {what}")
+    if sgf and (value >= 0 or suffix != ".rec"):
         return "sgf"
     if suffix in _FOREIGN_SUFFIXES:
         raise source.error("", f"{_FOREIGN_SUFFIXES[suffix]} files are not supported")

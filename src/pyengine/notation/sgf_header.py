@@ -8,8 +8,9 @@ from collections.abc import Callable
 from pyengine._util.checks import shown
 from pyengine.board import Board, Color, Move, Rule, as_rule
 from pyengine.errors import InvalidValueError
+from pyengine.notation.rule_names import described_rule
 from pyengine.notation.sgf_values import VERSION, read_points
-from pyengine.notation.variant import Options, rule_in
+from pyengine.notation.variant import Options
 
 SETUP = frozenset({"AB", "AW", "AE"})
 SINGLE = frozenset({"GM", "FF", "CA", "SZ", "RU", "RE", "PYFORMAT", "PYCONNECT", "PYRULE"})
@@ -18,8 +19,6 @@ SINGLE = frozenset({"GM", "FF", "CA", "SZ", "RU", "RE", "PYFORMAT", "PYCONNECT",
 # Gomoku is 4, but Go editors leave it at 1, and ZJRenju writes 5.
 _GAMES = ("", "1", "4", "5")
 _SIZE = re.compile(r"([0-9]{1,6})(?:\s*[:xX*]\s*([0-9]{1,6}))?")
-# What Go editors put in RU unasked, and opening rules: neither says what wins.
-_SILENT_RULES = re.compile(r"$|japan|chin|korea|aga$|nz$|goe$|ing$|gomoku|swap|pro$|long.?pro|五子")
 _TURNS = {"b": Color.BLACK, "1": Color.BLACK, "w": Color.WHITE, "2": Color.WHITE}
 
 
@@ -34,12 +33,9 @@ def _number(header: dict[str, str], name: str) -> int | None:
 def _rule(header: dict[str, str], warn: Callable[[str], None]) -> Rule | None:
     if "PYRULE" in header:
         return as_rule(header["PYRULE"])
-    text = header.get("RU", "").strip()
-    rule = rule_in(text)
-    if rule is None and text.isdigit():
-        raise InvalidValueError(f"programs disagree on what rule {shown(text)} is: give the rule")
-    if rule is None and not _SILENT_RULES.match(text.lower()):
-        warn(f"unknown rule {shown(text)}, read as freestyle: give the rule")
+    rule, doubt = described_rule(header.get("RU", ""))
+    if doubt and "PYFORMAT" not in header:
+        warn(f"{doubt}: give the rule")
     return rule
 
 
@@ -75,7 +71,12 @@ class Setup:
     def __init__(self, empty: Board) -> None:
         self._empty = empty
         self._stones: dict[Move, str] = {}
+        self._in_node: dict[Move, str] = {}
         self._room = 16 * empty.width * empty.height
+
+    def next_node(self) -> None:
+        """A later node may change what an earlier one set up."""
+        self._in_node.clear()
 
     def add(self, name: str, value: bytes) -> None:
         for point in read_points(value, max(self._empty.size) > 26):
@@ -85,7 +86,9 @@ class Setup:
             self._room = room
             if name == "AE":
                 self._stones.pop(point, None)
-            elif self._stones.setdefault(point, name) != name:
+            elif self._in_node.setdefault(point, name) == name:
+                self._stones[point] = name
+            else:
                 raise InvalidValueError(f"{point} is set up as both black and white")
 
     def board(self, turn: Color | None) -> Board:

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import re
 from collections.abc import Iterator
 
 from pyengine._util.checks import shown
-from pyengine.board import Board, Color, Outcome, Termination
+from pyengine.board import Board, Termination
 from pyengine.errors import IllegalMoveError, InvalidValueError
-from pyengine.notation import charsets, sgf_header, sgf_values
+from pyengine.notation import sgf_header, sgf_values
+from pyengine.notation.passes import Passes, board_for
 from pyengine.notation.sgf_header import SETUP, SINGLE
 from pyengine.notation.sgf_syntax import CLOSE, NODE, OPEN, RawGame, Scanner, Token
 from pyengine.notation.sgf_values import HEADERS, LETTERS
 from pyengine.notation.source import Source
-from pyengine.notation.variant import Options, is_foul, why_refused
+from pyengine.notation.variant import FOUL, Options, end_by_foul, is_foul, why_refused
 from pyengine.record import Node, Record
 
 _COLORS = {letter: color for color, letter in LETTERS.items()}
 _MILLISECONDS = re.compile(r"([0-9]{1,12}) ?ms")
-_FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
+_OWN = frozenset({"PYREASON", "PYEND", "PYTIME", "BL", "WL"})
+_QUEST = {"QPR": "BW", "QSLW": "W", "QSLB": "B"}  # the colours of each one's points, in turn
+_POINTS = re.compile(rb"[a-o]{2}(?:,[a-o]{2}){0,99}")
 
 
 def read_sgf(source: Source, options: Options) -> Iterator[Record]:
@@ -45,14 +49,15 @@ class _Builder:
         self.has_header = False
         self._header: dict[str, str] = {}
         self._offsets: dict[str, int] = {}
-        self._declared: str | None = None
-        self._codec = "utf-8"
+        self._texts: dict[bytes, str] = {}
+        self._passes = Passes()
+        self._results: list[tuple[Node, str]] = []
         self._comments: dict[Node, list[str]] = {}
         self._fouls: list[Node] = []
         self._movers: dict[Node, str] = {}
 
     def build(self, follows_header: bool) -> Record:
-        self._choose_codec()
+        self._decode()
         start = self.offset
         tokens, names = self._take_header()
         self.offset, self.has_header = start, bool(self._header)
@@ -60,15 +65,16 @@ class _Builder:
             raise InvalidValueError("a variation outside any game: a bracket is wrong")
         self.offset = self._offsets.get("SZ", start)
         board, assumed = sgf_header.empty_board(self._header, self._options, self._warn)
-        tokens, board = self._take_setup(tokens, board)
+        tokens, board = self._take_setup(self._with_opening(tokens), board)
         game = Record(board)
         vars(game).update(names, assumed=assumed)
         self._grow(game.root, board, tokens)
-        game.goto((game.mainline() or [game.root])[-1])
+        if doubt := self._passes.settle(game):
+            self._warn(doubt)
         self._settle_result(game)
         for foul in self._fouls:
-            if (above := foul.parent) and above.children[0] is foul and not above.closed:
-                above.ending = above.ending or _FOUL
+            end_by_foul(foul)
+        self._end_other_games(game)
         text = self._header.get("RU", "")
         if text.strip() and text != game.board.rule:
             game.root.properties["RU"] = [text]
@@ -77,41 +83,60 @@ class _Builder:
     def _warn(self, cause: str) -> None:
         self._source.warn(f"game {self._raw.number}", cause)
 
-    def _choose_codec(self) -> None:
+    def _decode(self) -> None:
         tokens = self._raw.tokens
         if foreign := [value for _, value, _ in tokens if not value.isascii()]:
-            if not self._source.is_utf8:
-                name = next((value for name, value, _ in tokens if name == "CA"), b"")
-                self._declared = charsets.codec_named(name[:50].decode("ascii", "replace"))
+            stated = next((value for name, value, _ in tokens if name == "CA"), b"")
             place = f"game {self._raw.number}"
-            self._codec = self._source.codec(place, b"\n".join(foreign), self._declared)
+            _, self._texts = self._source.texts(place, foreign, stated[:50].decode("latin-1"))
 
     def _text(self, value: bytes) -> str:
-        if value.isascii():
-            return sgf_values.unescape(value.decode())
-        return sgf_values.unescape(charsets.decode(value, self._codec, self._declared))
+        return sgf_values.unescape(self._texts.get(value) or value.decode(errors="replace"))
 
     def _take_header(self) -> tuple[list[Token], dict[str, str]]:
-        """Take out the properties of the whole game, which may be anywhere before it branches."""
+        """Take out the properties of the whole game, which may be anywhere on its main line.
+        Past a fork, only what the game has not yet said is taken."""
         tokens, rest = self._raw.tokens, []
         names: dict[str, dict[str, None]] = {}
+        said: set[str] = set()
         for index, token in enumerate(tokens):
             name, value, offset = token
-            if name == OPEN:
+            if name == CLOSE:
                 rest += tokens[index:]
                 break
-            if name in HEADERS:
-                if (text := self._text(value)).strip():
-                    names.setdefault(HEADERS[name], {})[text] = None
-            elif name in SINGLE:
+            if name == OPEN:
+                said = {*self._header, *names}
+            if name in said or not (name in HEADERS or name in SINGLE):
+                rest.append(token)
+                continue
+            text = sgf_values.one_line(self._text(value))
+            if name in SINGLE:
                 self.offset = self._offsets[name] = offset
-                first = self._header.setdefault(name, text := self._text(value))
+                first = self._header.setdefault(name, text)
                 if first.strip().lower() != text.strip().lower() and name not in ("CA", "FF"):
                     raise InvalidValueError(f"{name} is both {shown(first)} and {shown(text)}")
-            else:
-                rest.append(token)
+            elif text.strip():
+                names.setdefault(name, {})[text] = None
         tokens.clear()
-        return rest, {field: ", ".join(texts) for field, texts in names.items()}
+        return rest, {HEADERS[name]: ", ".join(texts) for name, texts in names.items()}
+
+    def _with_opening(self, tokens: list[Token]) -> list[Token]:
+        """Gomoku Quest has the first moves in properties of its own: make moves of those."""
+        opening: list[Token] = []
+        for index, token in enumerate(tokens):
+            name, value, offset = token
+            if name in _COLORS or name == OPEN:
+                tokens[:index] = opening
+                return tokens
+            if name in _QUEST and "PYFORMAT" not in self._header:
+                points = re.findall(rb"[^\s,]+", value)
+                for letter, point in zip(itertools.cycle(_QUEST[name]), points):
+                    opening += [(NODE, b"", offset), (letter, point, offset)]
+                continue
+            if name.startswith("Q") and _POINTS.fullmatch(value):
+                self._warn(f"{name} may hold opening stones, which were not put on the board")
+            opening.append(token)
+        return opening
 
     def _take_setup(self, tokens: list[Token], empty: Board) -> tuple[list[Token], Board]:
         """Take out the stones and the turn that are given before the first move."""
@@ -121,6 +146,8 @@ class _Builder:
             if name in _COLORS or name == OPEN:
                 rest += tokens[index:]
                 break
+            if name == NODE:
+                setup.next_node()
             if name in SETUP:
                 self.offset = offset
                 setup.add(name, value)
@@ -136,41 +163,47 @@ class _Builder:
     def _grow(self, root: Node, board: Board, tokens: list[Token]) -> None:
         """Build the tree. An SGF node without a move is merged into the move before it, or, at
         the start of a variation, into the move after it."""
-        large = max(board.size) > 26
+        large, has_tt = max(board.size) > 26, max(board.size) > 19
         node, forks = root, []
+        before_passes: list[Board] = []
         held: list[Token] = []  # properties whose move may still come
         in_root, moved, opening = True, False, False
-        passer: Color | None = None
         for token in itertools.chain(tokens, [(CLOSE, b"", 0)]):
             name, value, offset = token
-            if name in _COLORS:
-                self.offset = offset
-                if not value.strip() or (value == b"tt" and max(board.size) <= 19):
-                    passer = passer or _COLORS[name]
-                    held.append(("C", f"{_COLORS[name].name.title()} passes.".encode(), offset))
-                    continue
-                if passer is not None:
-                    raise InvalidValueError(f"a move follows {passer.name.title()}'s pass")
-                if held and (in_root or moved):
-                    self._annotate(node, held)
-                node = self._play(node, board, name, value, large)
-                moved, opening = True, False
-            elif name == NODE:
+            if name == NODE:
                 if held and not opening:
                     self._annotate(node, held)
                 in_root, moved = in_root and token is tokens[0], False
+            elif name in _COLORS:
+                self.offset = offset
+                passes = not value.strip() or (value == b"tt" and not has_tt)
+                if passes and (_COLORS[name] is not board.turn or node.forbidden):
+                    held.append(("C", f"{_COLORS[name].name.title()} passes.".encode(), offset))
+                    continue
+                if held and (in_root or moved):
+                    self._annotate(node, held)
+                if passes:
+                    node = self._passes.add(node, board.turn)
+                    before_passes.append(board)
+                    board = board_for(board, board.turn.opponent)
+                else:
+                    node = self._play(node, board, name, value, large)
+                moved, opening = True, False
             elif name == OPEN:
                 if held and not opening:
                     self._annotate(node, held)
-                forks.append((node, passer))
+                forks.append(node)
                 in_root, moved, opening = False, False, True
             elif name == CLOSE:
-                self._annotate(node, held)
+                if held:
+                    self._annotate(node, held)
                 # A first variation with no move in it: the line ends before the others.
                 node.closed |= opening and not node.children
-                fork, passer = forks.pop() if forks else (node, None)
+                fork = forks.pop() if forks else node
                 while node is not fork and node.parent is not None:
-                    if not node.forbidden:
+                    if node.move is None:
+                        board = before_passes.pop()
+                    elif not node.forbidden:
                         board.pop()
                     node = node.parent
                 moved = opening = False
@@ -218,9 +251,11 @@ class _Builder:
             if name == "C":
                 if text:
                     self._comments.setdefault(node, []).append(text)
-            elif not self._take_own(node, name, text):
+            elif name not in _OWN or not self._take_own(node, name, text):
                 if name == "PYPROPERTY" and re.match(r"[A-Z0-9_]{1,64}:", text):
                     name, _, text = text.partition(":")
+                elif name == "RE":
+                    self._results.append((node, text))
                 node.properties.setdefault(name, []).append(text)
         held.clear()
 
@@ -242,12 +277,22 @@ class _Builder:
             return True
         return False
 
+    def _end_other_games(self, game: Record) -> None:
+        """A variation with a result of its own is a game that shares this one's opening."""
+        main = {game.root, *game.mainline()} if self._results else set()
+        for node, text in self._results:
+            last = (node.line() or [node])[-1]
+            if last not in main and not last.ending and not last.forbidden:
+                with contextlib.suppress(InvalidValueError):  # it is after a pass
+                    if not game.board_at(last).is_game_over():
+                        last.ending = sgf_values.read_result(text)
+
     def _settle_result(self, game: Record) -> None:
         text, last = self._header.get("RE", ""), game.node
         explanation = " ".join(game.root.properties.get("TE", ()))
         stated, visible = sgf_values.read_result(text, explanation), game.board.outcome()
         fouled = bool(last.children) and last.children[0].forbidden and not last.closed
-        proof = _FOUL if fouled else visible
+        proof = FOUL if fouled else visible
         if stated and proof and stated.winner != proof.winner:
             if stated.termination not in (Termination.TIME, Termination.FORFEIT):
                 self.offset = self._offsets["RE"]
@@ -259,7 +304,7 @@ class _Builder:
             last.ending = stated
         elif stated and not visible:
             unexplained = stated.termination is Termination.RECORDED
-            last.ending = _FOUL if fouled and unexplained else stated
+            last.ending = FOUL if fouled and unexplained else stated
         if last.ending and not explanation.strip().isdigit():
             last.reason = last.reason or explanation
         result = last.ending or proof

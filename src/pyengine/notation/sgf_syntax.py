@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 
 from pyengine._util.checks import shown
 from pyengine.errors import FormatError
-from pyengine.notation.charsets import decodes
 from pyengine.notation.source import CHUNK_BYTES, Source
 
 MAX_DEPTH = 2_000
@@ -23,10 +22,16 @@ _LOOKAHEAD = 2048  # longer than any match of GAME_START, _ROOT, _STRAY or _STRU
 _STRAY = re.compile(rb";\s{0,99}[BWbw]\s{0,9}\[[a-zA-Z]{2}\]|\]\s{0,99}[BW]\[[a-zA-Z]{2}\]")
 _SPACE = re.compile(rb"\s*")
 # A bracket or semicolon, or a property's next value: whole if it is plain, else just opened.
-_TOKEN = re.compile(rb"\s*(?:([;()])|(?:(\w{1,64})\s*)?\[(?:([^\]\\\x80-\xff]*)\])?)")
+_TOKEN = re.compile(rb"\s*(?:([;()])|(?:(\w{1,64})\s*)?\[(?:([^\[\]\\\x80-\xff]*)\])?)")
 _STRUCTURE = re.compile(rb"[\s;()]{0,999}(?:\w{0,64}\[|\Z)|[\s;(]{0,999}\)[ \t]{0,9}[\r\n]")
-_ESCAPE_OR_END = re.compile(rb"\\.|\]", re.DOTALL)
-_PAIR_ESCAPE_OR_END = re.compile(rb"\\?[\x81-\xfe][\x40-\xfe]|\\.|\]", re.DOTALL)
+# A bounded stretch of a value's text, since the matcher keeps a note of each repeat.
+_TEXT = re.compile(rb"(?:\\.|[^\]\\]+){1,999}", re.DOTALL)
+_PAIRED_TEXT = re.compile(
+    rb"(?:\\?[\x81-\xfe][\x40-\xfe]|\\.|[^\]\\\x81-\xfe]+|[\x81-\xfe]){1,999}", re.DOTALL
+)
+_GOES_ON = re.compile(rb"[\s;(]*(?:\w{0,64}\s*\[|\Z)|[\s;(]*\)(?![^\[\]()]{0,999}\])")
+_LOST_END = re.compile(rb";\s{0,99}[BW]\[")  # in a value, this is a move after a missing bracket
+_MOST_BRACKETS = 99
 
 OPEN, CLOSE, NODE = "(", ")", ";"
 Token = tuple[str, bytes, int]
@@ -72,21 +77,36 @@ def _property_name(raw: bytes) -> str:
     return capitals if len(name) > 2 and 1 <= len(capitals) <= 2 else name.upper()
 
 
-def _first_end(pattern: re.Pattern[bytes], buffer: bytes, start: int, stop: int) -> int:
-    found = (match.start() for match in pattern.finditer(buffer, start, stop) if match[0] == b"]")
-    return next(found, -1)
+def _first_end(text: re.Pattern[bytes], buffer: bytes, at: int, stop: int) -> int:
+    while (piece := text.match(buffer, at, stop)) and piece.end() > at:
+        at = piece.end()
+    return at if at < stop and buffer[at] == ord("]") else -1
 
 
 def _value_end(buffer: bytes, start: int) -> int:
     """Where the value that starts at `start` ends, or -1."""
-    end = _first_end(_ESCAPE_OR_END, buffer, start, len(buffer))
-    if end >= 0 and decodes(buffer[start:end], "utf-8"):
+    end = _bracket_after(buffer, start)
+    # Some programs do not escape a bracket that closes one in the text, as in PB[anna[3k]].
+    for _ in range(_MOST_BRACKETS):
+        if end < 0 or buffer.count(b"[", start, end) <= buffer.count(b"]", start, end):
+            break
+        if _GOES_ON.match(buffer, end + 1) or _LOST_END.search(buffer, start, end):
+            break
+        end = _bracket_after(buffer, end + 1)
+    return end
+
+
+def _bracket_after(buffer: bytes, start: int) -> int:
+    end = _first_end(_TEXT, buffer, start, len(buffer))
+    value = buffer[start:end]
+    # In GBK, Big5 and Shift JIS the second byte of a character can be ']' or '\', but not in
+    # UTF-8. No decoder can help here: the encoding is chosen from the values, once they are cut.
+    if value.isascii() or (end >= 0 and value.decode(errors="ignore").encode() == value):
         return end
-    # In GBK, Big5 and Shift JIS the second byte of a character can be ']' or '\'.
     if end >= 0 and _STRUCTURE.match(buffer, end + 1):
-        paired = _first_end(_PAIR_ESCAPE_OR_END, buffer, start, end)
+        paired = _first_end(_PAIRED_TEXT, buffer, start, end)
         return paired if paired >= 0 and _STRUCTURE.match(buffer, paired + 1) else end
-    return _first_end(_PAIR_ESCAPE_OR_END, buffer, start, len(buffer))
+    return _first_end(_PAIRED_TEXT, buffer, start, len(buffer))
 
 
 class Scanner:

@@ -16,7 +16,9 @@ HEADERS = {"PB": "black_name", "PW": "white_name", "EV": "event", "DT": "date"}
 LETTERS = {Color.BLACK: "B", Color.WHITE: "W"}
 
 _AXIS = string.ascii_lowercase + string.ascii_uppercase
-_ESCAPED = re.compile(r"\\(?:\n|(.))", re.DOTALL)
+_LINE_BREAK = re.compile(r"\r\n|[\r\n\t\v\f]")
+_DIVIDER = re.compile(r"(?<!\\):")
+_MOST_PARTS = 99
 _REASON_LETTERS = {Termination.RESIGNATION: "R", Termination.TIME: "T", Termination.FORFEIT: "F"}
 _REASON_WORDS = (
     (Termination.TIME, re.compile(r"^t$|\btime|超时")),
@@ -33,13 +35,36 @@ _WINS = (
 )
 
 
+class Composed(str):
+    """A value with an escaped colon. It remembers which of its colons divide it."""
+
+    parts: list[str]
+
+    @classmethod
+    def of(cls, parts: list[str]) -> Composed:
+        value = cls(":".join(parts))
+        value.parts = parts
+        return value
+
+
 def _with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def unescape(text: str) -> str:
     text = _with_line_feeds(text)
-    return _ESCAPED.sub(r"\1", text) if "\\" in text else text
+    if "\\" not in text:
+        return text
+    # No CR is left, so it can stand for an escaped backslash while the others are dropped.
+    text = text.replace("\\\\", "\r").replace("\\\n", "")
+    parts = _DIVIDER.split(text, _MOST_PARTS) if "\\:" in text else [text]
+    plain = [part.replace("\\", "").replace("\r", "\\") for part in parts]
+    return Composed.of(plain) if "\\:" in text else plain[0]
+
+
+def one_line(text: str) -> str:
+    """SGF's simple text, such as a name, has spaces for line breaks and tabs."""
+    return _LINE_BREAK.sub(" ", text)
 
 
 def escape(text: str) -> str:

@@ -8,24 +8,26 @@ from collections.abc import Iterator
 
 from pyengine.board import Color, Outcome, Termination
 from pyengine.errors import InvalidValueError
+from pyengine.notation.passes import branches, start_of
+from pyengine.notation.rule_names import described_rule
 from pyengine.notation.sgf_header import SETUP, SINGLE
+from pyengine.notation.sgf_properties import GAME_INFO, properties_text, property_text
 from pyengine.notation.sgf_values import (
     HEADERS,
     LETTERS,
     VERSION,
-    escape,
     number_text,
+    one_line,
     point_text,
     read_result,
     result_text,
 )
-from pyengine.notation.variant import rule_in
 from pyengine.record import Node, Record
 
 _LINE_WIDTH = 90
-_NAME = re.compile("[A-Z]{1,64}")
-_ODD_NAME = re.compile("[A-Z0-9_]{1,64}")
-_OF_THE_ROOT = SINGLE | SETUP | {"PL", *HEADERS}
+# Among a node's other properties, these would be read back as the game's own.
+_OF_THE_GAME = SINGLE | SETUP | GAME_INFO | {"PL"}
+_OF_THE_ROOT = _OF_THE_GAME - GAME_INFO
 
 
 def sgf_text(game: Record) -> str:
@@ -41,58 +43,79 @@ def sgf_text(game: Record) -> str:
 
 
 def _pieces(game: Record) -> Iterator[str]:
-    root, start = game.root, game.board_at(game.root)
-    result = game.result
+    root, turn = game.root, start_of(game).turn
     last = (game.mainline() or [root])[-1]
-    yield "(;" + "".join(_header(game, result)) + _notes(root, None, last)
-    pending: list[str | tuple[Node, Color, str]] = [")", *_below(root, start.turn)]
+    host, info = _host_of_info(game), "".join(_game_info(game))
+    kept = {name: values for name, values in root.properties.items() if name not in ("RU", "RE")}
+    before, after = _header(game)
+    yield f"(;{before}{info * (host is root)}{after}{_notes(root, kept, None, last, _OF_THE_GAME)}"
+    reserved = _OF_THE_GAME
+    for node in game.prelude.nodes if game.prelude else ():
+        yield _move(node, turn) + _notes(node, node.properties, turn, last, reserved)
+        turn = turn.opponent
+    pending: list[str | tuple[Node, Color, str]] = [")", *_below(root, turn)]
     while pending:
         if isinstance(item := pending.pop(), str):
+            reserved = _OF_THE_ROOT  # the main line is over
             yield item
             continue
         node, color, bracket = item
-        assert node.move is not None
-        yield f"{bracket};{LETTERS[color]}[{point_text(node.move)}]{_notes(node, color, last)}"
+        notes = _notes(node, node.properties, color, last, reserved)
+        yield f"{bracket}{_move(node, color)}{info * (node is host)}{notes}"
         pending += _below(node, color.opponent)
+
+
+def _move(node: Node, color: Color) -> str:
+    return f";{LETTERS[color]}[{point_text(node.move) if node.move else ''}]"
 
 
 def _below(node: Node, turn: Color) -> list[str | tuple[Node, Color, str]]:
     """What follows a node, last first."""
-    if len(node.children) == 1 and not node.closed:
-        return [(node.children[0], turn, "")]
+    following, stops = branches(node), node.closed and node.passed is None
+    if len(following) == 1 and not stops:
+        return [(following[0], turn, "")]
     items: list[str | tuple[Node, Color, str]] = []
-    for child in reversed(node.children):
+    for child in reversed(following):
         items += [")", (child, turn, "(")]
-    return [*items, "(;)"] if node.closed and items else items
+    return [*items, "(;)"] if stops and items else items
 
 
-def _property(name: str, *values: str) -> str:
-    return name + "".join(f"[{escape(value)}]" for value in values) if values else ""
+def _host_of_info(game: Record) -> Node:
+    """Where the names and the result go. A line may have them only once, so they come after the
+    last fork to a variation that has its own."""
+    for node in reversed(game.mainline()):
+        others = node.parent.children[1:] if node.parent else []
+        if any(not GAME_INFO.isdisjoint(n.properties) for other in others for n in other.walk()):
+            return node
+    return game.root
 
 
-def _header(game: Record, result: Outcome | None) -> Iterator[str]:
-    start, kept = game.board_at(game.root), game.root.properties
+def _header(game: Record) -> tuple[str, str]:
+    """The board and the rule; and the set-up stones."""
+    start, kept = start_of(game), game.root.properties
     size = start.width if start.width == start.height else f"{start.width}:{start.height}"
-    yield f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION}]SZ[{size}]"
+    board = f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION}]SZ[{size}]"
     # The file's own words for the rule and the result are kept for as long as they are true.
-    words, rule = (kept.get("RU") or [str(start.rule)])[0], None
+    words, is_clear = (kept.get("RU") or [str(start.rule)])[0], False
     with contextlib.suppress(InvalidValueError):
-        rule = rule_in(words)
-    yield _property("RU", words) + f"PYRULE[{start.rule}]" * (rule is not start.rule)
-    yield f"PYCONNECT[{start.connect}]" * (start.connect != 5)
+        is_clear = described_rule(one_line(words)) == (start.rule, "")
+    board += property_text("RU", words) + f"PYRULE[{start.rule}]" * (not is_clear)
+    board += f"PYCONNECT[{start.connect}]" * (start.connect != 5)
+    black, white = ([point_text(stone) for stone in start.stones(color)] for color in LETTERS)
+    stones = property_text("AB", *black) + property_text("AW", *white)
+    return board, stones + f"PL[{LETTERS[start.turn]}]" * bool(stones or start.turn is Color.WHITE)
+
+
+def _game_info(game: Record) -> Iterator[str]:
     for name, attribute in HEADERS.items():
         if text := getattr(game, attribute):
-            yield _property(name, str(text))
+            yield property_text(name, str(text))
+    kept, result = game.root.properties, game.result
     words = (kept.get("RE") or [""])[0]
     if words and _agrees(read_result(words, " ".join(kept.get("TE", ()))), result, game):
-        yield _property("RE", words)
+        yield property_text("RE", words)
     elif result is not None:
-        yield _property("RE", result_text(result))
-    stones = [start.stones(color) for color in LETTERS]
-    for name, points in zip(("AB", "AW"), stones, strict=True):
-        yield _property(name, *map(point_text, points))
-    if any(stones) or start.turn is Color.WHITE:
-        yield f"PL[{LETTERS[start.turn]}]"
+        yield property_text("RE", result_text(result))
 
 
 def _agrees(stated: Outcome | None, result: Outcome | None, game: Record) -> bool:
@@ -107,31 +130,24 @@ def _agrees(stated: Outcome | None, result: Outcome | None, game: Record) -> boo
     return stated == result or (last.ending is None and stated.winner == result.winner)
 
 
-def _notes(node: Node, mover: Color | None, last: Node) -> str:
-    """All of a node's properties but its move."""
-    properties = dict(node.properties)
+def _notes(
+    node: Node,
+    properties: dict[str, list[str]],
+    mover: Color | None,
+    last: Node,
+    reserved: frozenset[str],
+) -> str:
+    """All that is said of a node but its move."""
     if node.time_left is not None and mover is not None:
         name = LETTERS[mover] + "L"
-        properties[name] = [number_text(node.time_left), *properties.get(name, ())]
+        properties = {**properties, name: [number_text(node.time_left), *properties.get(name, ())]}
     text = ""
     if node.time is not None:
         text += f"PYTIME[{number_text(node.time)}]"
     if node.ending is not None and node is not last:
         text += f"PYEND[{result_text(node.ending)}]"
     if node.reason:
-        text += _property("PYREASON", node.reason)
-    odd = []
-    for name, values in sorted(properties.items()):
-        if not _ODD_NAME.fullmatch(name) or name in ("B", "W", "C") or isinstance(values, str):
-            raise InvalidValueError(
-                f"cannot write the property {name!r}: it needs a name in capitals other than B, W"
-                " and C, and a list of texts"
-            )
-        if mover is None and name in ("RU", "RE"):
-            continue
-        if _NAME.fullmatch(name) and name not in _OF_THE_ROOT:
-            text += _property(name, *values)
-        else:  # not valid SGF, or it would be read back as part of the header
-            odd += [f"{name}:{value}" for value in values]
-    text += _property("PYPROPERTY", *odd)
-    return text + _property("C", node.comment) if node.comment else text
+        text += property_text("PYREASON", node.reason)
+    if properties:
+        text += properties_text(properties, reserved)
+    return text + property_text("C", node.comment) if node.comment else text

@@ -10,16 +10,21 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO
 
 from pyengine._util.checks import shown
+from pyengine._util.text import decode
 from pyengine.errors import FormatError, InvalidValueError
-from pyengine.notation import charsets
 
 MAX_FILE_BYTES = 256 << 20
 MAX_LINE_BYTES = 1 << 20
 CHUNK_BYTES = 1 << 16
+_SAMPLE_BYTES = 1 << 11
+# Programs that name one of these write the Windows code page that extends it. Latin-1 is SGF's
+# default, which they name without looking.
+_MEANT = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+_MEANT |= {"big5": "cp950", "latin_1": ""}
 
 
 class FormatWarning(UserWarning):
-    """A game was read, but a detail of it could not be."""
+    """A game was read, but a detail of it could not be, or is in doubt."""
 
 
 def printable(name: str | os.PathLike[str]) -> str:
@@ -39,8 +44,16 @@ def check_encoding(encoding: str | None) -> None:
         raise InvalidValueError(f"unknown encoding {shown(encoding)}") from None
 
 
+def _meant(name: str) -> str:
+    """Python's name of the encoding that a program means by `name`."""
+    from charset_normalizer.utils import iana_name
+
+    codec = iana_name(name.strip(), strict=False)
+    return _MEANT.get(codec, codec)
+
+
 class Source:
-    """A binary stream, as bytes in which ASCII is ASCII: UTF-16 and UTF-32 arrive as UTF-8."""
+    """A binary stream. It is decoded a game or a line at a time, so that it can be of any size."""
 
     def __init__(
         self,
@@ -50,19 +63,25 @@ class Source:
         on_warning: Callable[[FormatWarning], object] | None = None,
     ) -> None:
         self.name = printable(name)
+        self.encoding = encoding
+        """Of the text in `chunks`, if it is known."""
         self._on_warning = on_warning or warnings.warn
-        raw = self._read(file, MAX_FILE_BYTES)
-        start = next(raw, b"")
-        marked = start.startswith(codecs.BOM_UTF8)
-        codec = None if marked else charsets.wide_codec(start) or encoding
-        self.is_utf8 = marked or codec is not None
-        """Known to be, whatever the text itself declares."""
-        chunks: Iterator[bytes] = itertools.chain([start.removeprefix(codecs.BOM_UTF8)], raw)
-        if codec is not None:
-            chunks = self._transcode(chunks, codec)
-        self.start = next(chunks).removeprefix(codecs.BOM_UTF8)
+        self._guessed: set[str] = set()
+        raw = self._read(file)
+        self.start = next(raw, b"")
         """The first chunk, for telling the format."""
-        self.chunks = itertools.chain([self.start], chunks)
+        self.chunks: Iterator[bytes] = itertools.chain([self.start], raw)
+
+    def as_text(self) -> None:
+        """From now on `chunks` are bytes in which ASCII is ASCII, as it is not in UTF-16."""
+        codec = self.encoding
+        if codec is None and b"\0" in self.start:
+            found = decode(self.start, wide=True).encoding
+            codec = found if found.startswith(("utf_16", "utf_32")) else None
+        if codec is not None:
+            self.chunks, self.encoding = self._transcode(self.chunks, codec), "utf-8"
+        self.start = next(self.chunks).removeprefix(codecs.BOM_UTF8)
+        self.chunks = itertools.chain([self.start], self.chunks)
 
     def error(self, place: str, cause: object) -> FormatError:
         return FormatError(f"{self.name}{', ' * bool(place)}{place}: {cause}")
@@ -70,13 +89,28 @@ class Source:
     def warn(self, place: str, cause: str) -> None:
         self._on_warning(FormatWarning(str(self.error(place, cause))))
 
-    def codec(self, place: str, text: bytes, declared: str | None = None) -> str:
-        """The codec of `text`, which is all that belongs together; warns if nothing fits."""
-        found = charsets.detect(text, declared)
-        if found is None or (self.is_utf8 and found != "utf-8"):
-            self.warn(place, "some text is in no known encoding, and shows as U+FFFD: name one")
-            return "utf-8" if self.is_utf8 else declared or "utf-8"
-        return found
+    def texts(
+        self, place: str, pieces: Iterable[bytes], stated: str = ""
+    ) -> tuple[str, dict[bytes, str]]:
+        """The encoding that some pieces share, such as one game's comments, and the text of each.
+        The longest decide it, so that one damaged label does not spoil the rest."""
+        longest = sorted(dict.fromkeys(pieces), key=len, reverse=True)
+        if (codec := self.encoding) is None and not all(map(bytes.isascii, longest)):
+            sample, foreign = b"", itertools.filterfalse(bytes.isascii, longest)
+            while len(sample) < _SAMPLE_BYTES and (piece := next(foreign, b"")):
+                sample += piece + b"\n"
+            _, codec, is_guess = decode(sample, _meant(stated))
+            codec = _meant(codec) or codec
+            if is_guess and codec not in self._guessed:
+                self._guessed.add(codec)
+                self.warn(place, f"text was read as {codec}: if it looks wrong, name the encoding")
+        codec = codec or "ascii"
+        texts = {piece: piece.decode(codec, "replace") for piece in longest}
+        for piece, text in texts.items():
+            if "\ufffd" in text and text != piece.decode(codec, "ignore"):
+                self.warn(place, f"some text is not valid {codec}, and shows as U+FFFD")
+                break
+        return codec, texts
 
     def raw_lines(self) -> Iterator[tuple[int, bytes]]:
         """Every line with its number. LF, CRLF and CR all end one."""
@@ -98,12 +132,12 @@ class Source:
                 continue
             if b"\0" in raw.rstrip(b"\0"):
                 raise self.error(f"line {number}", "this is binary data, not text")
-            codec = "ascii" if raw.isascii() else self.codec(f"line {number}", raw)
+            text = raw.decode() if raw.isascii() else self.texts(f"line {number}", [raw])[1][raw]
             # The marks of joined files, of the end of a DOS file, and padding.
-            if line := raw.decode(codec, "replace").strip("\ufeff\x1a\0").strip():
+            if line := text.strip("\ufeff\x1a\0").strip():
                 yield number, line
 
-    def _read(self, file: BinaryIO, limit: int) -> Iterator[bytes]:
+    def _read(self, file: BinaryIO) -> Iterator[bytes]:
         total = 0
         while chunk := file.read(CHUNK_BYTES):
             if not isinstance(chunk, bytes):
@@ -111,7 +145,7 @@ class Source:
             while len(chunk) < CHUNK_BYTES and (more := file.read(CHUNK_BYTES - len(chunk))):
                 chunk += more
             total += len(chunk)
-            check_size(self.name, total, limit)
+            check_size(self.name, total)
             yield chunk
 
     def _transcode(self, chunks: Iterable[bytes], codec: str) -> Iterator[bytes]:

@@ -2,36 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pyengine._util.checks import shown
-from pyengine.board import Board, Move, Rule, Termination
+from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
 from pyengine.notation.source import FormatWarning
+from pyengine.record import Node
 
-_CODES = {"0": Rule.FREESTYLE, "1": Rule.STANDARD, "4": Rule.RENJU}
-_CARO = re.compile(r"(?<![a-z])caro(?![a-z])|^[89]$")
-_NAMES = (
-    (Rule.FREESTYLE, re.compile("free.?style|free.?renju|five or more|无禁|無禁")),
-    (
-        Rule.RENJU,
-        re.compile(
-            r"renju|\brif\b|soosyrv|taraguchi|yamaguchi|sakata|tarannikov|jonsson"
-            "|连珠|連珠|有禁|山口|索索夫|塔拉"
-        ),
-    ),
-    (Rule.STANDARD, re.compile("standard|exact")),
-)
-
-
-def rule_in(text: str) -> Rule | None:
-    """The rule that an event's name or a rule's description points to. Caro is refused."""
-    words = text.strip().lower()
-    if _CARO.search(words):
-        raise InvalidValueError(f"the caro rule is not supported ({shown(text)})")
-    return _CODES.get(words) or next((rule for rule, name in _NAMES if name.search(words)), None)
+FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
 
 
 @dataclass(frozen=True)
@@ -87,6 +66,12 @@ class Options:
 
 def is_foul(board: Board, move: Move) -> bool:
     return not board.is_game_over() and move in board.forbidden_moves
+
+
+def end_by_foul(foul: Node) -> None:
+    """If a forbidden move continues its line, Black has lost by it."""
+    if (above := foul.parent) and above.children[0] is foul and not above.closed:
+        above.ending = above.ending or FOUL
 
 
 def why_refused(board: Board, move: Move, error: IllegalMoveError, guessed_size: bool) -> str:

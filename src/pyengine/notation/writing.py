@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
@@ -11,14 +12,20 @@ from pyengine._util.checks import shown
 from pyengine.board import Board
 from pyengine.errors import InvalidValueError
 from pyengine.notation.move_lists import line_text
-from pyengine.notation.piskvork import psq_text, rec_text
+from pyengine.notation.passes import start_of
+from pyengine.notation.piskvork_writer import psq_text, rec_text
 from pyengine.notation.reading import as_format
+from pyengine.notation.renlib_writer import renlib_bytes
+from pyengine.notation.sgf_syntax import MAX_GAME_BYTES, MAX_GAME_VALUES
 from pyengine.notation.sgf_writer import sgf_text
+from pyengine.notation.source import FormatWarning
 from pyengine.record import Record
 
-_SUFFIXES = {".psq": "psq", ".rec": "rec", ".txt": "moves"}
-_ONE_GAME = ("psq", "rec", "moves")
-_UNSUPPORTED = (".lib", ".rif", ".sav", ".pos")
+_SUFFIXES = {".psq": "psq", ".rec": "rec", ".txt": "moves", ".lib": "renlib"}
+_MANY_GAMES = ("sgf", "pos", "offsets")
+_MOVE_LISTS = ("moves", "pos", "offsets", "xy")
+_WITH_PASSES = ("moves", "renlib")
+_UNSUPPORTED = (".rif", ".sav", ".pos")
 
 
 def format_for(path: AnyPath, format: str | None = None) -> str:
@@ -26,51 +33,91 @@ def format_for(path: AnyPath, format: str | None = None) -> str:
     if format is not None:
         return as_format(format)
     if (suffix := PurePath(path).suffix.lower()) in _UNSUPPORTED:
-        raise InvalidValueError(f"{suffix} files are not supported: use .sgf, .psq, .rec or .txt")
+        raise InvalidValueError(
+            f"{suffix} files are not supported: use .sgf, {', '.join(_SUFFIXES)}"
+        )
     return _SUFFIXES.get(suffix, "sgf")
 
 
 def write_games(
-    games: Iterable[Record], path: AnyPath, format: str | None = None, *, flip: bool = False
+    games: Iterable[Record],
+    path: AnyPath,
+    format: str | None = None,
+    *,
+    flip: bool = False,
+    encoding: str | None = None,
 ) -> int:
     """Write games as they come, and return how many. The file appears whole, or not at all.
 
-    Only SGF keeps everything. psq, rec and moves hold one game; pos and offsets one a line.
+    Only SGF keeps everything. SGF, pos and offsets hold many games, and the other formats one.
+    Text is UTF-8, except that a RenLib library keeps the encoding that it was read in, or takes
+    `encoding`: RenLib itself shows only the code page of the Windows that it runs on.
     """
-    texts = game_texts(games, format_for(path, format), flip, os.fspath(path))
+    contents = game_bytes(games, format_for(path, format), flip, os.fspath(path), encoding)
     count = 0
     with open_atomic(path) as file:
-        for text in texts:
-            file.write(text.encode(errors="replace"))
+        for content in contents:
+            file.write(content)
             count += 1
     return count
 
 
 def format_games(games: Iterable[Record], format: str = "sgf", *, flip: bool = False) -> str:
-    """What `write_games` would write."""
-    return "".join(game_texts(games, as_format(format), flip))
+    """What `write_games` would write, in any format but the binary "renlib"."""
+    if (format := as_format(format)) == "renlib":
+        raise InvalidValueError("a RenLib library is not text: use write_games")
+    return b"".join(game_bytes(games, format, flip)).decode()
 
 
-def game_texts(games: Iterable[Record], format: str, flip: bool, name: str = "") -> Iterator[str]:
-    if flip and format in ("sgf", "psq", "rec"):
+def game_bytes(
+    games: Iterable[Record], format: str, flip: bool, name: str = "", encoding: str | None = None
+) -> Iterator[bytes]:
+    """Each game's part of the file called `name`."""
+    if flip and format not in _MOVE_LISTS:
         raise InvalidValueError(f"flip is for move text and opening lists, not for {format}")
+    if encoding is not None and format != "renlib":
+        raise InvalidValueError(f"only a RenLib library takes an encoding: {format} is UTF-8")
     number = 0
     for number, game in enumerate(games, 1):
         if not isinstance(game, Record):
             raise TypeError(f"a game must be a pyengine.Game, not {shown(game)}")
-        if number > 1 and format in _ONE_GAME:
+        if number > 1 and format not in _MANY_GAMES:
             raise InvalidValueError(f"the format {format} holds one game: use sgf or pos for more")
-        if format == "sgf":
-            yield sgf_text(game)
-            continue
-        start = game.board_at(game.root)
-        if start != Board(size=start.size, connect=start.connect, rule=start.rule):
-            raise InvalidValueError(
-                f"game {number} starts from a set-up position, which only SGF can hold"
-            )
-        if format == "psq":
-            yield psq_text(game)
+        if format != "sgf":
+            _require_plain_start(game, number, format)
+        if format == "renlib":
+            yield renlib_bytes(game, encoding)
         else:
-            yield rec_text(game, name) if format == "rec" else line_text(game, format, flip)
+            yield _text(game, format, flip, name).encode(errors="replace")
     if not number:
         raise InvalidValueError("there is no game to write")
+
+
+def _text(game: Record, format: str, flip: bool, name: str) -> str:
+    if format in _MOVE_LISTS:
+        return line_text(game, format, flip)
+    if format == "sgf":
+        return _readable(sgf_text(game))
+    return psq_text(game) if format == "psq" else rec_text(game, name)
+
+
+def _readable(sgf: str) -> str:
+    """A large library makes a game that is past the limits of the SGF reader: say so now."""
+    # Every value ends with a bracket, and every variation starts a line.
+    values = sgf.count("]") - sgf.count("\\]") + sgf.count("\n(;")
+    if values > MAX_GAME_VALUES or len(sgf.encode()) > MAX_GAME_BYTES:
+        cause = f"more than {MAX_GAME_VALUES:,} values or {MAX_GAME_BYTES >> 20} MB"
+        warnings.warn(
+            FormatWarning(f"pyengine cannot read back an SGF game of {cause}"), stacklevel=2
+        )
+    return sgf
+
+
+def _require_plain_start(game: Record, number: int, format: str) -> None:
+    start = start_of(game)
+    if start != Board(size=start.size, connect=start.connect, rule=start.rule):
+        raise InvalidValueError(
+            f"game {number} starts from a set-up position, which only SGF can hold"
+        )
+    if game.prelude and format not in _WITH_PASSES:
+        raise InvalidValueError(f"game {number} has a pass, which {format} cannot hold: use SGF")

@@ -2,6 +2,6 @@
 
 from pyengine.record.clock import Clock, ClockLike, as_clock
 from pyengine.record.record import Record
-from pyengine.record.tree import Node
+from pyengine.record.tree import Node, Prelude
 
-__all__ = ["Clock", "ClockLike", "Node", "Record", "as_clock"]
+__all__ = ["Clock", "ClockLike", "Node", "Prelude", "Record", "as_clock"]

@@ -18,7 +18,7 @@ from pyengine.board import (
 )
 from pyengine.errors import GameOverError, IllegalMoveError, InvalidValueError, NoMoveError
 from pyengine.record.clock import Clock
-from pyengine.record.tree import Node
+from pyengine.record.tree import Node, Prelude
 
 _BOARD_ENDS = (Termination.LINE, Termination.FULL_BOARD, Termination.NO_LEGAL_MOVE)
 # A move taken back, its place among its parent's children, and whether the parent was closed.
@@ -31,6 +31,9 @@ class Record:
 
     assumed: frozenset[str] = frozenset()
     """Which of "size" and "rule" are defaults, since neither the file nor its reader gave them."""
+    prelude: Prelude | None = None
+    """If a game in a file goes on after a pass, its record starts there, from set-up stones.
+    This is what came before."""
 
     def __init__(
         self,
@@ -248,6 +251,9 @@ class Record:
         names = f"{self.black_name or 'Black'} v {self.white_name or 'White'}"
         state = self.outcome() or "unfinished"
         return f"<{type(self).__name__} {names}, {len(self._board.moves)} moves: {state}>"
+
+    def _start_after(self, prelude: Prelude, board: Board) -> None:
+        self.prelude, self._board, self._node = prelude, board, self._root
 
     def _branches(self) -> list[int]:
         """Which child leads to the current node, at each move."""

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from pyengine.board import Move, Outcome
+    from pyengine.board import Board, Move, Outcome
 
 
 class Node:
@@ -23,6 +23,7 @@ class Node:
         "forbidden",
         "move",
         "parent",
+        "passed",
         "properties",
         "reason",
         "time",
@@ -49,6 +50,9 @@ class Node:
         """Words that go with `ending`."""
         self.forbidden = False
         """A renju foul that a file shows. No board holds it, and nothing follows it."""
+        self.passed: Node | None = None
+        """A pass that a file shows here, with the moves after it. A board cannot pass, so this line
+        is not among the children: it is only kept for saving."""
 
     @property
     def next(self) -> Node | None:
@@ -101,7 +105,18 @@ class Node:
             twin.properties = {key: list(values) for key, values in source.properties.items()}
             twin.children = [Node(parent=twin) for _ in source.children]
             pending += zip(source.children, twin.children, strict=True)
+            if source.passed is not None:
+                twin.passed = Node(parent=twin)
+                pending.append((source.passed, twin.passed))
         return top
 
     def __repr__(self) -> str:
         return f"<Node {self.move or 'root'}>"
+
+
+class Prelude(NamedTuple):
+    """The part of a game up to a pass."""
+
+    start: Board
+    nodes: tuple[Node, ...]
+    """In playing order, and not linked to each other. A pass has no move."""

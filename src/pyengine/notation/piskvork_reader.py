@@ -1,18 +1,25 @@
-"""Piskvork's game files: .psq and the older .rec."""
+"""Reads Piskvork's game files: .psq and the older .rec."""
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from pyengine._util.checks import shown
-from pyengine.board import Board, Color, Move, Rule, Termination
+from pyengine.board import Board, Color, Move, Rule, Termination, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
-from pyengine.notation.sgf_syntax import GAME_START
+from pyengine.notation.piskvork_note import TEXTS, Note, is_note, read_note
+from pyengine.notation.rule_names import rule_in
+from pyengine.notation.sgf_values import read_result
 from pyengine.notation.source import Source
-from pyengine.notation.variant import Options, is_foul, rule_in, why_refused
+from pyengine.notation.variant import Options, is_foul, why_refused
 from pyengine.record import Record
+
+REC_SIDE = 20
+NORMAL_END, UNRECORDED, ENGINE_ERROR, TIMEOUT = 0, -1, -2, 15
+"""The codes after the moves."""
 
 PSQ_HEADER = re.compile(
     r"piskvorky\s+([0-9]{1,6})\s*x\s*([0-9]{1,6})"
@@ -26,14 +33,19 @@ _CODE = re.compile(r"(-?[0-9]{1,3})[\s,;]*")
 _VERDICT = re.compile(r"([012])\s*[,;]\s*(.*)")
 _REFEREE_NAME = re.compile(r"[0-9]+_[0-9]+_[0-9]+_([12])\.psq$", re.IGNORECASE)
 _SECOND_BEGAN = re.compile(r"[0-9]{4}\w{4}[0-9]*[02468]\.rec", re.IGNORECASE)
-_LOSSES = {15: Termination.TIME, -2: Termination.FORFEIT}
+_OUT_OF_MEMORY = 16
+_LOSSES = {TIMEOUT: Termination.TIME} | dict.fromkeys(
+    (ENGINE_ERROR, _OUT_OF_MEMORY), Termination.FORFEIT
+)
+_DRAW_POINTS = 25  # Piskvork calls a draw when this many are left
+_FENCE = "```"  # around text that was copied from a chat or a wiki
 _MAX_LINES = 2_000  # a full 32x32 board, and room to spare
 
 Line = tuple[int, str]
 
 
 def read_psq(source: Source, options: Options) -> Iterator[Record]:
-    lines = _all_lines(source)
+    lines, note = _all_lines(source)
     start = next((i for i, (_, text) in enumerate(lines) if _stops_title(text)), 0)
     if not lines:
         return
@@ -52,22 +64,23 @@ def read_psq(source: Source, options: Options) -> Iterator[Record]:
         number = trailer[0][0] if event else number
         rule = options.rule or (None if event.isdigit() else rule_in(event))
         number = lines[start][0]
-        board = options.board((int(header[1]), int(header[2])), rule)
+        board = _empty_board(options, (int(header[1]), int(header[2])), rule, note)
     except InvalidValueError as error:
         raise source.error(f"line {number}", error) from None
     game = _replay(source, board, moves, origin=1, guessed_size=False)
+    game.assumed = options.assumed(True, rule is not None or bool(note))
+    if code == NORMAL_END and not event:
+        game = _as_renju_if_fouled(source, game)
     _keep_rest(source, game, trailer[1:] if event else trailer)
     if names:
         game.black_name, game.white_name = names[::-1] if header[3] == "1" and not event else names
-    game.event, game.assumed = event, options.assumed(True, rule is not None)
-    _end_by_code(game, code)
-    if verdict and event and not game.is_game_over():
-        _end_by_verdict(game, verdict[1], source.name)
+    game.event = event
+    _finish(source, game, note, code, verdict[1] if verdict and event else "")
     yield game
 
 
 def read_rec(source: Source, options: Options) -> Iterator[Record]:
-    lines = _all_lines(source)
+    lines, note = _all_lines(source)
     if not lines:
         return
     start = next((i for i, (_, text) in enumerate(lines) if MOVE_LINE.fullmatch(text)), 2)
@@ -79,41 +92,51 @@ def read_rec(source: Source, options: Options) -> Iterator[Record]:
     names = [text for _, text in lines[start - 2 : start]]
     moves, trailer = _split(source, lines[start:])
     code, trailer = _take_code(source, trailer, named=True)
-    board = options.board(default_side=20)
-    game = _replay(source, board, moves, origin=0, guessed_size=options.size is None)
+    noted = "width" in note and options.size is None
+    size = (note["width"], note.get("height", 0)) if noted else None
+    try:
+        board = _empty_board(options, size, None, note)
+    except InvalidValueError as error:
+        raise source.error("", error) from None
+    game = _replay(source, board, moves, origin=0, guessed_size=not (options.size or note))
+    game.assumed = options.assumed(bool(note), bool(note))
+    if code == NORMAL_END:
+        game = _as_renju_if_fouled(source, game)
     _keep_rest(source, game, trailer)
-    game.assumed = options.assumed(has_size=False, has_rule=False)
-    game.black_name, game.white_name = names[::-1] if _second_began(source.name) else names
-    _end_by_code(game, code)
+    game.black_name, game.white_name = names[::-1] if second_began(source.name) else names
+    _finish(source, game, note, code)
     yield game
 
 
-def psq_text(game: Record) -> str:
-    board, result = game.board, game.result
-    lines = [f"Piskvorky {board.width}x{board.height}, 11:11, 0", *_move_lines(game, 1)]
-    lines += [*_name_lines(game), _code_line(game)]
-    event = " ".join(game.event.replace(",", " ").split())
-    try:
-        if (rule_in(event) or Rule.FREESTYLE) is not board.rule or event.isdigit():
-            event = board.rule.title()
-    except InvalidValueError:
-        event = board.rule.title()
-    if result is not None and (event or result.winner is None):
-        verdict = {None: 0, Color.BLACK: 1, Color.WHITE: 2}[result.winner]
-        lines.append(f"{verdict},{event or board.rule.title()}")
-    return "\r\n".join([*lines, ""])
-
-
-def rec_text(game: Record, name: str = "") -> str:
-    """`name` is the file's, on which the order of the players depends."""
-    names = _name_lines(game)[:: -1 if _second_began(name) else 1]
-    if GAME_START.search("\n".join(names).encode()):  # the file would be taken for SGF
-        names = [line.replace("[", "{").replace("]", "}") for line in names]
-    return "\r\n".join([*names, *_move_lines(game, 0), _code_line(game), ""])
-
-
-def _second_began(name: str) -> bool:
+def second_began(name: str) -> bool:
+    """Does the name of this .rec file say that its second player had Black?"""
     return _SECOND_BEGAN.fullmatch(PurePath(name).name) is not None
+
+
+def is_numbers(text: str) -> bool:
+    return text.isdigit() or MOVE_LINE.fullmatch(text) is not None
+
+
+def is_like_data(text: str) -> bool:
+    """Would this line be taken for a header, a move or a code?"""
+    is_fence = text.startswith(_FENCE)
+    return bool(is_fence or _CODE.fullmatch(text) or _BROKEN_MOVE.match(text) or _stops_title(text))
+
+
+def stands_at_the_draw(board: Board) -> bool:
+    """Is this where Piskvork calls a draw? On a small board it would be chance."""
+    return min(board.size) >= 15 and _empty_points(board) == _DRAW_POINTS
+
+
+def _empty_points(board: Board) -> int:
+    return board.width * board.height - len(board.moves)
+
+
+def _empty_board(
+    options: Options, size: tuple[int, int] | None, rule: Rule | None, note: Note
+) -> Board:
+    rule = as_rule(note["rule"]) if "rule" in note else rule
+    return options.board(size, rule, note.get("connect"), REC_SIDE)
 
 
 def _stops_title(text: str) -> bool:
@@ -124,14 +147,20 @@ def _unreadable(text: str) -> str:
     return f"cannot read {shown(text)} as a move: expected x,y,milliseconds"
 
 
-def _all_lines(source: Source) -> list[Line]:
+def _all_lines(source: Source) -> tuple[list[Line], Note]:
     lines: list[Line] = []
+    note = Note()
     for number, text in source.lines():
         if len(lines) == _MAX_LINES or len(text) > 10_000:
             raise source.error(f"line {number}", "too much text for one game")
-        if text.strip(",;\t "):
+        if is_note(text) and any(_CODE.fullmatch(line) for _, line in lines[-2:]):
+            try:
+                note = read_note(text)
+            except InvalidValueError as error:
+                raise source.error(f"line {number}", error) from None
+        elif text.strip(",;\t ") and not text.startswith(_FENCE):
             lines.append((number, text))
-    return lines
+    return lines, note
 
 
 def _split(source: Source, lines: list[Line]) -> tuple[list[Line], list[Line]]:
@@ -181,52 +210,70 @@ def _replay(
             if not is_foul(game.board, move):
                 cause = why_refused(game.board, move, error, guessed_size)
                 raise source.error(f"line {number} ({text})", cause) from None
-            game.forfeit(Color.BLACK)
-            node = game.node.branch(move)
-            node.forbidden, node.time = True, seconds
+            _add_foul(game, move, seconds)
     return game
 
 
-def _end_by_code(game: Record, code: int | None) -> None:
-    if code in _LOSSES and not game.is_game_over():
+def _as_renju_if_fouled(source: Source, game: Record) -> Record:
+    """The file stores no rule, but a normal end on a forbidden move shows that it is renju."""
+    board = game.board
+    if "rule" not in game.assumed or board.is_game_over() or board.connect != 5 or not board.moves:
+        return game
+    *before, last = board.moves
+    with contextlib.suppress(IllegalMoveError):
+        if is_foul(renju := Board(before, board.size, rule=Rule.RENJU), last):
+            source.warn("", f"read as renju, since the game ends with {last}, a foul in renju")
+            fouled = Record(renju)
+            for node, read in zip(fouled.mainline(), game.mainline(), strict=False):
+                node.time = read.time
+            _add_foul(fouled, last, game.node.time)
+            fouled.assumed = game.assumed - {"rule"}
+            return fouled
+    return game
+
+
+def _add_foul(game: Record, move: Move, seconds: float | None) -> None:
+    game.forfeit(Color.BLACK)
+    node = game.node.branch(move)
+    node.forbidden, node.time = True, seconds
+
+
+def _finish(source: Source, game: Record, note: Note, code: int | None, verdict: str = "") -> None:
+    """Give the game the end that its last lines tell of."""
+    vars(game).update({name: note[name] for name in TEXTS if name in note})
+    if "result" in note:
+        game.node.ending = read_result(note["result"]) or game.node.ending
+    elif game.is_game_over():
+        return
+    elif code in _LOSSES:
         game.finish(game.turn.opponent, _LOSSES[code])
+    elif verdict:
+        _end_by_verdict(source, game, verdict)
+    elif stands_at_the_draw(board := game.board) or (
+        code == NORMAL_END and _empty_points(board) <= _DRAW_POINTS
+    ):
+        game.finish(None)
+    elif code == NORMAL_END:
+        cause = f"the code 0 says that the game ended, but as {board.rule} it is neither won nor"
+        source.warn("", f"{cause} drawn: it was read as unfinished")
+    elif code not in (None, UNRECORDED):
+        source.warn("", f"the game ends with the unknown code {code}, and was read as unfinished")
 
 
-def _end_by_verdict(game: Record, verdict: str, name: str) -> None:
+def _end_by_verdict(source: Source, game: Record, verdict: str) -> None:
     """The referee counts the sides from the end of the opening, whose length it does not store.
-    Only the name that it gave the file has the winner's colour."""
+    The name that it gave the file has the winner's colour. And since its games have no resigning,
+    the loser is the side that failed to move."""
+    counted = Color.BLACK if verdict == "1" else Color.WHITE
     if verdict == "0":
         game.finish(None)
-    elif found := _REFEREE_NAME.search(name):
+    elif found := _REFEREE_NAME.search(source.name):
         game.finish(Color.BLACK if found[1] == "1" else Color.WHITE)
+    elif counted is game.turn.opponent:
+        game.finish(counted)
     else:
-        side = "first" if verdict == "1" else "second"
-        note = f"The side that moved {side} after the opening won."
-        game.root.comment = f"{note}\n{game.root.comment}".strip()
-
-
-def _move_lines(game: Record, origin: int) -> Iterator[str]:
-    for node in game.mainline():
-        assert node.move is not None
-        yield f"{node.move.x + origin},{node.move.y + origin},{round((node.time or 0) * 1000)}"
-
-
-def _name_lines(game: Record) -> list[str]:
-    """Each name on one line that cannot be taken for anything else."""
-    lines = []
-    for name, default in ((game.black_name, "Black"), (game.white_name, "White")):
-        line = " ".join("".join(c if c.isprintable() else " " for c in name[:1000]).split())
-        line = line if line.strip(",; ") else default
-        if _CODE.fullmatch(line) or _BROKEN_MOVE.match(line) or _stops_title(line):
-            line = f"Name {line}"
-        lines.append(line)
-    return lines
-
-
-def _code_line(game: Record) -> str:
-    result, played = game.result, len(game.mainline())
-    waiting = Color.BLACK if played % 2 else Color.WHITE
-    for code, termination in _LOSSES.items():
-        if result and result.termination is termination and result.winner is waiting:
-            return str(code)
-    return "-1"
+        source.warn(
+            "",
+            f"the result {verdict} counts the sides from the end of an opening of unknown length,"
+            " so the winner is in doubt, and the game was read as unfinished",
+        )

@@ -1,0 +1,111 @@
+"""Writes a game's tree as a RenLib library."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+from pyengine._util.checks import shown
+from pyengine.board import Move
+from pyengine.errors import InvalidValueError
+from pyengine.notation import renlib_format as lib
+from pyengine.notation.passes import branches, start_of
+from pyengine.notation.sgf_values import point_text
+from pyengine.notation.source import check_encoding
+from pyengine.record import Node, Record
+
+_POINTS = [Move(x, y) for y in range(lib.SIDE) for x in range(lib.SIDE)]
+_CODES = {point_text(move): lib.point_code(move) for move in _POINTS}
+_NAMES = {code: name for name, code in _CODES.items()}
+
+# A node, or None for bare board text; its point; its board text; and HAS_SIBLING or 0.
+_Entry = tuple[Node | None, int, str, int]
+
+
+def renlib_bytes(game: Record, encoding: str | None = None) -> bytes:
+    """The text is in `encoding`, or else in that of the library that was read, or in UTF-8."""
+    extras = game.root.properties.get(lib.EXTRAS, [])
+    kept = (each.removeprefix(lib.ENCODING) for each in extras if each.startswith(lib.ENCODING))
+    check_encoding(encoding := encoding or next(kept, "utf-8"))
+    start = start_of(game)
+    if start.size != (lib.SIDE, lib.SIDE) or start.connect != 5:
+        raise InvalidValueError(
+            f"a RenLib library is five in a row on 15x15, and this game is {start.connect} in a row"
+            f" on {start.width}x{start.height}: use SGF, or give the size if its file stores none"
+        )
+    line = [game.root, *(game.prelude.nodes if game.prelude else ())]
+    # Until the last pass of a prelude, each node leads to the next; the root's children come last.
+    below = {node: [following] for node, following in itertools.pairwise(line)}
+    below[line[-1]] = branches(game.root)
+    first = _entries(game.root, below[game.root])
+    # As RenLib does, leave out a root that says nothing and only leads to the centre.
+    silent = not game.root.comment and lib.START not in extras
+    bare = silent and [entry[1] for entry in first] == [lib.CENTRE]
+    pending: list[_Entry] = first if bare else [(game.root, 0, "", 0)]
+    body, version = bytearray(), (3, 0) if bare else lib.NEWEST_VERSION
+    while pending:
+        node, point, label, flags = pending.pop()
+        following = _entries(node, below.get(node) or branches(node)) if node else []
+        pending += following
+        if node is None or not point:
+            version = lib.NEWEST_VERSION
+        body += _node_bytes(node, point, label, flags | lib.IS_LEAF * (not following), encoding)
+    return (lib.MAGIC + bytes(version)).ljust(lib.HEADER_BYTES, b"\xff") + body
+
+
+def _entries(node: Node, children: list[Node]) -> list[_Entry]:
+    """What follows a node, last first: its children, and board text on the other points."""
+    labels: dict[int, str] = {}
+    for value in node.properties.get("LB", ()):
+        name, _, text = value.partition(":")
+        if text and (code := _CODES.get(name.strip().lower())):
+            labels.setdefault(code, text)
+    entries: list[_Entry] = []
+    for child in children:
+        code = lib.point_code(child.move) if child.move else 0
+        entries.append((child, code, labels.pop(code, ""), lib.HAS_SIBLING))
+    entries += [(None, code, text, lib.HAS_SIBLING) for code, text in labels.items()]
+    if entries:
+        entries[-1] = (*entries[-1][:3], 0)
+    return entries[::-1]
+
+
+def _node_bytes(node: Node | None, point: int, label: str, flags: int, encoding: str) -> bytes:
+    texts = []
+    if node is None:
+        flags |= lib.IS_NO_MOVE
+    elif node.comment or node.properties:
+        extras = node.properties.get(lib.EXTRAS, ())
+        flags |= lib.IS_START * (lib.START in extras)
+        flags |= lib.IS_MARKED * (_NAMES.get(point) in node.properties.get("MA", ()))
+        if node.comment:
+            flags |= lib.HAS_COMMENT
+            texts.append(_comment(node.comment, lib.UNTITLED in extras))
+    if label:
+        return bytes([point, flags | lib.HAS_EXTENSION, 0, 1, *_encoded([*texts, label], encoding)])
+    return bytes([point, flags, *_encoded(texts, encoding)])
+
+
+def _comment(text: str, untitled: bool) -> str:
+    text = text.replace(lib.TITLE_END, " ").replace("\r\n", "\n")
+    title, _, body = text.partition("\n")
+    if untitled or not title or text == title + "\n":
+        title, body = "", text
+    return title + (lib.TITLE_END + body.replace("\n", "\r\n")) * bool(body)
+
+
+def _encoded(texts: list[str], encoding: str) -> Iterator[int]:
+    for text in texts:
+        try:
+            # U+FFFD stands for a byte that could not be read: write such a byte again.
+            damage = "\ufffd".encode(encoding, "ignore") or b"\xff"
+            parts = text.replace("\0", " ").split("\ufffd")
+            data = damage.join([part.encode(encoding) for part in parts])
+        except UnicodeEncodeError as error:
+            letter = shown(error.object[error.start])
+            raise InvalidValueError(
+                f"{encoding} has no {letter}, as in {shown(text)}: name another encoding"
+            ) from None
+        if 0 in data:
+            raise InvalidValueError(f"a RenLib library cannot hold text in {encoding}")
+        yield from data + bytes(2 - len(data) % 2)
