@@ -32,15 +32,11 @@ class Book:
                 raise InvalidValueError(f"opening {number} is a finished game")
 
     @staticmethod
-    def read(path: str | os.PathLike[str], **variant: Any) -> Book:
-        """The last position of each game in a file: an opening list, SGF or any other."""
-        from pyengine.formats import read_games
+    def read(path: str | os.PathLike[str], **options: Any) -> Book:
+        """The openings in a file. The options are those of `formats.read_openings`."""
+        from pyengine.formats import read_openings
 
-        boards = [game.board for game in read_games(path, **variant)]
-        try:
-            return Book(boards)
-        except InvalidValueError as error:
-            raise InvalidValueError(f"{os.fspath(path)}: {error}") from None
+        return Book(read_openings(path, **options))
 
     def shuffled(self, seed: int) -> Book:
         if self._openings is None:

@@ -219,12 +219,18 @@ class _Reader:
             node.properties[lib.EXTRAS] = [lib.START]
 
     def _decode(self, root: Node) -> None:
-        pieces = [raw for _, raw in self._comments if isinstance(raw, bytes)]
+        divider = lib.TITLE_END.encode()
+        coded = (raw for _, raw in self._comments if isinstance(raw, bytes))
+        pieces = [piece for raw in coded for piece in raw.split(divider)]
         codec, texts = self._source.texts("", pieces + [raw for _, _, raw in self._labels])
         if codec not in ("utf_8", "utf-8") and not all(map(bytes.isascii, texts)):
             root.properties.setdefault(lib.EXTRAS, []).append(lib.ENCODING + codec)
+
+        def decoded(comment: bytes) -> str:
+            return lib.TITLE_END.join(texts[piece] for piece in comment.split(divider))
+
         for node, raw in self._comments:
-            text = texts[raw] if isinstance(raw, bytes) else raw
+            text = raw if isinstance(raw, str) else decoded(raw)
             title, _, body = text.replace("\r\n", "\n").replace("\r", "\n").partition(lib.TITLE_END)
             if body and not title and not node.comment:
                 node.properties.setdefault(lib.EXTRAS, []).append(lib.UNTITLED)
