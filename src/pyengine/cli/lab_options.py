@@ -24,6 +24,10 @@ Openings = Annotated[
         "An opening list or game file. By default each pair gets a new balanced opening.",
     ),
 ]
+OpeningsFormat = Annotated[
+    str | None,
+    _option("Board", "--from", "FORMAT", "That of --openings, such as pos, offsets or xy."),
+]
 Folder = Annotated[
     Path | None,
     _option("Run", "--out", "FOLDER", "Where the run is kept and resumed; by default under runs/."),
@@ -37,9 +41,13 @@ Scheduler = Annotated[
 ]
 
 
-def make_book(openings: Path | None, variant: dict[str, Any]) -> Book:
+def make_book(openings: Path | None, variant: dict[str, Any], format: str | None = None) -> Book:
     """The book that `--openings` and the board's options describe."""
-    return Book(**variant) if openings is None else Book.read(openings, **variant)
+    if openings is not None:
+        return Book.read(openings, format=format, **variant)
+    if format is not None:
+        raise pe.InvalidValueError("--from names the format of --openings, which is not given")
+    return Book(**variant)
 
 
 def limit_or(default: pe.Limit, **given: Any) -> pe.Limit:

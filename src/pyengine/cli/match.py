@@ -41,15 +41,7 @@ def command(
     connect: options.Connect = None,
     rule: options.Rule = None,
     openings: lab_options.Openings = None,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            "--from",
-            metavar="FORMAT",
-            help="That of the --openings file. By default it is found out.",
-            rich_help_panel="Board",
-        ),
-    ] = None,
+    format: lab_options.OpeningsFormat = None,
     swap2: Annotated[
         bool,
         typer.Option(
@@ -84,10 +76,7 @@ def command(
     match's limit, which is 0.1 s a move by default. The same command resumes a killed match.
     """
     test = None if sprt is None else _parse_sprt(sprt)
-    if format is not None and openings is None:
-        raise pe.InvalidValueError("--from names the format of --openings, which is not given")
-    reading = {} if format is None else {"format": format}
-    book = lab_options.make_book(openings, options.variant(size, connect, rule) | reading)
+    book = lab_options.make_book(openings, options.variant(size, connect, rule), format)
     limits = {"time": time, "nodes": nodes, "depth": depth, "clock": clock, "increment": increment}
     match = Match(
         parse_entrant(first),

@@ -43,6 +43,7 @@ def command(
     connect: options.Connect = None,
     rule: options.Rule = None,
     openings: lab_options.Openings = None,
+    format: lab_options.OpeningsFormat = None,
     params: options.Params = None,
     weights: options.Weights = None,
     threads: options.Threads = 1,
@@ -67,7 +68,7 @@ def command(
         EngineEntrant(params=base, weights=weights, threads=threads, hash_mb=hash_mb),
         lab_options.limit_or(pe.Limit(nodes=10_000), **limits),
         pairs,
-        lab_options.make_book(openings, options.variant(size, connect, rule)),
+        lab_options.make_book(openings, options.variant(size, connect, rule), format),
         rate,
         seed,
     )
