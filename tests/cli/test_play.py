@@ -2,6 +2,7 @@ import datetime
 import io
 import itertools
 import re
+import threading
 
 import pytest
 from prompt_toolkit.application import create_app_session
@@ -252,3 +253,29 @@ def test_a_review_on_the_screen_opens_at_the_turning_point():
 
 def test_enter_cancels_a_review_and_places_no_stone():
     assert on_screen(pe.Game(pe.Board("a1")), "review\r\rb2\r").board == pe.Board("a1 b2")
+
+
+def test_a_stuck_player_does_not_hold_up_the_keys():
+    release = threading.Event()
+    stuck = pe.as_player(lambda board: release.wait(10 * PATIENCE) and board.legal_moves[0])
+    try:
+        assert on_screen(pe.Game(white=stuck), "a1\ru\rc3\r").board == pe.Board("c3")
+    finally:
+        release.set()
+
+
+def test_a_function_and_random_are_opponents(cli, monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "corner_bot.py").write_text(
+        "def first(board, limit): return board.legal_moves[0]\n"
+        "def stuck(board, limit): return 'j10'\n"
+    )
+    game, _ = saved_game(cli, "--opponent", "corner_bot:first", typed="j10\n")
+    assert (game.board, game.white_name) == (pe.Board("j10 a1"), "corner_bot:first")
+    game, _ = saved_game(cli, "--size", 5, "--black", "random", "--white", "random", "--swap2")
+    assert game.is_game_over()
+    options = ("--opponent", "corner_bot:stuck", "--save", "kept.sgf")
+    complaint = cli("play", *options, typed="j10\n", status=2)
+    assert "corner_bot:stuck" in complaint
+    assert "j10 is occupied" in complaint
+    assert next(pe.read_games("kept.sgf")).board == pe.Board("j10")

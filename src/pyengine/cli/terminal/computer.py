@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from time import perf_counter
+from typing import cast
 
 import pyengine as pe
 from pyengine._util.checks import whole
@@ -69,5 +70,8 @@ class Computer:
             self._player.stop()
 
     def stopping(self) -> contextlib.AbstractContextManager[object]:
-        """As `Engine.stopping`. A player that cannot be stopped is waited for."""
-        return getattr(self._player, "stopping", contextlib.nullcontext)()
+        """As `Engine.stopping`. Another player may have only a `stop`, or neither."""
+        if hasattr(self._player, "stopping"):
+            return cast("pe.Engine", self._player).stopping()
+        getattr(self._player, "stop", lambda: None)()
+        return contextlib.nullcontext()

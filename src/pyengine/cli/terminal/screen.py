@@ -13,7 +13,7 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from pyengine.cli.terminal import view
 from pyengine.cli.terminal.frame import Frame
 from pyengine.cli.terminal.table import Table
-from pyengine.cli.terminal.task import Finish, Running
+from pyengine.cli.terminal.task import Finish, Task, Worker
 from pyengine.cli.terminal.wrap import say
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -26,7 +26,7 @@ class Screen:
         self._table = table
         self._frame = Frame(table)
         self._typed = ""
-        self._running: Running | None = None
+        self._worker = Worker()
         self._app: Application[None] = Application(
             Layout(Window(FormattedTextControl(self._text))),
             key_bindings=self._bindings(),
@@ -39,7 +39,7 @@ class Screen:
             with contextlib.suppress(EOFError):
                 self._app.run(pre_run=self._start)
         finally:
-            self._stop_work()
+            self._worker.close()
             self._table.study = None
             print_formatted_text(FormattedText(view.draw(self._table)), end="")
         if self._table.game.is_game_over():
@@ -117,21 +117,18 @@ class Screen:
 
     def _work(self) -> None:
         """Drop any work in hand, and start what the table now waits for."""
-        self._stop_work()
-        if (task := self._table.task()) is None:
-            return
         loop = asyncio.get_running_loop()
 
-        def done(running: Running, finish: Finish) -> None:
+        def done(task: Task, finish: Finish) -> None:
             with contextlib.suppress(RuntimeError):  # the screen has closed
-                loop.call_soon_threadsafe(self._finish, running, finish)
+                loop.call_soon_threadsafe(self._finish, task, finish)
 
-        self._running = Running(task, done)
+        self._worker.replace(self._table.task(), done)
 
-    def _finish(self, running: Running, finish: Finish) -> None:
-        if running is not self._running:
+    def _finish(self, task: Task, finish: Finish) -> None:
+        if task is not self._worker.task:
             return
-        self._running = None
+        self._worker.task = None  # stopping it now would stop the pondering that follows it
         try:
             finish()
         except Exception as error:  # such as a player's crash: it is reported outside the screen
@@ -140,8 +137,3 @@ class Screen:
             return
         self._app.invalidate()
         self._work()
-
-    def _stop_work(self) -> None:
-        running, self._running = self._running, None
-        if running is not None:
-            running.stop()

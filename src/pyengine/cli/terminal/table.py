@@ -236,9 +236,11 @@ class Table:
         side = self.names[self.game.turn]
         try:
             self.game.push(result.move, time=spent)
-        except pe.IllegalMoveError:
+        except pe.IllegalMoveError as error:
             if not self.game.is_game_over():
-                raise
+                raise pe.IllegalMoveError(
+                    f"{computer.name} made an illegal move: {error}"
+                ) from None
             self._moved()
             return
         score = tictactoe.verdict(result.score) if self.is_tictactoe else None

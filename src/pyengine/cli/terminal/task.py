@@ -1,11 +1,13 @@
-"""Slow work that a game waits for, and the thread that does it."""
+"""Slow work that a game waits for, and the threads that do it."""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+
+_LEAVING_SECONDS = 2.0
 
 Finish = Callable[[], None]
 
@@ -16,31 +18,44 @@ class Task:
 
     run: Callable[[], Finish]
     stopping: Callable[[], AbstractContextManager[object]]
-    """Inside this block `run` ends soon, even if it has yet to begin."""
+    """Inside this block `run` ends soon if it can be stopped, even if it has yet to begin."""
 
 
-class Running:
-    """A task on a thread of its own. `done` gets its last step, which raises if the task did."""
+class Worker:
+    """Does one task at a time, and never makes its caller wait: a user's player may be stuck."""
 
-    def __init__(self, task: Task, done: Callable[[Running, Finish], None]) -> None:
-        self._task, self._done = task, done
-        self._thread = threading.Thread(target=self._run, daemon=True)
+    def __init__(self) -> None:
+        self.task: Task | None = None
+        self._thread: threading.Thread | None = None
+
+    def replace(self, task: Task | None, done: Callable[[Task, Finish], None]) -> None:
+        """Stop the task in hand, and then do this one. `done` is called on its thread, with its
+        last step, which raises if the task did."""
+        earlier, earlier_thread = self.task, self._thread
+
+        def work() -> None:
+            if earlier_thread is not None:
+                with nullcontext() if earlier is None else earlier.stopping():
+                    earlier_thread.join()
+            if task is not None and task is self.task:
+                done(task, _attempt(task))
+
+        self.task, self._thread = task, threading.Thread(target=work, daemon=True)
         self._thread.start()
 
-    def stop(self) -> None:
-        with self._task.stopping():
-            self._thread.join()
-
-    def _run(self) -> None:
-        try:
-            finish = self._task.run()
-        except Exception as error:
-            finish = _raising(error)
-        self._done(self, finish)
+    def close(self) -> None:
+        self.replace(None, lambda *_: None)
+        if self._thread is not None:
+            self._thread.join(_LEAVING_SECONDS)
 
 
-def _raising(error: Exception) -> Finish:
+def _attempt(task: Task) -> Finish:
+    try:
+        return task.run()
+    except Exception as error:
+        failure = error
+
     def finish() -> None:
-        raise error
+        raise failure
 
     return finish
