@@ -8,6 +8,8 @@ from gomocup_manager import Manager
 from support import wait_until
 
 import pyengine as pe
+from pyengine.gomocup.display import Display
+from pyengine.gomocup.framing import Command
 
 UNLIMITED = ["INFO max_node -1", "INFO timeout_match 100000000", "INFO time_left 100000000"]
 UNLIMITED += ["INFO timeout_turn 2000000", "INFO max_depth 225", "INFO time_increment 0"]
@@ -79,7 +81,7 @@ def test_an_oblong_board_and_the_names_of_its_points():
     with Gui(fork=False, size="20 6") as gui:
         said = gui.ask(*gui.board("1,15 1,14 1,16 5,0 1,17 5,2 1,18 5,4", "board"))
     assert said[-1] == "1,19"
-    assert said[0].endswith("eval +M1 | pv T5")
+    assert said[0].endswith("| pv T5")
 
 
 def test_forbidden_points(gui):
@@ -240,3 +242,14 @@ def test_pondering_outlasts_the_guis_routine_questions(gui):
     assert gui.engine.is_pondering
     gui.send("yxstop")
     wait_until(lambda: not gui.engine.is_pondering)
+
+
+def test_nothing_is_drawn_after_a_stop_nor_any_loss_twice():
+    drawn, move = [], pe.Move(1, 2)
+    display = Display(pe.Board(), 3, Command("YXNBEST"), drawn.extend)
+    for depth in (8, 9):
+        display.show(pe.Result(move, pe.Score.mate(-4), depth=depth))
+    before = drawn.copy()
+    display.show(pe.Result(move, depth=9, stopped_by=pe.StoppedBy.STOP))
+    assert drawn == before
+    assert (drawn.count("MESSAGE REALTIME LOSE 1,2"), drawn.count("INFO EVAL -M4")) == (1, 2)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from pyengine.board import Board, Move
-from pyengine.engine import Line, Result
+from pyengine.engine import Line, Result, StoppedBy
 from pyengine.gomocup.framing import Command
 from pyengine.gomocup.messages import score_text
 from pyengine.gomocup.wire import point_text
@@ -29,42 +29,61 @@ class Display:
         self, board: Board, detail: int, request: Command, say: Callable[[Sequence[str]], None]
     ) -> None:
         self._board, self._detail, self._request, self._say = board, detail, request, say
+        self._shown = False
+        self._marked_lost: set[Move] = set()
 
     def show(self, result: Result) -> None:
-        early = result.depth < _FIRST_DEPTH and result.time < _FIRST_SECONDS
-        if self._request.abandoned or (early and result.stopped_by is None):
+        if result.stopped_by is None:
+            wanted = result.depth >= _FIRST_DEPTH or result.time >= _FIRST_SECONDS
+        else:  # a stop may be an undo, after which we would draw on another position
+            wanted = not (self._shown and result.stopped_by is StoppedBy.STOP)
+        if self._request.abandoned or not wanted:
             return
+        self._shown = True
         lines = self._log(result)
         if self._detail & _MARKS:
             lines += [f"MESSAGE REALTIME {mark}" for mark in self._marks(result)]
         if self._detail & _LABELS:
-            lines += [
-                f"INFO {field}" for n in range(len(result.lines)) for field in _label(result, n)
-            ]
+            numbers = range(len(result.lines))
+            lines += [f"INFO {field}" for number in numbers for field in _label(result, number)]
         self._say(lines)
 
     def _names(self, line: Line) -> str:
         return point_names(self._board, line.pv[:_LONGEST_PV])
 
     def _log(self, result: Result) -> list[str]:
-        effort = f"nodes {result.nodes} | time {1000 * result.time:.0f}ms"
-        lines = [f"eval {score_text(line.score)} | pv {self._names(line)}" for line in result.lines]
-        if len(lines) == 1:
-            return [f"MESSAGE depth {result.depth} | {effort} | {lines[0]}"]
+        head = f"MESSAGE depth {result.depth} | eval {score_text(result.score)}"
+        head += f" | nodes {result.nodes} | time {1000 * result.time:.0f}ms"
+        if len(result.lines) == 1:
+            return [f"{head} | pv {self._names(result.lines[0])}"]
         lost = sum(map(_is_lost, result.lines))
-        head = f"MESSAGE depth {result.depth} | {effort}"
-        head += f" | {lost} of {len(lines)} moves lose" * bool(lost)
-        return [head, *(f"MESSAGE ({n}) {text}" for n, text in enumerate(lines[:_MOST_LOGGED], 1))]
+        head += f" | {lost} of {len(result.lines)} moves lose" * bool(lost)
+        return [head] + [
+            f"MESSAGE ({n}) eval {score_text(line.score)} | pv {self._names(line)}"
+            for n, line in enumerate(_worth_listing(result), 1)
+        ]
 
     def _marks(self, result: Result) -> list[str]:
-        """The best move gets one mark, the other lines another, and a move that loses a third."""
-        marks = ["REFRESH"]
-        marks += [f"LOSE {point_text(line.move)}" for line in result.lines if _is_lost(line)]
-        others = [line for line in result.lines[1:_MOST_LOGGED] if not _is_lost(line)]
-        marks += [f"POS {point_text(line.move)}" for line in others]
-        best = result.lines[0]
-        marks += [f"VAL {best.score.value}", f"PV {self._names(best)}"]
-        return [*marks, f"BEST {point_text(best.move)}"]
+        """The best move gets one mark, the other lines another, and a move that loses a third.
+        That one stays, and is sent only once, since the original redraws its board for each."""
+        best, *others = _worth_listing(result)
+        lost = {line.move for line in result.lines if _is_lost(line)} - self._marked_lost
+        self._marked_lost |= lost
+        return [
+            "REFRESH",
+            *(f"LOSE {point_text(move)}" for move in lost),
+            *(f"POS {point_text(line.move)}" for line in others if not _is_lost(line)),
+            f"VAL {best.score.value}",
+            f"PV {self._names(best)}",
+            f"BEST {point_text(best.move)}",
+        ]
+
+
+def _worth_listing(result: Result) -> list[Line]:
+    """All of a few lines. Of many, the best ones that do not lose."""
+    if len(result.lines) <= _MOST_LOGGED:
+        return result.lines
+    return [line for line in result.lines[:_MOST_LOGGED] if not _is_lost(line)] or result.lines[:1]
 
 
 def _is_lost(line: Line) -> bool:
