@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 import concurrent.futures
 import contextlib
-import functools
 import threading
 import time
+import types
 import weakref
 from collections import deque
 from collections.abc import Callable, Coroutine, Generator, Iterator
@@ -17,6 +17,8 @@ from pyengine._util.checks import finite
 from pyengine.engine.result import Result
 
 _T = TypeVar("_T")
+_Test = Callable[["Job[Any]"], bool]
+_Waiter = tuple[_Test, "asyncio.Future[None] | threading.Event"]
 _POLL_SECONDS = 0.1  # Python handles Ctrl-C between waits
 
 
@@ -27,15 +29,18 @@ class Job(Coroutine[Any, None, _T]):
     Cancelling the task that awaits it cancels the job, and so does Ctrl-C in `result()`.
     """
 
+    # Thousands of jobs may wait, and the garbage collector stops the event loop while it looks at
+    # each object that they hold. So these are tuples, shared until a job has something to keep.
+    _waiters: tuple[_Waiter, ...] = ()
+    _stoppers: tuple[Callable[[], object], ...] = ()
+    _steps: Generator[Any, None, _T] | None = None
+    _started = _stopping = _done = False
+    _error: BaseException | None = None
+    _value: _T
+
     def __init__(self, withdraw: Callable[[Job[Any]], None]) -> None:
         self._withdraw = withdraw
         self._lock = threading.RLock()
-        self._waiters: list[Callable[[], object]] = []
-        self._stoppers: list[Callable[[], object]] = []
-        self._steps: Generator[Any, None, _T] | None = None
-        self._started = self._stopping = self._done = False
-        self._error: BaseException | None = None
-        self._value: _T
 
     def done(self) -> bool:
         """Has it ended, in any way? Never blocks."""
@@ -47,9 +52,9 @@ class Job(Coroutine[Any, None, _T]):
     def stop(self) -> None:
         """Ask for the best answer so far, as soon as there is one. Never blocks."""
         with self._lock:
-            self._stopping = True
-            while self._stoppers:
-                self._stoppers.pop()()
+            self._stopping, stoppers, self._stoppers = True, self._stoppers, ()
+            for stopper in stoppers:
+                stopper()
 
     def cancel(self) -> bool:
         """Leave the queue, or end the search and drop its answer. False if the job has ended."""
@@ -57,7 +62,9 @@ class Job(Coroutine[Any, None, _T]):
 
     def result(self, timeout: float | None = None) -> _T:
         """Wait for the answer. After `timeout` seconds, raise TimeoutError; the job goes on."""
-        if not self._block(self.done, None if timeout is None else finite("timeout", timeout)):
+        if not self._done:
+            self._block(Job.done, float("inf") if timeout is None else finite("timeout", timeout))
+        if not self._done:
             raise TimeoutError(f"the job has not ended after {timeout:g} s")
         if self._error is not None:
             raise self._error
@@ -65,16 +72,13 @@ class Job(Coroutine[Any, None, _T]):
 
     async def started(self) -> None:
         """Wait until it has left the queue. `asyncio.wait_for` on this bounds the time queued."""
-        await self._until(lambda: self._started or self._done)
+        await self._until(lambda job: job._started or job._done)
 
-    async def _awaited(self) -> _T:
-        await self._until(self.done)
+    def __await__(self) -> Generator[Any, None, _T]:
+        yield from self._until(Job.done)
         if self.cancelled():
             raise asyncio.CancelledError
         return self.result()
-
-    def __await__(self) -> Generator[Any, None, _T]:
-        return self._awaited().__await__()
 
     def send(self, value: None) -> Any:
         self._steps = self._steps or self.__await__()
@@ -88,48 +92,50 @@ class Job(Coroutine[Any, None, _T]):
     def close(self) -> None:
         self.cancel()
 
-    def _block(self, ready: Callable[[], bool], timeout: float | None = None) -> bool:
-        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+    def _block(self, ready: _Test, seconds: float = float("inf")) -> None:
+        deadline, event = time.monotonic() + seconds, threading.Event()
         try:
-            while not ready() and time.monotonic() < deadline:
-                changed = threading.Event()
-                self._listen(ready, changed.set)
-                while (left := deadline - time.monotonic()) > 0:
-                    if changed.wait(min(left, _POLL_SECONDS)):
-                        break
-                self._unlisten(changed.set)
+            self._listen(ready, event)
+            while not event.is_set() and (left := deadline - time.monotonic()) > 0:
+                event.wait(min(left, _POLL_SECONDS))
         except BaseException:
             self.cancel()
             raise
-        return ready()
-
-    async def _until(self, ready: Callable[[], bool]) -> None:
-        loop = asyncio.get_running_loop()
-        try:
-            while not ready():
-                changed = loop.create_future()
-                self._listen(ready, functools.partial(_wake, changed))
-                await changed
-        except BaseException:
-            self.cancel()
-            raise
-
-    def _listen(self, ready: Callable[[], bool], wake: Callable[[], object]) -> None:
-        """Call `wake` at the next change, or now if the awaited one has just happened."""
         with self._lock:
-            self._waiters.append(wake)
-            if ready():
+            self._waiters = tuple(each for each in self._waiters if each[1] is not event)
+
+    @types.coroutine
+    def _until(self, ready: _Test) -> Generator[Any, None, None]:
+        try:
+            future = asyncio.get_running_loop().create_future()
+            self._listen(ready, future)
+            yield from future
+        except BaseException:
+            self.cancel()
+            raise
+
+    def _listen(self, ready: _Test, signal: asyncio.Future[None] | threading.Event) -> None:
+        """Set the signal once the test holds. Even if it does now, a coroutine yields once, so
+        that no run of quick answers keeps the event loop from its other work."""
+        with self._lock:
+            self._waiters += ((ready, signal),)
+            if ready(self):
                 self._announce()
 
-    def _unlisten(self, wake: Callable[[], object]) -> None:
-        with self._lock, contextlib.suppress(ValueError):
-            self._waiters.remove(wake)
-
-    def _announce(self) -> None:
+    def _announce(self) -> threading.Lock | None:
+        """Wake those whose wait is over. Returns a lock that is released when an event loop has
+        heard, if one is listening."""
+        heard = None
         with self._lock:
-            waiters, self._waiters = self._waiters, []
-        for wake in waiters:
-            wake()
+            waiters, self._waiters = self._waiters, ()
+            for ready, signal in waiters:
+                if not ready(self):
+                    self._waiters += ((ready, signal),)
+                elif isinstance(signal, threading.Event):
+                    signal.set()
+                else:
+                    heard = _wake(signal)
+        return heard
 
     def _fail(self, error: BaseException) -> bool:
         with self._lock:
@@ -137,40 +143,53 @@ class Job(Coroutine[Any, None, _T]):
                 return False
             self._error, self._done = error, True
         self._withdraw(self)
-        self.stop()
-        self._announce()
+        try:
+            self.stop()
+        finally:
+            self._announce()
         return True
 
     @contextlib.contextmanager
     def _on_stop(self, stopper: Callable[[], object]) -> Iterator[None]:
         """Inside this block `stop()` calls the stopper, even a `stop()` that has already come."""
         with self._lock:
-            self._stoppers.append(stopper)
+            self._stoppers += (stopper,)
             if self._stopping:
                 self.stop()
         try:
             yield
         finally:
-            with self._lock, contextlib.suppress(ValueError):
-                self._stoppers.remove(stopper)
+            with self._lock:
+                self._stoppers = self._stoppers[:-1]
 
-    def _run(self, work: Callable[[Job[_T]], _T]) -> None:
-        """On the worker's thread."""
+    def _run(self, work: Callable[[], _T]) -> threading.Lock | None:
+        """On the worker's thread. Returns the lock of its last `_announce`."""
         self._started = True
         self._announce()
         try:
-            value = work(self)
+            self._value = work()
         except BaseException as error:
             self._fail(error)
-            return
+            return None
         with self._lock:
-            self._value, self._done = value, True
-        self._announce()
+            self._done = True
+            return self._announce()
 
 
-def _wake(changed: asyncio.Future[None]) -> None:
-    with contextlib.suppress(RuntimeError):  # its loop has closed
-        changed.get_loop().call_soon_threadsafe(lambda: changed.done() or changed.set_result(None))
+def _wake(future: asyncio.Future[None]) -> threading.Lock | None:
+    heard = threading.Lock()
+    heard.acquire()
+    try:
+        future.get_loop().call_soon_threadsafe(_hear, future, heard)
+    except RuntimeError:  # its loop has closed
+        return None
+    return heard
+
+
+def _hear(future: asyncio.Future[None], heard: threading.Lock) -> None:
+    heard.release()
+    if not future.done():
+        future.set_result(None)
 
 
 class PoolAnalysis:
@@ -183,10 +202,8 @@ class PoolAnalysis:
         self.job = job
         """Has the final Result, `stop()`, `cancel()` and `started()`."""
         self._unread = unread
+        self._ready: _Test = lambda job: job.done() or bool(unread)
         weakref.finalize(self, job.cancel)
-
-    def _ready(self) -> bool:
-        return self.job.done() or bool(self._unread)
 
     def __iter__(self) -> PoolAnalysis:
         return self

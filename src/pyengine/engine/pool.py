@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import functools
 import os
 import random
 import threading
 import weakref
 from collections import OrderedDict, deque
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pyengine._util.checks import instance, shown, whole
 from pyengine._util.cores import worker_count
@@ -23,8 +24,20 @@ from pyengine.engine.result import Result
 from pyengine.errors import EngineBusyError, EngineClosedError
 
 _T = TypeVar("_T")
-_Work = Callable[[Engine, Job[_T]], _T]
 _POLL_SECONDS = 0.1  # Python handles Ctrl-C between waits
+# Workers with quick jobs can keep the GIL from an event loop, and then hand it hundreds of answers
+# in one turn. So a worker that is this many answers ahead of the loop waits for it, though briefly.
+_MOST_UNHEARD = 4
+_UNHEARD_SECONDS = 0.01
+
+
+class _Order(NamedTuple):
+    """`work(engine, job, *arguments)`, on an engine that is as new, with these params and seed."""
+
+    work: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    params: Params
+    seed: int
 
 
 class _Queue:
@@ -32,13 +45,13 @@ class _Queue:
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
-        self.waiting: OrderedDict[Job[Any], _Work[Any]] = OrderedDict()
+        self.waiting: OrderedDict[Job[Any], _Order] = OrderedDict()
         self.running: set[Job[Any]] = set()
         self.closed = False
         self._changed = threading.Condition()
 
-    def put(self, work: _Work[_T]) -> Job[_T]:
-        job: Job[_T] = Job(self._withdraw)
+    def put(self, order: _Order) -> Job[Any]:
+        job: Job[Any] = Job(self._withdraw)
         with self._changed:
             if self.closed:
                 raise EngineClosedError("the pool is closed")
@@ -46,7 +59,7 @@ class _Queue:
                 raise EngineBusyError(
                     f"the pool is full, with {self.capacity} jobs: try later, or raise max_queue"
                 )
-            self.waiting[job] = work
+            self.waiting[job] = order
             self._changed.notify()
         return job
 
@@ -55,30 +68,36 @@ class _Queue:
             self.waiting.pop(job, None)
 
     def serve(self, engine: Engine) -> None:
+        unheard: deque[threading.Lock] = deque()
         with engine:
-            while self._serve_one(engine):
-                pass
+            while taken := self._take():
+                if heard := taken[0]._run(functools.partial(self._work, engine, *taken)):
+                    unheard.append(heard)
+                if len(unheard) > _MOST_UNHEARD:
+                    unheard.popleft().acquire(timeout=_UNHEARD_SECONDS)
 
-    def _serve_one(self, engine: Engine) -> bool:
+    def _take(self) -> tuple[Job[Any], _Order] | None:
         with self._changed:
             self._changed.wait_for(lambda: self.waiting or self.closed)
             if not self.waiting:
-                return False
-            job, work = self.waiting.popitem(last=False)
+                return None
+            job, order = self.waiting.popitem(last=False)
             self.running.add(job)
+            return job, order
 
-        def run(job: Job[Any]) -> Any:
-            held = contextlib.ExitStack()
-            try:
-                with held, job._on_stop(lambda: held.enter_context(engine.stopping())):
-                    return work(engine, job)
-            finally:  # before the caller hears, so that its next job finds the place free
-                engine.stop()
-                with self._changed:
-                    self.running.discard(job)
-
-        job._run(run)
-        return True
+    def _work(self, engine: Engine, job: Job[Any], order: _Order) -> Any:
+        held = contextlib.ExitStack()
+        try:
+            if engine.params is not order.params:
+                engine.params = order.params
+            engine.level = None
+            engine.new_game(order.seed)
+            with held, job._on_stop(lambda: held.enter_context(engine.stopping())):
+                return order.work(engine, job, *order.arguments)
+        finally:  # before the caller hears, so that its next job finds the place free
+            engine.stop()
+            with self._changed:
+                self.running.discard(job)
 
     def close(self) -> list[Job[Any]]:
         """Take no more jobs. Returns those that have not ended."""
@@ -150,12 +169,7 @@ class EnginePool:
         require_limit(limit)
         position = _snapshot(board)
         level = None if level is None else whole("level", level, 1, MAX_LEVEL)
-
-        def work(engine: Engine, job: Job[Result]) -> Result:
-            engine.level = level
-            return engine.play(position, limit)
-
-        return self._put(work, params, seed)
+        return self._put(_play, (position, limit, level), params, seed)
 
     def analyse(
         self,
@@ -168,7 +182,7 @@ class EnginePool:
     ) -> Job[Result]:
         """`Engine.analyse`, as a job."""
         require_limit(limit)
-        return self._put(_analysis(board, limit, multipv, root_moves, deque(maxlen=0)), params)
+        return self._put(_analyse, _question(board, limit, multipv, root_moves), params)
 
     def analysis(
         self,
@@ -183,7 +197,7 @@ class EnginePool:
         limit = Limit() if limit is None else limit
         instance("limit", limit, Limit)
         unread: deque[Result] = deque()
-        job = self._put(_analysis(board, limit, multipv, root_moves, unread), params)
+        job = self._put(_stream, (unread, *_question(board, limit, multipv, root_moves)), params)
         if limit.is_empty:
             self._endless.add(job)
         return PoolAnalysis(job, unread)
@@ -198,30 +212,21 @@ class EnginePool:
         """
         if not callable(function):
             raise TypeError(f"function must be callable, not {shown(function)}")
-
-        def work(engine: Engine, job: Job[_T]) -> _T:
-            engine.level = None
-            with contextlib.nullcontext() if stop is None else job._on_stop(stop):
-                return function(engine)
-
-        return self._put(work)
+        return self._put(_call, (function, stop))
 
     def _put(
-        self, work: _Work[_T], params: Params | None = None, seed: int | None = None
+        self,
+        work: Callable[..., _T],
+        arguments: tuple[Any, ...],
+        params: Params | None = None,
+        seed: int | None = None,
     ) -> Job[_T]:
         if os.getpid() != self._process:
             raise EngineClosedError("the pool stayed behind in the parent process: make a new one")
         wanted = self._params if params is None else params
         instance("params", wanted, Params)
         number = self._random.getrandbits(64) if seed is None else whole("seed", seed)
-
-        def afresh(engine: Engine, job: Job[_T]) -> _T:
-            if engine.params is not wanted:
-                engine.params = wanted
-            engine.new_game(number)
-            return work(engine, job)
-
-        return self._queue.put(afresh)
+        return self._queue.put(_Order(work, arguments, wanted, number))
 
     def close(self) -> None:
         """End every job now, with `EngineClosedError`. The workers free their engines and end."""
@@ -269,17 +274,33 @@ def _snapshot(board: Board) -> Board:
     return board.copy()
 
 
-def _analysis(
-    board: Board, limit: Limit, multipv: int, root_moves: Moves | None, unread: deque[Result]
-) -> _Work[Result]:
-    position, lines = _snapshot(board), whole("multipv", multipv, 1)
+def _question(
+    board: Board, limit: Limit, multipv: int, root_moves: Moves | None
+) -> tuple[Any, ...]:
+    """The arguments of an analysis, safe from what the caller does next."""
     moves = None if root_moves is None else list(as_moves(root_moves))
+    return _snapshot(board), limit, whole("multipv", multipv, 1), moves
 
-    def work(engine: Engine, job: Job[Result]) -> Result:
-        analysis = engine.analysis(position, limit, lines, moves)
-        for result in analysis:
-            unread.append(result)
-            job._announce()
-        return analysis.result()
 
-    return work
+def _play(engine: Engine, job: Job[Any], board: Board, limit: Limit, level: int | None) -> Result:
+    engine.level = level
+    return engine.play(board, limit)
+
+
+def _analyse(engine: Engine, job: Job[Any], *question: Any) -> Result:
+    return engine.analyse(*question)
+
+
+def _stream(engine: Engine, job: Job[Any], unread: deque[Result], *question: Any) -> Result:
+    analysis = engine.analysis(*question)
+    for result in analysis:
+        unread.append(result)
+        job._announce()
+    return analysis.result()
+
+
+def _call(
+    engine: Engine, job: Job[Any], function: Callable[[Engine], _T], stop: Callable[[], Any] | None
+) -> _T:
+    with contextlib.nullcontext() if stop is None else job._on_stop(stop):
+        return function(engine)
