@@ -18,20 +18,22 @@ def test_the_arrays_agree_with_the_games(run, tmp_path):
     batches = list(pe.selfplay_batches(folder, 64))
     assert {len(batch.value) for batch in batches[:-1]} == {64}
     planes, policy, value, result = map(np.concatenate, zip(*batches, strict=True))
-    assert (planes.shape, policy.shape) == ((positions, 4, 9, 11), (positions, 9, 11))
+    assert (planes.shape[1:], policy.shape[1:]) == ((4, 9, 11), (9, 11))
     assert main(["export", str(folder), str(tmp_path / "games.sgf")]) == 0
     at, games = 0, pe.read_games(tmp_path / "games.sgf")
     for record, game in zip(read_records(folder), games, strict=True):
-        board, winner = record.board(), game.outcome() and game.outcome().winner
-        for move, best in zip(game.board.moves[len(board.moves) :], record.best, strict=True):
+        board, winner = record.board(), game.outcome().winner
+        moves = game.board.moves[len(board.moves) :]
+        ending = [board.index(move) for move in moves[len(record.best) :]]
+        for move, best in zip(moves, [*record.best, *ending], strict=True):
             assert (planes[at] == board.planes()).all()
             assert np.flatnonzero(policy[at]).tolist() == [best]
             assert result[at] == (winner or 0) * board.turn
             board.push(move)
             at += 1
-        if winner:
-            assert value[at - 1] == (result[at - 1] > 0)
-    assert at == positions
+        assert board.is_game_over()
+        assert not winner or value[at - 2 : at].tolist() == [0, 1]
+    assert at == len(value) > positions
     assert result.any()
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,12 +14,13 @@ from numpy.typing import NDArray
 from pyengine._util.checks import whole
 from pyengine.board import Board, Color, Size, sides
 from pyengine.board.symmetry import symmetries
-from pyengine.engine import Score
+from pyengine.engine import Engine, Limit, Score
 from pyengine.errors import InvalidValueError
 from pyengine.game import Game
 from pyengine.lab.selfplay import Record, read_records
 
 _MIXED_POSITIONS = 8192  # about 40 MB on 18x18
+_ENDING = Limit(nodes=1000)
 
 
 class SelfPlayBatch(NamedTuple):
@@ -49,8 +51,9 @@ def selfplay_batches(
     shuffle: bool = False,
     seed: int | None = None,
 ) -> Iterator[SelfPlayBatch]:
-    """Every searched position of a `pyengine selfplay` run, once. The arrays are made as they
-    are asked for. A run may mix board sizes: `size` keeps one, and no batch mixes them.
+    """Every position of a `pyengine selfplay` run after the openings, once.
+    The arrays are made as they are asked for. A run may mix board sizes: `size` keeps one, and no
+    batch mixes them.
 
     `shuffle` mixes the games and their positions, and turns or reflects each game at random.
     """
@@ -69,6 +72,7 @@ def _batches(
     records: Sequence[Record], count: int, rng: np.random.Generator | None
 ) -> Iterator[SelfPlayBatch]:
     waiting: defaultdict[tuple[int, int], list[_Position]] = defaultdict(list)
+    engine = Engine()
 
     def take(positions: list[_Position]) -> SelfPlayBatch:
         taken = min(count, len(positions))
@@ -79,10 +83,11 @@ def _batches(
         return batch
 
     for number in range(len(records)) if rng is None else rng.permutation(len(records)):
-        record = records[number]
+        record, winner = _played_out(records[number], engine)
         mappings = symmetries(record.width, record.height)
         positions = waiting[record.width, record.height]
-        positions += _positions(record, mappings[0 if rng is None else rng.integers(len(mappings))])
+        mapping = mappings[0 if rng is None else rng.integers(len(mappings))]
+        positions += _positions(record, winner or 0, mapping)
         while len(positions) >= count + (0 if rng is None else _MIXED_POSITIONS):
             yield take(positions)
     for positions in waiting.values():
@@ -90,11 +95,11 @@ def _batches(
             yield take(positions)
 
 
-def _positions(record: Record, mapping: Sequence[int]) -> list[_Position]:
+def _positions(record: Record, winner: int, mapping: Sequence[int]) -> list[_Position]:
     board = Board(size=(record.width, record.height), rule=record.rule)
     for index in record.opening:
         board.push(board.move_at(mapping[index]))
-    winner, positions = _winner(record) or 0, []
+    positions = []
     for played, best, value in zip(record.played, record.best, record.scores, strict=True):
         chance = Score(value).win_probability
         positions.append(_Position(board.planes(), mapping[best], chance, winner * board.turn))
@@ -111,23 +116,37 @@ def _stacked(positions: list[_Position]) -> SelfPlayBatch:
     )
 
 
-def _winner(record: Record) -> Color | None:
-    """A game is played only until its search has proved who wins."""
-    plies = Score(record.scores[-1]).mate_plies if record.scores else None
-    if plies is None:
-        return None
-    mover = Color.BLACK if (len(record.opening) + len(record.played)) % 2 else Color.WHITE
-    return mover if plies > 0 else mover.opponent
+def _played_out(record: Record, engine: Engine) -> tuple[Record, Color | None]:
+    """The whole game, and its winner. A run keeps a game only until its result is proved, but an
+    agent with no search must also learn to make the five."""
+    board = record.board()
+    for index in record.played:
+        board.push(board.move_at(index))
+    moves, scores = [], []
+    if record.scores and Score(record.scores[-1]).mate_plies is not None:
+        engine.new_game()
+        while not board.is_game_over():
+            result = engine.analyse(board, _ENDING)
+            moves.append(board.index(result.move))
+            scores.append(result.score.value)
+            board.push(result.move)
+    whole_game = dataclasses.replace(
+        record,
+        played=[*record.played, *moves],
+        best=[*record.best, *moves],
+        scores=[*record.scores, *scores],
+    )
+    return whole_game, outcome.winner if (outcome := board.outcome()) else None
 
 
 def selfplay_games(folder: str | os.PathLike[str]) -> Iterator[Game]:
     """The games of a `pyengine selfplay` run, with each search's score as a comment."""
-    for number, record in enumerate(read_records(folder), 1):
+    engine = Engine()
+    for number, stored in enumerate(read_records(folder), 1):
+        record, _ = _played_out(stored, engine)
         board = record.board()
         game = Game(board, black_name="pyengine", white_name="pyengine", event=f"Game {number}")
         for played, best, value in zip(record.played, record.best, record.scores, strict=True):
             weak = f" with {board.move_at(best)}; a weak move on purpose" * (played != best)
             game.push(board.move_at(played), comment=f"{Score(value)}{weak}")
-        if game.outcome() is None and (winner := _winner(record)):
-            game.finish(winner)
         yield game

@@ -1,0 +1,61 @@
+"""Two simple ways to beat a level, for the tests and for bench/ladder.py."""
+
+import random
+
+import pyengine as pe
+
+LIMIT = pe.Limit(nodes=100_000)
+
+
+def extend_longest_line(board, rng):
+    """A beginner who never blocks: the move that makes its own longest line."""
+    own = {(move.x, move.y) for move in board.stones(board.turn)}
+
+    def run(x, y, dx, dy):
+        return 1 + run(x + dx, y + dy, dx, dy) if (x + dx, y + dy) in own else 0
+
+    def length(move):
+        lines = ((1, 0), (0, 1), (1, 1), (1, -1))
+        return max(run(move.x, move.y, dx, dy) + run(move.x, move.y, -dx, -dy) for dx, dy in lines)
+
+    def nearness(move):
+        return -abs(2 * move.x + 1 - board.width) - abs(2 * move.y + 1 - board.height)
+
+    merit = length if own else nearness
+    return max(board.legal_moves, key=lambda move: merit(move) + rng.random())
+
+
+def beginners_share(games, level=1):
+    """Its share of the points against a level, from the empty board with each colour in turn."""
+    rng, points = random.Random(0), 0
+    for number in range(games):
+        board, side = pe.Board(), list(pe.Color)[number % 2]
+        engine = pe.Engine(level=level, seed=number)
+        while not board.is_game_over():
+            own = board.turn is side
+            board.push(extend_longest_line(board, rng) if own else engine.play(board, LIMIT).move)
+        points += ((board.outcome().winner or 0) * side + 1) / 2
+    return points / games
+
+
+def repeats(level, games=20, teacher_nodes=20_000):
+    """Memorise a win as Black against the level, and replay it against new engines. Returns how
+    many repeat it, move for move. Its first move leaves no symmetry to vary the replies."""
+    for seed in range(games, games + 100):
+        board = pe.Board("h9")
+        players = {1: pe.Engine(seed=seed), -1: pe.Engine(level=level, seed=seed)}
+        while not board.is_game_over():
+            limit = pe.Limit(nodes=teacher_nodes) if board.turn == 1 else LIMIT
+            board.push(players[board.turn].play(board, limit).move)
+        if board.outcome().winner is pe.Color.BLACK:
+            return sum(_follows(board.moves, pe.Engine(level=level, seed=n)) for n in range(games))
+    raise AssertionError("the level was never beaten")
+
+
+def _follows(line, engine):
+    board = pe.Board()
+    for move in line:
+        if board.turn is pe.Color.WHITE and engine.play(board, LIMIT).move != move:
+            return False
+        board.push(move)
+    return True
