@@ -110,6 +110,19 @@ def test_a_saved_game_has_the_level_and_the_date(cli):
     assert before <= game.date <= datetime.datetime.now().astimezone().date().isoformat()
 
 
+def test_playing_on_from_a_file_keeps_its_record(cli):
+    old = pe.Game(pe.Board("j10"), clock=1000, black_name="Ann", date="1999-01-01")
+    old.add_variation("a1 a2")
+    old.push("k11", time=999, comment="Slow.")
+    old.resign()
+    old.save("game.sgf")
+    game, out = saved_game(cli, "game.sgf", "--clock", 600, typed="redo\nj11\n")
+    assert (len(game.moves), game.result, game.black_name) == (4, None, "Ann")
+    assert game.mainline()[1].comment == "Slow."
+    assert [str(node.move) for node in game.mainline()[0].children] == ["k11", "a1"]
+    assert "White 10:00" in out
+
+
 def test_level_reaches_the_player(engine):
     table = Table(pe.Game(white=engine))
     table.enter("level 2")

@@ -17,6 +17,7 @@ import typer
 import pyengine as pe
 from pyengine._util.checks import shown, whole
 from pyengine.board import as_rule, iter_moves, sides
+from pyengine.cli import describe
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
@@ -125,7 +126,12 @@ def load_game(
         if index is not None:
             raise pe.InvalidValueError("--index picks a game from a file, and no file was given")
         return pe.Game(pe.Board(" ".join(position or ()), **given))
-    return pick_game(pe.read_games(path, encoding=encoding, **given), path, index)
+    games = pe.read_games(path, encoding=encoding, on_warning=report_warning, **given)
+    return pick_game(games, path, index)
+
+
+def report_warning(warning: Warning) -> None:
+    print(f"pyengine: warning: {describe(warning)}", file=sys.stderr)
 
 
 def pick_game(games: Iterable[pe.Game], path: Path, index: int | None) -> pe.Game:

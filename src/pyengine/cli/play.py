@@ -18,6 +18,7 @@ from pyengine.cli import options
 from pyengine.cli.terminal import lines
 from pyengine.cli.terminal.computer import Computer
 from pyengine.cli.terminal.table import Table
+from pyengine.game import Clock
 from pyengine.notation.writing import format_for
 from pyengine.players import parse_entrant
 
@@ -101,11 +102,16 @@ def command(
     if save is not None:  # find out now, and not after the game
         format_for(save)
         options.require_folder("--save", save)
-    board = options.load_board(position, size, connect, rule, index, ply)
+    if ply is None:
+        start = options.load_game(position, size, connect, rule, index)
+    else:
+        start = pe.Game(options.load_board(position, size, connect, rule, index, ply))
+    board = start.board
     if clock is None and increment:
         raise pe.InvalidValueError("--increment needs --clock")
     limit = pe.Limit(time=time, depth=depth, nodes=nodes)
-    control = None if clock is None else (clock, increment)
+    start.limit = None if limit.is_empty else limit
+    start.clock = None if clock is None else Clock(clock, increment)
     rng = random.Random(seed)
 
     with contextlib.ExitStack() as stack:
@@ -123,8 +129,7 @@ def command(
 
         humans = zip((black, white), _human_sides(color, rng), strict=True)
         names = [given or (HUMAN if human else opponent) for given, human in humans]
-        first, second = seat(0, names[0]), seat(1, names[1])
-        start = pe.Game(board, first, second, None if limit.is_empty else limit, control)
+        start.black, start.white = seat(0, names[0]), seat(1, names[1])
         table = Table(start, explain, flip=flip, swap2=swap2, ponder=ponder, seed=seed)
         try:
             _run(table)

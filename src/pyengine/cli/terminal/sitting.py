@@ -9,7 +9,7 @@ from pyengine.cli.terminal.computer import Computer
 
 
 class Sitting:
-    """`start` gives each game its position, players, limit and clock.
+    """`start` gives each game its record so far, players, limit and clock.
 
     With `swap2`, its Black is the first player of a Swap2 opening. Until the colours are settled,
     `game` holds just the stones.
@@ -83,9 +83,7 @@ class Sitting:
                 change = f"{old} became level {level} after move {len(self.game.moves)}."
                 self.game.root.comment = f"{self.game.root.comment}\n{change}".lstrip()
         if self.opening is None:
-            self.game.black_name, self.game.white_name = map(
-                _name, (self.game.black, self.game.white)
-            )
+            self._name_players()
 
     def follow_opening(self) -> None:
         """Bring `game` up to date after a step of the opening."""
@@ -103,7 +101,22 @@ class Sitting:
             self._opening = pe.Swap2(start.board, first, second, start.limit, self._seed)
             self.follow_opening()
         else:
-            self.game = pe.Game(start.board, first, second, start.limit, start.clock, date=_today())
+            self.game = game = start.copy()
+            game.black, game.white, game.date = first, second, _today()
+            game.undo(0)  # a resignation or the like: play goes on from the position
+            if game.clock is not None:
+                for node in game.mainline():
+                    node.time_left = None  # of an earlier clock
+            game.goto(game.node)  # starts the turn, with nothing to redo
+            self._name_players()
+
+    def _name_players(self) -> None:
+        """A person keeps the name that the starting record has for that side, unless it is ours."""
+        game = self.game
+        for field, player in (("black_name", game.black), ("white_name", game.white)):
+            old = getattr(self._start, field)
+            kept = "" if old.startswith("pyengine") else old
+            setattr(game, field, player.name if isinstance(player, Computer) else kept)
 
     def _is_untouched(self) -> bool:
         """Has no person moved or resigned in this game?"""
@@ -112,10 +125,6 @@ class Sitting:
         if first is not None and self.has_person:
             own += 3 if self._swap2 else 1
         return len(self.game.moves) <= own and self.game.node.ending is None
-
-
-def _name(player: pe.Player | None) -> str:
-    return player.name if isinstance(player, Computer) else ""
 
 
 def _today() -> str:
