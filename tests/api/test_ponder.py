@@ -39,9 +39,18 @@ def test_the_expected_reply_is_answered_with_less_work(engine):
     reply = Board(f"{QUIET} k10")
     cold = engine.play(reply, Limit(depth=10)).nodes
     engine.new_game()
+    engine.play(Board("a1"), Limit(depth=1))  # as in a game, where pondering follows a move
     engine.ponder(Board(QUIET), "k10", limit=Limit(depth=11))
     wait_until(lambda: not engine.is_pondering)
     assert engine.play(reply, Limit(depth=10)).nodes < cold / 2
+
+
+def test_it_does_not_grow_the_table_which_would_empty_it(engine):
+    board, limit = Board(QUIET), Limit(depth=8, nodes=16_000)
+    cold = engine.play(board, limit).nodes
+    engine.ponder(Board("a1"), limit=Limit(depth=2))
+    wait_until(lambda: not engine.is_pondering)
+    assert engine.play(board, limit).nodes < cold / 2
 
 
 def test_another_reply_gets_its_own_answer(engine):

@@ -59,14 +59,15 @@ std::shared_ptr<SearchTask> start_search(Engine& engine, const Board& board,
                                          const LimitTuple& limit, int multipv,
                                          const std::vector<int>& root_moves, int level,
                                          int temperature, std::uint64_t seed, bool stream,
-                                         bool on_this_thread) {
+                                         bool pondering, bool on_this_thread) {
   Request request{.limits = to_limits(limit),
                   .multipv = multipv,
                   .root_moves = {},
                   .level = level,
                   .temperature = temperature,
                   .seed = seed,
-                  .stream = stream};
+                  .stream = stream,
+                  .pondering = pondering};
   for (const int index : root_moves) request.root_moves.push_back(board.variant().cell_at(index));
   auto task = engine.prepare(board, std::move(settings), std::move(request));
   if (on_this_thread || task->is_tiny()) {
@@ -125,7 +126,7 @@ void bind_engine(py::module_& module) {
       .def(py::init<int, std::size_t>(), arg("threads"), arg("hash_mb"))
       .def("search", &start_search, arg("board"), arg("settings"), arg("limit"), arg("multipv"),
            arg("root_moves"), arg("level"), arg("temperature"), arg("seed"), arg("stream"),
-           arg("on_this_thread"))
+           arg("pondering"), arg("on_this_thread"))
       .def(
           "solve",
           [](Engine& engine, const Board& board, const Settings& settings,

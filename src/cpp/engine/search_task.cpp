@@ -24,6 +24,7 @@ constexpr int kGraceFoulTests = 20'000;
 constexpr std::uint64_t kFewNodes = 1'000;
 constexpr double kManyNodes = 1e15;
 constexpr double kNodesPerSecond = 2e6;
+constexpr double kPonderRoomNodes = 16'000;
 
 constexpr int kForcedDepth = 4;       // how far `play` looks when it has no choice
 constexpr int kSteadyMateDepths = 3;  // depths spent looking for a faster mate
@@ -215,6 +216,9 @@ void SearchTask::choose_workspace() {
   if (const auto most = static_cast<double>(request_.limits.nodes); most != 0) {
     nodes = std::min(nodes, most);
   }
+  // Pondering uses the table of the moves before it. To grow it would empty it, and the first
+  // touch of many new pages can hold a stop up for tens of milliseconds.
+  if (request_.pondering) nodes = std::min(nodes, kPonderRoomNodes);
   workspace_->table.make_room(static_cast<std::uint64_t>(std::min(nodes, kManyNodes)));
 }
 

@@ -101,6 +101,7 @@ class Engine:
         temperature: int,
         seed: int,
         stream: bool,
+        pondering: bool,
         on_this_thread: bool,
     ) -> Search: ...
     def solve(self, board: Board, settings: Settings, limit: Limit) -> Solve: ...

@@ -141,7 +141,7 @@ class Engine:
         position = position_to_ponder(board, expected)
         if position is not None and (self._level or MAX_LEVEL) == MAX_LEVEL:
             try:
-                self._pondered = self._start(position, limit)
+                self._pondered = self._start(position, limit, pondering=True)
             except (MemoryError, RuntimeError) as error:
                 if isinstance(error, Error):  # a lack of memory or threads loses no move
                     raise
@@ -330,6 +330,7 @@ class Engine:
         root_moves: Moves | None = None,
         stream: bool = False,
         blocking: bool = False,
+        pondering: bool = False,
     ) -> core.Search:
         """`level` is 0 to analyse."""
         position = _searchable(board)
@@ -349,6 +350,7 @@ class Engine:
             temperature,
             self._random.getrandbits(64) if 0 < level < MAX_LEVEL or temperature else 0,
             stream,
+            pondering,
         )
         try:
             return search(blocking and brief)
