@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import functools
+import gc
 import io
 import os
 import re
@@ -117,13 +118,24 @@ def _games(source: Source, format: str | None, options: Options) -> Iterator[Rec
     if format in readers and options.flip:
         raise source.error("", f"flip is for move text and opening lists, and this is {format}")
     read = readers.get(format or "") or functools.partial(read_text, format=format)
-    found = False
-    for game in read(source, options):
-        found = True
+    games, is_first = read(source, options), True
+    while game := _next_tree(games, is_large=is_first and source.is_long):
+        is_first = False
         yield game
-    if not found:
+    if is_first:
         hint = ": an SGF game starts with '(;'" * (format == "sgf" and bool(source.start.strip()))
         raise source.error("", f"holds no game that can be read{hint}")
+
+
+def _next_tree(games: Iterator[Record], is_large: bool) -> Record | None:
+    """Python's cycle collector would go over a growing tree again and again, and find nothing."""
+    if not is_large or not gc.isenabled():
+        return next(games, None)
+    gc.disable()
+    try:
+        return next(games, None)
+    finally:
+        gc.enable()
 
 
 def _binary_format_of(source: Source) -> str | None:

@@ -53,7 +53,7 @@ class _Reader:
         self._left_out: list[tuple[int, str]] = []
         # Text waits, as bytes, until the whole library can tell its encoding.
         self._comments: list[tuple[Node, bytes | str]] = []
-        self._labels: list[tuple[Node, int, bytes]] = []
+        self._labels: list[tuple[list[str], int, bytes]] = []  # which entry of which LB
 
     def fill(self, game: Record) -> None:
         self._grow(game.root, game.board, self._first_node())
@@ -105,7 +105,10 @@ class _Reader:
             elif flags & lib.HAS_COMMENT:
                 comment, at = self._text(at)
             if flags & lib.HAS_EXTENSION and data[start + 3] & 1:
-                label, at = self._text(at)
+                if at + 1 < size and data[at] and not data[at + 1]:  # the usual single letter
+                    label, at = data[at : at + 1], at + 2
+                else:
+                    label, at = self._text(at)
             yield start, point, flags, comment, label
 
     def _text(self, at: int) -> tuple[bytes, int]:
@@ -128,6 +131,7 @@ class _Reader:
         above: Node | None = root
         depth = flags = first_leaf = last_fork = 0
         whole = False
+        known: dict[tuple[int, bytes], str] = {}  # most libraries have just a few labels
         siblings: dict[int, Node] = {}
         for offset, point, flags, comment, label in self._nodes(first):
             if whole:
@@ -148,7 +152,14 @@ class _Reader:
             elif node := self._play(above, board, point, siblings, offset):
                 depth += not node.forbidden
             if label and point and above:
-                self._labels.append((above, point, label))
+                values = above.properties.setdefault("LB", [])
+                if (value := known.get((point, label))) is None:
+                    value = _POINTS[point] + ":"
+                    if label.isascii():
+                        value = known[point, label] = value + label.decode()
+                    else:
+                        self._labels.append((values, len(values), label))
+                values.append(value)
             if flags & _NOTES and node:
                 self._annotate(node, point, flags, comment)
             if not flags & lib.IS_LEAF:
@@ -161,8 +172,9 @@ class _Reader:
                 if fork[2] is not board:
                     board = fork[2]
                     depth = len(board.moves)
-                for _ in range(depth - fork[1]):
+                while depth > fork[1]:
                     board.pop()
+                    depth -= 1
                 above, depth, _, siblings = fork
             else:
                 whole = True
@@ -235,8 +247,5 @@ class _Reader:
             if body and not title and not node.comment:
                 node.properties.setdefault(lib.EXTRAS, []).append(lib.UNTITLED)
             node.comment = "\n".join(filter(None, (node.comment, title, body)))
-        shared: dict[tuple[int, bytes], str] = {}  # most libraries have just a few labels
-        for node, point, raw in self._labels:
-            if (label := shared.get((point, raw))) is None:
-                label = shared[point, raw] = f"{_POINTS[point]}:{texts[raw]}"
-            node.properties.setdefault("LB", []).append(label)
+        for values, index, raw in self._labels:
+            values[index] += texts[raw]

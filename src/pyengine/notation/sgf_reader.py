@@ -50,6 +50,7 @@ class _Builder:
         self._header: dict[str, str] = {}
         self._offsets: dict[str, int] = {}
         self._texts: dict[bytes, str] = {}
+        self._plain: dict[bytes, str] = {}
         self._passes = Passes()
         self._results: list[tuple[Node, str]] = []
         self._comments: dict[Node, list[str]] = {}
@@ -91,7 +92,10 @@ class _Builder:
             _, self._texts = self._source.texts(place, foreign, stated[:50].decode("latin-1"))
 
     def _text(self, value: bytes) -> str:
-        return sgf_values.unescape(self._texts.get(value) or value.decode(errors="replace"))
+        if (text := self._plain.get(value)) is None:
+            written = self._texts.get(value) or value.decode(errors="replace")
+            text = self._plain[value] = sgf_values.unescape(written)
+        return text
 
     def _take_header(self) -> tuple[list[Token], dict[str, str]]:
         """Take out the properties of the whole game, which may be anywhere on its main line.
@@ -165,6 +169,7 @@ class _Builder:
         the start of a variation, into the move after it."""
         large, has_tt = max(board.size) > 26, max(board.size) > 19
         node, forks = root, []
+        self._movers[root] = LETTERS[board.turn.opponent]
         before_passes: list[Board] = []
         held: list[Token] = []  # properties whose move may still come
         in_root, moved, opening = True, False, False
@@ -184,6 +189,7 @@ class _Builder:
                     self._annotate(node, held)
                 if passes:
                     node = self._passes.add(node, board.turn)
+                    self._movers[node] = name
                     before_passes.append(board)
                     board = board_for(board, board.turn.opponent)
                 else:
@@ -227,7 +233,7 @@ class _Builder:
                 f"move {len(board.moves) + 1}: {above.move} is forbidden to Black, yet the game"
                 " goes on; if it is not renju, give the rule"
             )
-        node, turn = Node(move, above), board.turn
+        node = Node(move, above)
         try:
             board.push(move)
         except IllegalMoveError as error:
@@ -236,10 +242,11 @@ class _Builder:
                 raise IllegalMoveError(why_refused(board, move, error, guessed)) from None
             node.forbidden = True
             self._fouls.append(node)
-        if _COLORS[letter] is not turn:
+        if letter == self._movers[above]:
+            color = _COLORS[letter]
             raise IllegalMoveError(
-                f"move {len(board.moves)}: {turn.opponent.name.title()} plays {move},"
-                f" but it is {turn.name.title()}'s turn"
+                f"move {len(board.moves)}: {color.name.title()} plays {move},"
+                f" but it is {color.opponent.name.title()}'s turn"
             )
         above.children.append(node)
         self._movers[node] = letter
@@ -272,7 +279,7 @@ class _Builder:
         if name == "PYTIME":
             node.time = seconds
             return True
-        if node.time_left is None and self._movers.get(node) == name[0]:
+        if node.move and node.time_left is None and self._movers[node] == name[0]:
             node.time_left = seconds
             return True
         return False

@@ -188,7 +188,8 @@ class Scanner:
                     raise self._fault(game, self._at, cause) from None
                 if self._exhausted:
                     raise self._fault(game, *cut.args) from None
-                self._refill(min(4 * held + CHUNK_BYTES, MAX_GAME_BYTES + CHUNK_BYTES))
+                # The scan starts over, so a large game gets all its room at once.
+                self._refill(CHUNK_BYTES + (held if held < 2 * CHUNK_BYTES else MAX_GAME_BYTES))
             else:
                 return game
 

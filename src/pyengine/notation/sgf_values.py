@@ -75,19 +75,18 @@ def point_text(move: Move) -> str:
     return _AXIS[move.x] + _AXIS[move.y]
 
 
-@functools.lru_cache(maxsize=4096)
-def _point(letters: bytes, large: bool) -> Move:
-    x, y = (_AXIS.index(letter) for letter in (letters if large else letters.lower()).decode())
-    return Move(x, y)
-
-
 def read_point(value: bytes, large: bool) -> Move:
     """Capitals count on from z on a `large` board, and are small letters on any other."""
-    letters = value.strip()
+    return _point(value.strip(), large)
+
+
+@functools.lru_cache(maxsize=4096)
+def _point(letters: bytes, large: bool) -> Move:
     if len(letters) != 2 or not letters.isalpha():
-        text = shown(value[:50].decode(errors="replace"))
+        text = shown(letters[:50].decode(errors="replace"))
         raise InvalidValueError(f"cannot read {text} as a point: SGF writes two letters, as in hh")
-    return _point(letters, large)
+    x, y = (_AXIS.index(letter) for letter in (letters if large else letters.lower()).decode())
+    return Move(x, y)
 
 
 def read_points(value: bytes, large: bool) -> list[Move]:

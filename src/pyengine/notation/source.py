@@ -70,6 +70,7 @@ class Source:
         raw = self._read(file)
         self.start = next(raw, b"")
         """The first chunk, for telling the format."""
+        self.is_long = len(self.start) == CHUNK_BYTES
         self.chunks: Iterator[bytes] = itertools.chain([self.start], raw)
 
     def as_text(self) -> None:
