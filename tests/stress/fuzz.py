@@ -1,4 +1,6 @@
-"""Mutates good input for one of our parsers: fuzz.py moves|protocol|games|params|weights [SECONDS].
+"""Mutates good input for one of our parsers.
+
+    fuzz.py moves|protocol|games|renlib|params|weights [SECONDS]
 
 Anything but a result or one of pyengine's own errors is a fault. An input that reaches new lines of
 the package joins the pool.
@@ -20,6 +22,7 @@ import pyengine as pe
 from pyengine._native.weights import Kind, encode_weights
 from pyengine.formats import FormatWarning, format_games, parse_games
 from pyengine.gomocup.brain import Brain
+from pyengine.notation.writing import game_bytes
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
 PACKAGE = str(Path(pe.__file__).parent)
@@ -29,6 +32,9 @@ PIECES += [b"9" * 30, b"1e999", b"nan", b"\xef\xbb\xbf", b"\xff\xfe", "\u0663\u0
 PIECES += b"AB[ AE[ SZ[ RE[ CA[ PL[ BL[ PYTIME[ PYEND[ aa:cc] tt] ;B[ ;W[ (; DONE\n -1\n".split(
     b" "
 )
+PIECES += [b"\0\0", b"\0\x80", b"\x78\x40", b"\x69\xc0", b"\x11\x82", b"\x12\x14", b"\b", b";W[]"]
+TREE = """(;SZ[15]C[Top\n花月];B[hh]LB[ii:a][aa:直](;W[aa]MA[aa];B[ih];W[ac];B[jg];W[ae];B[jf];W[ag]
+(;B[jh]C[Foul])(;B[];W[jh]))(;W[ii]PYRENLIB[start])(;W[]C[If];B[gg](;W[aa])(;W[bb])))"""
 
 
 def read_moves(data, _scratch):
@@ -49,6 +55,22 @@ def read_games(data, _scratch):
         except pe.Error as error:
             raise AssertionError("what was written cannot be read") from error
         assert (again.board, again.to_sgf()) == (game.board, game.to_sgf())
+
+
+def read_renlib(data, _scratch):
+    (game,) = parse_games(data, "input.lib", rule="renju" if len(data) % 4 else None)
+    library = library_of(game, "utf-8")
+    try:
+        (through_sgf,) = parse_games(game.to_sgf())
+        (again,) = parse_games(library, rule=game.board.rule, encoding="utf-8")
+    except pe.Error as error:
+        raise AssertionError("what was written cannot be read") from error
+    assert library_of(through_sgf, "utf-8") == library
+    assert [node.move for node in again.root.walk()] == [node.move for node in game.root.walk()]
+
+
+def library_of(game, encoding):
+    return b"".join(game_bytes([game], "renlib", flip=False, encoding=encoding))
 
 
 def read_params(data, scratch):
@@ -73,7 +95,18 @@ def game_seeds():
         *map(str.encode, texts),
         (FIXTURES / "game.sgf").read_bytes(),
         texts[0].encode("utf-16"),
+        (FIXTURES.parent / "piskvork_note_v1.rec").read_bytes(),
+        TREE.encode("gbk"),
+        rb"(;RU[Swap2]AP[a\:b:1];QPR[hh,ii,ih];W[];B[aa](;W[bb]PB[a[1]]RE[B+])(;W[cc]N[a];N[b]))",
+        b"1. h8 i9 2. pass j10-k11 1-0\n",
+        b'["h8i9",\n["g7", "i7"], [[7, 7]]]',
+        b"7,7\n8,8\n#REF!,1\n",
     ]
+
+
+def renlib_seeds():
+    (game,) = parse_games(TREE, on_warning=str)
+    return [library_of(game, "gbk"), library_of(game, "utf-8"), b"\x78\x20O\xeb\x69\x40"]
 
 
 TARGETS = {
@@ -89,6 +122,7 @@ TARGETS = {
         ],
     ),
     "games": (read_games, game_seeds()),
+    "renlib": (read_renlib, renlib_seeds()),
     "params": (read_params, [(FIXTURES / "params.toml").read_bytes()]),
     "weights": (read_weights, [path.read_bytes() for path in sorted(FIXTURES.glob("*.weights"))]),
 }

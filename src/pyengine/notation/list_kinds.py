@@ -10,7 +10,7 @@ import re
 from pyengine.board import Board
 from pyengine.notation.move_lines import RESULT, Line
 
-MOVE_NUMBER = re.compile(r"(?<!\w)([0-9]{1,4})(?:\.+|[):])")
+MOVE_NUMBER = re.compile(r"(?<!\w)([0-9]{1,4})(?:\.+|[):])(?![0-9])")
 
 _NUMBERS = re.compile(r"[-+0-9\s,()\[\]]+")
 _MOVE = re.compile("[a-z]{1,2}[0-9]+|pass")

@@ -35,7 +35,8 @@ def property_text(name: str, *values: str) -> str:
 def properties_text(properties: dict[str, list[str]], reserved: frozenset[str]) -> str:
     """What one node cannot hold, and the `reserved` names, go into PYPROPERTY as `name:value`."""
     text, odd = "", []
-    taken: dict[object, tuple[str, str]] = {}
+    taken: set[object] = set()
+    seen: set[tuple[str, str]] = set()
     for name, values in sorted(properties.items()):
         if not _ODD_NAME.fullmatch(name) or name in ("B", "W", "C") or isinstance(values, str):
             raise InvalidValueError(
@@ -49,10 +50,11 @@ def properties_text(properties: dict[str, list[str]], reserved: frozenset[str]) 
         for value in values:
             slot = _slot(name, value)
             if slot is None or slot not in taken:
-                taken[slot] = name, value
+                taken.add(slot)
                 fitting.append(value)
-            elif taken[slot] != (name, value):
+            elif (name, value) not in seen:
                 odd.append(f"{name}:{value}")
+            seen.add((name, value))
         text += property_text(name, *fitting)
     return text + property_text("PYPROPERTY", *odd)
 

@@ -25,13 +25,13 @@ _SPACE = re.compile(rb"\s*")
 _TOKEN = re.compile(rb"\s*(?:([;()])|(?:(\w{1,64})\s*)?\[(?:([^\[\]\\\x80-\xff]*)\])?)")
 _STRUCTURE = re.compile(rb"[\s;()]{0,999}(?:\w{0,64}\[|\Z)|[\s;(]{0,999}\)[ \t]{0,9}[\r\n]")
 # A bounded stretch of a value's text, since the matcher keeps a note of each repeat.
-_TEXT = re.compile(rb"(?:\\.|[^\]\\]+){1,999}", re.DOTALL)
 _PAIRED_TEXT = re.compile(
     rb"(?:\\?[\x81-\xfe][\x40-\xfe]|\\.|[^\]\\\x81-\xfe]+|[\x81-\xfe]){1,999}", re.DOTALL
 )
 _GOES_ON = re.compile(rb"[\s;(]*(?:\w{0,64}\s*\[|\Z)|[\s;(]*\)(?![^\[\]()]{0,999}\])")
 _LOST_END = re.compile(rb";\s{0,99}[BW]\[")  # in a value, this is a move after a missing bracket
-_MOST_BRACKETS = 99
+_MOST_BRACKETS = 20
+_LONGEST_PAIRED = 1 << 20
 
 OPEN, CLOSE, NODE = "(", ")", ";"
 Token = tuple[str, bytes, int]
@@ -77,36 +77,51 @@ def _property_name(raw: bytes) -> str:
     return capitals if len(name) > 2 and 1 <= len(capitals) <= 2 else name.upper()
 
 
-def _first_end(text: re.Pattern[bytes], buffer: bytes, at: int, stop: int) -> int:
-    while (piece := text.match(buffer, at, stop)) and piece.end() > at:
+def _unescaped_bracket(buffer: bytes, at: int) -> int:
+    """Escapes are blanked out of ever longer stretches, which is quick however many there are."""
+    width = 64
+    while at < len(buffer):
+        stretch = buffer[at : at + width].replace(b"\\\\", b"  ").replace(b"\\]", b"  ")
+        if (found := stretch.find(b"]")) >= 0:
+            return at + found
+        at += len(stretch) + stretch.endswith(b"\\")
+        width = min(2 * width, CHUNK_BYTES)
+    return -1
+
+
+def _bracket_after_pairs(buffer: bytes, at: int, stop: int) -> int:
+    stop = min(stop, at + _LONGEST_PAIRED)
+    while piece := _PAIRED_TEXT.match(buffer, at, stop):
         at = piece.end()
     return at if at < stop and buffer[at] == ord("]") else -1
 
 
-def _value_end(buffer: bytes, start: int) -> int:
-    """Where the value that starts at `start` ends, or -1."""
-    end = _bracket_after(buffer, start)
+def _value_end(buffer: bytes, start: int, is_all: bool) -> int:
+    """Where the value that starts at `start` ends, or -1. `is_all`: the file ends with `buffer`."""
+    end = _bracket_after(buffer, start, is_all)
     # Some programs do not escape a bracket that closes one in the text, as in PB[anna[3k]].
     for _ in range(_MOST_BRACKETS):
         if end < 0 or buffer.count(b"[", start, end) <= buffer.count(b"]", start, end):
             break
         if _GOES_ON.match(buffer, end + 1) or _LOST_END.search(buffer, start, end):
             break
-        end = _bracket_after(buffer, end + 1)
+        end = _bracket_after(buffer, end + 1, is_all)
     return end
 
 
-def _bracket_after(buffer: bytes, start: int) -> int:
-    end = _first_end(_TEXT, buffer, start, len(buffer))
+def _bracket_after(buffer: bytes, start: int, is_all: bool) -> int:
+    end = _unescaped_bracket(buffer, start)
+    if end < 0 and not is_all:
+        return end
     value = buffer[start:end]
     # In GBK, Big5 and Shift JIS the second byte of a character can be ']' or '\', but not in
     # UTF-8. No decoder can help here: the encoding is chosen from the values, once they are cut.
     if value.isascii() or (end >= 0 and value.decode(errors="ignore").encode() == value):
         return end
     if end >= 0 and _STRUCTURE.match(buffer, end + 1):
-        paired = _first_end(_PAIRED_TEXT, buffer, start, end)
+        paired = _bracket_after_pairs(buffer, start, end)
         return paired if paired >= 0 and _STRUCTURE.match(buffer, paired + 1) else end
-    return _first_end(_PAIRED_TEXT, buffer, start, len(buffer))
+    return _bracket_after_pairs(buffer, start, len(buffer))
 
 
 class Scanner:
@@ -225,7 +240,7 @@ class Scanner:
                 if not name:
                     raise self._fault(game, start, "a value has no property name before it")
                 if value is None:
-                    if (end := _value_end(buffer, at)) < 0 or end >= sure:
+                    if (end := _value_end(buffer, at, self._exhausted)) < 0 or end >= sure:
                         raise _CutShortError(start, f"the file ends inside the value of {name}")
                     value, at = buffer[at:end], end + 1
                 tokens.append((name, value, start))

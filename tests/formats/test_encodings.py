@@ -1,0 +1,93 @@
+"""Names and comments in the encodings that players' files come in."""
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from support import run_python
+
+import pyengine as pe
+from pyengine.formats import format_games, parse_games
+
+FORMS = [
+    "(;GM[4]SZ[15]PB[{}]PW[Second];B[hh];W[ii])",
+    "Piskvorky 15x15, 11:11, 0\r\n8,8,5\r\n9,9,0\r\n{}\r\nSecond\r\n-1\r\n",
+    "{}\r\nSecond\r\n7,7,5\r\n8,8,0\r\n",
+]
+
+
+def read(data, **options):
+    warned = []
+    (game,) = parse_games(data, on_warning=warned.append, **options)
+    assert game.moves == pe.Board("h8 i9").moves
+    return game.black_name, " ".join(map(str, warned))
+
+
+@given(st.text(st.characters(exclude_categories=["C", "Z"]), min_size=1, max_size=4))
+@example("é")
+@example("Анна")
+@example("ÅÄÖ")
+@example("中];")
+def test_what_we_write_reads_back_exactly(name):
+    game = pe.Game(pe.Board("h8 i9", size=20), black_name=name)
+    for format in ("sgf", "psq", "rec"):
+        assert read(format_games([game], format).encode()) == (name, "")
+
+
+def test_control_characters_do_not_pass_for_utf16():
+    game = pe.Game(pe.Board("h8"))
+    for comment in ("\0", "\0\0", "\x80", "é\0"):
+        game.node.comment = comment
+        assert next(parse_games(game.to_sgf().encode())).node.comment == comment
+
+
+@pytest.mark.parametrize("form", FORMS, ids=["sgf", "psq", "rec"])
+@pytest.mark.parametrize(
+    ("name", "encoding", "is_guess"),
+    [
+        ("张三", "gbk", False),
+        ("五子棋高手", "utf-16-le", False),
+        ("五子棋高手", "utf-16-be", False),
+        ("林書玄", "gbk", True),
+        ("Noël", "cp1252", True),
+        ("José", "cp1252", True),
+        ("Владимир Сушков", "cp1251", True),
+    ],
+)
+def test_an_encoding_is_found_and_a_guess_is_told(form, name, encoding, is_guess):
+    found, warned = read(form.format(name).encode(encoding))
+    assert (found, "name the encoding" in warned) == (name, is_guess)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Němec", "windows-1250"), ("Анна", "KOI8-R"), ("許功", "Big5"), ("中村能", "Shift_JIS")],
+)
+def test_a_named_encoding_is_obeyed(name, encoding):
+    for form in FORMS:
+        assert read(form.format(name).encode(encoding), encoding=encoding) == (name, "")
+    assert read(FORMS[0].replace("GM[4]", f"CA[{encoding}]").format(name).encode(encoding)) == (
+        name,
+        "",
+    )
+
+
+def test_a_named_encoding_is_obeyed_even_if_another_fits():
+    assert read(FORMS[0].format("é").encode(), encoding="cp1252") == ("Ã©", "")
+    with pytest.raises(pe.FormatError, match="not valid utf-8"):
+        read(FORMS[0].format("é").encode("cp1252"), encoding="utf-8")
+
+
+def test_each_game_of_a_collection_has_its_own_encoding():
+    data = FORMS[0].format("张三").encode("gbk") + FORMS[0].format("Noël").encode()
+    assert [game.black_name for game in parse_games(data)] == ["张三", "Noël"]
+
+
+def test_the_library_is_loaded_only_for_text_that_needs_it():
+    code = """
+        import sys, pyengine.gomocup.brain
+        from pyengine.formats import parse_games
+        for data in (b"(;PB[Ann];B[hh])", "(;PB[No\\xebl];B[hh])".encode()):
+            list(parse_games(data))
+            print("charset_normalizer" in sys.modules)
+    """
+    assert run_python(code).split() == ["False", "True"]

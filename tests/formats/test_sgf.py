@@ -1,0 +1,145 @@
+"""The finer points of SGF."""
+
+import pytest
+from support import require
+
+import pyengine as pe
+from pyengine.formats import FormatWarning, format_games, parse_games
+
+BLACK, WHITE = pe.Color.BLACK, pe.Color.WHITE
+
+
+def read(body):
+    warned = []
+    (game,) = parse_games(f"(;GM[4]SZ[15]{body})", on_warning=warned.append)
+    return game, " ".join(map(str, warned))
+
+
+def rewritten(body):
+    """What follows our header when the game is saved. Saving that again changes nothing."""
+    text = read(body)[0].to_sgf()
+    assert next(parse_games(text, on_warning=str)).to_sgf() == text
+    return text.replace("\n", "").partition("RU[freestyle]")[2][:-1]
+
+
+def test_gomoku_quests_opening():
+    game, warned = read(";QPR[hh,ii,ih];QSLW[aa];B[jh];W[ac]")
+    assert (game.moves, warned) == (pe.Board("h8 i9 i8 a1 j8 a3").moves, "")
+    assert "QXY may hold opening stones" in read(";QXY[hh,ii];B[jh]")[1]
+
+
+@pytest.mark.parametrize(
+    ("words", "rule", "doubted"),
+    [
+        *[(words, "standard", False) for words in ("Swap2", "Gomoku swap 2", "Long Pro")],
+        ("Swap2, no fouls", "standard", False),
+        *[(words, "freestyle", False) for words in ("Freestyle Swap2", "无禁手", "Japanese", "")],
+        *[
+            (words, "renju", False)
+            for words in ("Swap2 开局 + 禁手", "Gomoku with forbidden moves")
+        ],
+        ("Soosõrv-8", "renju", False),
+        ("Renju without forbidden moves", "renju", True),
+        ("Standard, with fouls", "standard", True),
+        *[(words, "freestyle", True) for words in ("Swap", "Gomoku+", "Overlines are forbidden")],
+    ],
+)
+def test_a_rule_in_words(words, rule, doubted):
+    game, warned = read(f"RU[{words}];B[hh]")
+    assert (game.board.rule, bool(warned)) == (rule, doubted)
+    assert next(parse_games(game.to_sgf())).board.rule == rule
+
+
+def test_the_first_release_saved_swap2_as_freestyle():
+    assert read("PYFORMAT[1]RU[Swap2]PYRULE[freestyle]")[0].board.rule == "freestyle"
+
+
+@pytest.mark.parametrize("point", ["", "tt"])
+def test_a_game_goes_on_after_a_pass(point):
+    body = f"C[Top];B[hh]C[One];W[ii];B[{point}]C[Why?];W[jj];B[gg]"
+    game, warned = read(body)
+    assert (game.board, warned) == (pe.Board.setup("h8 g7", "i9 j10", WHITE, 15), "")
+    assert rewritten(body) == body.replace("tt", "")
+    with pytest.raises(pe.InvalidValueError, match="has a pass"):
+        format_games([game], "psq")
+
+
+def test_passes_at_the_end_are_remarks():
+    game, warned = read(";B[hh];W[];B[]C[Drawn]")
+    assert (game.node.comment, warned) == ("White passes.\nBlack passes.\nDrawn", "")
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [(";B[hh](;W[ii])(;W[];B[ii];W[aa])", "h8 i9"), (";B[hh](;W[];B[ii])(;W[ii])", "h8")],
+)
+def test_a_pass_among_variations_is_kept_out_of_view(body, shown):
+    game, warned = read(body)
+    assert (game.board, "after a pass" in warned) == (pe.Board(shown, size=15), True)
+    assert rewritten(body) == body
+
+
+def test_the_moves_after_a_pass_are_checked():
+    with pytest.raises(pe.FormatError, match="h8 is occupied"):
+        read(";B[hh](;W[ii])(;W[];B[hh])")
+
+
+@pytest.mark.parametrize(
+    "name", ["anna[3k]", "[3k] anna", "a[1] or else [2]", "anna ([3k])", "anna[3k"]
+)
+def test_brackets_that_were_not_escaped(name):
+    game, _ = read(f"PB[{name}]PW[ben];B[hh]C[{name}]")
+    assert (game.black_name, game.white_name, game.node.comment) == (name, "ben", name)
+
+
+def test_a_later_node_changes_the_set_up():
+    game, _ = read("AB[hh]AW[ii];AW[hh]AB[aa][bb];B[cc]")
+    assert game.board == pe.Board.setup("a1 b2 c3", "h8 i9", WHITE, 15)
+
+
+def test_merged_nodes_are_saved_as_valid_sgf():
+    body = ";B[hh]N[a]TR[aa]GB[1]LB[aa:x];N[b]TR[aa]SQ[aa][bb]GW[1]LB[aa:y]"
+    assert (
+        rewritten(body) == ";B[hh]GB[1]LB[aa:x]N[a]SQ[aa][bb]PYPROPERTY[GW:1][LB:aa:y][N:b][TR:aa]"
+    )
+
+
+def test_an_escaped_colon_stays_escaped():
+    body = r"AP[My\:App:1.0]XY[a\:b:c\\:d];B[hh]LB[aa:x\:y]"
+    assert rewritten(body) == body
+    game, _ = read(body)
+    assert game.node.properties == {"LB": ["aa:x:y"]}
+    theirs = require("sgfmill.sgf").Sgf_game.from_string(game.to_sgf())
+    assert theirs.get_root().get("AP") == ("My:App", "1.0")
+
+
+def test_each_branch_keeps_its_game_information():
+    body = ";B[hh](;W[ii]PB[A]PW[B]RE[B+R])(;W[jj]PB[C]PW[D]RE[W+R];B[aa])"
+    game, _ = read(body)
+    assert (game.black_name, game.white_name, game.result.winner) == ("A", "B", BLACK)
+    other = game.node.parent.children[1]
+    assert (other.properties["PB"], other.next.ending.winner) == (["C"], WHITE)
+    assert rewritten(body) == body.replace("B[aa]", "B[aa]PYEND[W+R]")
+
+
+def test_a_long_comment_with_escapes_after_wide_letters():
+    assert read("C[" + "中\\]" * 30_000 + "]")[0].root.comment == "中]" * 30_000
+
+
+def test_names_are_one_line():
+    assert read("PB[A\r\nB\tC\\\nD]")[0].black_name == "A B CD"
+    assert "PB[A B]" in pe.Game(black_name="A\nB").to_sgf()
+
+
+def test_a_game_past_the_limit_is_refused():
+    with pytest.raises(pe.FormatError, match="limit of 32 MB"):
+        list(parse_games(b"(;C[" + b"\\]" * (17 << 20)))
+
+
+def test_saving_a_game_past_the_limits_warns(monkeypatch):
+    monkeypatch.setattr("pyengine.notation.writing.MAX_GAME_VALUES", 10)
+    game = pe.Game(pe.Board("a1 a2 a3 a4", size=15))
+    format_games([game])
+    game.push("a5")
+    with pytest.warns(FormatWarning, match="cannot read back"):
+        format_games([game])
