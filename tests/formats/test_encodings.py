@@ -77,6 +77,12 @@ def test_a_named_encoding_is_obeyed_even_if_another_fits():
         read(FORMS[0].format("é").encode("cp1252"), encoding="utf-8")
 
 
+def test_gbk_that_is_utf8_by_chance_is_doubted():
+    data = FORMS[0].replace("GM[4]", "CA[GBK]").format("谢").encode("gbk")
+    assert "name the encoding" in read(data)[1]
+    assert read(data, encoding="gbk") == ("谢", "")
+
+
 def test_each_game_of_a_collection_has_its_own_encoding():
     data = FORMS[0].format("张三").encode("gbk") + FORMS[0].format("Noël").encode()
     assert [game.black_name for game in parse_games(data)] == ["张三", "Noël"]

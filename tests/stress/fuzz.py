@@ -97,7 +97,7 @@ def game_seeds():
         texts[0].encode("utf-16"),
         (FIXTURES.parent / "piskvork_note_v1.rec").read_bytes(),
         TREE.encode("gbk"),
-        rb"(;RU[Swap2]AP[a\:b:1];QPR[hh,ii,ih];W[];B[aa](;W[bb]PB[a[1]]RE[B+])(;W[cc]N[a];N[b]))",
+        rb"(;RU[Swap2]AP[a\:b:1];QPR[hh,ii,ih];W[];B[aa](;W[bb]PB[a[1]])(;W[cc]N[a];N[b]))",
         b"1. h8 i9 2. pass j10-k11 1-0\n",
         b'["h8i9",\n["g7", "i7"], [[7, 7]]]',
         b"7,7\n8,8\n#REF!,1\n",
