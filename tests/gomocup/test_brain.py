@@ -125,7 +125,7 @@ def test_info_becomes_limits_and_memory():
     for line in ("timeout_match 9000", "time_left 4000", "max_memory 104857600", "thread_num 2"):
         options.set(line)
     options.spend(1)
-    assert options.limit(0).clock == 3
+    assert 2.9 < options.limit(0).clock < 3
     assert (options.threads, options.hash_mb) == (2, 34)
 
 

@@ -231,13 +231,16 @@ def test_start_keeps_the_clock_and_the_table_until_yxhashclear(gui):
     first = nodes("INFO max_node -1", "INFO max_depth 8")
     assert nodes() < first == nodes("yxhashclear")
     gui.ask("INFO timeout_match 9000", "INFO time_left 4000", gui.start)
-    assert gui.brain._mind.options.limit(0).clock == 4
+    assert 3.9 < gui.brain._mind.options.limit(0).clock < 4
 
 
 def test_pondering_outlasts_the_guis_routine_questions(gui):
     gui.send("INFO pondering 1", *gui.board("0,0", "board"))
     gui.move()
     gui.send("yxblockreset", "yxquerydatabaseall", "0,0", "done", "yxshowforbid")
+    gui.until("FORBID")
+    wait_until(lambda: gui.engine.is_pondering)
+    gui.send("yxshowforbid")
     gui.until("FORBID")
     assert gui.engine.is_pondering
     gui.send("yxstop")

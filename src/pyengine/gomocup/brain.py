@@ -13,6 +13,10 @@ from pyengine.gomocup.commands import Commands
 from pyengine.gomocup.inbox import Inbox
 from pyengine.gomocup.minds import EngineMind, Mind
 
+# Seconds for the manager to read our move. A search that began at once could take the core on
+# which it has just been woken, and the wait would be on our clock.
+_PONDER_DELAY = 0.002
+
 
 class Brain:
     """Answers each command in turn: with the engine, or with another `mind`."""
@@ -54,8 +58,10 @@ class Brain:
             if answer := commands.answer(command):
                 self.say([*self._mind.remarks(), *answer])
                 self._inbox.answered()
-            self._mind.ponder()
-            if command.word in ("START", "RECTSTART", "INFO") and self._inbox.is_empty():
+            if self._mind.would_ponder and self._inbox.stays_empty(_PONDER_DELAY):
+                self._inbox.release()
+                self._mind.ponder()
+            if command.word in ("START", "RECTSTART", "INFO") and self._inbox.stays_empty():
                 commands.use_a_pause()
 
 

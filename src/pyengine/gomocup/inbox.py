@@ -24,6 +24,7 @@ class Inbox:
         self._source = read_commands(stream)
         self._mind = mind
         self._waiting: queue.Queue[Command] = queue.Queue(_MOST_WAITING)
+        self._arrival = threading.Event()
         self._lock = threading.Lock()
         self._in_hand: Command | None = None
         self._taken = self._stopped = 0  # how many commands, from the first on
@@ -34,8 +35,10 @@ class Inbox:
         except RuntimeError:  # no thread is to be had: play on, deaf during each search
             self._threaded = False
 
-    def is_empty(self) -> bool:
-        return self._waiting.empty()
+    def stays_empty(self, seconds: float = 0.0) -> bool:
+        """Is there no command, and does none come in that time?"""
+        self._arrival.clear()
+        return self._waiting.empty() and not self._arrival.wait(seconds)
 
     def take(self) -> Command:
         """The next command. The end of input reads as END."""
@@ -78,6 +81,7 @@ class Inbox:
                     if command.word in STOPS or self._abandons(command):
                         self._stop(count)
                     self._waiting.put(command)
+                    self._arrival.set()
                     count += 1
                 else:
                     patient = True  # a script that has only run out gets its answers in full

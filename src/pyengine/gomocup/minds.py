@@ -91,8 +91,12 @@ class Mind:
     def forget(self) -> None:
         """A new game begins."""
 
+    @property
+    def would_ponder(self) -> bool:
+        return False
+
     def ponder(self) -> None:
-        """The move of the last `play` has been sent."""
+        """Think on from the last `play`, whose move has been sent."""
 
     def rest(self) -> None:
         """End any pondering."""
@@ -138,7 +142,8 @@ class EngineMind(Mind):
         result = engine._guarded(
             lambda: _follow(engine._play(board, limit, True, root_moves, stream), watch)
         )
-        self._played = board, result
+        if self.options.pondering and result.stopped_by is not StoppedBy.STOP:
+            self._played = board, result
         return result
 
     def swap2(self, board: Board, limit: Limit) -> Swap2Choice:
@@ -160,16 +165,18 @@ class EngineMind(Mind):
         if self._engine is not None:
             self._engine.new_game()
 
+    @property
+    def would_ponder(self) -> bool:
+        return self._played is not None
+
     def ponder(self) -> None:
-        played, self._played = self._played, None
-        if played is None or self._engine is None or not self.options.pondering:
-            return
-        board, result = played
-        if result.stopped_by is not StoppedBy.STOP:
-            board.push(result.move)
-            self._engine.ponder(board, *result.pv[1:2])
+        assert self._played is not None
+        (board, result), self._played = self._played, None
+        board.push(result.move)
+        self.engine().ponder(board, *result.pv[1:2])
 
     def rest(self) -> None:
+        self._played = None
         if self._engine is not None:
             self._engine.stop()
 

@@ -14,6 +14,7 @@ from pyengine.gomocup import wire
 _DEFAULT_TURN = 5.0  # seconds, if the manager sets no limit of any kind
 _SHORTEST = 0.001
 _MARGIN, _MARGIN_SHARE = 0.002, 0.01  # of a turn, for the answer to arrive
+_CLOCK_RESERVE = 0.03  # the engine keeps some too, but knows nothing of pipes and busy managers
 _HASH_MB, _LARGEST_HASH_MB = 64, 256
 _LEAST_MB = 48  # what the process needs with one thread and the smallest hash table
 _OTHER_MB, _THREAD_MB = 60, 3  # what a larger table leaves for the rest, and for each thread
@@ -136,7 +137,7 @@ class Options:
             time=time or None,
             depth=depth or None,
             nodes=nodes or None,
-            clock=None if clock is None else clock / 1000 - spent,
+            clock=None if clock is None else clock / 1000 - spent - _CLOCK_RESERVE,
             increment=0 if clock is None else self._increment() / 1000,
         )
 
