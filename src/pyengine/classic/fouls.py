@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 _EMPTY, _BLACK = 0, 1  # as in a Grid's cells
 
 
-def is_foul(cells: bytearray, steps: Sequence[int], cell: int) -> bool:
-    """Would Black's stone here make an overline, two fours or two open threes, and no five?"""
+def is_foul(cells: bytearray, steps: Sequence[int], cell: int, check: Callable[[], None]) -> bool:
+    """Would Black's stone here make an overline, two fours or two open threes, and no five?
+
+    One such question can lead to any number of others. Each calls `check`, which may raise.
+    """
+    check()
     lengths = [_length(cells, cell, step) for step in steps]
     if max(lengths) >= 5:
         return 5 not in lengths
@@ -18,7 +22,10 @@ def is_foul(cells: bytearray, steps: Sequence[int], cell: int) -> bool:
             return True
         # Making sure that a three is real is costly, and matters only if there seem to be two.
         threes = [found for step in steps if (found := _to_straight_four(cells, cell, step))]
-        return len(threes) > 1 and sum(_is_real(cells, steps, three) for three in threes) > 1
+        real = 0
+        while real < 2 <= real + len(threes):
+            real += _is_real(cells, steps, threes.pop(), check)
+        return real == 2
     finally:
         cells[cell] = _EMPTY
 
@@ -61,9 +68,12 @@ def _to_straight_four(cells: bytearray, cell: int, step: int) -> list[int]:
     return found
 
 
-def _is_real(cells: bytearray, steps: Sequence[int], completions: list[int]) -> bool:
+def _is_real(
+    cells: bytearray, steps: Sequence[int], completions: list[int], check: Callable[[], None]
+) -> bool:
     """A three counts only if a legal move, and not one that wins, makes it a straight four."""
     return any(
-        all(_length(cells, cell, step) != 5 for step in steps) and not is_foul(cells, steps, cell)
+        all(_length(cells, cell, step) != 5 for step in steps)
+        and not is_foul(cells, steps, cell, check)
         for cell in completions
     )

@@ -12,6 +12,8 @@ For 3x3, with `#` for a wall:
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from pyengine._util.checks import instance
 from pyengine.board import Board, Color, Move, Rule
 from pyengine.classic import _uncompiled as cython
@@ -24,6 +26,10 @@ if cython.compiled:
 COMPILED: bool = cython.compiled
 EMPTY, BLACK, WHITE, WALL = range(4)  # the other side is `3 - side`
 SIDES = {Color.BLACK: BLACK, Color.WHITE: WHITE}
+
+
+def _go_on() -> None:
+    pass
 
 
 @cython.final
@@ -41,11 +47,13 @@ class Grid:
     height: cython.int
     exact: tuple[bool, ...]  # by side: does a line that is too long fail to win?
     renju: cython.bint
+    check: Callable[[], None]  # called while fouls are judged; it raises to end a search
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, check: Callable[[], None] = _go_on) -> None:
         instance("board", board, Board)
         self.width, self.height, self.connect = board.width, board.height, board.connect
         self.steps = (1, self.width + 1, self.width + 2, self.width + 3)
+        self.check = check
         self.turn = SIDES[board.turn]
         self.renju = board.rule is Rule.RENJU
         self.exact = (False, board.rule is not Rule.FREESTYLE, board.rule is Rule.STANDARD)
@@ -121,7 +129,9 @@ class Grid:
                 if not self.cells[cell]:
                     found.append(cell)
         if self.renju and self.turn == BLACK:
-            found = [free for free in found if not is_foul(self.cells, self.steps, free)]
+            found = [
+                free for free in found if not is_foul(self.cells, self.steps, free, self.check)
+            ]
         return found if found or margin is None else self.moves()
 
 

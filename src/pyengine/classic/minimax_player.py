@@ -24,6 +24,8 @@ _DEEPEST = 200  # two frames a ply must fit on Python's stack
 _GREAT_WIN = 10**12  # beyond any evaluation
 _GREATEST_GUESS = 20_000  # a Score near 30,000 would mean a mate
 _SMALL_TREE = 10**6
+_MOST_CELLS_TO_SOLVE = 25
+_DEFAULT_LIMIT = Limit(time=5)
 
 
 @dataclass(frozen=True)
@@ -84,13 +86,19 @@ class MinimaxPlayer:
 
     def play(self, board: Board, limit: Limit | None = None) -> MinimaxResult:
         """Choose a move. If the limit comes first, the deepest finished search chooses, and if
-        none finished, the rules of `RulePlayer` do."""
+        none finished, the rules of `RulePlayer` do.
+
+        A search to the end of a game with more than 25 empty cells would never finish. With no
+        depth and no limit, such a search gets 5 seconds, and its `stopped_by` says "time".
+        """
         limit = Limit() if limit is None else limit
         instance("limit", limit, Limit)
+        empties = unfinished(board).empties
+        if self.depth is None and limit.is_empty and empties > _MOST_CELLS_TO_SOLVE:
+            limit = _DEFAULT_LIMIT
         budget = self._budget = Budget(limit)
         if self._holds:
             self.stop()
-        empties = unfinished(board).empties
         goal = min(self.depth or _DEEPEST, limit.depth or _DEEPEST, empties)
         stopped_by = None
         found: list[tuple[float, Variation]] = []
@@ -147,7 +155,7 @@ class MinimaxPlayer:
         return 1 if self.scoring == "unit" else board.width * board.height + 1
 
     def _search(self, board: Board, depth: int, budget: Budget) -> Search:
-        grid = Grid(board)
+        grid = Grid(board, budget.check_time)
         if isinstance(self.evaluation, Evaluation):
             evaluate = functools.partial(self.evaluation.on_grid, grid, grid.turn)
         else:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 import time
+from collections.abc import Iterator
 
 from pyengine._util.checks import whole
 from pyengine.board import Board
@@ -31,20 +33,26 @@ class RulePlayer:
         return Result(grid.move(cell), score, time=time.perf_counter() - start)
 
     def _candidates(self, grid: Grid, board: Board) -> list[int]:
-        free = grid.moves()
+        """The legal cells of the first rule that has any. Only those are tested for fouls."""
+        for cells in self._by_rule(grid, board):
+            if legal := [cell for cell in cells if board.is_legal(grid.move(cell))]:
+                return legal
+        raise AssertionError("a game that is not over has a legal move")
+
+    def _by_rule(self, grid: Grid, board: Board) -> Iterator[list[int]]:
+        free = [cell for cell, stone in enumerate(grid.cells) if not stone]
         if self.level == 1:
-            return free
-        if wins := [cell for cell in free if grid.wins(cell, grid.turn)]:
-            return wins
-        if self.level == 3 and (blocks := [c for c in free if grid.wins(c, 3 - grid.turn)]):
-            return blocks
+            yield free
+        yield [cell for cell in free if grid.wins(cell, grid.turn)]
+        if self.level == 3:
+            yield [cell for cell in free if grid.wins(cell, 3 - grid.turn)]
 
         def distance(cell: int) -> float:
             move = grid.move(cell)
             return (move.x - (board.width - 1) / 2) ** 2 + (move.y - (board.height - 1) / 2) ** 2
 
-        nearest = min(map(distance, free))
-        return [cell for cell in free if distance(cell) == nearest]
+        for _, ring in itertools.groupby(sorted(free, key=distance), distance):
+            yield list(ring)
 
     def __repr__(self) -> str:
         return f"RulePlayer(level={self.level})"

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import weakref
 from collections import deque
 from collections.abc import Generator, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from pyengine._native import core
 from pyengine._util.checks import finite
 from pyengine.board import Move
 from pyengine.engine.result import Line, Result, Score, StoppedBy
 
 if TYPE_CHECKING:
-    from pyengine._native import core
     from pyengine.board import Color
 
 _POLL_SECONDS = 0.02  # Python handles Ctrl-C between waits
@@ -124,7 +123,7 @@ class Analysis(Search):
         super().__init__(task, points, turn)
         self._unread: deque[Result] = deque()
         self._latest: Result | None = None
-        weakref.finalize(self, halt, task)
+        self._leash = core.Leash(task)
 
     @property
     def latest(self) -> Result | None:
