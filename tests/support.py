@@ -71,6 +71,12 @@ def clustered_game(seed, plies, spread=2, **variant):
     return board
 
 
+def lattice(side, turn):
+    """Renju with Black on every third column, where one foul takes thousands of others to judge."""
+    black = [pe.Move(x, y) for x in range(1, side, 3) for y in range(side)]
+    return pe.Board.setup(black, [], turn, size=side, rule="renju")
+
+
 def probe(board, **params):
     """The search's own board."""
     return core.Probe(board._core, native_settings(pe.Params(**params)))

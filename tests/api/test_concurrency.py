@@ -68,6 +68,61 @@ def test_awaiting_and_cancelling(engine):
     assert asyncio.run(both()) == (5, True)
 
 
+def test_a_cancellation_before_the_tasks_first_step_ends_the_search(engine):
+    async def cancel_at_once():
+        search = engine.start_play(Board(QUIET), ENDLESS)
+        task = asyncio.ensure_future(search)
+        task.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await task
+        assert search.done()
+        with pytest.raises(asyncio.TimeoutError):
+            await asyncio.wait_for(search := engine.start_play(Board(QUIET), ENDLESS), 0)
+        assert search.done()
+        search = engine.start_play(Board(QUIET), Limit(depth=9))
+        both = await asyncio.gather(asyncio.create_task(search), asyncio.create_task(search))
+        assert [result.depth for result in both] == [9, 9]
+        analysis = engine.analysis(Board(QUIET), Limit(depth=5))
+        assert (await asyncio.wait_for(analysis, PATIENCE)).depth == 5
+
+    asyncio.run(cancel_at_once())
+
+
+def test_an_analysis_that_is_lost_before_its_with_block_stops(engine):
+    engine.analysis(Board(QUIET))
+    assert engine.analyse(Board(QUIET), Limit(depth=2)).depth == 2
+
+
+@posix_only
+def test_ctrl_c_at_any_moment_of_an_analysis_leaves_the_engine_free():
+    code = f"""
+        import signal, pyengine as pe
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        engine, board = pe.Engine(hash_mb=1), pe.Board("{QUIET}")
+        for microseconds in range(2, 300, 2):
+            try:
+                signal.setitimer(signal.ITIMER_REAL, microseconds / 1e6)
+                with engine.analysis(board) as stream:
+                    list(stream)
+            except KeyboardInterrupt:
+                stream = None
+            engine.analyse(board, pe.Limit(depth=1))
+        print("free")
+    """
+    assert run_python(code) == "free\n"
+
+
+@pytest.mark.parametrize("method", ["play", "analyse", "solve"])
+def test_a_stop_that_comes_before_the_search_is_not_lost(engine, method):
+    board = Board("a1 j10 r18 a18")
+    with engine.stopping():
+        assert getattr(engine, method)(board, ENDLESS).stopped_by is pe.StoppedBy.STOP
+    assert engine.analyse(board, Limit(depth=6)).depth == 6
+    search = engine.start_play(board, ENDLESS)
+    with engine.stopping():
+        assert search.result(PATIENCE).stopped_by is pe.StoppedBy.STOP
+
+
 @pytest.mark.parametrize("threads", [2, 5])
 def test_several_threads_search_together(threads):
     with pe.Engine(threads, 1) as engine:

@@ -1,11 +1,12 @@
 import _thread
+import itertools
 import math
 import pickle
 import threading
 
 import pytest
 from classic.uncompiled import compiled_classic, plain_classic
-from support import clustered_game
+from support import clustered_game, lattice
 
 import pyengine as pe
 from pyengine import classic
@@ -175,6 +176,30 @@ def test_ctrl_c_ends_an_endless_search(build):
     timer.join()
     assert board == pe.Board("j10")
     assert player.play(tictactoe("a1 a2 b1 b2")).score.mate_plies == 1
+
+
+def test_a_stop_that_comes_before_the_search_is_not_lost():
+    player = MinimaxPlayer(4)
+    with player.stopping():
+        assert player.play(pe.Board("j10")).stopped_by == pe.StoppedBy.STOP
+    assert player.play(tictactoe()).depth == 4
+
+
+def test_a_search_that_could_never_end_is_given_a_time_limit(monkeypatch):
+    seconds = itertools.count()
+    monkeypatch.setattr("pyengine.classic.budget.time.perf_counter", lambda: next(seconds))
+    assert MinimaxPlayer().play(pe.Board("j10")).stopped_by == pe.StoppedBy.TIME
+    assert MinimaxPlayer().play(tictactoe("b2")).stopped_by == pe.StoppedBy.EXHAUSTED
+
+
+@pytest.mark.parametrize("turn", list(pe.Color))
+def test_the_time_is_read_while_fouls_are_judged(turn, monkeypatch):
+    board, ticks = lattice(32, turn), itertools.count()
+    monkeypatch.setattr("pyengine.classic.budget.time.perf_counter", lambda: next(ticks) / 1000)
+    result = MinimaxPlayer.connect5().play(board, pe.Limit(time=0.05))
+    assert (result.stopped_by, result.depth < 2) == (pe.StoppedBy.TIME, True)
+    assert result.time < 0.06
+    assert board.is_legal(result.move)
 
 
 def test_stop_ends_an_endless_search():

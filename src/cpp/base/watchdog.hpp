@@ -11,11 +11,20 @@ struct Interrupted {};
 // Ends a computation that has no bound of its own, and no way to return half an answer.
 class Watchdog {
  public:
-  // `must_end` is first asked after `grace` ticks. An empty function turns the watchdog off.
-  void start(std::function<bool()> must_end, int grace) {
-    must_end_ = std::move(must_end);
-    ticks_left_ = grace;
-  }
+  // Keeps a watchdog on for as long as it lives.
+  class Watch {
+   public:
+    Watch(Watchdog& watchdog, std::function<bool()> must_end) : watchdog_(watchdog) {
+      watchdog_.must_end_ = std::move(must_end);
+      watchdog_.ticks_left_ = kGraceTicks;
+    }
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
+    ~Watch() { watchdog_.must_end_ = nullptr; }
+
+   private:
+    Watchdog& watchdog_;
+  };
 
   // Counts one small step of work.
   void tick() {
@@ -25,6 +34,8 @@ class Watchdog {
   }
 
  private:
+  // Before the first question: a few milliseconds, so that ordinary short work is never cut off.
+  static constexpr int kGraceTicks = 20'000;
   static constexpr int kTicksPerQuestion = 1024;
 
   std::function<bool()> must_end_;

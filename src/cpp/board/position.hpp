@@ -161,7 +161,7 @@ class Position {
     return variant().has_fouls(color) && !has_lasting_moves();
   }
 
-  // Judging renju's fouls can take any time at all. Once this is started, reset() and scan() may
+  // Judging renju's fouls can take any time at all. Under a Watch on this, reset() and scan() may
   // throw Interrupted. The moves made still stand, and can be taken back.
   [[nodiscard]] Watchdog& watchdog() { return watchdog_; }
 

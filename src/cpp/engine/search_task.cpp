@@ -15,10 +15,9 @@ namespace {
 constexpr StoppedBy kGoOn = StoppedBy::kRunning;
 constexpr std::uint64_t kNodesPerPoll = 128;
 
-// Whatever the limits say, a search may do this much work to finish depth 1, so that it has a real
-// score. That is a millisecond or two, and only a contrived position needs more.
+// Whatever the limits say, a search may take this many nodes to finish depth 1, so that it has a
+// real score. That is a millisecond or two, and only a contrived position needs more.
 constexpr std::uint64_t kGraceNodes = 2'000;
-constexpr int kGraceFoulTests = 20'000;
 
 // For sizing the transposition table.
 constexpr std::uint64_t kFewNodes = 1'000;
@@ -39,21 +38,6 @@ bool is_low_level(int level) {
   return nodes != 0 && nodes <= kFewNodes;
 }
 
-// Keeps a searcher's watchdog running for as long as it lives.
-class Watch {
- public:
-  Watch(Searcher& searcher, std::function<bool()> must_end)
-      : watchdog_(searcher.position().watchdog()) {
-    watchdog_.start(std::move(must_end), kGraceFoulTests);
-  }
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
-  ~Watch() { watchdog_.start(nullptr, 0); }
-
- private:
-  Watchdog& watchdog_;
-};
-
 }  // namespace
 
 // The extra threads. They search the same root, and help by what they leave in the hash table.
@@ -67,7 +51,7 @@ class SearchTask::Helpers {
 
   // Starts as many as the system has threads and memory for.
   void start() {
-    if (seats_.empty()) return;
+    if (seats_.empty() || over_) return;
     const std::lock_guard lock(admission_);
     const Headroom headroom;  // or the stacks could take all that the search needs
     if (!headroom.found()) return;
@@ -87,6 +71,14 @@ class SearchTask::Helpers {
     for (Seat& seat : seats_) {
       if (seat.thread.joinable()) seat.thread.join();
     }
+  }
+
+  // Gives their memory back, and goes on without them. False if there were none left to dismiss.
+  bool dismiss() {
+    if (over_ || seats_.empty()) return false;
+    join();
+    for (std::size_t i = 1; i <= seats_.size(); ++i) task_.workspace_->searchers[i].reset();
+    return true;
   }
 
   void note_depth(int depth) { main_depth_ = depth; }
@@ -131,7 +123,7 @@ class SearchTask::Helpers {
   // Is there memory for the calling thread to search?
   bool admit() {
     const std::lock_guard lock(admission_);
-    if (!Headroom().found()) return false;
+    if (over_ || !Headroom().found()) return false;
     prepare_to_throw();
     return true;
   }
@@ -147,7 +139,7 @@ class SearchTask::Helpers {
         seat.evaluations.store(searcher.evaluations(), std::memory_order_relaxed);
         return over() ? 0 : nodes + kNodesPerPoll;
       };
-      const Watch watch(searcher, over);
+      const Watchdog::Watch watch(searcher.position().watchdog(), over);
       searcher.reset(task_.board_, *task_.settings_);
       Root root(searcher, task_.request_);
       searcher.start_polling(publish);
@@ -226,7 +218,8 @@ void SearchTask::work() {
   choose_workspace();
   Searcher& searcher = workspace_->searcher(0);
   try {
-    const Watch watch(searcher, [&] { return limit_reached(searcher.nodes()) != kGoOn; });
+    const Watchdog::Watch watch(searcher.position().watchdog(),
+                                [&] { return limit_reached(searcher.nodes()) != kGoOn; });
     search(searcher);
   } catch (const Interrupted&) {  // before even the root's fouls were known
     const auto& given = request_.root_moves;
@@ -243,7 +236,16 @@ void SearchTask::search(Searcher& searcher) {
   searcher.reset(board_, *settings_);
   Root root(searcher, request_);
   Helpers helpers(*this);
-  const StoppedBy reason = deepen(searcher, root, helpers);
+  StoppedBy reason = kGoOn;
+  while (reason == kGoOn) {
+    try {
+      reason = deepen(searcher, root, helpers);
+    } catch (const std::bad_alloc&) {
+      // Under a cap on memory, a helper can take the last of it, if only for a moment.
+      if (!helpers.dismiss()) throw;
+      searcher.return_to_root();
+    }
+  }
   helpers.join();
   result_ = report(searcher, root, helpers);
   helpers.improve(result_);
@@ -260,7 +262,7 @@ StoppedBy SearchTask::deepen(Searcher& searcher, Root& root, Helpers& helpers) {
     const std::uint64_t most = request_.limits.nodes;
     return nodes + (most == 0 ? kNodesPerPoll : std::min(kNodesPerPoll, most - all));
   });
-  if (!root.deepen(1)) return reason();
+  if (root.depth() == 0 && !root.deepen(1)) return reason();
   searcher.poll_soon();
 
   int steady_move = 0;  // depths for which the best move has not changed
@@ -273,7 +275,10 @@ StoppedBy SearchTask::deepen(Searcher& searcher, Root& root, Helpers& helpers) {
     if (!clock_.allows_iteration(root.one_survivor() ? 0.2 : unrest(steady_move, fall))) {
       return StoppedBy::kTime;
     }
-    if (request_.stream) announce([&] { reports_.push_back(report(searcher, root, helpers)); });
+    if (request_.stream && root.depth() > reported_depth_) {
+      announce([&] { reports_.push_back(report(searcher, root, helpers)); });
+      reported_depth_ = root.depth();
+    }
     // A level's strength must not depend on the threads.
     if (root.depth() == 1 && node_limit_of(request_.level) == 0) helpers.start();
 

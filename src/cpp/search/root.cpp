@@ -46,8 +46,9 @@ bool Root::deepen(int depth) {
   std::stable_sort(
       moves_.begin(), moves_.begin() + wanted_,
       [](const RootMove& a, const RootMove& b) { return a.line.score > b.line.score; });
-  lines_.clear();
-  for (int slot = 0; slot < wanted_; ++slot) lines_.push_back(moves_[slot].line);
+  std::vector<Line> lines(static_cast<std::size_t>(wanted_));
+  for (int slot = 0; slot < wanted_; ++slot) lines[slot] = moves_[slot].line;
+  lines_ = std::move(lines);
   depth_ = depth;
   return true;
 }

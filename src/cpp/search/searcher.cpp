@@ -27,8 +27,7 @@ void Searcher::reset(const Board& board, const Settings& settings) {
   aborted_ = false;
 }
 
-void Searcher::abort() {
-  aborted_ = true;
+void Searcher::return_to_root() {
   while (position_.ply() > 0) position_.unmake();
 }
 
@@ -340,7 +339,7 @@ std::vector<Cell> Searcher::line_after(Cell move, int score) {
     if (i + 1 < line.size()) continue;
     if (const Cell cell = next_in_mate(); cell != kNoCell) line.push_back(cell);
   }
-  while (position_.ply() > 0) position_.unmake();
+  return_to_root();
   return line;
 }
 

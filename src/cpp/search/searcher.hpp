@@ -36,7 +36,12 @@ class Searcher {
   }
   void poll_soon() { next_poll_ = 0; }
   // After the position's watchdog has thrown: goes back to the root, as if the poll had said 0.
-  void abort();
+  void abort() {
+    aborted_ = true;
+    return_to_root();
+  }
+  // Takes back the moves that an exception left on the board.
+  void return_to_root();
 
   [[nodiscard]] Position& position() { return position_; }
   [[nodiscard]] const Tunables& tunables() const { return tunables_; }

@@ -37,7 +37,7 @@ int AllFoursSearch::play(Cell four) {
   position_.scan();
   const Forced reply = judge(position_);
   int plies = reply.plies < 0 ? 3 : 0;
-  if (reply.plies == 0) {
+  if (reply.plies == 0 && !position_.has_no_move()) {
     position_.make(reply.move);
     position_.scan();
     plies = attack();

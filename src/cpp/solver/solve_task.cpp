@@ -31,9 +31,14 @@ SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& setti
 Searcher& SolveTask::searcher() const { return workspace_->searcher(0); }
 
 void SolveTask::work() {
-  searcher().reset(board_, settings_);
   try {
+    const Watchdog::Watch watch(searcher().position().watchdog(), [this] {
+      next_look_ = 0;
+      return !may_go_on();
+    });
+    searcher().reset(board_, settings_);
     take_turns();
+  } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): may_go_on() has noted why
   } catch (const std::bad_alloc&) {
     result_.stopped_by = StoppedBy::kMemory;
   }
