@@ -32,7 +32,7 @@ def main(wheel: Path, scratch: Path) -> None:
     modules = {Path(name).name.split(".")[0] for name in held if name.endswith(".so")}
     require({"_core_baseline", "_core_avx2", "_core_avx512"}, modules, "the wheel")
 
-    build = [sys.executable, "-m", "build", "--sdist", "--outdir", str(scratch)]
+    build = [sys.executable, "-m", "build", "--sdist", "--no-isolation", "--outdir", str(scratch)]
     subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
     with tarfile.open(next(scratch.glob("*.tar.gz"))) as source:
         held = {name.partition("/")[2] for name in source.getnames()}

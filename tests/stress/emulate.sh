@@ -9,6 +9,7 @@ trap 'wineserver -w; rm -r "$scratch"' EXIT
 depth=10
 
 field() { .venv/bin/python -c "import json, sys; print(json.load(sys.stdin)['$1'])"; }
+export CMAKE_ARGS=-DPYENGINE_LEVELS=all
 expected=$(python3 run.py bench --depth $depth --json | field signature)
 
 agrees() {
@@ -21,7 +22,7 @@ old=$(qemu-x86_64 -cpu Nehalem .venv/bin/python -m pyengine bench --depth $depth
 agrees "x86-64 without AVX2, on the baseline core" "$(field signature <<<"$old")"
 
 core=(-std=c++20 -O2 -pthread -Isrc/cpp tests/stress/signature.cpp
-  src/cpp/{board,eval,search,solver,engine}/*.cpp)
+  src/cpp/{board,eval,search,solver,engine,verify}/*.cpp)
 arguments=(src/pyengine/data "$depth")
 
 aarch64-linux-gnu-g++ "${core[@]}" -static -o "$scratch/arm"

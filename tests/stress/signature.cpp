@@ -1,5 +1,6 @@
 // Prints the benchmark's signature with no Python, so that a cross-compiled core can run under an
 // emulator:  signature src/pyengine/data DEPTH
+#include <exception>
 #include <fstream>
 #include <iostream>
 #include <sstream>
@@ -7,24 +8,11 @@
 
 #include "engine/engine.hpp"
 
-namespace {
-
-std::string payload_of(const std::string& path) {
-  constexpr std::size_t kHeader = 20;
-  std::ostringstream bytes;
-  bytes << std::ifstream(path, std::ios::binary).rdbuf();
-  return bytes.str().substr(kHeader);
-}
-
-}  // namespace
-
-int main(int count, char** arguments) {
+int main(int count, char** arguments) try {
   using namespace pyengine;
   if (count != 3) return 2;
   const std::string data = arguments[1];
-  const auto settings = std::make_shared<Settings>();
-  settings->patterns = std::make_shared<PatternWeights>(payload_of(data + "/patterns.weights"));
-  settings->network = std::make_shared<NetworkWeights>(payload_of(data + "/network.weights"));
+  const auto settings = load_settings(data);
   Request request;
   request.limits.depth = std::stoi(arguments[2]);
 
@@ -37,9 +25,10 @@ int main(int count, char** arguments) {
     char column = 0;
     for (int row = 0; moves >> column >> row;) board.push(column - 'a', row - 1);
     engine.new_game();
-    const auto task = engine.prepare(board, settings, request);
-    task->run();
-    nodes += task->result().nodes;
+    nodes += engine.search(board, settings, request).nodes;
   }
   std::cout << nodes << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }
