@@ -88,7 +88,8 @@ struct Forced {
 [[nodiscard]] int defences(const Position& position, MoveList& moves);
 
 // Every legal move that is not known to lose at once, inside the crop unless it is a defence.
-// Returns what defences() does. Empty only if all moves lose, or none is legal.
+// Under a threat, returns the plies within which the moves left out lose (4 or 6); otherwise 0.
+// The list is empty only if all moves lose, or none is legal.
 int candidates(Position& position, MoveList& moves);
 
 }  // namespace pyengine

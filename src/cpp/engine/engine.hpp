@@ -1,5 +1,6 @@
-// An engine: a hash table, a searcher per thread, and at most one running task.
-// Calls must not overlap, which the GIL sees to; the tasks themselves are thread-safe.
+// An engine: a transposition table, a searcher per thread, and at most one running task.
+// Two threads must not call one Engine at the same time (from Python, the GIL sees to that). A
+// task's own methods, such as stop(), may be called from any thread.
 #pragma once
 
 #include <memory>
@@ -56,7 +57,7 @@ class Engine {
   void require_idle() const;
 
   std::shared_ptr<Workspace> workspace_;
-  std::shared_ptr<const Settings> settings_;  // those that the hash table was filled under
+  std::shared_ptr<const Settings> settings_;  // a change of these clears the table
   std::shared_ptr<Task> task_;
   std::unique_ptr<Appraiser> appraiser_;  // lets evaluate() run beside a search
   std::weak_ptr<Hold> hold_;

@@ -26,9 +26,10 @@ constexpr double kNodesPerSecond = 2e6;
 constexpr double kPonderRoomNodes = 16'000;
 
 constexpr int kForcedDepth = 4;       // how far `play` looks when it has no choice
-constexpr int kSteadyMateDepths = 3;  // depths spent looking for a faster mate
+constexpr int kSteadyMateDepths = 3;  // iterations spent looking for a faster mate
 
-// How much more or less of a game clock's budget the position deserves.
+// Time management: a factor on the budget. It is larger while the best move keeps changing, and
+// when the score has just fallen by `fall` points.
 double unrest(int steady_depths, int fall) {
   return std::max(0.7, 1.5 - 0.15 * steady_depths) * (1 + std::clamp(fall, 0, 150) / 200.0);
 }
@@ -40,7 +41,8 @@ bool is_low_level(int level) {
 
 }  // namespace
 
-// The extra threads. They search the same root, and help by what they leave in the hash table.
+// The helper threads of Lazy SMP. Each searches the same root by itself, and helps the main thread
+// by what it leaves in the transposition table.
 class SearchTask::Helpers {
  public:
   explicit Helpers(const SearchTask& task)
@@ -53,7 +55,7 @@ class SearchTask::Helpers {
   void start() {
     if (seats_.empty() || over_) return;
     const std::lock_guard lock(admission_);
-    const Headroom headroom;  // or the stacks could take all that the search needs
+    const Headroom headroom;  // held meanwhile, so that their stacks leave memory to search in
     if (!headroom.found()) return;
     // With more threads than cores, starting them all could outlast the limit.
     for (std::size_t i = 0; i < seats_.size() && task_.limit_reached(0) == StoppedBy::kRunning;
@@ -265,7 +267,7 @@ StoppedBy SearchTask::deepen(Searcher& searcher, Root& root, Helpers& helpers) {
   if (root.depth() == 0 && !root.deepen(1)) return reason();
   searcher.poll_soon();
 
-  int steady_move = 0;  // depths for which the best move has not changed
+  int steady_move = 0;  // iterations for which the best move has not changed
   int steady_score = 0;
   int fall = 0;
   for (;;) {
@@ -298,7 +300,8 @@ StoppedBy SearchTask::limit_reached(std::uint64_t nodes) const {
   return clock_.expired() ? StoppedBy::kTime : StoppedBy::kRunning;
 }
 
-// After a finished depth. `steady` counts the depths for which the score has not changed.
+// Why to start no more iterations, if there is a reason other than a limit of time or nodes.
+// `steady` counts the iterations for which the score has not changed.
 StoppedBy SearchTask::reason_to_end(const Searcher& searcher, const Root& root, int steady) const {
   const int depth = root.depth();
   if (depth == request_.limits.depth) return StoppedBy::kDepth;

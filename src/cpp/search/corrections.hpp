@@ -1,5 +1,6 @@
-// How wrong the static value has lately been after the same last moves. A local fight that the
-// evaluation misjudges comes up again and again, with other stones elsewhere.
+// Correction history: a running average of how far the static evaluation fell short of the search's
+// score, kept by the last moves played, and added to later evaluations. It works because a local
+// fight that the evaluation misjudges comes up again and again, with other stones elsewhere.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +18,7 @@ class Corrections {
  public:
   void clear() { entries_ = {}; }
 
-  // What to add to the static value.
+  // What to add to the static evaluation.
   [[nodiscard]] PYENGINE_INLINE int of(const Tunables& t, const Position& position) const {
     const auto& entries = entries_[position.turn()];
     const auto [last, pair, lines, earlier] = places(position);
@@ -26,7 +27,8 @@ class Corrections {
     return sum / (64 * kPerPoint);
   }
 
-  // A search of `depth` found the corrected value too low by `error`.
+  // A search to `depth` scored `error` points more than the corrected evaluation. Deeper counts
+  // more.
   void learn(const Tunables& t, const Position& position, int error, int depth) {
     const int trust = std::min(depth + kPly, 8 * kPly) * t.correct_rate;
     const int step = std::clamp(error, -t.correct_most, t.correct_most) * trust / 128;
@@ -44,7 +46,8 @@ class Corrections {
     return static_cast<unsigned>((number * 0x9E3779B97F4A7C15) >> (64 - kPlaceBits));
   }
 
-  // A move, and the stones near it on its lines. Those of a move before the root are not known.
+  // A hash of a move and the stones near it on its four lines. For a move before the root those
+  // stones are not known, and only the move counts.
   [[nodiscard]] static std::uint64_t with_lines(const Position& position, int ply) {
     const Windows& windows = position.around_move_to(std::max(ply, 0)).windows;
     const auto line = [&](int direction, int shift) {
@@ -54,7 +57,8 @@ class Corrections {
            static_cast<std::uint64_t>(position.move_to(ply));
   }
 
-  // The last move; the last two; the last with its lines; the one before with its lines.
+  // A position's four entries, chosen by: the last move; the last two moves; the last move and its
+  // lines; the move before that and its lines.
   [[nodiscard]] PYENGINE_INLINE static std::array<unsigned, 4> places(const Position& position) {
     const int ply = position.ply();
     const auto last = static_cast<unsigned>(position.move_to(ply) + 1);

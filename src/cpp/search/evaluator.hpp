@@ -1,4 +1,6 @@
-// The evaluation that the settings ask for, with the playing style on top.
+// The static evaluation and the policy, from the network or the pattern tables as the settings say.
+// A playing style (Settings::defence) then adds to, or takes from, the weight of the opponent's
+// chances.
 #pragma once
 
 #include <algorithm>
@@ -38,11 +40,12 @@ class Evaluator {
     }
   }
 
-  // A style makes values depend on whose search it is: mix this into their hash keys.
+  // With a style, as with contempt in chess, scores depend on which side is at the root. The search
+  // XORs this into its keys, so that the two sides' entries in the transposition table stay apart.
   [[nodiscard]] Key salt() const { return caution_ == 0 ? 0 : mix(root_side_); }
 
  private:
-  // At this scale the most defensive style is still far above a beginner.
+  // Chosen so that even the most defensive style still plays far better than a beginner.
   static constexpr int kCautionUnit = 4 * Settings::kEvenStyle;
 
   NetworkEval network_;

@@ -36,7 +36,7 @@ int FoursSearch::play(Cell four) {
       plies = position_.threats().any(us, kFour) ? attack(four).plies : 0;
     } else if (position_.threats().at(forced.move, us, kUnstoppable) &&
                !position_.may_run_out(!us)) {
-      plies = 3;  // the block made a four, and ours in reply wins
+      plies = 3;  // their block made a four, and our block of that makes an unstoppable one
     } else if (position_.threats().at(forced.move, us, kFour)) {
       plies = play(forced.move);
     }
@@ -55,7 +55,8 @@ bool FoursSearch::in_line(Cell a, Cell b) const {
   return std::max(dx, dy) < variant.connect() && (dx == 0 || dy == 0 || dx == dy);
 }
 
-// Does the stone help on a second line? Against renju's Black a bare four may win too, by a foul.
+// Does the four also make an open two or better on another line? If not, it leads nowhere. The
+// exception is White in renju, whose four may force Black to block on a forbidden point.
 bool FoursSearch::leads_on(Cell four) const {
   const Color us = position_.turn();
   int lines = 0;

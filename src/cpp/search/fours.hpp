@@ -1,5 +1,6 @@
-// The leaf search for a win by continuous fours. It evaluates nothing, and looks only at fours that
-// follow on from each other: it can miss a win, but never invents one.
+// The search at the leaves for a victory by continuous fours (VCF), where each four forces a block
+// until one cannot be blocked. It evaluates nothing. To be quick, it tries only a four that is on a
+// line with the one before, and at most kBudget in all: it can miss a win, but never invents one.
 #pragma once
 
 #include <array>
@@ -21,7 +22,7 @@ class FoursSearch {
 
   explicit FoursSearch(Position& position) : position_(position) {}
 
-  // A win for the side to move, or plies == 0. judge() must have found nothing.
+  // A win for the side to move, or plies == 0. Call it only where judge() finds nothing.
   [[nodiscard]] Forced find() { return attack(kNoCell); }
   // The win that find() found, last step first.
   [[nodiscard]] std::span<const Step> steps() const { return {steps_.data(), step_count_}; }

@@ -18,7 +18,8 @@ HashTable::HashTable(std::size_t megabytes) : most_((megabytes << 20) / sizeof(B
 }
 
 void HashTable::make_room(std::uint64_t nodes) {
-  // A node stores less than one entry, so this holds a dozen such searches or more.
+  // A node stores less than one entry, and a bucket holds two: room for eight such searches or
+  // more.
   constexpr std::uint64_t kBucketsPerNode = 4;
   std::uint64_t wanted = std::min(most_, std::bit_ceil(std::min(nodes, most_) * kBucketsPerNode));
   while (wanted > buckets_.size()) {

@@ -1,5 +1,6 @@
-// The hash table that all threads share, without locks: an entry's check word is XORed with its
-// data, so one torn by two writers matches no key.
+// The transposition table, which all threads share without locks. An entry is two words: its data,
+// and its key XORed with its data. If two threads write it at once and the words get mixed, the
+// entry matches no key, and is ignored.
 #pragma once
 
 #include <array>
@@ -25,9 +26,10 @@ struct HashEntry {
 
   [[nodiscard]] bool at_least(int value) const { return (bound & kLower) != 0 && score >= value; }
   [[nodiscard]] bool at_most(int value) const { return (bound & kUpper) != 0 && score <= value; }
-  // A mate holds at any depth.
+  // Is this a proven win or loss? Such an entry is good at any depth.
   [[nodiscard]] bool is_proof() const { return at_least(kMateBound) || at_most(-kMateBound); }
-  // Of a proof: is its mate faster than any that `other` says the same side has?
+  // For a proven win or loss: does it come sooner than the score `other` says? A win in 5 outruns a
+  // win in 7 and any ordinary score; so does a loss in 4 against a loss in 6.
   [[nodiscard]] bool outruns(int other) const { return score > 0 ? score > other : score < other; }
 };
 
@@ -47,7 +49,8 @@ class HashTable {
 
   void prefetch(Key key) const { __builtin_prefetch(&bucket(key)); }
 
-  // `ply` converts mate scores, which are stored as distances from their own node.
+  // The entry, or an empty one. The search counts a mate's distance from the root, and the table
+  // from the entry's own node: `ply` converts between the two.
   [[nodiscard]] PYENGINE_INLINE HashEntry probe(Key key, int ply) const {
     for (const Slot& slot : bucket(key)) {
       const std::uint64_t data = slot.data.load(std::memory_order_relaxed);
@@ -58,6 +61,8 @@ class HashTable {
     return {};
   }
 
+  // A new position replaces the less useful of its bucket's two entries: the shallower, with four
+  // plies taken off for each search of age.
   PYENGINE_INLINE void store(Key key, int ply, HashEntry entry) {
     Slot* victim = bucket(key).data();
     int least = INT32_MAX;
@@ -94,19 +99,23 @@ class HashTable {
   static constexpr int kNoEval = -(1 << (kEvalBits - 1));
   static_assert(kMaxEval < -kNoEval && Estimate::kSwingBits == 3);
 
-  // The key's low bits pick the bucket, and give way to the epoch in what is stored.
+  // The key's low 32 bits pick the bucket. In the stored key, the lowest 16 are replaced by the
+  // epoch, which clear() advances: that is how it empties the table without writing to it.
   [[nodiscard]] Bucket& bucket(Key key) const {
     return buckets_[((key & 0xFFFFFFFF) * (count_ >> kCountShift)) >> (32 - kCountShift)];
   }
   [[nodiscard]] std::uint64_t stamp(Key key) const { return (key & ~kEpochMask) | epoch_; }
 
+  // Should a new entry replace the old one for the same position? Only a faster mate replaces a
+  // mate.
   [[nodiscard]] static bool supersedes(const HashEntry& entry, const HashEntry& old, int age) {
     if (old.is_proof()) return entry.is_proof() && !old.outruns(entry.score);
     return entry.is_proof() || entry.bound == kExact || age != 0 ||
            entry.depth + 2 * kPly > old.depth;
   }
 
-  // From the lowest bit: score 16, fall 3, rise 3, move 11, depth 11, bound 2, age 4, eval 14.
+  // The fields and their widths, from the lowest bit: score 16, fall 3, rise 3, move 11, depth 11,
+  // bound 2, age 4, eval 14.
   [[nodiscard]] std::uint64_t pack(const HashEntry& entry, int ply) const {
     const int score = entry.score + (is_win(entry.score) ? ply : is_loss(entry.score) ? -ply : 0);
     const auto at = [](int bit, auto field) { return static_cast<std::uint64_t>(field) << bit; };

@@ -1,4 +1,4 @@
-// When a search must end, and why it did.
+// A search's limits, and its time management.
 #pragma once
 
 #include <algorithm>
@@ -14,12 +14,12 @@ using TimeSource = double (*)();
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-// Zero means no limit, except that no clock is a negative one. Times are seconds.
+// Times are in seconds. A depth, nodes or time of 0 means no such limit.
 struct Limits {
   int depth = 0;
   std::uint64_t nodes = 0;
-  double time = 0;
-  double clock = -1;
+  double time = 0;    // for this move
+  double clock = -1;  // left for the whole game; negative if there is no game clock
   double increment = 0;
   TimeSource now = steady_seconds;  // a test can put a clock of its own here
 };
@@ -40,7 +40,8 @@ enum class StoppedBy : std::uint8_t {
 };
 #pragma GCC diagnostic pop
 
-// Turns the time limits into a deadline and a budget. It starts when it is made.
+// Turns the time limits into a hard limit (the deadline), which aborts the search, and a soft limit
+// (the budget), which decides whether to start another iteration. It runs from when it is made.
 class Clock {
  public:
   explicit Clock(const Limits& limits, int empty_cells) : now_(limits.now), start_(now_()) {
@@ -51,7 +52,7 @@ class Clock {
     const double budget = usable / share + kIncrementShare * limits.increment;
     const double most = usable / std::min(share, kLargestShare) + limits.increment;
     deadline_ = std::min({deadline_, most, kMostOfClock * usable});
-    // With a clock that allows the whole time per move, there is nothing to save it for.
+    // If the game clock can afford the whole time per move, use it all, with no soft limit.
     if (limits.time <= 0 || budget < limits.time) budget_ = budget;
   }
 
@@ -61,20 +62,22 @@ class Clock {
 
   [[nodiscard]] bool expired() const { return deadline_ < kNever && elapsed() >= deadline_; }
 
-  // On a game clock: is another depth worth starting? `unrest` scales the budget: above 1 when
-  // the best move keeps changing or the score falls.
+  // On a game clock: is another iteration worth starting? `unrest` scales the budget: it is above 1
+  // when the best move keeps changing or the score falls.
   [[nodiscard]] bool allows_iteration(double unrest) const {
     return budget_ >= kNever || elapsed() < kStartShare * budget_ * unrest;
   }
 
  private:
   static constexpr double kNever = 1e300;
-  static constexpr double kReserve = 0.02;  // for the caller's own delays
-  static constexpr double kMovesToPlan = 16;
-  static constexpr double kLargestShare = 6;
+  static constexpr double kReserve =
+      0.02;  // the move overhead: kept back for the caller's own delays
+  static constexpr double kMovesToPlan = 16;  // the budget is a sixteenth of the clock
+  static constexpr double kLargestShare = 6;  // and the deadline a sixth
   static constexpr double kIncrementShare = 0.8;
   static constexpr double kMostOfClock = 0.75;
-  static constexpr double kStartShare = 0.7;  // the next depth takes about half as long again
+  static constexpr double kStartShare =
+      0.7;  // of the budget: an iteration adds about half the time so far
 
   TimeSource now_;
   double start_;

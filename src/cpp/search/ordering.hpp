@@ -1,4 +1,4 @@
-// Move ordering: the evaluation's move scores, sharpened by what the search has seen.
+// Move ordering: by the policy (the evaluation's score for each move) plus the history heuristic.
 #pragma once
 
 #include <algorithm>
@@ -12,13 +12,15 @@
 
 namespace pyengine {
 
-// Adds to a running score, by less the nearer it is to the limit on that side.
+// The usual "gravity" update of a history entry: the nearer the entry is to +-kLimit, the less a
+// bonus in that direction adds, so it never passes the limit.
 template <int kLimit>
 void pull(std::int16_t& entry, int bonus) {
   entry = static_cast<std::int16_t>(entry + bonus - entry * std::abs(bonus) / kLimit);
 }
 
-// How often each cell has been the best move of late.
+// The history heuristic: how often each cell has lately been the best move. It is kept apart by
+// colour, and by whether the mover was under a threat.
 class History {
  public:
   static constexpr int kLimitBits = 12;
@@ -35,17 +37,19 @@ class History {
   std::array<std::array<std::array<std::int16_t, kMaxCells>, 2>, 2> cells_{};
 };
 
-// Hands out scored moves, best first. Each is one integer, score above cell, so the order is total
-// and the next move is the largest one below the last: a vector maximum, with nothing to sort.
+// The move picker: hands out scored moves, best first. Each move is one integer, with its score in
+// the high bits and its cell in the low ones, so there are no ties. The next move is the largest
+// integer below the last one, which a vector maximum finds with no sorting.
 class MoveQueue {
  public:
   struct Item {
     Cell move;
-    int surprise;  // -log2 of the move's probability, in 64ths of a bit
+    int surprise;  // -64 * log2(the move's probability): 64 for a half, 128 for a quarter
   };
 
   MoveQueue() = default;
-  // Takes over `scores`, which needs room for MoveList::kSlack more than there are moves.
+  // Overwrites `scores`, which must outlive the queue. It needs room for MoveList::kSlack more than
+  // there are moves.
   MoveQueue(const MoveList& moves, std::int32_t* scores) : keys_(scores), count_(moves.size()) {
     using simd::I32;
     using simd::U32;
@@ -61,7 +65,7 @@ class MoveQueue {
       highest = simd::max(highest, keys);
     }
     const int best = simd::max_lane(highest) >> kCellBits;
-    U32 total{};
+    U32 total{};  // the softmax's denominator: 2^(score / 64) summed, relative to the best
     for (int i = 0; i < count_; i += simd::kLanes32) {
       const auto below = simd::as<U32>(best - (simd::load<I32>(scores + i) >> kCellBits));
       total += ((128 - (below & 63)) << (kOddsBits - 7)) >> simd::min(below >> 6, U32{} + 31);

@@ -58,7 +58,8 @@ bool Root::one_survivor() const {
                        [](const RootMove& move) { return move.loss == kNoValue; }) == 1;
 }
 
-// Finds the best of the moves from `slot` on, starting with a window around its last score.
+// The aspiration loop for the PV numbered `slot`: finds the best of the moves from there on. The
+// window starts narrow, around the last iteration's score, and widens after a fail low or high.
 void Root::aspire(int slot, int depth) {
   const int guess = with_luck(moves_[slot].line.score, moves_[slot].luck);
   int width = searcher_.tunables().window + std::abs(guess) / 16;
@@ -77,7 +78,7 @@ void Root::aspire(int slot, int depth) {
   }
 }
 
-// Leaves the best move in `slot`, unless all fail low.
+// Searches the moves from `slot` on, and moves the best one to `slot`, unless all fail low.
 int Root::search(int slot, int alpha, int beta, int depth) {
   Position& position = searcher_.position();
   Node node{.alpha = alpha, .beta = beta, .depth = depth * kPly, .improving = true, .hash = {}};
@@ -109,7 +110,8 @@ int Root::search(int slot, int alpha, int beta, int depth) {
     node.alpha = score;
     root_move.line = {.score = found, .moves = searcher_.line_after(move, found)};
     root_move.item.surprise = std::min(surprise, kScorePerBit);
-    // Worth keeping even if this depth is never finished. An analysis takes exact scores only.
+    // Keep the new best move, in case a limit ends this iteration. When playing, a move that failed
+    // high will do; an analysis reports only exact scores.
     const bool usable = score < beta ? !is_loss(score) : playing_;
     if (wanted_ == 1 && usable && !lines_.empty()) lines_[0] = root_move.line;
     std::rotate(moves_.begin() + slot, moves_.begin() + i, moves_.begin() + i + 1);
@@ -117,7 +119,7 @@ int Root::search(int slot, int alpha, int beta, int depth) {
   return best;
 }
 
-// Adds the cells outside the crop, once, when every move inside it loses.
+// Called when every move near the stones loses: adds the rest of the board. True if it added any.
 bool Root::widen() {
   if (!may_widen_) return false;
   may_widen_ = false;
@@ -132,7 +134,8 @@ bool Root::widen() {
   return !outside.empty();
 }
 
-// Not even the first depth has finished: the moves stand in the order of what is known so far.
+// When not even depth 1 has finished: takes the moves in their present order, with the static
+// evaluation as their score.
 void Root::guess_lines() {
   const int score = searcher_.evaluate().value;
   for (int slot = 0; slot < wanted_; ++slot) {
@@ -141,7 +144,8 @@ void Root::guess_lines() {
   }
 }
 
-// The unfinished depth may have refuted the best move without yet finding a better one.
+// An aborted iteration may have proved that the best move loses, before it found another. If so,
+// this picks the next move that is not known to lose.
 void Root::avoid_known_loss() {
   const Cell chosen = lines_[0].moves[0];
   const auto refuted = [&](const RootMove& m) {

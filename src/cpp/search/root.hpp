@@ -1,4 +1,4 @@
-// The root of one thread's search: its moves, aspiration windows and best lines.
+// The root of one thread's search: its moves, aspiration windows and MultiPV.
 #pragma once
 
 #include <vector>
@@ -13,7 +13,8 @@ class Root {
   // The searcher must have been reset to the position.
   Root(Searcher& searcher, const Request& request);
 
-  // Searches to `depth` plies. False if the searcher aborted; lines() is then the best so far.
+  // One iteration, to `depth` whole plies. False if the searcher aborted; lines() is then the best
+  // so far.
   bool deepen(int depth);
 
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
@@ -25,8 +26,8 @@ class Root {
  private:
   struct RootMove {
     MoveQueue::Item item{};
-    Line line;            // from the last time that it beat alpha
-    int loss = kNoValue;  // if it is known to lose: the best that it can score
+    Line line;            // its score and PV, from the last time that it beat alpha
+    int loss = kNoValue;  // once it is proven to lose: an upper bound on its score
     int luck = 0;         // added to its score when the moves are compared: see luck_of()
   };
 

@@ -6,12 +6,13 @@
 namespace pyengine {
 namespace {
 
-// With this few cells left, searching everything is cheap, and perfect.
+// With this few empty cells, pruning is turned off: a full search is cheap, and its play is
+// perfect.
 constexpr int kExhaustiveCells = 12;
 
 }  // namespace
 
-// The scores are left uninitialised, so that only the plies reached take memory.
+// scores_ is left uninitialised, so that only the plies that are reached take memory.
 Searcher::Searcher(HashTable& table) : table_(table), frames_(kMaxPly + 4), scores_(new Scores) {}
 
 void Searcher::reset(const Board& board, const Settings& settings) {
@@ -42,20 +43,21 @@ MoveQueue Searcher::order(const MoveList& moves, bool threatened) {
   return enqueue(moves, threatened);
 }
 
-// Adds what the search has seen to the moves' scores().
+// Adds the history heuristic to the policy's scores, which are in scores(), and queues the moves.
 MoveQueue Searcher::enqueue(const MoveList& moves, bool threatened) {
   std::int32_t* const sums = scores();
   const std::int16_t* const history = history_.of(position_.turn(), threatened);
   const int weight = tunables_.history_weight;
   for (int i = 0, count = moves.size(); i < count; ++i) {
     Cell move = moves[i];
-    __asm__("" : "+r"(move));  // for so few, a vectorised look-up costs more than it saves
+    __asm__("" : "+r"(move));  // stops GCC from using a gather, which is slower here
     sums[i] += history[move] * weight >> History::kLimitBits;
   }
   return {moves, sums};
 }
 
-// A copy, since the nodes below may take its slot.
+// The node's shortlist, from the cache or made now. It is a copy, since the nodes below may
+// overwrite the cache's slot.
 Shortlist Searcher::shortlist(const Node& node) {
   Shortlist& list = shortlists_.slot(key());
   if (list.stamp == shortlists_.stamp(key())) return list;
@@ -68,22 +70,22 @@ Shortlist Searcher::shortlist(const Node& node) {
   return list;
 }
 
-template <bool kMainLine>
+template <bool kPvNode>
 int Searcher::try_move(const Node& node, Cell move, int number, int depth, int reduce) {
   table_.prefetch(position_.key_after(move) ^ salt_);
   position_.make(move);
   position_.scan();
   const int alpha = node.alpha;
   int score = 0;
-  if (!kMainLine || number > 1) {
-    // A reduction stops short of the leaves, unless the full depth reaches them too.
+  if (!kPvNode || number > 1) {
+    // A reduction alone never turns a node into a leaf.
     const int reduced = std::max(depth - reduce, std::min(depth, 1));
-    score = -search<false>(-alpha - 1, -alpha, reduced, reduced < depth || !node.expects_cut);
+    score = -search<false>(-alpha - 1, -alpha, reduced, reduced < depth || !node.cut_node);
     if (score > alpha && reduced < depth) {
-      score = -search<false>(-alpha - 1, -alpha, depth, !node.expects_cut);
+      score = -search<false>(-alpha - 1, -alpha, depth, !node.cut_node);
     }
   }
-  if (kMainLine && (number == 1 || score > alpha)) {
+  if (kPvNode && (number == 1 || score > alpha)) {
     score = -search<true>(-node.beta, -alpha, depth, false);
   }
   position_.unmake();
@@ -92,16 +94,18 @@ int Searcher::try_move(const Node& node, Cell move, int number, int depth, int r
 
 template int Searcher::try_move<true>(const Node&, Cell, int, int, int);
 
-// The position has been scanned.
-template <bool kMainLine>
-int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
+// Searches the position, whose threats must be up to date (Position::scan). `cut_node` says that a
+// beta cutoff is expected.
+template <bool kPvNode>
+int Searcher::search(int alpha, int beta, int depth, bool cut_node) {
   const int ply = position_.ply();
-  if (kMainLine) frame().line_length = 0;
+  if (kPvNode) frame().pv_length = 0;
+  // A five, a forced block, or a mate that the threats show without a search.
   const Forced forced = judge(position_);
   if (forced.plies != 0) return mate_score(ply, forced.plies);
   if (position_.has_no_move()) return 0;
   if (ply >= kMaxPly - 1) return evaluate().value;
-  if (forced.move != kNoCell) return block<kMainLine>(forced.move, alpha, beta, depth, expects_cut);
+  if (forced.move != kNoCell) return block<kPvNode>(forced.move, alpha, beta, depth, cut_node);
 
   if (nodes() >= next_poll_) {
     next_poll_ = aborted_ ? 0 : poll_(nodes());
@@ -109,16 +113,16 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
     if (aborted_) return 0;
   }
 
-  // No mate from here can be faster than one that is known already.
+  // Mate distance pruning. judge() found nothing, so a win takes 3 plies or more, and a loss 4.
   if (alpha >= mate_score(ply, 3)) return alpha;
   if (beta <= mate_score(ply, -4)) return beta;
 
-  Node node{.alpha = alpha, .beta = beta, .depth = depth, .expects_cut = expects_cut, .hash = {}};
+  Node node{.alpha = alpha, .beta = beta, .depth = depth, .cut_node = cut_node, .hash = {}};
   if (depth > 0) __builtin_prefetch(&shortlists_.slot(key()));
-  // Worked out while the hash entry is still on its way from memory.
+  // Correction history. It comes before the probe, to give the table's prefetch time to finish.
   const int correction = selective_ ? corrections_.of(tunables_, position_) : 0;
   node.hash = table_.probe(key(), ply);
-  if (settles<kMainLine>(node)) return node.hash.score;
+  if (table_cutoff<kPvNode>(node)) return node.hash.score;
   const bool fresh = node.hash.eval.value == kNoValue;
   if (fresh) node.hash.eval = evaluate();
   node.eval = node.hash.eval.value + correction;
@@ -129,55 +133,59 @@ int Searcher::search(int alpha, int beta, int depth, bool expects_cut) {
   const Color them = !position_.turn();
   node.improving = eval > frame(-2).eval;
   node.threatened = threats.any(them, kUnstoppable) || threats.any(them, kFourThree);
-  if (!selective_) return expand<kMainLine>(node);
+  if (!selective_) return expand<kPvNode>(node);
 
-  if (!kMainLine && escapes_mate(tunables_, node, ply)) return eval;
-  if (!kMainLine && !is_mate(beta)) {
+  if (!kPvNode && escapes_mate(tunables_, node, ply)) return eval;
+  if (!kPvNode && !is_mate(beta)) {
+    // The table's score is a better guess than the static evaluation, if it is a bound beyond it.
     const bool refined = node.hash.at_least(eval) || node.hash.at_most(eval);
     const int guess = refined && !is_mate(node.hash.score) ? node.hash.score : eval;
+    // Reverse futility pruning.
     if (guess - futility_margin(tunables_, node) >= beta) {
       if (fresh) table_.store(key(), ply, {.eval = node.hash.eval});
       return (guess + beta) / 2;
     }
+    // Razoring.
     if (guess + razor_margin(tunables_, node) <= alpha && eval <= alpha) return leaf(node);
   }
-  return expand<kMainLine>(node);
+  return expand<kPvNode>(node);
 }
 
-// The only move against a four.
-template <bool kMainLine>
-int Searcher::block(Cell cell, int alpha, int beta, int depth, bool expects_cut) {
+// Searches the only move against a four. Like a reply to check, it is extended.
+template <bool kPvNode>
+int Searcher::block(Cell cell, int alpha, int beta, int depth, bool cut_node) {
   frame().eval = -frame(-1).eval;
   table_.prefetch(position_.key_after(cell) ^ salt_);
   position_.make(cell);
   position_.scan();
-  // A chain of fours that answer fours gains no depth.
+  // No extension if the block makes a four too, or a chain of such blocks would keep gaining depth.
   const bool extended = selective_ && !position_.threats().any(!position_.turn(), kWin);
   depth -= extended ? tunables_.block_cost : kPly;
-  const int score = -search<kMainLine>(-beta, -alpha, depth, !kMainLine && !expects_cut);
+  const int score = -search<kPvNode>(-beta, -alpha, depth, !kPvNode && !cut_node);
   position_.unmake();
-  if (kMainLine) extend_line(cell);
+  if (kPvNode) extend_pv(cell);
   return score;
 }
 
-// Does the hash entry answer for this node?
-template <bool kMainLine>
-bool Searcher::settles(const Node& node) const {
+// Can the transposition table's score be returned with no search?
+template <bool kPvNode>
+bool Searcher::table_cutoff(const Node& node) const {
   const HashEntry& hash = node.hash;
   const bool decides = hash.at_least(node.beta) || hash.at_most(node.alpha);
-  // Plain alpha-beta must equal minimax, to which a deeper result is a different one.
-  if (!selective_) return !kMainLine && decides && hash.depth == std::max(node.depth, 0);
+  // Plain alpha-beta must give minimax's score for this very depth, so a deeper entry will not do.
+  if (!selective_) return !kPvNode && decides && hash.depth == std::max(node.depth, 0);
   if (hash.is_proof()) return decides || node.depth <= hash.depth;
-  return !kMainLine && decides && hash.depth >= node.depth;
+  return !kPvNode && decides && hash.depth >= node.depth;
 }
 
-// The static value, unless the mover wins by fours.
+// A leaf's score: the static evaluation (the stand-pat score), unless the mover wins by fours.
 int Searcher::leaf(const Node& node) {
   const int eval = node.eval;
   const int ply = position_.ply();
   HashEntry entry{.score = eval, .eval = node.hash.eval, .bound = kExact};
   if (position_.threats().any(position_.turn(), kFour)) {
-    if (node.hash.bound == kExact && node.hash.depth == 0) return eval;  // tried before
+    if (node.hash.bound == kExact && node.hash.depth == 0)
+      return eval;  // its fours were searched before
     const bool hopeless =
         selective_ && !is_mate(node.alpha) && eval + tunables_.fours_margin < node.alpha;
     if (eval >= node.beta || hopeless) {
@@ -192,40 +200,43 @@ int Searcher::leaf(const Node& node) {
   return entry.score;
 }
 
-// Stores every step of the win, since a search from a later one might not find its way again.
+// Searches for a win by continuous fours. Every position on the way goes into the transposition
+// table, since FoursSearch might miss the win if it started again from the middle of it.
 Forced Searcher::win_by_fours() {
   FoursSearch fours(position_);
   const Forced win = fours.find();
-  if (!selective_) return win;  // plain alpha-beta takes no leaf's value from another
+  if (!selective_) return win;  // in plain alpha-beta, one leaf must not change another's score
   for (const auto& [at, move, plies] : fours.steps()) {
     table_.store(at ^ salt_, 0, {.move = move, .score = mate_score(0, plies), .bound = kLower});
   }
   return win;
 }
 
-template <bool kMainLine>
+// Searches the node's moves, and stores the result in the transposition table.
+template <bool kPvNode>
 int Searcher::expand(Node& node) {
   const int ply = position_.ply();
   const int alpha = node.alpha;
   Best best;
 
-  // The hash move comes first, and often saves listing the others.
+  // The hash move comes first. If it causes a cutoff, no other move need be generated.
   Cell& first = node.hash.move;
   if (first != kNoCell && (!position_.empty().contains(first) || position_.is_forbidden(first))) {
     first = kNoCell;
   }
-  const bool done = first != kNoCell && consider<kMainLine>(node, first, 0, best);
-  const int doomed = done ? 0 : try_others<kMainLine>(node, best);
+  const bool done = first != kNoCell && consider<kPvNode>(node, first, 0, best);
+  const int doomed = done ? 0 : try_others<kPvNode>(node, best);
   if (aborted_) return 0;
 
+  // The moves that ignore the threat were not searched: they lose in `doomed` plies.
   if (doomed != 0) best.score = std::max(best.score, mate_score(ply, -doomed));
   if (best.score == -kInfinite) return 0;
   if (best.move != kNoCell) learn(node, best);
-  // A mate that is known stands, even if this search found only a slower one, or none.
+  // The table's mate is a proof, so keep it if this search found only a slower one, or none.
   if (selective_ && node.hash.is_proof() && node.hash.outruns(best.score)) {
     best.score = node.hash.score;
     best.move = node.hash.move;
-    frame().line_length = 0;
+    frame().pv_length = 0;
   }
   const Bound bound = best.score >= node.beta ? kLower : best.score > alpha ? kExact : kUpper;
   const HashEntry entry{best.move, best.score, node.hash.eval, node.depth, bound};
@@ -236,39 +247,41 @@ int Searcher::expand(Node& node) {
   return best.score;
 }
 
-// Returns what defences() does.
-template <bool kMainLine>
+// Searches the moves other than the hash move. Under a threat it searches only the defences, and
+// returns the plies in which every other move loses (4 or 6). Otherwise it returns 0.
+template <bool kPvNode>
 PYENGINE_INLINE int Searcher::try_others(Node& node, Best& best) {
   Shortlist list;
   if (selective_ && node.depth < tunables_.shortlist_depth) {
     list = shortlist(node);
     list.unpack(moves_, scores());
-    const bool done = try_queue<kMainLine>(node, enqueue(moves_, node.threatened), best);
+    const bool done = try_queue<kPvNode>(node, enqueue(moves_, node.threatened), best);
     if (done || !is_loss(best.score) || list.has_every_defence()) return list.doomed();
-    node.tried = &list;
+    node.tried = &list;  // every shortlisted move loses, so the rest must be searched too
   }
   const int doomed = node.threatened ? defences(position_, moves_) : 0;
   if (doomed != 0) {
-    try_queue<kMainLine>(node, order(moves_, node.threatened), best);
-  } else if (!try_scope<kMainLine>(node, Scope::kRegion, best)) {
-    // With no threat to meet, a loss is certain only if the cells outside the crop lose too.
+    try_queue<kPvNode>(node, order(moves_, node.threatened), best);
+  } else if (!try_scope<kPvNode>(node, Scope::kRegion, best)) {
+    // Every move near the stones may lose while a distant one does not: try those before a mate.
     if (is_loss(best.score) && (selective_ || best.tried == 0)) {
-      try_scope<kMainLine>(node, Scope::kOutside, best);
+      try_scope<kPvNode>(node, Scope::kOutside, best);
     }
   }
   node.tried = nullptr;
   return doomed;
 }
 
-template <bool kMainLine>
+template <bool kPvNode>
 bool Searcher::try_scope(Node& node, Scope scope, Best& best) {
   moves_.clear();
   position_.add_moves(moves_, scope);
-  return try_queue<kMainLine>(node, order(moves_, node.threatened), best);
+  return try_queue<kPvNode>(node, order(moves_, node.threatened), best);
 }
 
-// True if the node is finished.
-template <bool kMainLine>
+// Searches the moves in the queue. True if no more need be searched: after a beta cutoff, late move
+// pruning or an abort.
+template <bool kPvNode>
 bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
   const int most_moves = move_limit(tunables_, node);
   for (;;) {
@@ -276,20 +289,20 @@ bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
     const auto [move, surprise] = queue.next();
     if (move == kNoCell) return false;
     if (move == node.hash.move || (node.tried != nullptr && node.tried->contains(move))) continue;
-    if (consider<kMainLine>(node, move, surprise, best)) return true;
+    if (consider<kPvNode>(node, move, surprise, best)) return true;
   }
 }
 
-// Searches one move. True if the node is finished.
-template <bool kMainLine>
+// Searches one move, with its late move reduction. True after a beta cutoff or an abort.
+template <bool kPvNode>
 PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int surprise, Best& best) {
   const int number = ++best.tried;
   int reduce = 0;
   if (selective_ && number > 1) {
     const bool delaying = node.threatened && position_.makes_four(move, position_.turn());
-    reduce = std::max(0, reduction(tunables_, node, kMainLine, number, surprise, delaying));
+    reduce = std::max(0, reduction(tunables_, node, kPvNode, number, surprise, delaying));
   }
-  const int score = try_move<kMainLine>(node, move, number, node.depth - kPly, reduce);
+  const int score = try_move<kPvNode>(node, move, number, node.depth - kPly, reduce);
   if (aborted_) return true;
   if (number <= static_cast<int>(best.failures.size())) {
     best.failures[number - 1] = static_cast<std::int16_t>(move);
@@ -297,12 +310,13 @@ PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int surprise, Bes
   best.score = std::max(best.score, score);
   if (score <= node.alpha) return false;
   best.move = move;
-  if (kMainLine) extend_line(move);
+  if (kPvNode) extend_pv(move);
   if (score >= node.beta) return true;
   node.alpha = score;
   return false;
 }
 
+// Updates the history: a bonus for the best move, and a penalty for those tried before it.
 void Searcher::learn(const Node& node, const Best& best) {
   const Color us = position_.turn();
   const int bonus = history_bonus(node.depth);
@@ -313,18 +327,18 @@ void Searcher::learn(const Node& node, const Best& best) {
   }
 }
 
-void Searcher::extend_line(Cell move) {
+void Searcher::extend_pv(Cell move) {
   Frame& here = frame();
   const Frame& next = frame(1);
-  here.line[0] = static_cast<std::int16_t>(move);
-  std::copy_n(next.line.begin(), next.line_length, here.line.begin() + 1);
-  here.line_length = next.line_length + 1;
+  here.pv[0] = static_cast<std::int16_t>(move);
+  std::copy_n(next.pv.begin(), next.pv_length, here.pv.begin() + 1);
+  here.pv_length = next.pv_length + 1;
 }
 
 std::vector<Cell> Searcher::line_after(Cell move, int score) {
   const Frame& next = frame(1);
   std::vector<Cell> line{move};
-  line.insert(line.end(), next.line.begin(), next.line.begin() + next.line_length);
+  line.insert(line.end(), next.pv.begin(), next.pv.begin() + next.pv_length);
   if (!is_mate(score)) return line;
 
   const std::size_t plies = static_cast<std::size_t>(std::min(kMate - std::abs(score), kMaxPly));
@@ -347,12 +361,12 @@ Cell Searcher::find_win() {
   for (int depth = 1; depth <= kMaxDepth && !aborted_; ++depth) {
     if (const Cell move = known_mate_move(); move != kNoCell) return move;
     const int score = search<true>(-kInfinite, kInfinite, depth * kPly, false);
-    if (!aborted_ && is_win(score) && frame().line_length > 0) return frame().line[0];
+    if (!aborted_ && is_win(score) && frame().pv_length > 0) return frame().pv[0];
   }
   return kNoCell;
 }
 
-// From the hash table, or from the search for fours; or kNoCell.
+// The next move of a mate, from the transposition table or a search for fours; or kNoCell.
 Cell Searcher::known_mate_move() {
   const HashEntry hash = table_.probe(key(), position_.ply());
   if (hash.is_proof() && hash.move != kNoCell && position_.empty().contains(hash.move) &&
@@ -362,7 +376,7 @@ Cell Searcher::known_mate_move() {
   return win_by_fours().move;
 }
 
-// A move that carries a known mate on, for either side, or kNoCell.
+// The next move for a mate's PV, whether the winner or the loser is to move; or kNoCell.
 Cell Searcher::next_in_mate() {
   const Forced forced = judge(position_);
   if (forced.move != kNoCell && !position_.is_forbidden(forced.move)) return forced.move;

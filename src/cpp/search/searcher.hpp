@@ -1,7 +1,13 @@
-// One thread's alpha-beta search below the root.
+// One thread's alpha-beta search below the root: a principal variation search (PVS).
 //
-// Mate scores are proofs: a move is pruned only once another has escaped the loss, no margin ever
-// returns a mate score, and a reduction only makes a mate harder to find.
+// Depths are in sixteenths of a ply (kPly). Scores are for the side to move. A "mate" is a forced
+// five in a row. A four is to this game what a check is to chess, and the search for a win by
+// fours at the leaves takes the place of a quiescence search.
+//
+// Unlike in a chess engine, a mate score is a proof. Three rules keep it so:
+// - A node prunes moves only after it has found one that does not lose.
+// - Futility pruning and razoring never return a mate score from a guess.
+// - A reduced search may miss a mate, but cannot invent one.
 #pragma once
 
 #include <array>
@@ -22,13 +28,15 @@ namespace pyengine {
 
 class Searcher {
  public:
-  // Told the nodes so far. Returns the count at which to be asked again, or 0 to abort.
+  // The search's way of asking whether to go on. It is given the node count, and returns the count
+  // at which to be called again, or 0 to abort the search.
   using Poll = std::function<std::uint64_t(std::uint64_t)>;
 
   explicit Searcher(HashTable& table);
 
   // `settings` must outlive the search.
   void reset(const Board& board, const Settings& settings);
+  // Clears what earlier searches taught: history, correction history and shortlists.
   void forget();
   void start_polling(Poll poll) {
     poll_ = std::move(poll);
@@ -46,7 +54,7 @@ class Searcher {
   [[nodiscard]] Position& position() { return position_; }
   [[nodiscard]] const Tunables& tunables() const { return tunables_; }
   [[nodiscard]] bool selective() const { return selective_; }
-  // Once true, every score returned is meaningless.
+  // Has a limit ended the search? From then on, the scores that it returns mean nothing.
   [[nodiscard]] bool aborted() const { return aborted_; }
   [[nodiscard]] std::uint64_t nodes() const { return position_.nodes(); }
   [[nodiscard]] std::uint64_t evaluations() const { return evaluations_; }
@@ -55,51 +63,55 @@ class Searcher {
     ++evaluations_;
     return evaluator_.estimate(position_);
   }
-  // The moves, best first. Valid until the next call at this ply.
+  // Orders the moves, best first. The queue is valid until the next call at this ply. `threatened`
+  // is as in Node.
   [[nodiscard]] MoveQueue order(const MoveList& moves, bool threatened);
 
-  // Principal-variation search of the node's `number`th move: the first with the whole window, the
-  // others with a null one and `reduce` less depth, again in full if they then beat alpha. The
-  // score is exact inside the window, and a bound outside it.
-  template <bool kMainLine>
+  // Makes the node's `number`th move (from 1), searches it to `depth`, and takes it back. A PV
+  // node's first move gets the full window. Any other gets a null window and `reduce` less depth,
+  // and is searched again if it beats alpha. The score is exact between alpha and beta, and only a
+  // bound outside them.
+  template <bool kPvNode>
   [[nodiscard]] int try_move(const Node& node, Cell move, int number, int depth, int reduce);
 
-  // The line that starts with the root move just tried, run on to the five if it is a mate.
+  // The PV of the root move that was just searched. For a mate, it goes on to the winning five.
   [[nodiscard]] std::vector<Cell> line_after(Cell move, int score);
-  // Deepens from the position as it stands until the mover has a win. Its move, or kNoCell.
-  // judge() must have found nothing.
+  // Searches the current position ever deeper until the side to move has a mate, and returns its
+  // first move, or kNoCell. Call it only where judge() finds nothing.
   [[nodiscard]] Cell find_win();
 
  private:
+  // One ply of the search stack.
   struct Frame {
-    int eval = kNoValue;
-    int line_length = 0;
-    std::array<std::int16_t, kMaxPly> line{};
+    int eval = kNoValue;  // the static evaluation
+    int pv_length = 0;
+    std::array<std::int16_t, kMaxPly> pv{};
   };
+  // What a node has found so far.
   struct Best {
     int score = -kInfinite;
     Cell move = kNoCell;
     int tried = 0;
-    std::array<std::int16_t, 8> failures{};  // the first moves tried
+    std::array<std::int16_t, 8> failures{};  // the first moves tried, for the history penalty
   };
 
-  template <bool kMainLine>
-  [[nodiscard]] int search(int alpha, int beta, int depth, bool expects_cut);
-  template <bool kMainLine>
-  [[nodiscard]] int block(Cell cell, int alpha, int beta, int depth, bool expects_cut);
-  template <bool kMainLine>
-  [[nodiscard]] bool settles(const Node& node) const;
+  template <bool kPvNode>
+  [[nodiscard]] int search(int alpha, int beta, int depth, bool cut_node);
+  template <bool kPvNode>
+  [[nodiscard]] int block(Cell cell, int alpha, int beta, int depth, bool cut_node);
+  template <bool kPvNode>
+  [[nodiscard]] bool table_cutoff(const Node& node) const;
   [[nodiscard]] int leaf(const Node& node);
   [[nodiscard]] Forced win_by_fours();
-  template <bool kMainLine>
+  template <bool kPvNode>
   [[nodiscard]] int expand(Node& node);
-  template <bool kMainLine>
+  template <bool kPvNode>
   int try_others(Node& node, Best& best);
-  template <bool kMainLine>
+  template <bool kPvNode>
   bool try_queue(Node& node, MoveQueue queue, Best& best);
-  template <bool kMainLine>
+  template <bool kPvNode>
   bool consider(Node& node, Cell move, int surprise, Best& best);
-  template <bool kMainLine>
+  template <bool kPvNode>
   bool try_scope(Node& node, Scope scope, Best& best);
   [[nodiscard]] Shortlist shortlist(const Node& node);
   [[nodiscard]] MoveQueue enqueue(const MoveList& moves, bool threatened);
@@ -108,7 +120,7 @@ class Searcher {
   [[nodiscard]] Frame& frame(int ahead = 0) { return frames_[position_.ply() + 2 + ahead]; }
   [[nodiscard]] std::int32_t* scores() { return (*scores_)[position_.ply()].data(); }
   [[nodiscard]] Key key() const { return position_.key() ^ salt_; }
-  void extend_line(Cell move);
+  void extend_pv(Cell move);
   [[nodiscard]] Cell next_in_mate();
   [[nodiscard]] Cell known_mate_move();
 
@@ -117,7 +129,7 @@ class Searcher {
   History history_;
   Corrections corrections_;
   Shortlists shortlists_;
-  MoveList moves_{};  // scratch: valid only until the next move is searched
+  MoveList moves_{};  // shared by all plies, so searching a move overwrites it
   Tunables tunables_;
   HashTable& table_;
   std::vector<Frame> frames_;

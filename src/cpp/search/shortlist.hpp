@@ -1,5 +1,6 @@
-// A position's likeliest moves, kept from one visit to the next. Scoring every move in the crop
-// costs as much as three evaluations, and a shallow node tries only the first few.
+// A cache of each position's likeliest moves. Running the policy on every move near the stones
+// costs as much as three evaluations, yet a shallow node searches only the first few, and iterative
+// deepening comes back to it again and again.
 #pragma once
 
 #include <algorithm>
@@ -14,13 +15,14 @@
 
 namespace pyengine {
 
-// One cache line.
+// Up to 24 moves of one position, with their scores, in one cache line.
 class alignas(64) Shortlist {
  public:
   Key stamp = 0;
 
-  // Keeps all the moves if they fit, or else those that score within `span` of the best. `doomed`
-  // is what defences() said of them. `scores` needs room for MoveList::kSlack more.
+  // Keeps all the moves if they fit, or else those that score within `span` of the best. If the
+  // moves are defences, `doomed` is the plies in which all others lose, and otherwise 0. `scores`
+  // needs room for MoveList::kSlack more.
   void fill(const MoveList& moves, std::int32_t* scores, int span, int doomed) {
     const int count = moves.size();
     std::fill_n(scores + count, MoveList::kSlack, INT32_MIN);
@@ -51,7 +53,7 @@ class alignas(64) Shortlist {
     }
   }
 
-  // The scores come back to the nearest quarter of a bit.
+  // The scores come back relative to the best, and rounded to a multiple of kStep.
   void unpack(MoveList& moves, std::int32_t* scores) const {
     std::array<std::int16_t, kCapacity> cells{};
     for (int i = 0; i < kCapacity; ++i) {
@@ -76,16 +78,17 @@ class alignas(64) Shortlist {
   std::uint8_t count_ = 0;
   std::uint8_t doomed_ = 0;
   bool complete_ = false;
-  alignas(16) std::array<std::uint16_t, kCapacity> items_{};  // steps below the best, and the cell
+  alignas(16)
+      std::array<std::uint16_t, kCapacity> items_{};  // kSteps below the best move, then the cell
 };
 
-// One thread's most recent shortlists.
+// One thread's cache of shortlists. A new one always replaces the old one in its slot.
 class Shortlists {
  public:
   Shortlists() : lists_(kCount) {}
 
   void clear() { epoch_ = mix(epoch_); }
-  // Holds this position's list only if its stamp is stamp(key).
+  // The slot holds this position's list only if the list's stamp equals stamp(key).
   [[nodiscard]] Shortlist& slot(Key key) { return lists_[key % kCount]; }
   [[nodiscard]] Key stamp(Key key) const { return key ^ epoch_; }
 

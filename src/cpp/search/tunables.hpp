@@ -1,5 +1,7 @@
-// Every search constant, declared once. Depths are in sixteenths of a ply, values in points (200
-// to a logit), and move scores and surprises in 64ths of a bit.
+// Every constant of the search that can be tuned, declared once. selectivity.hpp has the formulas.
+//
+// Depths and reductions are in sixteenths of a ply. Margins are in points: 0 is even, and +200 is
+// about a 73% chance to win. A move score is a logarithm: 64 more makes a move twice as likely.
 #pragma once
 
 #include <array>
@@ -7,40 +9,40 @@
 
 namespace pyengine {
 
-// name, default, lowest, highest, a step that just matters, meaning
+// name, default, lowest, highest, the step that SPSA tries, meaning
 // clang-format off
 #define PYENGINE_TUNABLES(X) \
-  X(crop_rays,            0,    0,    5,   1, "How far along its eight rays a stone widens the crop") \
+  X(crop_rays,            0,    0,    5,   1, "Cells along a stone's eight rays that also count as near it") \
   X(window,              25,    5, 9999,   8, "Half the width of the first aspiration window") \
-  X(block_cost,         -13,  -15,   16,   3, "Depth that the forced block of a four takes") \
+  X(block_cost,         -13,  -15,   16,   3, "Depth used by the block of a four; below 16, an extension") \
   X(futility_base,        3, -100,  400,  15, "Reverse futility: the margin at depth zero") \
   X(futility_slope,      88,    5,  999,   7, "Reverse futility: the margin per ply") \
-  X(futility_improving,  26,    0,  200,  12, "Reverse futility: less margin if the value is rising") \
+  X(futility_improving,  26,    0,  200,  12, "Reverse futility: less margin when improving") \
   X(futility_threat,     87, -100,  999,  20, "Reverse futility: more margin under a threat") \
-  X(futility_swing,      47,    0,   64,   8, "Reverse futility: 64ths of the margin that follow the fall") \
+  X(futility_swing,      47,    0,   64,   8, "Reverse futility: 64ths of the margin that scale with the swing") \
   X(razor_base,          48,    0, 9999,  20, "Razoring: the margin at depth zero") \
-  X(razor_slope,         42,    0,  999,  12, "Razoring: the margin per ply") \
-  X(razor_swing,         48,    0,   64,   8, "Razoring: 64ths of the margin that follow the rise") \
-  X(fours_margin,       953,    0, 9999, 100, "No leaf search for fours this far below alpha") \
-  X(count_base,          44,   16, 9999,  10, "Move-count pruning: sixteenths of a move at depth zero") \
-  X(count_slope,         32,    0,  200,   4, "Move-count pruning: sixteenths of a move per ply") \
-  X(count_worsening,     11,    1,   16,   2, "Move-count pruning: sixteenths kept if not improving") \
-  X(reduce_late,         44,    0,  300,  10, "Reduction by log depth times log move number") \
-  X(reduce_surprise,      6,    0,   32,   2, "Reduction per bit of surprise") \
-  X(reduce_base,          5,  -64,   64,   5, "Reduction of every move after the first") \
-  X(reduce_cut,          26,    0,   64,   5, "More reduction where a cut-off is expected") \
-  X(reduce_main,         29,    0,   64,   5, "Less reduction on the main line") \
-  X(reduce_worsening,    24,    0,   64,   4, "More reduction if the value is not rising") \
-  X(reduce_delay,        38,  -32,   64,   5, "More reduction for a four played under a threat") \
-  X(correct_last,        18,    0,  128,  10, "Correction: 64ths of the error after the last move") \
-  X(correct_pair,        49,    0,  128,  10, "Correction: the same after the last two moves") \
-  X(correct_lines,       48,    0,  128,  10, "Correction: the same after the last move on the same lines") \
-  X(correct_earlier,     43,    0,  128,  10, "Correction: the same for the move before") \
-  X(correct_rate,        17,    0,  128,   4, "Correction: how fast errors are learned") \
-  X(correct_most,       319,   10, 2000,  60, "Correction: the largest error that counts") \
-  X(shortlist_depth,    112,    0, 4000,  16, "Below this depth, a node tries only its shortlist") \
+  X(razor_slope,         42,    0,  999,  12, "Razoring: the margin per ply squared") \
+  X(razor_swing,         48,    0,   64,   8, "Razoring: 64ths of the margin that scale with the swing") \
+  X(fours_margin,       953,    0, 9999, 100, "A leaf this far below alpha skips its search for fours") \
+  X(count_base,          44,   16, 9999,  10, "Late move pruning: sixteenths of a move at depth zero") \
+  X(count_slope,         32,    0,  200,   4, "Late move pruning: sixteenths of a move per ply") \
+  X(count_worsening,     11,    1,   16,   2, "Late move pruning: sixteenths of the moves kept if not improving") \
+  X(reduce_late,         44,    0,  300,  10, "LMR: the factor on log(depth) times log(move number)") \
+  X(reduce_surprise,      6,    0,   32,   2, "LMR: more for each halving of the move's probability") \
+  X(reduce_base,          5,  -64,   64,   5, "LMR: the base, for every move after the first") \
+  X(reduce_cut,          26,    0,   64,   5, "LMR: more at a cut node") \
+  X(reduce_main,         29,    0,   64,   5, "LMR: less at a PV node") \
+  X(reduce_worsening,    24,    0,   64,   4, "LMR: more when not improving") \
+  X(reduce_delay,        38,  -32,   64,   5, "LMR: more for a four played under a threat") \
+  X(correct_last,        18,    0,  128,  10, "Correction history: weight in 64ths, by the last move") \
+  X(correct_pair,        49,    0,  128,  10, "Correction history: weight by the last two moves") \
+  X(correct_lines,       48,    0,  128,  10, "Correction history: weight by the last move and its lines") \
+  X(correct_earlier,     43,    0,  128,  10, "Correction history: weight by the move before and its lines") \
+  X(correct_rate,        17,    0,  128,   4, "Correction history: how fast errors are learned") \
+  X(correct_most,       319,   10, 2000,  60, "Correction history: the largest error that counts") \
+  X(shortlist_depth,    112,    0, 4000,  16, "Below this depth, a node tries only its likeliest moves") \
   X(shortlist_span,     384,   64,  999,  32, "How far below the best a shortlisted move may score") \
-  X(history_weight,     161,    0,  400,  20, "Move score for the best history")
+  X(history_weight,     161,    0,  400,  20, "Move score added for the highest possible history")
 // clang-format on
 
 struct Tunables {
