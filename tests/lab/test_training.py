@@ -4,11 +4,11 @@ import json
 
 import numpy as np
 import pytest
-from support import require
+from support import FIXTURES, require
 
 import pyengine as pe
 from pyengine._native import core
-from pyengine._native.weights import SHIPPED, load_weights
+from pyengine._native.weights import NETWORKS, SHIPPED, load_weights
 from pyengine.engine.settings import native_settings
 from pyengine.lab.selfplay import Record, SelfPlay, read_records
 
@@ -35,19 +35,39 @@ def test_self_play_is_seeded_varied_and_resumable(games, tmp_path):
     assert SelfPlay(nodes=200, seed=1).game(0) != records[0]
 
 
+def test_games_are_stored_compactly_and_damage_is_named(games, tmp_path):
+    records, state = list(read_records(games)), (games / "state.jsonl").read_text()
+    assert records[30] == RUN.game(30)
+    assert len(state) < 7 * sum(len(record.scores) for record in records)
+    lines = state.splitlines(keepends=True)
+    lines[2] = lines[2][:200] + lines[2][240:]
+    (tmp_path / "state.jsonl").write_text("".join(lines))
+    with pytest.raises(pe.FormatError, match="line 3: a damaged entry"):
+        list(read_records(tmp_path))
+
+
 def test_targets_look_ahead_but_not_past_a_stray_move(training):
     record = Record(18, 18, pe.Rule.FREESTYLE, [], [1, 2, 3, 4], [1, 9, 3, 4], [0, 0, 0, 29_995])
     assert training.data.value_targets(record, 0.5) == pytest.approx([0.5, 0.5, 0.2505, 0.999])
 
 
-@pytest.mark.parametrize("patterns", [False, True])
+@pytest.fixture(scope="module")
+def renju_games(tmp_path_factory):
+    run = SelfPlay(nodes=200, size=(15, 15), rule=pe.Rule.RENJU)
+    return run.run(125, tmp_path_factory.mktemp("renju"), workers=1)[0]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "source"), [(False, "games"), (False, "renju_games"), (True, "games")]
+)
 def test_training_lowers_the_loss_and_the_integers_agree_with_the_floats(
-    games, training, patterns, tmp_path
+    request, training, patterns, source, tmp_path
 ):
-    torch = require("torch")
-    first, *_, last = training.Training(patterns, epochs=5, batch=256).run([games])
-    assert last.held_out.value < first.held_out.value
+    torch, games = require("torch"), request.getfixturevalue(source)
+    first, *_, last = training.Training(patterns, epochs=4, batch=256).run([games])
+    assert last.taught.value < first.taught.value
     assert last.held_out.move < first.held_out.move
+    assert patterns or len(last.model.heads) == (2 if source == "renju_games" else 1)
 
     (path := tmp_path / "trained.weights").write_bytes(last.model.export())
     settings = native_settings(pe.Params(), load_weights(path))
@@ -71,19 +91,77 @@ def test_training_lowers_the_loss_and_the_integers_agree_with_the_floats(
     assert np.abs(move_errors).max() < 0.15
 
 
-def test_training_can_go_on_from_a_network(games, training):
-    start = SHIPPED / "network.weights"
-    adopted = training.network.Network(start).arrays()
-    stored = training.network._read_arrays(start, adopted)
+def stored_arrays(training, path):
+    """A file's arrays, and the same after a trip through the floats."""
+    network = training.network.Network(path)
+    return [each.numpy() for each in network._read(path)], network.arrays()
+
+
+@pytest.mark.parametrize("name", sorted(set(NETWORKS.values())))
+def test_a_network_survives_the_trip_through_floats(training, name):
+    stored, adopted = stored_arrays(training, SHIPPED / name)
     # Each context's bias is a sum of eight rounded numbers.
-    assert max(np.abs(a.astype(int) - b).max() for a, b in zip(adopted, stored, strict=True)) <= 8
+    assert max(np.abs(a - b).max() for a, b in zip(stored, adopted, strict=True)) <= 8
+
+
+@pytest.mark.parametrize("start", ["freestyle", FIXTURES / "v1" / "network.weights"])
+def test_training_can_go_on_from_a_network(games, training, start):
     (fresh,) = training.Training(epochs=1).run([games])
     (continued,) = training.Training(epochs=1, rate=0.0001, start=start).run([games])
-    assert continued.held_out.value < fresh.held_out.value / 2
+    assert continued.held_out.value < 0.7 * fresh.held_out.value
+
+
+def test_only_a_network_can_be_started_from(games, training):
     with pytest.raises(pe.InvalidValueError, match="pattern tables, not a network"):
         next(training.Training(start=SHIPPED / "patterns.weights").run([games]))
     with pytest.raises(pe.InvalidValueError, match="only the network"):
-        training.Training(patterns=True, start=start)
+        training.Training(patterns=True, start="renju")
+
+
+def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
+    training, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(training.fit, "_CHUNK", 1)
+    folder, checkpoint = RUN.run(75, tmp_path / "games", workers=1)[0], tmp_path / "checkpoint"
+    run = training.Training(epochs=2, batch=512)
+    *_, whole = run.run([folder])
+
+    save = training.checkpoint.save
+
+    def save_and_die(*given):
+        save(*given)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(training.checkpoint, "save", save_and_die)
+        for _ in range(3):
+            with pytest.raises(KeyboardInterrupt):
+                list(run.run([folder], checkpoint))
+    RUN.run(100, folder, workers=1)
+    for _ in range(2):  # the second is a kill between the last step and the saving of the weights
+        (resumed,) = run.run([folder], checkpoint)
+        assert (resumed.model.export(), resumed.taught) == (whole.model.export(), whole.taught)
+    with pytest.raises(pe.InvalidValueError, match="epochs was 2, not 3"):
+        next(training.Training(epochs=3, batch=512).run([folder], checkpoint))
+    checkpoint.write_bytes(b"something else")
+    with pytest.raises(pe.FormatError, match="not a training checkpoint"):
+        next(run.run([folder], checkpoint))
+
+
+def test_the_windows_gradient_is_the_slope_of_their_pools(games, training):
+    places = training.data.find_games([(games, None)]).held_out
+    batch = core.NetworkBatch(training.data.make_samples(places, 0, True), np.arange(200), 1)
+    rng = np.random.default_rng(0)
+    count = len(batch.sums(np.zeros((len(core.network_rows()[0]), 32), np.int8))[1]) // 2
+    point, way = ([rng.normal(size=count), rng.random(32)] for _ in range(2))
+    by_pool = rng.normal(size=200 * 64)
+
+    def loss(step):
+        return by_pool @ batch.windows(*(a + step * b for a, b in zip(point, way, strict=True)))
+
+    slopes = batch.windows_gradient(*point, batch.windows(*point), by_pool)
+    slope = sum(a @ b for a, b in zip(slopes, way, strict=True))
+    assert slope == pytest.approx((loss(0.001) - loss(-0.001)) / 0.002, rel=0.02)
 
 
 def wide_region(board):

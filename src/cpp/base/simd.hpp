@@ -149,6 +149,15 @@ using Raw = __m128i;
 #endif
 }
 
+// The sum of two lanes that are not negative, or INT16_MAX if that is less.
+[[nodiscard]] PYENGINE_INLINE I16 add_positive(I16 a, I16 b) {
+#if PYENGINE_VECTOR_BITS > 0
+  return as<I16>(PYENGINE_OP(adds_epi16)(as<Raw>(a), as<Raw>(b)));
+#else
+  return as<I16>(min(as<U16>(a) + as<U16>(b), U16{} + INT16_MAX));
+#endif
+}
+
 // Each 64-bit lane's lowest 16 bits, four times over.
 [[nodiscard]] PYENGINE_INLINE U16 spread_low_word(U64 lanes) {
 #if PYENGINE_VECTOR_BITS > 0
@@ -233,6 +242,32 @@ template <typename Vector>
   return dot_words(dot_words(sum, low(a), low(b)), high(a), high(b));
 #endif
 }
+
+// Several dot_bytes() in a row, for less where their products can be added in 16 bits: those of
+// each lane's first two bytes must fit, and so must those of its last two.
+class ByteDot {
+ public:
+#if PYENGINE_VECTOR_BITS == 512
+  PYENGINE_INLINE void add(I8 a, I8 b) { sum_ = dot_bytes(sum_, a, b); }
+  [[nodiscard]] PYENGINE_INLINE U32 added_to(U32 total) const { return total + sum_; }
+#else
+  PYENGINE_INLINE void add(I8 a, I8 b) {
+#if PYENGINE_VECTOR_BITS == 256
+    const auto pairs = as<I16>(_mm256_maddubs_epi16(as<Raw>(a), as<Raw>(b)));
+#else
+    const I16 pairs = (as<I16>(a) & 0xFF) * (as<I16>(as<U16>(b) << 8) >> 8) +
+                      (as<I16>(a) >> 8) * (as<I16>(b) >> 8);
+#endif
+    sum_ = pinned(as<U32>(as<I16>(sum_) + pairs));
+  }
+  [[nodiscard]] PYENGINE_INLINE U32 added_to(U32 total) const {
+    return dot_words(total, as<I16>(sum_), I16{} + 1);
+  }
+#endif
+
+ private:
+  U32 sum_{};
+};
 
 #if PYENGINE_VECTOR_BITS > 128
 // By intrinsics, since GCC takes a plain cast to two halves through memory.

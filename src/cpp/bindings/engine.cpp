@@ -35,11 +35,10 @@ py::list list_tunables() {
   return rows;
 }
 
-std::shared_ptr<Settings> make_settings(int crop_margin, bool selective, double defence,
-                                        Evaluation evaluation,
-                                        const std::map<std::string, int, std::less<>>& tuning,
-                                        std::shared_ptr<PatternWeights> patterns,
-                                        std::shared_ptr<NetworkWeights> network) {
+std::shared_ptr<Settings> make_settings(
+    int crop_margin, bool selective, double defence, Evaluation evaluation,
+    const std::map<std::string, int, std::less<>>& tuning, std::shared_ptr<PatternWeights> patterns,
+    const std::array<std::shared_ptr<NetworkWeights>, 3>& networks) {
   auto settings = std::make_shared<Settings>();
   settings->crop_margin = crop_margin;
   settings->selective = selective;
@@ -50,7 +49,7 @@ std::shared_ptr<Settings> make_settings(int crop_margin, bool selective, double 
     if (given != tuning.end()) settings->tunables.*info.field = given->second;
   }
   settings->patterns = std::move(patterns);
-  settings->network = std::move(network);
+  std::ranges::copy(networks, settings->networks.begin());
   return settings;
 }
 
@@ -134,7 +133,7 @@ void bind_engine(py::module_& module) {
   module.def("tunables", &list_tunables);
   py::class_<Settings, std::shared_ptr<Settings>>(module, "Settings", py::module_local())
       .def(py::init(&make_settings), arg("crop_margin"), arg("selective"), arg("defence"),
-           arg("evaluation"), arg("tuning"), arg("patterns").none(false), arg("network"));
+           arg("evaluation"), arg("tuning"), arg("patterns").none(false), arg("networks"));
   bind_tasks(module);
 
   const py::class_<Engine::Hold, std::shared_ptr<Engine::Hold>> hold(module, "Hold",

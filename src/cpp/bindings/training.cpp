@@ -6,7 +6,8 @@
 #include <stdexcept>
 
 #include "bindings/bindings.hpp"
-#include "training/batch.hpp"
+#include "eval/network_lines.hpp"
+#include "training/network_batch.hpp"
 
 namespace pyengine::bindings {
 namespace {
@@ -15,6 +16,8 @@ template <typename Number>
 using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
 using Floats = Array<float>;
 using Channels = NetworkBatch::Channels;
+using Share = NetworkBatch::Share;
+using Pools = NetworkBatch::Pools;
 using Table = PatternBatch::Table;
 
 // An array's floats as `count` items.
@@ -60,18 +63,18 @@ void add_game(Samples& samples, const Board& board, const std::vector<int>& play
   samples.add_game(board, lessons);
 }
 
-template <typename Kind>
-py::class_<Kind, Batch> bind_batch(py::module_& module, const char* name, bool for_network) {
-  const auto make = [for_network](const Samples& samples, const Array<std::int64_t>& indices) {
-    if (samples.for_network() != for_network) throw std::invalid_argument("the wrong samples");
-    return Kind(samples, {indices.data(), static_cast<std::size_t>(indices.size())});
-  };
-  return py::class_<Kind, Batch>(module, name, py::module_local())
-      .def(py::init(make), py::keep_alive<1, 2>());
+std::span<const std::int64_t> chosen(const Samples& samples, const Array<std::int64_t>& indices,
+                                     bool for_network) {
+  if (samples.for_network() != for_network) throw std::invalid_argument("the wrong samples");
+  return {indices.data(), static_cast<std::size_t>(indices.size())};
 }
 
 void bind_pattern_batch(py::module_& module) {
-  bind_batch<PatternBatch>(module, "PatternBatch", false)
+  const auto make = [](const Samples& samples, const Array<std::int64_t>& indices) {
+    return PatternBatch(samples, chosen(samples, indices, false));
+  };
+  py::class_<PatternBatch, Batch>(module, "PatternBatch", py::module_local())
+      .def(py::init(make), py::keep_alive<1, 2>())
       .def("values",
            [](const PatternBatch& batch, const Floats& table) {
              const Zeros<float> sums(batch.samples().size());
@@ -94,17 +97,44 @@ void bind_pattern_batch(py::module_& module) {
       });
 }
 
+py::tuple network_sums(NetworkBatch& batch, const Array<std::int8_t>& rows) {
+  if (rows.size() != py::ssize_t{kShapes} * kChannels) {
+    throw std::invalid_argument("an array has the wrong size");
+  }
+  const Zeros<Channels> boards(batch.samples().size());
+  const Zeros<Channels> blocks(batch.block_count());
+  batch.sums(rows.data(), boards.span, blocks.span);
+  return py::make_tuple(boards.array, blocks.array);
+}
+
+Floats window_pools(const NetworkBatch& batch, const Floats& shares, const Floats& thresholds) {
+  const Zeros<Pools> pools(batch.samples().size());
+  batch.windows(items<Share>(shares, batch.block_count()), items<Share>(thresholds, 1)[0],
+                pools.span);
+  return pools.array;
+}
+
+py::tuple windows_gradient(const NetworkBatch& batch, const Floats& shares,
+                           const Floats& thresholds, const Floats& pools, const Floats& by_pool) {
+  const std::size_t count = batch.samples().size();
+  const Zeros<Share> by_share(batch.block_count());
+  const Zeros<Share> by_threshold(1);
+  batch.windows_gradient(items<Share>(shares, batch.block_count()), items<Share>(thresholds, 1)[0],
+                         items<Pools>(pools, count), items<Pools>(by_pool, count), by_share.span,
+                         by_threshold.span[0]);
+  return py::make_tuple(by_share.array, by_threshold.array);
+}
+
 void bind_network_batch(py::module_& module) {
-  bind_batch<NetworkBatch>(module, "NetworkBatch", true)
-      .def("pools",
-           [](NetworkBatch& batch, const Array<std::int8_t>& rows) {
-             if (rows.size() != py::ssize_t{kShapes} * kChannels) {
-               throw std::invalid_argument("an array has the wrong size");
-             }
-             const Zeros<Channels> sums(batch.samples().size());
-             batch.pools(rows.data(), sums.span);
-             return sums.array;
-           })
+  const auto make = [](const Samples& samples, const Array<std::int64_t>& indices,
+                       std::uint64_t jitter) {
+    return NetworkBatch(samples, chosen(samples, indices, true), jitter);
+  };
+  py::class_<NetworkBatch, Batch>(module, "NetworkBatch", py::module_local())
+      .def(py::init(make), py::keep_alive<1, 2>())
+      .def("sums", &network_sums)
+      .def("windows", &window_pools)
+      .def("windows_gradient", &windows_gradient)
       .def("moves",
            [](NetworkBatch& batch, const Floats& weights, const Floats& near) {
              const std::size_t count = batch.samples().size();
@@ -115,14 +145,15 @@ void bind_network_batch(py::module_& module) {
                              items<NearFloats>(near, kMoveContexts), gradient.span, by_near.span);
              return py::make_tuple(loss.sum, loss.hits, loss.count, gradient.array, by_near.array);
            })
-      .def("rows_gradient",
-           [](const NetworkBatch& batch, const Floats& by_pool, const Floats& weights) {
-             const std::size_t count = batch.samples().size();
-             const Zeros<Channels> gradient(kShapes);
-             batch.rows_gradient(items<Channels>(by_pool, count), items<Channels>(weights, count),
-                                 gradient.span);
-             return gradient.array;
-           });
+      .def("rows_gradient", [](const NetworkBatch& batch, const Floats& by_board,
+                               const Floats& by_block, const Floats& weights) {
+        const std::size_t count = batch.samples().size();
+        const Zeros<Channels> gradient(kShapes);
+        batch.rows_gradient(items<Channels>(by_board, count),
+                            items<Channels>(by_block, batch.block_count()),
+                            items<Channels>(weights, count), gradient.span);
+        return gradient.array;
+      });
 }
 
 // For each row of the network: its cells, the row with the colours exchanged, and both colours'
@@ -145,6 +176,7 @@ void bind_training(py::module_& module) {
       .def("__len__", &Samples::size);
   py::class_<Batch>(module, "Batch", py::module_local())
       .def("targets", [](const Batch& batch) { return column(batch, &Sample::target); })
+      .def("movers", [](const Batch& batch) { return column(batch, &Sample::mover); })
       .def("value_contexts",
            [](const Batch& batch) { return column(batch, &Sample::value_context); })
       .def("move_contexts",

@@ -23,7 +23,7 @@ void bind_weights(py::module_& module) {
       arg("data"));
   module.def(
       "wrap_weights",
-      [](WeightsKind kind, std::string_view payload) {
+      [](WeightsKind kind, const std::string& payload) {
         return py::bytes(wrap_weights({.kind = kind, .payload = payload}));
       },
       arg("kind"), arg("payload"));

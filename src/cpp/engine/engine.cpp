@@ -18,16 +18,17 @@ void abandon(std::shared_ptr<T> object) {
 
 }  // namespace
 
+template <typename Kind>
+static std::shared_ptr<Kind> load_kind(const std::string& path) {
+  const Weights weights = load_weights(path);
+  if (const auto* found = std::get_if<std::shared_ptr<Kind>>(&weights)) return *found;
+  throw std::invalid_argument(path + ": the wrong kind of weights");
+}
+
 std::shared_ptr<Settings> load_settings(const std::string& data_folder) {
   auto settings = std::make_shared<Settings>();
-  for (const char* name : {"/patterns.weights", "/network.weights"}) {
-    const Weights weights = load_weights(data_folder + name);
-    if (const auto* patterns = std::get_if<std::shared_ptr<PatternWeights>>(&weights)) {
-      settings->patterns = *patterns;
-    } else {
-      settings->network = std::get<std::shared_ptr<NetworkWeights>>(weights);
-    }
-  }
+  settings->patterns = load_kind<PatternWeights>(data_folder + "/patterns.weights");
+  settings->networks.fill(load_kind<NetworkWeights>(data_folder + "/network.weights"));
   return settings;
 }
 

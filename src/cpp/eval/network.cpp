@@ -1,9 +1,7 @@
 #include "eval/network.hpp"
 
 #include <algorithm>
-#include <memory>
-
-#include "eval/payload.hpp"
+#include <cstring>
 
 namespace pyengine {
 namespace {
@@ -68,46 +66,14 @@ PYENGINE_INLINE void apply(const Matrix<kFrom, kTo>& weights, const std::int32_t
 
 }  // namespace
 
-std::vector<Row> interleave_rows(const std::int8_t* black) {
-  const NetworkLines& lines = NetworkLines::shared();
-  std::vector<Row> rows(kShapes, Row{});
-  for (int row = 1; row < kShapes; ++row) {
-    std::array<std::array<std::int8_t, 2>, kChannels> channels{};
-    for (int i = 0; i < kChannels; ++i) {
-      channels[i] = {black[row * kChannels + i], black[lines.swapped[row] * kChannels + i]};
-    }
-    rows[row] = simd::as<Row>(channels);
-  }
-  return rows;
-}
-
-NetworkWeights::NetworkWeights(std::string_view payload) {
-  const auto black = std::make_unique<std::array<std::int8_t, std::size_t{kShapes} * kChannels>>();
-  Payload reader(payload);
-  reader.read(*black);
-  reader.read(first);
-  reader.read(first_bias);
-  reader.read(second);
-  reader.read(second_bias);
-  reader.read(output);
-  reader.read(output_bias);
-  reader.read(policy);
-  reader.read(policy_bias);
-  reader.read(near);
-  reader.finish();
-  const auto [low, high] = std::minmax_element(black->begin(), black->end());
-  if (*low < -kRowLimit || *high > kRowLimit) {
-    throw std::invalid_argument("a line's weight is out of range");
-  }
-  rows = interleave_rows(black->data());
-}
-
 void NetworkEval::reset(const Position& position, const NetworkWeights& weights) {
   weights_ = &weights;
   hidden_serial_ = UINT64_MAX;
-  NetworkModel model;
-  model.rows = weights.rows.data();
-  tracker_.reset(position, model);
+  windows_.prepare(position.variant());
+  tracker_.reset(position, {.rows = weights.rows.data(),
+                            .windows = &windows_,
+                            .block_sums = windows_.sums(),
+                            .blocks_by_cell = windows_.blocks_by_cell()});
   near_.prepare(weights.near, position.variant().stride());
 }
 
@@ -115,35 +81,43 @@ const NetworkEval::Hidden& NetworkEval::hidden(const Position& position) {
   // A node's value and its move scores share this layer.
   if (hidden_serial_ == position.serial(position.ply())) return hidden_;
   hidden_serial_ = position.serial(position.ply());
-  const auto& pool = tracker_.sum(position).channels;
-  alignas(64) std::array<std::int16_t, std::size_t{2} * kChannels> inputs;
-  for (int at = 0; at < 2 * kChannels; at += simd::kBytes / 2) {
-    const auto& half = pool[at < kChannels ? position.turn() : !position.turn()];
-    simd::store(&inputs[at],
-                simd::min(simd::load<simd::U16>(&half[at % kChannels]), simd::U16{} + INT16_MAX));
+  const NetworkModel::Sum& sum = tracker_.sum(position);
+  const WindowPools pools =
+      weights_->has_windows ? windows_.pool(sum.blocks, weights_->windows) : WindowPools{};
+  alignas(64) std::array<std::int16_t, kInputs> inputs;
+  constexpr int kHalf = kWindowChannels / 2;
+  for (const Color color : {kBlack, kWhite}) {
+    std::int16_t* const own = &inputs[color == position.turn() ? 0 : kInputs / 2];
+    for (int part = 0; part < Row::kVectors; ++part) {
+      const simd::U16 board = color == kBlack ? sum.board.black(part) : sum.board.white[part];
+      simd::store(own + part * simd::kBytes / 2, simd::min(board, simd::U16{} + INT16_MAX));
+    }
+    std::memcpy(own + kChannels, &pools.sum[color * kHalf], kHalf * sizeof *own);
+    std::memcpy(own + kChannels + kHalf, &pools.maximum[color * kHalf], kHalf * sizeof *own);
   }
   simd::keep_in_memory(inputs);
-  const auto& bias = weights_->first_bias[value_context(position)];
-  apply<2 * kChannels, kHidden>(weights_->first, bias.data(), inputs.data(), kRectify,
-                                hidden_.units.data());
+  const Head& head = weights_->head(position.turn());
+  apply<kInputs, kHidden>(head.first, head.first_bias[value_context(position)].data(),
+                          inputs.data(), kRectify, hidden_.units.data());
   return hidden_;
 }
 
 Estimate NetworkEval::estimate(const Position& position) {
+  const Head& head = weights_->head(position.turn());
   Hidden second;
-  apply<kHidden, kHidden>(weights_->second, weights_->second_bias.data(),
-                          hidden(position).units.data(), kRectify, second.units.data());
+  apply<kHidden, kHidden>(head.second, head.second_bias.data(), hidden(position).units.data(),
+                          kRectify, second.units.data());
   std::array<simd::U32, kOutputs> sums{};
   for (int at = 0; at < kHidden; at += simd::kBytes / 2) {
     for (int i = 0; i < kOutputs; ++i) {
       sums[i] = simd::dot_words(sums[i], simd::load<simd::I16>(&second.units[at]),
-                                simd::load<simd::I16>(&weights_->output[i][at]));
+                                simd::load<simd::I16>(&head.output[i][at]));
     }
   }
   std::array<std::int32_t, 4> totals{};
   simd::sum_lanes(sums[0], sums[1], sums[2], simd::U32{}, totals.data());
   const auto points = [&](int i) {
-    const std::int64_t logit = std::int64_t{totals[i]} + weights_->output_bias[i];
+    const std::int64_t logit = std::int64_t{totals[i]} + head.output_bias[i];
     return static_cast<int>((logit * kPointsPerLogit) >> (2 * kWeightShift));
   };
   return {.value = std::clamp(points(0), -kMaxEval, kMaxEval),
@@ -153,10 +127,11 @@ Estimate NetworkEval::estimate(const Position& position) {
 
 void NetworkEval::score_moves(const Position& position, const MoveList& moves,
                               std::int32_t* scores) {
+  const Head& head = weights_->head(position.turn());
   const int context = move_context(position);
   alignas(64) std::array<std::int16_t, std::size_t{2} * kChannels> wide;
   apply<kHidden, 2 * kChannels>(
-      weights_->policy, weights_->policy_bias[context].data(), hidden(position).units.data(),
+      head.policy, head.policy_bias[context].data(), hidden(position).units.data(),
       {.shift = kPolicyShift, .low = -INT8_MAX, .high = INT8_MAX}, wide.data());
   const std::int16_t* const black = &wide[position.turn() == kBlack ? 0 : kChannels];
   const std::int16_t* const white = &wide[position.turn() == kBlack ? kChannels : 0];

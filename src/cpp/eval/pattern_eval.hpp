@@ -59,24 +59,28 @@ struct PatternModel {
     }
     return state;
   }
-  PYENGINE_INLINE void add(Delta& delta, State state) const {
+  PYENGINE_INLINE void add(Delta& delta, Cell /*cell*/, State state) const {
     delta[kBlack] += values[quad(state, kBlack)];
     delta[kWhite] += values[quad(state, kWhite)];
   }
-  PYENGINE_INLINE void remove(Delta& delta, State state) const {
+  PYENGINE_INLINE void remove(Delta& delta, Cell /*cell*/, State state) const {
     delta[kBlack] -= values[quad(state, kBlack)];
     delta[kWhite] -= values[quad(state, kWhite)];
   }
-  PYENGINE_INLINE Entry change(Delta& delta, State state, int direction, unsigned key) const {
+  PYENGINE_INLINE Entry change(Delta& delta, Cell cell, State state, int direction,
+                               unsigned key) const {
     const State next = with(state, direction, key);
-    remove(delta, state);
-    add(delta, next);
+    remove(delta, cell, state);
+    add(delta, cell, next);
     return next;
   }
   static void exchange(State& state, Entry& entry, int /*direction*/) { std::swap(state, entry); }
-  [[nodiscard]] static Sum total(const Sum& sum, const Delta& delta) {
-    return {sum[kBlack] + delta[kBlack], sum[kWhite] + delta[kWhite]};
+  [[nodiscard]] static Delta begin_root(Sum& /*sum*/) { return {}; }
+  [[nodiscard]] static Delta begin_move(const Sum& before, Cell /*move*/, Sum& /*sum*/) {
+    return before;
   }
+  static void finish_root(const Delta& delta, Sum& sum) { sum = delta; }
+  static void finish_move(const Delta& delta, Sum& sum) { sum = delta; }
 
  private:
   [[nodiscard]] PYENGINE_INLINE State with(State state, int direction, unsigned key) const {

@@ -19,6 +19,7 @@ class Payload {
     rest_.remove_prefix(sizeof array);
   }
 
+  [[nodiscard]] bool empty() const { return rest_.empty(); }
   void finish() const {
     if (!rest_.empty()) throw std::invalid_argument("too many weights");
   }

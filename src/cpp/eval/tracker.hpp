@@ -6,10 +6,11 @@
 //
 // A Model supplies:
 //   State, Entry   what a cell holds, and what one line of it holds
-//   Sum, Delta     the running total, and a change to it that stays in registers
-//   start(root, cell), add(delta, state), remove(delta, state)
-//   change(delta, state, direction, index) -> the new Entry of that line
-//   exchange(state, entry, direction), total(sum, delta)
+//   Sum, Delta     the running total, and the same while it changes, in registers
+//   begin_root(sum), start(root, cell), add(delta, cell, state), finish_root(delta, sum)
+//   begin_move(before, move, sum), remove(delta, cell, state), finish_move(delta, sum)
+//   change(delta, cell, state, direction, index) -> the new Entry of that line
+//   exchange(state, entry, direction)
 #pragma once
 
 #include <array>
@@ -36,12 +37,12 @@ class Tracker {
     if (variant != variant_) cells_.clear();
     variant_ = variant;
     neighbours_ = neighbour_steps(variant);
-    typename Model::Delta delta{};
+    typename Model::Delta delta = model.begin_root(steps_[0].sum);
     variant.for_each_cell([&](Cell cell) {
       cells_[cell] = model.start(position, cell);
-      model.add(delta, cells_[cell]);
+      model.add(delta, cell, cells_[cell]);
     });
-    steps_[0].sum = Model::total(Sum{}, delta);
+    model.finish_root(delta, steps_[0].sum);
     known_ = 0;
     applied_ = 0;
   }
@@ -118,15 +119,16 @@ class Tracker {
   template <int kReach>
   PYENGINE_INLINE void work_out_lines(const Surroundings& around, const Sum& before, Step& step) {
     const Model model = model_;
-    const State* const centre = &cells_[step.move];
-    typename Model::Delta delta{};
-    model.remove(delta, *centre);
+    const Cell move = step.move;
+    typename Model::Delta delta = model.begin_move(before, move, step.sum);
+    model.remove(delta, move, cells_[move]);
     step.changed = around.shapes.empty();
     for_each_neighbour<kReach>(step.changed, [&](int neighbour, int direction) {
-      step.entries[neighbour] = model.change(delta, centre[neighbours_[neighbour]], direction,
-                                             around.index<kReach>(neighbour));
+      const Cell cell = move + neighbours_[neighbour];
+      step.entries[neighbour] =
+          model.change(delta, cell, cells_[cell], direction, around.index<kReach>(neighbour));
     });
-    step.sum = Model::total(before, delta);
+    Model::finish_move(delta, step.sum);
   }
 
   CellArray<State> cells_;

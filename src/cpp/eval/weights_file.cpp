@@ -9,7 +9,7 @@
 namespace pyengine {
 namespace {
 
-constexpr std::uint16_t kWeightsVersion = 1;
+constexpr std::uint16_t kWeightsVersion = 2;
 
 struct WeightsHeader {
   std::array<char, 8> magic{'P', 'Y', 'E', 'N', 'G', 'I', 'N', 'E'};
@@ -21,6 +21,15 @@ struct WeightsHeader {
 static_assert(sizeof(WeightsHeader) == 20);
 
 [[noreturn]] void refuse_weights(const std::string& cause) { throw std::invalid_argument(cause); }
+
+template <typename Read>
+auto fitted(Read&& read) {
+  try {
+    return read();
+  } catch (const std::invalid_argument& error) {
+    refuse_weights(std::string("the weights do not fit this engine: ") + error.what());
+  }
+}
 
 }  // namespace
 
@@ -42,9 +51,9 @@ WeightsFile unwrap_weights(std::string_view bytes) {
     refuse_weights("the weights file is truncated, within its header");
   }
   bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&header), sizeof header));
-  if (header.version != kWeightsVersion) {
-    refuse_weights("weights format " + to_string(header.version) + " is unknown; this one reads " +
-                   to_string(kWeightsVersion));
+  if (header.version == 0 || header.version > kWeightsVersion) {
+    refuse_weights("weights format " + to_string(header.version) +
+                   " is unknown; this one reads up to " + to_string(kWeightsVersion));
   }
   if (header.kind != WeightsKind::kPatterns && header.kind != WeightsKind::kNetwork) {
     refuse_weights("unknown kind of weights (" + to_string(static_cast<int>(header.kind)) + ")");
@@ -57,17 +66,18 @@ WeightsFile unwrap_weights(std::string_view bytes) {
   if (crc32(bytes) != header.checksum) {
     refuse_weights("the weights file is damaged: its checksum does not match");
   }
-  return {.kind = header.kind, .payload = bytes};
+  if (header.kind == WeightsKind::kPatterns || header.version == kWeightsVersion) {
+    return {.kind = header.kind, .payload = std::string(bytes)};
+  }
+  return {.kind = header.kind, .payload = fitted([&] { return upgrade_network(bytes); })};
 }
 
 Weights parse_weights(std::string_view bytes) {
-  const auto [kind, payload] = unwrap_weights(bytes);
-  try {
-    if (kind == WeightsKind::kPatterns) return std::make_shared<PatternWeights>(payload);
-    return std::make_shared<NetworkWeights>(payload);
-  } catch (const std::invalid_argument& error) {
-    refuse_weights(std::string("the weights do not fit this engine: ") + error.what());
-  }
+  const WeightsFile file = unwrap_weights(bytes);
+  return fitted([&]() -> Weights {
+    if (file.kind == WeightsKind::kPatterns) return std::make_shared<PatternWeights>(file.payload);
+    return std::make_shared<NetworkWeights>(file.payload);
+  });
 }
 
 Weights load_weights(const std::string& path) {

@@ -2,7 +2,8 @@
 //
 // A file is a 20-byte little-endian header and a payload of integer arrays. The header holds the
 // magic bytes `PYENGINE`, the format's version (16 bits), the kind (16 bits), and the payload's
-// length and CRC-32 (32 bits each).
+// length and CRC-32 (32 bits each). Format 2 added the network's windows, and left the tables as
+// they were.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +13,7 @@
 #include <string_view>
 #include <variant>
 
-#include "eval/network.hpp"
+#include "eval/network_weights.hpp"
 #include "eval/pattern_eval.hpp"
 
 namespace pyengine {
@@ -24,7 +25,7 @@ constexpr std::size_t kLargestWeightsFile = (std::size_t{4} << 20) + 20;
 
 struct WeightsFile {
   WeightsKind kind;
-  std::string_view payload;
+  std::string payload;
 };
 
 using Weights = std::variant<std::shared_ptr<PatternWeights>, std::shared_ptr<NetworkWeights>>;
@@ -34,7 +35,7 @@ using Weights = std::variant<std::shared_ptr<PatternWeights>, std::shared_ptr<Ne
 
 // The rest throw std::invalid_argument, with the cause, for anything but a sound weights file.
 
-// Checks the header. The payload is a view of `bytes`.
+// Checks the header. The payload comes in today's format, whatever the file's.
 [[nodiscard]] WeightsFile unwrap_weights(std::string_view bytes);
 [[nodiscard]] Weights parse_weights(std::string_view bytes);
 [[nodiscard]] Weights load_weights(const std::string& path);

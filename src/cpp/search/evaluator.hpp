@@ -16,7 +16,7 @@ class Evaluator {
     uses_network_ = settings.uses_network(position.variant());
     caution_ = settings.defence - Settings::kEvenStyle;
     root_side_ = position.turn();
-    if (uses_network_) network_.reset(position, *settings.network);
+    if (uses_network_) network_.reset(position, *settings.network(position.variant()));
     if (!uses_network_ || caution_ != 0) patterns_.reset(position, *settings.patterns);
   }
 

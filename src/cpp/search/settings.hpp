@@ -1,6 +1,7 @@
 // What a search is set up with. Constant, and shared by its threads.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
@@ -23,12 +24,16 @@ struct Settings {
   Evaluation evaluation = Evaluation::kAuto;
   Tunables tunables;
   std::shared_ptr<const PatternWeights> patterns;
-  std::shared_ptr<const NetworkWeights> network;
+  std::array<std::shared_ptr<const NetworkWeights>, 3> networks;  // by Rule
 
   [[nodiscard]] Crop crop() const { return {.margin = crop_margin, .rays = tunables.crop_rays}; }
 
+  [[nodiscard]] const NetworkWeights* network(const Variant& variant) const {
+    return networks[static_cast<int>(variant.rule())].get();
+  }
   [[nodiscard]] bool uses_network(const Variant& variant) const {
-    return network && evaluation != Evaluation::kPatterns && NetworkEval::covers(variant);
+    return network(variant) != nullptr && evaluation != Evaluation::kPatterns &&
+           NetworkEval::covers(variant);
   }
 
   // Throws std::invalid_argument if the evaluation that is asked for cannot play this game.

@@ -25,7 +25,7 @@ SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& setti
       clock_(limits, board_.empty_cells()),
       proof_bytes_(proof_bytes) {
   settings_.patterns = settings.patterns;
-  settings_.network = settings.evaluation == Evaluation::kPatterns ? nullptr : settings.network;
+  if (settings.evaluation != Evaluation::kPatterns) settings_.networks = settings.networks;
 }
 
 Searcher& SolveTask::searcher() const { return workspace_->searcher(0); }

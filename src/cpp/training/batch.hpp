@@ -7,7 +7,6 @@
 #include <span>
 #include <vector>
 
-#include "eval/network.hpp"
 #include "eval/pattern_eval.hpp"
 #include "training/samples.hpp"
 
@@ -53,31 +52,6 @@ class PatternBatch : public Batch {
   void values_gradient(std::span<const float> by_sum, Table& gradient) const;
   MoveLoss moves(std::span<const Table> tables, std::span<const NearFloats> near,
                  std::span<Table> gradient, std::span<NearFloats> near_gradient) const;
-};
-
-// Call pools(), moves() and rows_gradient() in that order.
-class NetworkBatch : public Batch {
- public:
-  // The mover's and the waiter's channels, interleaved as in a Row.
-  using Channels = std::array<float, std::size_t{2} * kChannels>;
-
-  using Batch::Batch;
-
-  // `rows` holds kShapes times kChannels bytes.
-  void pools(const std::int8_t* rows, std::span<Channels> sums);
-  // A move's score is its cell's channels times the sample's `weights`.
-  MoveLoss moves(std::span<const Channels> weights, std::span<const NearFloats> near,
-                 std::span<Channels> gradient, std::span<NearFloats> near_gradient);
-  // Of both losses, by interleaved row. `weights` is that of moves(), times its loss's share.
-  void rows_gradient(std::span<const Channels> by_pool, std::span<const Channels> weights,
-                     std::span<Channels> gradient) const;
-
- private:
-  using Bytes = std::array<std::int8_t, std::size_t{2} * kChannels>;
-  [[nodiscard]] Bytes activation(const SampleCell& cell) const;
-
-  std::vector<Row> rows_;
-  std::vector<float> by_score_;  // the gradient for each move of each sample
 };
 
 }  // namespace pyengine

@@ -4,7 +4,6 @@
 #include <stdexcept>
 
 #include "board/tactics.hpp"
-#include "eval/network_lines.hpp"
 #include "eval/pattern_eval.hpp"
 
 namespace pyengine {
@@ -46,6 +45,9 @@ void Samples::add_game(Board board, std::span<const Lesson> lessons) {
 void Samples::add_position(const Lesson& lesson) {
   Position& position = *position_;
   Sample sample{.first = static_cast<std::uint32_t>(cells_.size()),
+                .width = position.variant().width(),
+                .height = position.variant().height(),
+                .mover = position.turn(),
                 .value_context = value_context(position),
                 .move_context = move_context(position),
                 .target = lesson.target};
@@ -76,12 +78,12 @@ SampleCell Samples::describe(Cell cell) const {
   const Color us = position.turn();
   const Windows windows = position.lines().windows(cell);
   SampleCell described{.features = {},
-                       .near = {near_index(position, cell, 0), near_index(position, cell, 1)}};
+                       .near = {near_index(position, cell, 0), near_index(position, cell, 1)},
+                       .x = static_cast<std::uint8_t>(position.variant().x(cell)),
+                       .y = static_cast<std::uint8_t>(position.variant().y(cell))};
   if (for_network_) {
-    const NetworkLines& lines = NetworkLines::shared();
     for (int direction = 0; direction < kDirections; ++direction) {
-      const Shape row = shape_of(windows[direction]);
-      described.features[direction] = us == kBlack ? row : lines.swapped[row];
+      described.features[direction] = shape_of(windows[direction]);
     }
     return described;
   }

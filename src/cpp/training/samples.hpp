@@ -12,11 +12,13 @@
 namespace pyengine {
 
 struct SampleCell {
-  // With the mover as Black. For the network: the rows of the cell's four lines. For the pattern
-  // tables: the mover's code and the waiter's.
+  // For the network: the shapes of the cell's four lines. For the pattern tables: the mover's code
+  // and the waiter's.
   std::array<std::uint16_t, kDirections> features;
   // For the last two stones: an index into one context of NearWeights, or kNotNear.
   std::array<std::uint8_t, 2> near;
+  std::uint8_t x;
+  std::uint8_t y;
 
   static constexpr std::uint8_t kNotNear = 255;
 };
@@ -25,6 +27,9 @@ struct Sample {
   std::uint32_t first = 0;  // of its cells
   int cells = 0;
   int moves = 0;  // the first cells are the moves to choose from, the best one first; or none
+  int width = 0;
+  int height = 0;
+  int mover = kBlack;
   int value_context = 0;
   int move_context = 0;
   float target = 0;  // the mover's expected share of the points

@@ -16,6 +16,12 @@ if TYPE_CHECKING:
     Weights = core.PatternWeights | core.NetworkWeights
 
 SHIPPED = Path(__file__).parents[1] / "data"
+NETWORKS = {
+    "freestyle": "network.weights",
+    "standard": "network.weights",
+    "renju": "network.weights",
+}
+"""The shipped network of each rule, in the order of `Rule`."""
 
 _Read = TypeVar("_Read")
 
@@ -56,5 +62,5 @@ def shipped_patterns() -> core.PatternWeights:
 
 
 @functools.cache
-def shipped_network() -> core.NetworkWeights:
-    return cast("core.NetworkWeights", load_weights(SHIPPED / "network.weights"))
+def shipped_network(name: str) -> core.NetworkWeights:
+    return cast("core.NetworkWeights", load_weights(SHIPPED / name))

@@ -15,7 +15,7 @@ from pyengine._util.atomic import open_atomic
 from pyengine._util.checks import shown
 from pyengine._util.progress import progress_bar
 from pyengine.cli import lab_options, options
-from pyengine.lab.openings import JUDGE_HASH_MB, Recipe, generate_openings
+from pyengine.lab.openings import DEEP_NODES, JUDGE_HASH_MB, Recipe, generate_openings
 from pyengine.players.entrants import EngineEntrant
 
 
@@ -29,7 +29,7 @@ def command(
     ] = f"{Recipe.fewest}-{Recipe.most}",
     nodes: Annotated[
         int, typer.Option(metavar="N", help="Nodes of the search that judges the balance.")
-    ] = Recipe.nodes,
+    ] = DEEP_NODES,
     margin: Annotated[
         float, typer.Option(metavar="X", help="How far from 0.5 the chance of winning may be.")
     ] = Recipe.margin,
@@ -42,7 +42,7 @@ def command(
     workers: lab_options.Workers = None,
     scheduler: lab_options.Scheduler = None,
 ) -> None:
-    """Generate balanced openings for matches and tuning, one to a line."""
+    """Generate level openings for matches and tuning, one to a line."""
     if not (span := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?", stones)):
         raise pe.InvalidValueError(f"--stones must be like 5 or 3-8, not {shown(stones)}")
     empty = pe.Board(**options.variant(size, connect, rule))

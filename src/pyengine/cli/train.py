@@ -19,7 +19,10 @@ def command(
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The weights file to write.")],
     start: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A network to go on from.")
+        str | None,
+        typer.Option(
+            metavar="FILE|RULE", help="A network to go on from, or a rule for its shipped one."
+        ),
     ] = None,
     patterns: Annotated[
         bool, typer.Option("--patterns", help="Fit the pattern tables, and not the network.")
@@ -33,13 +36,15 @@ def command(
     threads: Annotated[int, typer.Option(metavar="N", help="PyTorch's threads.")] = 1,
     seed: lab_options.Seed = 0,
 ) -> None:
-    """Train weights on self-play games. Then let `pyengine match` judge them."""
+    """Train weights on self-play games. The same command resumes a killed run."""
     optional("torch", "train").set_num_threads(whole("--threads", threads, 1, 256))
     from pyengine.lab.training import Training
 
     training = Training(patterns, epochs, batch, rate, foresight, seed, start)
+    checkpoint = out.with_name(f"{out.name}.checkpoint")
     with open_atomic(out) as file:
-        for progress in training.run(runs):
+        for progress in training.run(runs, checkpoint):
             print(progress, flush=True)
         file.write(progress.model.export())
+    checkpoint.unlink(missing_ok=True)
     print(f"The weights are in {out}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyengine._native import core
-from pyengine._native.weights import shipped_network, shipped_patterns
+from pyengine._native.weights import NETWORKS, shipped_network, shipped_patterns
 from pyengine.engine.params import Params
 
 if TYPE_CHECKING:
@@ -13,15 +13,15 @@ if TYPE_CHECKING:
 
 
 def native_settings(params: Params, own: Weights | None = None) -> core.Settings:
-    """`own` replaces the shipped weights of its kind, and own
-    pattern tables are used unless the parameters ask for the network."""
+    """`own` replaces the shipped weights of its kind, under every rule. Own pattern tables are
+    used unless the parameters ask for the network."""
     evaluation = params.evaluation
     if isinstance(own, core.PatternWeights) and evaluation == "auto":
         evaluation = "patterns"
     patterns = own if isinstance(own, core.PatternWeights) else shipped_patterns()
-    network = own if isinstance(own, core.NetworkWeights) else None
-    if network is None and evaluation != "patterns":
-        network = shipped_network()
+    networks = [own if isinstance(own, core.NetworkWeights) else None] * len(NETWORKS)
+    if networks[0] is None and evaluation != "patterns":
+        networks = [shipped_network(name) for name in NETWORKS.values()]
     return core.Settings(
         params.crop_margin or 32,
         params.selective,
@@ -29,5 +29,5 @@ def native_settings(params: Params, own: Weights | None = None) -> core.Settings
         evaluation,
         dict(params.tuning),
         patterns,
-        network,
+        networks,
     )

@@ -13,7 +13,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 import filelock
 
@@ -23,6 +23,8 @@ from pyengine._util.checks import shown
 from pyengine.errors import FormatError, InvalidValueError
 
 VERSION = 1
+"""Of the summary, and of the state unless its kind has a later one."""
+_LATER_VERSIONS = {"self-play": 2}
 STATE, SUMMARY = "state.jsonl", "summary.json"
 _LOCK = ".lock"
 RUNS = Path("runs")
@@ -42,6 +44,8 @@ class Journal:
         self, kind: str, settings: Mapping[str, Any], folder: str | os.PathLike[str] | None
     ) -> None:
         self._kind = kind
+        self.version = _LATER_VERSIONS.get(kind, VERSION)
+        """Of this file. A resumed run keeps the version that it began with."""
         self._settings = json.loads(json.dumps(settings))
         self.folder = _default_folder(kind, self._settings) if folder is None else Path(folder)
         self._path = self.folder / STATE
@@ -57,10 +61,12 @@ class Journal:
     def entries(self, read: Callable[[dict[str, Any]], _Entry]) -> Iterator[_Entry]:
         """The work of earlier runs, each through `read`. Take all of it before adding any."""
         self._file.seek(0)
-        yield from _entries(self._file, self._path, self._kind, read, self._check_settings)
+        for _, entry in _entries(self._file, self._path, self._kind, read, self._check_header):
+            yield entry
         self._file.truncate()
 
-    def _check_settings(self, settings: dict[str, Any]) -> None:
+    def _check_header(self, version: int, settings: dict[str, Any]) -> None:
+        self.version = version
         if difference := _difference(settings, self._settings):
             raise InvalidValueError(
                 f"{self.folder} holds a run with other settings ({difference}):"
@@ -71,7 +77,7 @@ class Journal:
         lines = [entry]
         if not self._file.seek(0, os.SEEK_END):
             name = f"pyengine {self._kind}"
-            lines.insert(0, {"format": name, "version": VERSION, "settings": self._settings})
+            lines.insert(0, {"format": name, "version": self.version, "settings": self._settings})
         text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
         self._file.write(text.encode())
         self._file.flush()
@@ -98,13 +104,26 @@ class Journal:
                     folder.rmdir()
 
 
+class Place(NamedTuple):
+    """Where an entry is. Lines are only ever added, so this holds while the run goes on."""
+
+    path: Path
+    line: int
+    offset: int
+
+    def read(self, read: Callable[[dict[str, Any]], _Entry]) -> _Entry:
+        with self.path.open("rb") as file:
+            file.seek(self.offset)
+            return _parsed(self, file.readline(_LONGEST_LINE), read)
+
+
 def read_journal(
     kind: str, folder: str | os.PathLike[str], read: Callable[[dict[str, Any]], _Entry]
-) -> Iterator[_Entry]:
+) -> Iterator[tuple[Place, _Entry]]:
     """The work of a run so far, each through `read`. The run may be going on."""
     path = Path(folder) / STATE
     with path.open("rb") as file:
-        yield from _entries(file, path, kind, read, lambda settings: None)
+        yield from _entries(file, path, kind, read, lambda version, settings: None)
 
 
 def _entries(
@@ -112,8 +131,8 @@ def _entries(
     path: Path,
     kind: str,
     read: Callable[[dict[str, Any]], _Entry],
-    check_settings: Callable[[dict[str, Any]], None],
-) -> Iterator[_Entry]:
+    check_header: Callable[[int, dict[str, Any]], None],
+) -> Iterator[tuple[Place, _Entry]]:
     """Leaves the file at the end of its last whole line."""
     for number in itertools.count(1):
         start = file.tell()
@@ -123,19 +142,23 @@ def _entries(
             file.seek(start)
             return
         if number == 1:
-            check_settings(_settings(line, path, kind))
+            check_header(*_header(line, path, kind))
         elif line.strip():
-            try:
-                entry = read(json.loads(line))
-            except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
-                raise FormatError(
-                    f"{path}, line {number}: a damaged entry ({error}):"
-                    " delete the line, and its work will be done again"
-                ) from None
-            yield entry
+            place = Place(path, number, start)
+            yield place, _parsed(place, line, read)
 
 
-def _settings(line: bytes, path: Path, kind: str) -> dict[str, Any]:
+def _parsed(place: Place, line: bytes, read: Callable[[dict[str, Any]], _Entry]) -> _Entry:
+    try:
+        return read(json.loads(line))
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+        raise FormatError(
+            f"{place.path}, line {place.line}: a damaged entry ({error}):"
+            " delete the line, and its work will be done again"
+        ) from None
+
+
+def _header(line: bytes, path: Path, kind: str) -> tuple[int, dict[str, Any]]:
     try:
         header = json.loads(line)
         name, version, settings = header["format"], header["version"], dict(header["settings"])
@@ -143,9 +166,9 @@ def _settings(line: bytes, path: Path, kind: str) -> dict[str, Any]:
         name = None
     if name != f"pyengine {kind}":
         raise FormatError(f"{path} is not the state of a pyengine {kind}")
-    if version != VERSION:
+    if version not in range(1, _LATER_VERSIONS.get(kind, VERSION) + 1):
         raise FormatError(f"{path} is from a newer pyengine (format {shown(version)})")
-    return settings
+    return version, settings
 
 
 def _difference(saved: Any, given: Any, path: str = "") -> str | None:

@@ -19,9 +19,13 @@ from pyengine.lab.workers import run_jobs
 from pyengine.players.entrants import EngineEntrant
 
 JUDGE_HASH_MB = 4
+DEEP_NODES = 400_000
+"""A judge for openings that must stay level in real games. Many that a short search finds even are
+already lost, and such a pair of games ends 1-1 whoever plays."""
 _JUDGE_SEAT = 2  # beside the two players of a game
 _CLUSTERS = 200  # to try, for one opening
-_GLANCE = 16  # a first search with this many times fewer nodes turns most clusters away
+_GLANCE = 16  # a search with this many times fewer nodes comes first, and turns most clusters away
+_LONG_GLANCE = 5_000  # nodes from which that search has one before it in turn
 _EDGE_SHARE = 0.25
 _PATIENCE = 100  # recipes in a row that give nothing new
 
@@ -113,14 +117,22 @@ def _most_even(recipe: Recipe) -> tuple[Board, float]:
         board = _cluster(recipe.empty, stones, by_edge, rng)
         if board.is_game_over():
             continue
-        bias = _bias(engine, board, max(1, recipe.nodes // _GLANCE))
-        if bias <= 2 * recipe.margin:
-            bias = _bias(engine, board, recipe.nodes)
+        for nodes, slack in _stages(recipe.nodes):
+            if (bias := _bias(engine, board, nodes)) > slack * recipe.margin:
+                break
         if bias < least:
             best, least = board, bias
         if bias <= recipe.margin:
             break
     return best, least
+
+
+def _stages(nodes: int) -> list[tuple[int, float]]:
+    """The searches that an opening must pass, and how many margins it may be off in each."""
+    glance = max(1, nodes // _GLANCE)
+    if glance < _LONG_GLANCE:
+        return [(glance, 2), (nodes, 1)]
+    return [(glance // _GLANCE, 2), (glance, 1), (nodes, 1)]
 
 
 def _bias(engine: Engine, board: Board, nodes: int) -> float:

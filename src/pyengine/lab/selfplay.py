@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import math
 import os
 import random
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from pyengine._util.checks import whole
 from pyengine._util.progress import progress_bar
-from pyengine.board import Board, Move, Rule, as_rule
-from pyengine.engine import MATE, Engine, Limit
-from pyengine.lab.journal import Journal, read_journal
+from pyengine.board import Board, Move, Rule
+from pyengine.engine import Engine, Limit
+from pyengine.lab.journal import Journal
 from pyengine.lab.openings import Recipe, some_opening
 from pyengine.lab.referee import seed_for
+from pyengine.lab.selfplay_store import KIND, Record, entry_of, read_records, records_in
 from pyengine.lab.workers import run_jobs
 from pyengine.players.entrants import EngineEntrant
 
-KIND = "self-play"
+__all__ = ["HASH_MB", "Record", "SelfPlay", "read_records"]
+
 HASH_MB = 2
 BATCH = 25  # games in one job
 _COMMON_SIZES = (18, 18, 18, 18, 15, 15, 20, 20)
@@ -32,38 +31,6 @@ _STRAY_CHANCE = 0.06
 _STRAY_LEVELS = (2, 3, 4, 5)
 _DECIDED_PLIES = 5  # the core sees a win this near without a search
 _LONGEST_GAME = 120
-
-
-@dataclass(frozen=True)
-class Record:
-    """One game. Points are board indices, and scores are for the side to move."""
-
-    width: int
-    height: int
-    rule: Rule
-    opening: list[int]
-    played: list[int]
-    best: list[int]
-    """The search's choice at each move. Where another was played, the game strayed on purpose."""
-    scores: list[int]
-
-    @staticmethod
-    def from_json(fields: dict[str, Any]) -> Record:
-        record = Record(**{**fields, "rule": as_rule(fields["rule"])})
-        if not len(record.played) == len(record.best) == len(record.scores):
-            raise ValueError("a game's lists differ in length")
-        lists = (record.opening, record.played, record.best, record.scores)
-        if any(type(n) is not int or abs(n) > MATE for numbers in lists for n in numbers):
-            raise ValueError("a move or a score is out of range")
-        record.board()
-        return record
-
-    def board(self) -> Board:
-        """The position after the opening."""
-        board = Board(size=(self.width, self.height), rule=self.rule)
-        for index in self.opening:
-            board.push(board.move_at(index))
-        return board
 
 
 @dataclass(frozen=True)
@@ -95,16 +62,18 @@ class SelfPlay:
         batches = math.ceil(whole("games", games, 1) / BATCH)
         settings = {**vars(self), "engine": self.engine.settings()}
         with Journal(KIND, settings, folder) as journal:
-            done = dict(journal.entries(lambda entry: (entry["batch"], _positions(entry))))
+            done = dict(
+                journal.entries(lambda entry: (entry["batch"], _positions(records_in(entry))))
+            )
             jobs = ((self, n) for n in range(batches) if n not in done)
             total = sum(done.values())
             with (
                 progress_bar("Self-play", batches * BATCH, len(done) * BATCH) as advance,
                 contextlib.closing(run_jobs(_play_batch, jobs, workers, scheduler)) as results,
             ):
-                for _, entry in results:
-                    journal.add(entry)
-                    total += _positions(entry)
+                for (_, number), records in results:
+                    journal.add(entry_of(number, records, journal.version))
+                    total += _positions(records)
                     advance(BATCH, f"{total:,} positions")
             journal.summarise({"positions": total}, finished=True)
             return journal.folder, total
@@ -130,15 +99,6 @@ class SelfPlay:
         return record
 
 
-def read_records(folder: str | os.PathLike[str]) -> Iterator[Record]:
-    """The games of a run, which may still be going on, in the order of their numbers."""
-    batches = read_journal(
-        KIND, folder, lambda entry: (int(entry["batch"]), [*map(Record.from_json, entry["games"])])
-    )
-    for _, records in sorted(dict(batches).items()):
-        yield from records
-
-
 def _stray(engine: Engine, board: Board, limit: Limit, rng: random.Random) -> Move:
     """A weak player's move: the search meets such positions far more often than good games do."""
     level, engine.level = engine.level, rng.choice(_STRAY_LEVELS)
@@ -154,11 +114,10 @@ def _some_size(rng: random.Random) -> int | tuple[int, int]:
     return side, rng.choice((side, rng.randint(5, 32)))
 
 
-def _play_batch(job: tuple[SelfPlay, int]) -> dict[str, Any]:
+def _play_batch(job: tuple[SelfPlay, int]) -> list[Record]:
     run, batch = job
-    games = (run.game(batch * BATCH + n) for n in range(BATCH))
-    return {"batch": batch, "games": [dataclasses.asdict(game) for game in games]}
+    return [run.game(batch * BATCH + n) for n in range(BATCH)]
 
 
-def _positions(entry: dict[str, Any]) -> int:
-    return sum(len(game["scores"]) for game in entry["games"])
+def _positions(records: list[Record]) -> int:
+    return sum(len(record.scores) for record in records)

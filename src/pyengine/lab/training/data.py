@@ -3,33 +3,49 @@
 from __future__ import annotations
 
 import os
-import zlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from pyengine._native import core
 from pyengine.board import Rule
 from pyengine.engine import Score
 from pyengine.errors import InvalidValueError
-from pyengine.lab.selfplay import Record, read_records
+from pyengine.lab.journal import Place
+from pyengine.lab.selfplay_store import Record, batch_places, records_in
 
 _HELD_OUT_ONE_IN = 40
+_MOST_HELD_OUT = 120  # batches, whose samples stay in memory
 _CERTAIN = 0.999  # a proven result: short of 1, so that values stay finite
 _NO_MOVE = -1
 
 
-@dataclass(frozen=True, slots=True)
-class Lesson:
-    """One game, packed small."""
+class Shelf(NamedTuple):
+    """Where the batches of games are. The games themselves stay on disk."""
 
-    variant: tuple[int, int, int, Rule]
-    opening: list[int]
-    moves: NDArray[np.int16]
-    """Two rows: the moves played, and those to learn."""
-    targets: NDArray[np.float32]
+    taught: list[Place]
+    held_out: list[Place]
+    counts: list[int]
+    """How many batches of each run these are."""
+    has_renju: bool
+
+
+def find_games(runs: Iterable[tuple[str | os.PathLike[str], int | None]]) -> Shelf:
+    """The batches of each folder: all of them, or as many as were the first to be written."""
+    taught: list[Place] = []
+    held_out: list[Place] = []
+    counts, rules = [], set()
+    for folder, most in runs:
+        places = batch_places(folder)
+        kept = set(sorted(places.values())[:most])
+        counts.append(len(kept))
+        for number, place in places.items():
+            if place in kept:
+                (taught if number % _HELD_OUT_ONE_IN else held_out).append(place)
+        rules |= {record.rule for place in sorted(kept)[:1] for record in place.read(records_in)}
+    if not taught or not held_out:
+        raise InvalidValueError("there are too few games to train on and hold some out: 50 will do")
+    step = -(-len(held_out) // _MOST_HELD_OUT)
+    return Shelf(taught, held_out[::step], counts, Rule.RENJU in rules)
 
 
 def value_targets(record: Record, foresight: float) -> list[float]:
@@ -47,44 +63,12 @@ def value_targets(record: Record, foresight: float) -> list[float]:
     return targets[::-1]
 
 
-def load_lessons(
-    folders: Iterable[str | os.PathLike[str]], foresight: float
-) -> tuple[list[Lesson], list[Lesson]]:
-    """The games to train on, and those held out. A game's moves decide which it is."""
-    taught: list[Lesson] = []
-    held_out: list[Lesson] = []
-    for folder in folders:
-        for record in read_records(folder):
-            lesson = _lesson(record, foresight)
-            aside = zlib.crc32(lesson.moves.tobytes()) % _HELD_OUT_ONE_IN == 0
-            (held_out if aside else taught).append(lesson)
-    if not taught or not held_out:
-        count = len(taught) + len(held_out)
-        raise InvalidValueError(f"{count} games are too few to train on and hold some out")
-    return taught, held_out
-
-
-def make_samples(lessons: Sequence[Lesson], for_network: bool) -> core.Samples:
+def make_samples(places: Iterable[Place], foresight: float, for_network: bool) -> core.Samples:
     samples = core.Samples(for_network)
-    for lesson in lessons:
-        width = lesson.variant[0]
-        board = core.Board(*lesson.variant, [], [], False)
-        for index in lesson.opening:
-            board.push(index % width, index // width)
-        played, best = lesson.moves.tolist()
-        samples.add_game(board, played, best, lesson.targets.tolist())
+    lost = Score.mate(-1000).value  # in a lost position every move is as bad
+    for place in places:
+        for game in place.read(records_in):
+            moves = zip(game.best, game.scores, strict=True)
+            best = [_NO_MOVE if value <= lost else move for move, value in moves]
+            samples.add_game(game.board()._core, game.played, best, value_targets(game, foresight))
     return samples
-
-
-def _lesson(record: Record, foresight: float) -> Lesson:
-    # In a lost position every move is as bad.
-    best = [
-        _NO_MOVE if (Score(value).mate_plies or 0) < 0 else move
-        for move, value in zip(record.best, record.scores, strict=True)
-    ]
-    return Lesson(
-        (record.width, record.height, 5, record.rule),
-        record.opening,
-        np.array([record.played, best], np.int16),
-        np.array(value_targets(record, foresight), np.float32),
-    )

@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import math
 import os
+import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from pyengine._native import core
+from pyengine._native.weights import NETWORKS, SHIPPED, read_payload
 from pyengine._util.checks import finite, whole
 from pyengine._util.progress import progress_bar
 from pyengine.errors import InvalidValueError
-from pyengine.lab.training.data import Lesson, load_lessons, make_samples
+from pyengine.lab.journal import Place
+from pyengine.lab.training import checkpoint
+from pyengine.lab.training.data import find_games, make_samples
 from pyengine.lab.training.model import Losses, Model
 from pyengine.lab.training.network import Network
 from pyengine.lab.training.tables import Tables
 
-_CHUNK = 6_000  # games laid out and shuffled together: about 300 MB
+_CHUNK = 200  # batches of games that are laid out and shuffled together: about 300 MB
 _WARM_UP = 0.02
 _DECAY, _REST_DECAY = 0.01, 0.3
+_ROWS_PACE = 0.25  # a trained table of lines has seen more games than the run at hand will show it
 
 
 @dataclass(frozen=True)
@@ -51,7 +57,8 @@ class Training:
     """The lambda of `value_targets`: 0 learns the search's scores, and 1 the games' results."""
     seed: int = 0
     start: str | os.PathLike[str] | None = None
-    """A network to go on from. Without one, training starts from random weights."""
+    """A network to go on from: a file, or a rule's name for the one that is shipped for it. Without
+    one, training starts from random weights."""
 
     def __post_init__(self) -> None:
         whole("epochs", self.epochs, 1)
@@ -64,53 +71,101 @@ class Training:
         if self.start is not None and self.patterns:
             raise InvalidValueError("only the network can start from a file, not the tables")
 
-    def run(self, folders: Sequence[str | os.PathLike[str]]) -> Iterator[Progress]:
-        """Train on the games of self-play runs, epoch by epoch."""
+    def run(
+        self,
+        folders: Sequence[str | os.PathLike[str]],
+        checkpoint_file: str | os.PathLike[str] | None = None,
+    ) -> Iterator[Progress]:
+        """Train on the games of self-play runs, epoch by epoch.
+
+        With a `checkpoint_file`, the same call goes on where a killed one stopped, and ends with
+        the same weights, even if the runs have grown since. Delete the file once they are saved.
+        """
+        path = None if checkpoint_file is None else Path(checkpoint_file)
+        settings = self._settings(folders)
+        saved = {} if path is None else checkpoint.load(path, settings)
+        shelf = find_games(zip(folders, saved.get("counts", [None] * len(folders)), strict=True))
         with torch.random.fork_rng():
             torch.manual_seed(self.seed)
-            model = Tables() if self.patterns else Network(self.start)
-        taught, held_out = load_lessons(folders, self.foresight)
-        checks = make_samples(held_out, not self.patterns)
-        optimiser = _optimiser(model)
-        rng = np.random.default_rng(self.seed)
-        total = self.epochs * len(taught)
-        done = 0.0
+            model = Tables() if self.patterns else Network(self._start_file(), shelf.has_renju)
+        optimiser = self._optimiser(model)
+        if saved:
+            model.load_state_dict(saved["model"])
+            optimiser.load_state_dict(saved["optimiser"])
+        checks = make_samples(shelf.held_out, self.foresight, not self.patterns)
+        chunks = math.ceil(len(shelf.taught) / _CHUNK)
+        done, losses = saved.get("chunks", 0), Losses(*saved.get("losses", ()))
 
-        with progress_bar("Training, games", total) as advance:
-            for epoch in range(1, self.epochs + 1):
-                losses = Losses()
-                for games, samples in self._chunks(taught, rng):
-                    for indices in self._batches(rng.permutation(len(samples))):
-                        done += games * len(indices) / len(samples)
-                        for group in optimiser.param_groups:
-                            group["lr"] = self.rate * _schedule(done / total)
-                        optimiser.zero_grad()
-                        losses += model.step(samples, indices, learn=True)
-                        optimiser.step()
-                        model.constrain()
-                    advance(games, str(losses))
+        with progress_bar("Training", self.epochs * chunks, done) as advance:
+            for epoch in range(max(0, done - 1) // chunks, self.epochs):
+                order = np.random.default_rng([self.seed, epoch]).permutation(len(shelf.taught))
+                for part in np.array_split(order, chunks)[done - epoch * chunks :]:
+                    places = [shelf.taught[i] for i in part]
+                    losses += self._learn(model, optimiser, places, done, self.epochs * chunks)
+                    done += 1
+                    if path is not None:
+                        state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
+                        place = {"counts": shelf.counts, "chunks": done, "losses": astuple(losses)}
+                        checkpoint.save(path, settings, state | place)
+                    advance(1, str(losses))
                 with torch.no_grad():
                     batches = self._batches(np.arange(len(checks)))
                     checked = sum((model.step(checks, i, learn=False) for i in batches), Losses())
-                yield Progress(epoch, losses, checked, model)
+                yield Progress(epoch + 1, losses, checked, model)
+                losses = Losses()
 
-    def _chunks(
-        self, lessons: list[Lesson], rng: np.random.Generator
-    ) -> Iterator[tuple[int, core.Samples]]:
-        order = rng.permutation(len(lessons))
-        for part in np.array_split(order, math.ceil(len(order) / _CHUNK)):
-            yield len(part), make_samples([lessons[i] for i in part], not self.patterns)
+    def _learn(
+        self,
+        model: Model,
+        optimiser: torch.optim.Optimizer,
+        places: list[Place],
+        chunk: int,
+        chunks: int,
+    ) -> Losses:
+        samples = make_samples(places, self.foresight, not self.patterns)
+        rng = np.random.default_rng([self.seed, chunks, chunk])
+        batches, losses = self._batches(rng.permutation(len(samples))), Losses()
+        for number, indices in enumerate(batches):
+            rate = self.rate * _schedule((chunk + (number + 0.5) / len(batches)) / chunks)
+            for group in optimiser.param_groups:
+                group["lr"] = rate * group["pace"]
+            optimiser.zero_grad()
+            losses += model.step(samples, indices, learn=True, seed=int(rng.integers(1, 2**62)))
+            optimiser.step()
+            model.constrain()
+        return losses
+
+    def _start_file(self) -> Path | None:
+        if self.start is None:
+            return None
+        shipped = isinstance(self.start, str) and self.start in NETWORKS
+        if shipped and not Path(self.start).is_file():
+            return SHIPPED / NETWORKS[str(self.start)]
+        return Path(self.start)
+
+    def _settings(self, folders: Sequence[str | os.PathLike[str]]) -> dict[str, Any]:
+        """What a resumed run must share with the first."""
+        start = self._start_file()
+        digest = None if start is None else f"{zlib.crc32(read_payload(start)[1]):08x}"
+        return {
+            **vars(self),
+            "start": digest,
+            "runs": [Path(run).resolve().name for run in folders],
+        }
 
     def _batches(self, order: NDArray[np.int64]) -> list[NDArray[np.int64]]:
         return np.array_split(order, math.ceil(len(order) / self.batch)) if len(order) else []
 
-
-def _optimiser(model: Model) -> torch.optim.Optimizer:
-    groups = [
-        {"params": [parameter], "weight_decay": _REST_DECAY if name.endswith("rest") else _DECAY}
-        for name, parameter in model.named_parameters()
-    ]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+    def _optimiser(self, model: Model) -> torch.optim.Optimizer:
+        groups = [
+            {
+                "params": [parameter],
+                "weight_decay": _REST_DECAY if name.endswith("rest") else _DECAY,
+                "pace": _ROWS_PACE if self.start is not None and name.startswith("rows.") else 1,
+            }
+            for name, parameter in model.named_parameters()
+        ]
+        return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
 
 
 def _schedule(progress: float) -> float:

@@ -58,8 +58,11 @@ class Model(nn.Module, ABC):
         return self.near_halves + self.near_halves.transpose(2, 3)
 
     @abstractmethod
-    def step(self, samples: core.Samples, indices: NDArray[np.int64], learn: bool) -> Losses:
-        """The losses of a batch. With `learn`, their gradients go to the parameters."""
+    def step(
+        self, samples: core.Samples, indices: NDArray[np.int64], learn: bool, seed: int = 0
+    ) -> Losses:
+        """The losses of a batch. With `learn`, their gradients go to the parameters. A `seed` other
+        than zero may vary the samples a little."""
 
     def constrain(self) -> None:
         """Bring the parameters back to what the file can hold."""

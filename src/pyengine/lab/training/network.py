@@ -14,107 +14,54 @@ from pyengine._native import core
 from pyengine._native.weights import Kind, load_weights, read_payload
 from pyengine.errors import InvalidValueError
 from pyengine.lab.training import model
-from pyengine.lab.training.model import MOVE_CONTEXTS, PATTERNS, Losses, integers, like
+from pyengine.lab.training.layers import WINDOW_CHANNELS, WINDOW_ONE, Head, Windows
+from pyengine.lab.training.model import Losses, integers, like
+from pyengine.lab.training.rows import CHANNELS, Rows
 
-CHANNELS = HIDDEN = 32
-_ROW_LIMIT = 63
-_ONE = 1 << 10  # a weight or an activation of 1, as an integer
-_LARGEST = 32767 / _ONE
-_POOL_UNIT = 256  # the pool that the first layer sees as 1
-_POLICY_ONE = 64  # a policy weight of 1, as a byte
-_NATS_PER_PRODUCT = _POLICY_ONE / 16 / model.SCORE_PER_NAT
-_MOVE_SHARE = 0.06  # of the loss: the heads compete for the channels
+_MOVE_SHARE = 0.06  # of the loss: value and policy compete for the channels
 _SWING_SHARE = 0.02
 _SWING_ODDS = 0.15  # how often a search moves a value further than its fall, or than its rise
-
-
-class Rows(nn.Module):
-    """Makes the table of lines from a small network, since free rows would overfit rare lines."""
-
-    _WIDTH = 96
-    _SCALE = 16
-
-    def __init__(self) -> None:
-        super().__init__()
-        cells, swapped, patterns = map(torch.tensor, core.network_rows())
-        self.swapped = swapped
-        # Both sides are read from the centre outwards, so a line and its reverse are the same.
-        sides = torch.cat([cells[:, :4].flip(1), cells[:, 4:]])
-        shapes, side = torch.unique(sides, dim=0, return_inverse=True)
-        self.side_cells = nn.functional.one_hot(shapes, 4).flatten(1).float()
-        self.before, self.after = side.view(2, -1)
-        self.classes = PATTERNS * (patterns & 15) + (patterns >> 4)
-        pairs = torch.arange(PATTERNS**2)
-        self.class_parts = (
-            nn.functional.one_hot(torch.stack([pairs // PATTERNS, PATTERNS + pairs % PATTERNS], 1))
-            .sum(1)
-            .float()
-        )
-        # Cells far from every stone must come out as zero, or the board's size would matter.
-        stones = ((cells == 1) | (cells == 2)).any(1, keepdim=True)
-        self.highest = stones * float(_ROW_LIMIT)
-
-        self.by_cell = nn.Linear(self.side_cells.shape[1], self._WIDTH)
-        self.by_side = nn.Parameter(torch.zeros(len(shapes), self._WIDTH))
-        self.by_class = nn.Parameter(0.3 * torch.randn(2 * PATTERNS, self._WIDTH))
-        self.out = nn.Linear(self._WIDTH, CHANNELS)
-        self.rest = nn.Parameter(torch.zeros(len(cells), CHANNELS))
-        self.base = torch.zeros(len(cells), CHANNELS)
-
-    def start_from(self, rows: Tensor) -> None:
-        """From here on, the small network makes only the changes to these rows."""
-        self.base = rows
-        self.out.weight.zero_()
-        self.out.bias.zero_()
-
-    def forward(self) -> Tensor:
-        sides = self.by_cell(self.side_cells) + self.by_side
-        classes = (self.class_parts @ self.by_class).index_select(0, self.classes)
-        mixed = sides.index_select(0, self.before) + sides.index_select(0, self.after) + classes
-        rows: Tensor = self.base + self._SCALE * (self.out(mixed.relu_()) + 0.5 * self.rest)
-        return torch.minimum(rows.clamp(min=-_ROW_LIMIT), self.highest)
+_SUM_PER_BYTE = 2  # of a block
 
 
 class Network(model.Model):
+    """With `by_color`, as renju needs, each colour has a head and windows of its own. So it has if
+    the network in the file `start` does."""
+
     kind = Kind.NETWORK
 
-    def __init__(self, start: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, start: str | os.PathLike[str] | None = None, by_color: bool = False) -> None:
         super().__init__()
         self.rows = Rows()
-        self.bits = model.context_bits()
-        self.first = nn.Linear(2 * CHANNELS, HIDDEN)
-        self.by_bit = nn.Parameter(torch.zeros(self.bits.shape[1], HIDDEN))
-        self.second = nn.Linear(HIDDEN, HIDDEN)
-        self.output = nn.Linear(HIDDEN, 3)
-        self.policy = nn.Linear(HIDDEN, 2 * CHANNELS, bias=False)
-        self.policy_bias = nn.Parameter(0.3 * torch.randn(1, 2 * CHANNELS).repeat(MOVE_CONTEXTS, 1))
-        with torch.no_grad():
-            self.policy.weight *= 0.1
-            self.first.weight *= 0.5
-            if start is not None:
-                self._adopt(_read_arrays(start, self.arrays()))
+        self.windows = Windows(1)
+        self.heads = nn.ModuleList([Head()])
+        stored = [] if start is None else self._read(start)
+        shared = len(self._shared_arrays())
+        per_head = len(self.arrays()) - shared
+        if by_color or len(stored) > shared + per_head:
+            self.windows = Windows(2)
+            self.heads.append(Head())
+        if stored:
+            with torch.no_grad():
+                self.rows.start_from(stored[0])
+                self.windows.adopt(iter(stored[1:]))
+                self.near_halves.copy_(stored[shared - 1] / model.SCORE_PER_NAT / 2)
+                for head, first in zip(self._heads(), (shared, -per_head), strict=False):
+                    head.adopt(iter(stored[first:]))
 
-    def heads(self, pools: Tensor, batch: core.Batch) -> tuple[Tensor, Tensor]:
-        """The value, fall and rise in logits, and the weights that make a cell's move score.
-
-        The core interleaves the mover's and the waiter's channels; the layers have them in turn.
-        """
-        inputs = pools.view(-1, CHANNELS, 2).transpose(1, 2).flatten(1) / _POOL_UNIT
-        threats = self.bits[batch.value_contexts()] @ self.by_bit
-        hidden = (self.first(inputs) + threats).clamp(0, _LARGEST)
-        logits = self.output(self.second(hidden).clamp(0, _LARGEST))
-        bias = self.policy_bias.index_select(0, torch.from_numpy(batch.move_contexts()))
-        weights = (self.policy(hidden) + bias).clamp(-127 / _POLICY_ONE, 127 / _POLICY_ONE)
-        return logits, _NATS_PER_PRODUCT * weights.view(-1, 2, CHANNELS).transpose(1, 2).flatten(1)
-
-    def step(self, samples: core.Samples, indices: NDArray[np.int64], learn: bool) -> Losses:
-        batch = core.NetworkBatch(samples, indices)
-        rows, near = self.rows(), self.near()
-        pooled = batch.pools(rows.detach().round().to(torch.int8).numpy())
-        pools = torch.from_numpy(pooled).requires_grad_()
-        logits, weights = self.heads(pools, batch)
-        loss = model.value_loss(logits[:, 0], batch)
-        swing = _swing_loss(logits, batch)
+    def step(
+        self, samples: core.Samples, indices: NDArray[np.int64], learn: bool, seed: int = 0
+    ) -> Losses:
+        batch = core.NetworkBatch(samples, indices, seed)
+        rows, near, thresholds = self.rows(), self.near(), self.windows.thresholds()
+        sums = batch.sums(rows.detach().round().to(torch.int8).numpy())
+        boards, blocks = (_leaf(flat.reshape(-1, 2 * CHANNELS)) for flat in sums)
+        shares = self.windows(blocks)
+        into_windows = shares.detach().numpy(), thresholds.detach().numpy()
+        pooled = batch.windows(*into_windows)
+        pools = _leaf(pooled)
+        logits, weights = self._outputs(batch, boards, pools)
+        loss, swing = model.value_loss(logits[:, 0], batch), _swing_loss(logits, batch)
         factors = weights.detach().numpy()
         move_loss, hits, choices, by_weights, by_near = batch.moves(factors, near.detach().numpy())
         if learn:
@@ -122,65 +69,71 @@ class Network(model.Model):
                 [loss + _SWING_SHARE * swing, weights, near],
                 [torch.ones(()), _MOVE_SHARE * like(by_weights, weights), like(by_near, near)],
             )
-            assert pools.grad is not None
-            both = batch.rows_gradient(pools.grad.numpy(), _MOVE_SHARE * factors)
-            mover, waiter = torch.from_numpy(both).view(-1, CHANNELS, 2).unbind(2)
-            torch.autograd.backward(rows, mover + waiter[self.rows.swapped])
+            by_share, by_threshold = batch.windows_gradient(*into_windows, pooled, _slope(pools))
+            torch.autograd.backward(
+                [shares, thresholds], [like(by_share, shares), like(by_threshold, thresholds)]
+            )
+            by_block = _slope(blocks) / _SUM_PER_BYTE
+            both = batch.rows_gradient(_slope(boards), by_block, _MOVE_SHARE * factors)
+            black, white = torch.from_numpy(both).view(-1, CHANNELS, 2).unbind(2)
+            torch.autograd.backward(rows, black + white[self.rows.swapped])
         return Losses(loss.item(), len(indices), move_loss, hits, choices, swing.item())
+
+    def _outputs(self, batch: core.Batch, boards: Tensor, pools: Tensor) -> tuple[Tensor, Tensor]:
+        """The core has Black's and White's channels, and a head the mover's and the waiter's."""
+        white = torch.from_numpy(batch.movers() == 1)[:, None]
+
+        def turned(by_color: Tensor) -> Tensor:
+            return torch.where(white[:, None], by_color.flip(1), by_color)
+
+        by_color = [
+            boards.view(-1, CHANNELS, 2).transpose(1, 2),
+            *(WINDOW_ONE * pools.view(-1, 2, 2, WINDOW_CHANNELS // 2)).unbind(1),
+        ]
+        inputs = turned(torch.cat(by_color, 2)).flatten(1)
+        contexts = map(torch.from_numpy, (batch.value_contexts(), batch.move_contexts()))
+        given = (inputs, *contexts)
+        logits, weights = self.heads[0](*given)
+        for head in self._heads()[1:]:
+            own_logits, own_weights = head(*given)
+            logits = torch.where(white, own_logits, logits)
+            weights = torch.where(white, own_weights, weights)
+        return logits, turned(weights.view(-1, 2, CHANNELS)).transpose(1, 2).flatten(1)
+
+    def _heads(self) -> list[Head]:
+        return [head for head in self.heads if isinstance(head, Head)]
 
     def constrain(self) -> None:
         with torch.no_grad():
-            self.first.weight.clamp_(-_LARGEST * _POOL_UNIT / _ONE, _LARGEST * _POOL_UNIT / _ONE)
-            for layer in (self.second, self.output, self.policy):
-                layer.weight.clamp_(-_LARGEST, _LARGEST)
+            for head in self._heads():
+                head.constrain()
 
-    def _adopt(self, arrays: list[NDArray[np.generic]]) -> None:
-        """The inverse of `arrays`."""
-        rows, first, biases, second, second_bias, output, output_bias, policy, policy_bias, near = (
-            torch.from_numpy(array.astype(np.float32)) for array in arrays
-        )
-        by_context = biases / _ONE**2
-        self.rows.start_from(rows)
-        for parameter, values in (
-            (self.first.weight, first.transpose(0, 1) * _POOL_UNIT / _ONE**2),
-            (self.first.bias, by_context[0]),
-            (self.by_bit, by_context[1 << torch.arange(len(self.by_bit))] - by_context[0]),
-            (self.second.weight, second.transpose(0, 1) / _ONE),
-            (self.second.bias, second_bias / _ONE**2),
-            (self.output.weight, output / _ONE),
-            (self.output.bias, output_bias / _ONE**2),
-            (self.policy.weight, policy.transpose(0, 1) / _ONE),
-            (self.policy_bias, policy_bias / _ONE**2),
-            (self.near_halves, near / model.SCORE_PER_NAT / 2),
-        ):
-            parameter.copy_(values.reshape(parameter.shape))
+    def _shared_arrays(self) -> list[NDArray[np.generic]]:
+        near = integers(self.near(), model.SCORE_PER_NAT, "<i2")
+        return [integers(self.rows(), 1, "i1"), *self.windows.arrays(), near]
 
     def arrays(self) -> list[NDArray[np.generic]]:
-        def matrix(layer: nn.Linear, scale: float) -> NDArray[np.generic]:
-            by_pair = layer.weight.view(layer.out_features, -1, 2).transpose(0, 1)
-            return integers(by_pair, scale, "<i2")
+        return self._shared_arrays() + [each for head in self._heads() for each in head.arrays()]
 
+    def _read(self, path: str | os.PathLike[str]) -> list[Tensor]:
+        """A file's arrays, in the order of `arrays`."""
+        if not isinstance(load_weights(path), core.NetworkWeights):
+            raise InvalidValueError(f"{os.fspath(path)} holds pattern tables, not a network")
+        payload = io.BytesIO(read_payload(path)[1])
         return [
-            integers(self.rows(), 1, "i1"),
-            matrix(self.first, _ONE * _ONE / _POOL_UNIT),
-            integers(self.first.bias + self.bits @ self.by_bit, _ONE * _ONE, "<i4"),
-            matrix(self.second, _ONE),
-            integers(self.second.bias, _ONE * _ONE, "<i4"),
-            integers(self.output.weight, _ONE, "<i2"),
-            integers(self.output.bias, _ONE * _ONE, "<i4"),
-            matrix(self.policy, _ONE),
-            integers(self.policy_bias, _ONE * _ONE, "<i4"),
-            integers(self.near(), model.SCORE_PER_NAT, "<i2"),
+            torch.from_numpy(np.frombuffer(data, each.dtype).reshape(each.shape).astype(np.float32))
+            for each in self._shared_arrays() + 2 * self._heads()[0].arrays()
+            if (data := payload.read(each.nbytes))
         ]
 
 
-def _read_arrays(
-    path: str | os.PathLike[str], layout: list[NDArray[np.generic]]
-) -> list[NDArray[np.generic]]:
-    if not isinstance(load_weights(path), core.NetworkWeights):
-        raise InvalidValueError(f"{os.fspath(path)} holds pattern tables, not a network")
-    payload = io.BytesIO(read_payload(path)[1])
-    return [np.frombuffer(payload.read(a.nbytes), a.dtype).reshape(a.shape) for a in layout]
+def _leaf(flat: NDArray[np.float32]) -> Tensor:
+    return torch.from_numpy(flat).requires_grad_()
+
+
+def _slope(leaf: Tensor) -> NDArray[np.float32]:
+    assert leaf.grad is not None
+    return leaf.grad.numpy()
 
 
 def _swing_loss(logits: Tensor, batch: core.Batch) -> Tensor:

@@ -64,7 +64,9 @@ class Tables(model.Model):
         values: Tensor = self.by_bit(self.bits)[:, 0] + self.by_context
         return values
 
-    def step(self, samples: core.Samples, indices: NDArray[np.int64], learn: bool) -> Losses:
+    def step(
+        self, samples: core.Samples, indices: NDArray[np.int64], learn: bool, seed: int = 0
+    ) -> Losses:
         batch = core.PatternBatch(samples, indices)
         values, moves, near = self.values(), self.moves(), self.near()
         sums = torch.from_numpy(batch.values(values.detach().numpy())).requires_grad_()
