@@ -1,10 +1,11 @@
 """The environments pass their libraries' own checks, and the bot plays OpenSpiel's games."""
 
 import pickle
+import re
 
 import numpy as np
 import pytest
-from support import require
+from support import ROOT, require
 
 import pyengine as pe
 from pyengine import envs
@@ -124,3 +125,12 @@ def test_the_bot_refuses_another_game():
     for name in ("gomoku(wrap=true)", "connect_four"):
         with pytest.raises(pe.InvalidValueError, match="cannot play"):
             envs.OpenSpielBot(pyspiel.load_game(name), pe.Engine(), pe.Limit(nodes=1))
+
+
+def test_the_manuals_examples(capsys):
+    require("pyspiel")
+    page = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8")
+    names = {"pe": pe}
+    for example in re.findall(r"```py\n(.*?)```", page.partition("## Your own")[0], re.DOTALL):
+        exec(example, names)
+    assert capsys.readouterr().out == "[1.0, -1.0]\n"

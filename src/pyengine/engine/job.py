@@ -84,7 +84,7 @@ class Job(Coroutine[Any, None, _T]):
         self._steps = self._steps or self.__await__()
         return self._steps.send(value)
 
-    def throw(self, *error: Any) -> Any:  # type: ignore[override]
+    def throw(self, *error: Any) -> Any:
         self.cancel()  # a task that is cancelled before its first step never reaches _until
         self._steps = self._steps or self.__await__()
         return self._steps.throw(*error)

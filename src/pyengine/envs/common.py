@@ -26,7 +26,7 @@ def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
     return value
 
 
-def planes_space(board: Board) -> spaces.Box:
+def planes_space(board: Board) -> spaces.Space[Any]:
     return spaces.Box(0, 1, board.planes().shape, np.float32)
 
 

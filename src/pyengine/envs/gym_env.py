@@ -20,7 +20,7 @@ _LIMIT = Limit(nodes=100_000)  # more than any level below full strength takes
 _HASH_MB = 16
 
 
-class _Actions(gymnasium.spaces.Discrete):  # type: ignore[type-arg]
+class _Actions(gymnasium.spaces.Discrete):
     """Samples among the legal moves, unless it is given a mask of its own."""
 
     legal: NDArray[np.int8] | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-import pyspiel
+import pyspiel  # type: ignore[import-not-found]
 
 from pyengine.board import Board
 from pyengine.engine import Limit, Player, require_limit
