@@ -41,6 +41,7 @@ from pyengine.errors import (
     MissingExtraError,
     NoMoveError,
     PlayerError,
+    ProofError,
 )
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from pyengine.engine.pool import EnginePool
     from pyengine.engine.solution import Proof, Solution, Verdict
     from pyengine.engine.swap2 import Swap2Choice
+    from pyengine.engine.verification import Verified, verify
     from pyengine.formats import read_games
     from pyengine.game import Game, Swap2
     from pyengine.lab.rating import Rating, rate
@@ -76,6 +78,7 @@ _HOMES = {
     "Swap2": "game",
     "Swap2Choice": "engine.swap2",
     "Verdict": "engine.solution",
+    "Verified": "engine.verification",
     "analyse_many": "engine.batch",
     "as_player": "engine.adapters",
     "bench": "engine.benchmark",
@@ -85,6 +88,7 @@ _HOMES = {
     "read_games": "formats",
     "selfplay_batches": "lab.selfplay_data",
     "selfplay_games": "lab.selfplay_data",
+    "verify": "engine.verification",
 }
 
 __all__ = [
@@ -115,6 +119,7 @@ __all__ = [
     "PlayerError",
     "PoolAnalysis",
     "Proof",
+    "ProofError",
     "RandomPlayer",
     "Rating",
     "Result",
@@ -129,6 +134,7 @@ __all__ = [
     "Termination",
     "Tunable",
     "Verdict",
+    "Verified",
     "analyse_many",
     "as_player",
     "bench",
@@ -139,6 +145,7 @@ __all__ = [
     "selfplay_batches",
     "selfplay_games",
     "tunables",
+    "verify",
 ]
 
 if not TYPE_CHECKING:

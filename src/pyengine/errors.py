@@ -29,6 +29,10 @@ class FormatError(Error, ValueError):
     """A file or text is not in the format that it should be in."""
 
 
+class ProofError(FormatError):
+    """A certificate is damaged, or does not prove what it claims."""
+
+
 class EngineBusyError(Error, RuntimeError):
     """The engine is still searching."""
 

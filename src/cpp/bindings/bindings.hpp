@@ -16,10 +16,12 @@ namespace py = pybind11;
 
 void bind_arrays(py::module_& module);
 void bind_board(py::module_& module);
+void bind_certificates(py::module_& module);
 void bind_engine(py::module_& module);
 void bind_probe(py::module_& module);
 void bind_solver(py::module_& module);
 void bind_training(py::module_& module);
+void bind_verify(py::module_& module);
 void bind_weights(py::module_& module);
 
 template <typename Cells>

@@ -145,9 +145,11 @@ void bind_engine(py::module_& module) {
            arg("pondering"), arg("on_this_thread"))
       .def(
           "solve",
-          [](Engine& engine, const Board& board, const Settings& settings,
-             const LimitTuple& limit) { return engine.solve(board, settings, to_limits(limit)); },
-          arg("board"), arg("settings"), arg("limit"))
+          [](Engine& engine, const Board& board, const Settings& settings, const LimitTuple& limit,
+             bool fours_only) {
+            return engine.solve(board, settings, to_limits(limit), fours_only);
+          },
+          arg("board"), arg("settings"), arg("limit"), arg("fours_only"))
       .def("task", &Engine::task)
       .def("stopping", &Engine::stopping)
       .def("evaluate", &Engine::evaluate, arg("board"), arg("settings"))

@@ -35,5 +35,7 @@ PYBIND11_MODULE(PYENGINE_MODULE, module) {
   bind_arrays(module);
   bind_probe(module);
   bind_solver(module);
+  bind_certificates(module);
+  bind_verify(module);
   bind_training(module);
 }

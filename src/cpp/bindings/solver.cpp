@@ -1,6 +1,21 @@
 #include "bindings/bindings.hpp"
 #include "board/tactics.hpp"
+#include "solver/case_prover.hpp"
+#include "solver/certify.hpp"
 #include "solver/solve_task.hpp"
+
+namespace pyengine::bindings {
+
+inline constexpr auto kVerdictNames = std::to_array<Name<Verdict>>({
+    {Verdict::kWin, "win"},
+    {Verdict::kLoss, "loss"},
+    {Verdict::kDraw, "draw"},
+    {Verdict::kUnknown, "unknown"},
+});
+
+}  // namespace pyengine::bindings
+
+PYENGINE_CAST_BY_NAME(Verdict, kVerdictNames);
 
 namespace pyengine::bindings {
 namespace {
@@ -8,9 +23,9 @@ namespace {
 py::tuple to_python(const Solution& solution) {
   const py::bytes steps(reinterpret_cast<const char*>(solution.steps.data()),
                         solution.steps.size() * sizeof(solution.steps[0]));
-  return py::make_tuple(static_cast<int>(solution.verdict), solution.drawing_move, steps,
-                        solution.first_step, solution.nodes, solution.seconds,
-                        static_cast<int>(solution.stopped_by));
+  return py::make_tuple(solution.verdict, solution.drawing_move, steps, solution.first_step,
+                        py::bytes(solution.certificate), solution.nodes, solution.seconds,
+                        solution.stopped_by);
 }
 
 // The move and the plies. A Position is slow to make, so a proof keeps one for all its steps.
@@ -21,14 +36,41 @@ std::pair<int, int> find_short_win(Position& scratch, const Board& board) {
   return {board.variant().index(win.move), win.plies};
 }
 
+py::bytes certify_steps(const Board& board, const std::vector<std::int32_t>& steps, int first) {
+  std::string certificate;
+  without_gil([&] { certificate = certify(board, steps, first); });
+  return {certificate};
+}
+
+std::shared_ptr<CaseTask> start_case(std::shared_ptr<CaseProver> prover, const Board& board,
+                                     int origin, std::string hint, std::uint64_t nodes) {
+  auto task = std::make_shared<CaseTask>(std::move(prover),
+                                         CaseProver::Job{.board = board,
+                                                         .origin = board.variant().cell_at(origin),
+                                                         .hint = std::move(hint),
+                                                         .nodes = nodes});
+  task->start();
+  return task;
+}
+
 }  // namespace
 
 void bind_solver(py::module_& module) {
+  using py::arg;
   py::class_<SolveTask, Task, std::shared_ptr<SolveTask>>(module, "Solve", py::module_local())
       .def("result", [](const SolveTask& task) { return to_python(task.result()); });
   py::class_<Position>(module, "ShortWins", py::module_local())
       .def(py::init<>())
-      .def("find", &find_short_win, py::arg("board"));
+      .def("find", &find_short_win, arg("board"));
+  module.def("certify", &certify_steps, arg("board"), arg("steps"), arg("first"));
+
+  py::class_<CaseTask, Task, std::shared_ptr<CaseTask>>(module, "Case", py::module_local())
+      .def("result", [](const CaseTask& task) {
+        return py::make_tuple(py::bytes(task.result().certificate), task.result().nodes);
+      });
+  py::class_<CaseProver, std::shared_ptr<CaseProver>>(module, "CaseProver", py::module_local())
+      .def(py::init<Settings, std::size_t>(), arg("settings"), arg("megabytes"))
+      .def("start", &start_case, arg("board"), arg("origin"), arg("hint"), arg("nodes"));
 }
 
 }  // namespace pyengine::bindings

@@ -79,11 +79,12 @@ std::shared_ptr<SearchTask> Engine::prepare(const Board& board,
 }
 
 std::shared_ptr<SolveTask> Engine::solve(const Board& board, const Settings& settings,
-                                         const Limits& limits) {
+                                         const Limits& limits, bool fours_only) {
   new_game();
   settings_ = nullptr;
   workspace_->table.make_room(UINT64_MAX);
-  auto task = std::make_shared<SolveTask>(workspace_, settings, board, limits, hash_mb_ << 20);
+  auto task =
+      std::make_shared<SolveTask>(workspace_, settings, board, limits, hash_mb_ << 20, fours_only);
   launch(task);
   return task;
 }

@@ -1,7 +1,5 @@
 #include "solver/all_fours.hpp"
 
-#include "board/tactics.hpp"
-
 namespace pyengine {
 namespace {
 
@@ -9,12 +7,12 @@ constexpr Key kFailureSalt = mix(0xF0);
 
 }  // namespace
 
-int AllFoursSearch::attack() {
-  const Forced forced = judge(position_);
-  if (forced.plies != 0) return std::max(forced.plies, 0);
+Forced AllFoursSearch::attack() {
+  const Forced forced = short_win_by_fours(position_);
+  if (forced.plies != 0) return forced.plies > 0 ? forced : Forced{};
   const Color us = position_.turn();
-  if (!position_.threats().any(us, kFour) || position_.ply() + 2 > kMaxPly) return 0;
-  if (table_.probe(position_.key() ^ kFailureSalt, 0).bound != kNoBound) return 0;
+  if (!position_.threats().any(us, kFour) || position_.ply() + 2 > kMaxPly) return {};
+  if (table_.probe(position_.key() ^ kFailureSalt, 0).bound != kNoBound) return {};
   stopped_ = stopped_ || !may_go_on_();
 
   int plies = 0;
@@ -29,7 +27,7 @@ int AllFoursSearch::attack() {
   } else if (!stopped_) {
     table_.store(position_.key() ^ kFailureSalt, 0, {.bound = kUpper});
   }
-  return plies;
+  return {.plies = plies, .move = move};
 }
 
 int AllFoursSearch::play(Cell four) {
@@ -40,7 +38,7 @@ int AllFoursSearch::play(Cell four) {
   if (reply.plies == 0 && !position_.has_no_move()) {
     position_.make(reply.move);
     position_.scan();
-    plies = attack();
+    plies = attack().plies;
     plies += plies == 0 ? 0 : 2;
     position_.unmake();
   }

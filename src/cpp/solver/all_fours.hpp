@@ -1,12 +1,20 @@
-// The complete search for a win by fours, however long. It leaves the win in the hash table, as the
-// engine's own search would.
+// The complete search for a win by fours (VCF), however long. It leaves the win in the hash table,
+// as the engine's own search would.
 #pragma once
 
 #include <functional>
 
+#include "board/tactics.hpp"
 #include "search/hash_table.hpp"
 
 namespace pyengine {
+
+// short_win(), without the double threes.
+[[nodiscard]] inline Forced short_win_by_fours(const Position& position) {
+  const Forced win = short_win(position);
+  const bool by_threes = win.plies > 1 && !position.makes_four(win.move, position.turn());
+  return by_threes ? Forced{} : win;
+}
 
 class AllFoursSearch {
  public:
@@ -14,13 +22,14 @@ class AllFoursSearch {
   AllFoursSearch(Position& position, HashTable& table, std::function<bool()> may_go_on)
       : position_(position), table_(table), may_go_on_(std::move(may_go_on)) {}
 
-  // For the side to move.
-  [[nodiscard]] bool wins() { return attack() != 0; }
+  // The first move of a win for the side to move, or kNoCell.
+  [[nodiscard]] Cell find() { return attack().move; }
   [[nodiscard]] bool stopped() const { return stopped_; }
 
  private:
-  // Both return the plies to the win, or 0.
-  [[nodiscard]] int attack();
+  // The win, or nothing.
+  [[nodiscard]] Forced attack();
+  // The plies to the win, or 0.
   [[nodiscard]] int play(Cell four);
 
   Position& position_;

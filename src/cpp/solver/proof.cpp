@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "board/tactics.hpp"
+#include "solver/all_fours.hpp"
 
 namespace pyengine {
 namespace {
@@ -16,7 +17,7 @@ std::optional<int> ProofWriter::write(bool mover_wins) {
 }
 
 std::optional<int> ProofWriter::attack() {
-  const Forced quick = short_win(position_);
+  const Forced quick = fours_only_ ? short_win_by_fours(position_) : short_win(position_);
   // Short wins differ only in their move and length.
   const Key key =
       quick.plies > 0 ? mix(static_cast<Key>(quick.move) << 8 | quick.plies) : position_.key();
@@ -38,7 +39,7 @@ std::optional<int> ProofWriter::attack() {
 
 std::optional<int> ProofWriter::defend(Cell after) {
   const Forced forced = judge(position_);
-  if (forced.plies > 0) return {};
+  if (forced.plies > 0 || position_.has_no_move()) return {};
   int plies = -forced.plies;
   MoveList moves;
   if (forced.move == kNoCell) {

@@ -1,5 +1,5 @@
-// Writes a win down as a strategy, checking it on the way: the winner's moves come from an oracle,
-// and the loser gets every defence, wherever on the board it lies.
+// Writes a win down without zones, and so under any rule, checking it on the way: the winner's
+// moves come from an oracle, and the loser gets every defence, wherever on the board it lies.
 //
 // A step is [move, plies, count] and `count` pairs of [reply, offset of the next step], in board
 // indices. A reply that is not listed loses to short_win().
@@ -20,8 +20,11 @@ class ProofWriter {
   // A winning move in the position as it stands; or kNoCell, to give up.
   using Oracle = std::function<Cell()>;
 
-  ProofWriter(Position& position, Oracle oracle, std::size_t most_bytes)
-      : position_(position), oracle_(std::move(oracle)), most_bytes_(most_bytes) {}
+  ProofWriter(Position& position, Oracle oracle, std::size_t most_bytes, bool fours_only)
+      : position_(position),
+        oracle_(std::move(oracle)),
+        most_bytes_(most_bytes),
+        fours_only_(fours_only) {}
 
   // The first step's offset, or nothing. A loss starts with a step whose move is -1.
   [[nodiscard]] std::optional<int> write(bool mover_wins);
@@ -35,6 +38,7 @@ class ProofWriter {
   Position& position_;
   Oracle oracle_;
   std::size_t most_bytes_;
+  bool fours_only_;
   std::vector<std::int32_t> steps_;
   std::unordered_map<Key, int> written_;
 };

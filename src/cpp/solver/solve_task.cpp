@@ -6,6 +6,9 @@
 #include "search/workspace.hpp"
 #include "solver/all_fours.hpp"
 #include "solver/exhaustive.hpp"
+#include "solver/helpers.hpp"
+#include "solver/library.hpp"
+#include "solver/prover.hpp"
 
 namespace pyengine {
 namespace {
@@ -15,20 +18,28 @@ constexpr std::uint64_t kLeastBudget = 2'000;
 constexpr std::uint64_t kNoBudget = UINT64_MAX / 2;
 constexpr int kHeadStart = 6;  // depths for the engine alone, whose wins are the shortest
 
+// The prover takes a turn if the engine's score is promising, and a longer one if it is convincing.
+constexpr int kPromising = 250;
+constexpr int kConvincing = 500;
+constexpr std::uint64_t kZonesShare = 4;
+
 }  // namespace
 
 SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& settings, Board board,
-                     const Limits& limits, std::size_t proof_bytes)
+                     const Limits& limits, std::size_t proof_bytes, bool fours_only)
     : workspace_(std::move(workspace)),
       board_(std::move(board)),
       limits_(limits),
       clock_(limits, board_.empty_cells()),
-      proof_bytes_(proof_bytes) {
+      proof_bytes_(proof_bytes),
+      fours_only_(fours_only) {
   settings_.patterns = settings.patterns;
   if (settings.evaluation != Evaluation::kPatterns) settings_.networks = settings.networks;
 }
 
 Searcher& SolveTask::searcher() const { return workspace_->searcher(0); }
+
+SolveTask::~SolveTask() { finish(); }
 
 void SolveTask::work() {
   try {
@@ -37,12 +48,18 @@ void SolveTask::work() {
       return !may_go_on();
     });
     searcher().reset(board_, settings_);
-    take_turns();
+    if (!fours_only_) {
+      take_turns();
+    } else if (!try_fours(kNoBudget) && !fours_can_win_) {
+      result_.stopped_by = StoppedBy::kExhausted;
+    }
   } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): may_go_on() has noted why
   } catch (const std::bad_alloc&) {
     result_.stopped_by = StoppedBy::kMemory;
   }
-  result_.nodes = searcher().nodes();
+  result_.nodes = nodes();
+  helpers_.reset();
+  prover_.reset();
   result_.seconds = clock_.elapsed();
   workspace_.reset();
 }
@@ -54,16 +71,23 @@ void SolveTask::take_turns() {
       [this](std::uint64_t nodes) { return may_go_on() ? nodes + kNodesPerLook : 0; });
   const int deepest = limits_.depth > 0 ? std::min(limits_.depth, kMaxDepth) : kMaxDepth;
   for (std::uint64_t spent = 0;;) {
-    if (const int score = root.lines()[0].score; is_mate(score)) {
+    const int score = root.lines()[0].score;
+    if (is_mate(score)) {
       const Cell first = root.lines()[0].moves[0];
       prove(is_win(score),
             [&] { return searcher().position().ply() == 0 ? first : engines_win(); });
       return;
     }
     if (root.depth() >= std::min(kHeadStart, deepest)) {
+      if (!helpers_ && spent >= kLeastBudget) {
+        helpers_ = std::make_unique<ProofHelpers>(*workspace_, board_, settings_, deepest);
+      }
       const bool last = root.depth() == kMaxDepth || root.depth() > board_.empty_cells();
       const std::uint64_t budget = std::max(spent, kLeastBudget);
-      if (try_fours(budget / 4) || try_exhaustive(last ? kNoBudget : 2 * budget)) return;
+      if (try_fours(budget / 4) || try_zones(score, budget) ||
+          try_exhaustive(last ? kNoBudget : 2 * budget)) {
+        return;
+      }
     }
     if (!may_go_on()) return;
     if (root.depth() == deepest) {
@@ -81,11 +105,33 @@ bool SolveTask::try_fours(std::uint64_t budget) {
   const std::uint64_t end = searcher().nodes() + budget;
   AllFoursSearch search(searcher().position(), workspace_->table,
                         [&] { return searcher().nodes() < end && may_go_on(); });
-  if (!search.wins()) {
+  if (search.find() == kNoCell) {
     fours_can_win_ = search.stopped();
     return false;
   }
-  prove(true, [&] { return engines_win(); });
+  prove(true, [&] { return fours_only_ ? fours_win() : engines_win(); });
+  return true;
+}
+
+bool SolveTask::try_zones(int score, std::uint64_t budget) {
+  if (board_.variant().rule() != Rule::kFreestyle || std::abs(score) < kPromising) return false;
+  const Color winner = score > 0 ? board_.turn() : !board_.turn();
+  // With helpers to run the engine's search, this thread can give the prover more of its time.
+  const bool helped = helpers_ && helpers_->any();
+  if (!prover_ || prover_->winner() != winner) {
+    if (prover_) retired_nodes_ += prover_->nodes();
+    prover_.reset();
+    prover_ = std::make_unique<Prover>(
+        board_, winner, settings_, workspace_->table, proof_bytes_,
+        [this] { return may_go_on() && !(helpers_ && helpers_->found_mate()); });
+  }
+  const std::uint64_t share = std::abs(score) >= kConvincing ? kZonesShare : 1;
+  const std::optional<Win> win = prover_->prove((helped ? 4 : 1) * share * budget);
+  if (!win) return false;
+  result_.certificate =
+      certificate_of(board_, winner, prover_->strategies(), win->step, win->plies);
+  result_.verdict = winner == board_.turn() ? Verdict::kWin : Verdict::kLoss;
+  result_.stopped_by = StoppedBy::kMate;
   return true;
 }
 
@@ -111,7 +157,7 @@ bool SolveTask::try_exhaustive(std::uint64_t budget) {
 }
 
 void SolveTask::prove(bool mover_wins, const ProofWriter::Oracle& oracle) {
-  ProofWriter writer(searcher().position(), oracle, proof_bytes_);
+  ProofWriter writer(searcher().position(), oracle, proof_bytes_, fours_only_);
   if (const std::optional<int> first = writer.write(mover_wins)) {
     result_.verdict = mover_wins ? Verdict::kWin : Verdict::kLoss;
     result_.first_step = *first;
@@ -124,6 +170,11 @@ void SolveTask::prove(bool mover_wins, const ProofWriter::Oracle& oracle) {
 
 Cell SolveTask::engines_win() { return may_go_on() ? searcher().find_win() : kNoCell; }
 
+Cell SolveTask::fours_win() {
+  return AllFoursSearch(searcher().position(), workspace_->table, [&] { return may_go_on(); })
+      .find();
+}
+
 Cell SolveTask::exhaustive_win() {
   Position& position = searcher().position();
   const auto answer =
@@ -131,9 +182,14 @@ Cell SolveTask::exhaustive_win() {
   return answer && answer->wins && may_go_on() ? answer->move : kNoCell;
 }
 
+std::uint64_t SolveTask::nodes() const {
+  return searcher().nodes() + retired_nodes_ + (prover_ ? prover_->nodes() : 0) +
+         (helpers_ ? helpers_->nodes() : 0);
+}
+
 bool SolveTask::may_go_on() {
   StoppedBy& reason = result_.stopped_by;
-  const std::uint64_t nodes = searcher().nodes();
+  const std::uint64_t nodes = this->nodes();
   if (limits_.nodes != 0 && nodes >= limits_.nodes) reason = StoppedBy::kNodes;
   if (nodes >= next_look_) {
     next_look_ = nodes + kNodesPerLook;

@@ -1,11 +1,12 @@
-// Proves a position, on one thread. Three searches take turns, with growing budgets: the engine's
-// own, whose mates are proofs; a complete search for wins by fours; and, with few cells left, the
-// exhaustive one, which alone can prove a draw.
+// Proves a position. Four searches take turns, with growing budgets: the engine's own, whose mates
+// are proofs; a complete search for wins by fours; in freestyle, the Prover with its zones; and,
+// with few cells left, the exhaustive one, which alone can prove a draw.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "base/task.hpp"
@@ -15,16 +16,20 @@
 
 namespace pyengine {
 
+class ProofHelpers;
+class Prover;
 class Searcher;
 struct Workspace;
 
 enum class Verdict : std::uint8_t { kWin, kLoss, kDraw, kUnknown };
 
+// A win or a loss has either steps or a certificate.
 struct Solution {
   Verdict verdict = Verdict::kUnknown;
   int drawing_move = -1;            // a board index
   std::vector<std::int32_t> steps;  // see ProofWriter
   int first_step = 0;
+  std::string certificate;
   std::uint64_t nodes = 0;
   double seconds = 0;
   StoppedBy stopped_by = StoppedBy::kRunning;
@@ -32,10 +37,11 @@ struct Solution {
 
 class SolveTask : public Task {
  public:
-  // Takes only the weights from `settings`. A proof may fill `proof_bytes`.
+  // Takes only the weights from `settings`. A proof may fill `proof_bytes`. With `fours_only` it
+  // looks for nothing but a win by fours for the side to move.
   SolveTask(std::shared_ptr<Workspace> workspace, const Settings& settings, Board board,
-            const Limits& limits, std::size_t proof_bytes);
-  ~SolveTask() override { finish(); }
+            const Limits& limits, std::size_t proof_bytes, bool fours_only);
+  ~SolveTask() override;
 
   [[nodiscard]] const Solution& result() const {
     require_result();
@@ -45,12 +51,16 @@ class SolveTask : public Task {
  private:
   void work() override;
   void take_turns();
+  // These return true if the task is over.
   bool try_fours(std::uint64_t budget);
+  bool try_zones(int score, std::uint64_t budget);
   bool try_exhaustive(std::uint64_t budget);
   void prove(bool mover_wins, const ProofWriter::Oracle& oracle);
   [[nodiscard]] Cell engines_win();
+  [[nodiscard]] Cell fours_win();
   [[nodiscard]] Cell exhaustive_win();
   [[nodiscard]] bool may_go_on();
+  [[nodiscard]] std::uint64_t nodes() const;
 
   [[nodiscard]] Searcher& searcher() const;
 
@@ -60,7 +70,11 @@ class SolveTask : public Task {
   Limits limits_;
   Clock clock_;
   std::size_t proof_bytes_;
-  std::uint64_t next_look_ = 0;  // the node count at which to read the clock again
+  bool fours_only_;
+  std::unique_ptr<Prover> prover_;
+  std::unique_ptr<ProofHelpers> helpers_;
+  std::uint64_t retired_nodes_ = 0;  // of provers that are gone
+  std::uint64_t next_look_ = 0;      // the node count at which to read the clock again
   bool fours_can_win_ = true;
   Solution result_;
 };

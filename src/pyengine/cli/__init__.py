@@ -20,6 +20,8 @@ COMMANDS = (
     "analyse",
     "review",
     "solve",
+    "prove",
+    "verify",
     "serve",
     "convert",
     "match",

@@ -60,7 +60,6 @@ Increment = Annotated[
 ]
 
 Threads = Annotated[int, _option("Engine", "--threads", "N", "Search threads.")]
-UnusedThreads = Annotated[int, _option("Engine", "--threads", "N", "A proof uses only one.")]
 Hash = Annotated[int, _option("Engine", "--hash", "MB", "The size of the hash table.")]
 Params = Annotated[Path | None, _option("Engine", "--params", "FILE", "A TOML parameter file.")]
 Weights = Annotated[

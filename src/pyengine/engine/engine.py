@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 from pyengine._native import core
 from pyengine._native.weights import load_weights
-from pyengine._util.checks import instance, whole
+from pyengine._util.checks import instance, shown, whole
 from pyengine._util.memory import available_mb
 from pyengine.board import Board, Move, Moves, as_moves
 from pyengine.board.symmetry import symmetries_of
+from pyengine.engine.book import Answered, Book, BookChoice
 from pyengine.engine.limit import Limit, require_limit
 from pyengine.engine.params import POINTS_PER_DEGREE, Params
 from pyengine.engine.ponder import LONGEST, interrupt, position_to_ponder
@@ -54,6 +55,7 @@ class Engine:
 
     `level` (1 to 10, or None for full strength) and `seed` affect `play` only.
     `weights` is a network or pattern file to use in place of the shipped one.
+    `book` is True for the shipped proofs, False for none, or a certificate file: see `play`.
     With `pondering`, each `play` ends by calling `ponder`.
     """
 
@@ -67,7 +69,9 @@ class Engine:
         weights: str | os.PathLike[str] | None = None,
         *,
         pondering: bool = False,
+        book: BookChoice = True,
     ) -> None:
+        self.book = book
         self.pondering = pondering
         self._pondered: core.Task | None = None
         self._stops = 0
@@ -103,6 +107,15 @@ class Engine:
         self._level = None if level is None else whole("level", level, 1, MAX_LEVEL)
 
     @property
+    def book(self) -> BookChoice:
+        """The proofs that `play` follows. A change holds from the next move."""
+        return self._book.choice
+
+    @book.setter
+    def book(self, book: BookChoice) -> None:
+        self._book = Book(book)
+
+    @property
     def params(self) -> Params:
         """A change holds from the next search, which forgets the earlier ones."""
         return self._params
@@ -115,9 +128,13 @@ class Engine:
 
     def play(self, board: Board, limit: Limit) -> Result:
         """Choose a move. Obeys `level`, answers a forced move at once, and picks at random among
-        moves that the position's symmetry makes equal."""
+        moves that the position's symmetry makes equal.
+
+        At full strength, and limited only by time or a clock, it follows a proof in the `book` that
+        covers the position. The Result's `stopped_by` is then PROOF.
+        """
         result = self._guarded(lambda: self._play(board, limit, blocking=True).result())
-        if self.pondering and result.stopped_by is not StoppedBy.STOP:
+        if self.pondering and result.stopped_by not in (StoppedBy.STOP, StoppedBy.PROOF):
             after = board.copy()
             after.push(result.move)
             self.ponder(after, *result.pv[1:2])
@@ -179,16 +196,21 @@ class Engine:
 
         return self._guarded(start)
 
-    def solve(self, board: Board, limit: Limit) -> Solution:
-        """Prove the position a win, loss or draw for the side to move, ignoring the crop."""
+    def solve(self, board: Board, limit: Limit, method: str = "any") -> Solution:
+        """Prove the position a win, loss or draw for the side to move, ignoring the crop.
+
+        `method="fours"` looks only for a win in which every move makes a four (a VCF).
+        """
         from pyengine.engine.solution import read_solution
 
         require_limit(limit)
+        if method not in ("any", "fours"):
+            raise InvalidValueError(f"method must be 'any' or 'fours', not {shown(method)}")
         position, native = _searchable(board), self._native()
         root = board.copy()
 
         def search() -> Solution:
-            task = native.solve(position, self._settings, _native_limit(limit))
+            task = native.solve(position, self._settings, _native_limit(limit), method == "fours")
             finish(task)
             return read_solution(task, root)
 
@@ -315,10 +337,20 @@ class Engine:
         if len(mirrors) > 1 and root_moves is None:
             points = tuple(points[index] for index in self._random.choice(mirrors))
         level = self._level or MAX_LEVEL
-        task = self._start(
+        proved = self._look_up(board, limit) if level == MAX_LEVEL and root_moves is None else None
+        task = proved or self._start(
             board, limit, level=level, root_moves=root_moves, stream=stream, blocking=blocking
         )
         return (Analysis if stream else Search)(task, points, board.turn)
+
+    def _look_up(self, board: Board, limit: Limit) -> Answered | None:
+        """A depth, a node count or a temperature is a wish for other play than the best."""
+        if limit.depth or limit.nodes or self._params.temperature:
+            return None
+        found = self._book.look_up(board)
+        if found and (task := self._native().task()) is not None and not task.done():
+            raise EngineBusyError("the engine is still searching: stop() it, or wait for it")
+        return found
 
     def _start(
         self,

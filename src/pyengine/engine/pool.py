@@ -112,8 +112,8 @@ class EnginePool:
 
     No method waits for a search: each returns a `Job`, to await or to ask for its `result()`.
     At most `max_queue` jobs wait for an engine; one more raises `EngineBusyError`. An engine
-    forgets each job before the next. `threads`, `hash_mb`, `params` and `weights` are each
-    engine's; `seed` decides the random choices of the jobs that bring no seed of their own.
+    forgets each job before the next. `threads`, `hash_mb`, `params`, `weights` and `book` are
+    each engine's; `seed` decides the random choices of the jobs that bring no seed of their own.
 
     Leaving a `with` or `async with` block waits for the jobs, unless it is left by an exception.
     """
@@ -128,13 +128,14 @@ class EnginePool:
         params: Params | None = None,
         weights: str | os.PathLike[str] | None = None,
         seed: int | None = None,
+        book: bool | str | os.PathLike[str] = True,
     ) -> None:
         count = worker_count(workers)
         self._queue = _Queue(count + whole("max_queue", max_queue, 0))
         self._random = random.Random(None if seed is None else whole("seed", seed))
         self._endless: weakref.WeakSet[Job[Result]] = weakref.WeakSet()
         self._process = os.getpid()
-        engines = [Engine(threads, hash_mb, params, weights=weights) for _ in range(count)]
+        engines = [Engine(threads, hash_mb, params, weights=weights, book=book) for _ in range(count)]
         self._params = engines[0].params
         weakref.finalize(self, self._queue.close)
         self._threads = [

@@ -101,6 +101,8 @@ class StoppedBy(Word):
     """Every line was followed to the end of the game, or to the greatest depth."""
     MEMORY = "memory"
     """A proof outgrew the room that `hash_mb` gives it."""
+    PROOF = "proof"
+    """There was no search: the move is from a proof in the engine's book, so the game is won."""
 
 
 @dataclass(frozen=True)

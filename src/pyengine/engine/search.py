@@ -13,12 +13,13 @@ from pyengine.engine.result import Line, Result, Score, StoppedBy
 
 if TYPE_CHECKING:
     from pyengine.board import Color
+    from pyengine.engine.book import Answered
 
 _POLL_SECONDS = 0.02  # Python handles Ctrl-C between waits
 _ASYNC_POLL_SECONDS = 0.002
 
 
-def finish(task: core.Task) -> None:
+def finish(task: core.Task | Answered) -> None:
     """Wait for a native task. If the wait is interrupted, the task ends with it."""
     try:
         while not task.wait(_POLL_SECONDS):
@@ -28,7 +29,7 @@ def finish(task: core.Task) -> None:
         raise
 
 
-def halt(task: core.Task) -> None:
+def halt(task: core.Task | Answered) -> None:
     """Stop a native task, and return once it has ended."""
     task.stop()
     while not task.wait(_POLL_SECONDS):
@@ -38,7 +39,7 @@ def halt(task: core.Task) -> None:
 class Search:
     """A running search, from `Engine.start_play`. It can be polled, waited for or awaited."""
 
-    def __init__(self, task: core.Search, points: Sequence[Move], turn: Color) -> None:
+    def __init__(self, task: core.Search | Answered, points: Sequence[Move], turn: Color) -> None:
         self._task = task
         self._points = points
         self._turn = turn
@@ -119,7 +120,7 @@ class Analysis(Search):
 
     send = None  # type: ignore[assignment]  # not a coroutine: asyncio would call __next__ on it
 
-    def __init__(self, task: core.Search, points: Sequence[Move], turn: Color) -> None:
+    def __init__(self, task: core.Search | Answered, points: Sequence[Move], turn: Color) -> None:
         super().__init__(task, points, turn)
         self._unread: deque[Result] = deque()
         self._latest: Result | None = None

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import os
 from array import array
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from pyengine._native import core
-from pyengine.board import Color, Word
+from pyengine._util.atomic import write_atomic
+from pyengine._util.checks import instance
+from pyengine.board import Board, Color, Word
+from pyengine.engine.certificates import SHIPPED, blaming, claims_of, open_certificate
 from pyengine.engine.result import StoppedBy
-from pyengine.errors import FormatError
+from pyengine.engine.strategies import Certified, Listed
+from pyengine.errors import FormatError, ProofError
 
 if TYPE_CHECKING:
-    from pyengine.board import Board, Move
+    from pyengine._native import core
+    from pyengine.board import Move
 
-_PICKLE_VERSION = 1
-# A strategy is a flat array of steps, each named by its offset. A step is these three numbers,
-# then a (reply, step) pair for each defence. Any other reply loses to a win that one look at the
-# board shows. Points are board indices.
-_MOVE, _PLIES, _COUNT, _REPLIES = range(4)
+# A pickle's version says which form of strategy it holds.
+_LISTED_PICKLE, _CERTIFIED_PICKLE = 1, 2
 
 
 class Verdict(Word):
@@ -45,16 +47,34 @@ class Proof:
     The proof of a loss starts with the loser to move, so its first `move` is None.
     """
 
-    __slots__ = ("_at", "_board", "_short_wins", "_steps")
+    __slots__ = ("_board", "_strategy")
 
-    def __init__(
-        self, board: Board, steps: array[int], at: int, short_wins: core.ShortWins
-    ) -> None:
-        """Proofs come from `Engine.solve`."""
+    def __init__(self, board: Board, strategy: Listed | Certified) -> None:
+        """Proofs come from `Engine.solve` and `Proof.load`."""
         self._board = board
-        self._steps = steps
-        self._at = at
-        self._short_wins = short_wins
+        self._strategy = strategy
+
+    @staticmethod
+    def load(path: str | os.PathLike[str] | None = None, board: Board | None = None) -> Proof:
+        """Read a certificate, by default the shipped one. Of several proofs in a file, it takes
+        the one for `board`, or else the first.
+
+        A damaged file raises ProofError. Only `pe.verify` tells whether the proof is right.
+        """
+        if board is not None:
+            instance("board", board, Board)
+        path = SHIPPED if path is None else path
+        guide = open_certificate(path)
+        with blaming(os.fspath(path)):
+            for number, claim in enumerate(claims_of(guide)):
+                if board is None or board == claim.board:
+                    start = claim.board if board is None else board.copy()
+                    return Proof(start, Certified(guide, guide.start(number)))
+            raise ProofError("it holds no proof that starts from this position")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a certificate, which `pyengine verify` checks without the engine."""
+        write_atomic(path, self._certificate())
 
     @property
     def board(self) -> Board:
@@ -64,7 +84,7 @@ class Proof:
     @property
     def move(self) -> Move | None:
         """The winner's move; None at the root of a loss."""
-        index = self._steps[self._at + _MOVE]
+        index = self._strategy.move
         return None if index < 0 else self._board._points[index]
 
     @property
@@ -74,7 +94,7 @@ class Proof:
     @property
     def plies(self) -> int:
         """No defence makes the game last more plies than this, `move` included."""
-        return self._steps[self._at + _PLIES]
+        return self._strategy.plies
 
     @property
     def defences(self) -> list[Move]:
@@ -82,29 +102,19 @@ class Proof:
 
         All other replies lose within five more plies, and `after` answers those too.
         """
-        answers, board = self._answers(), self._played()
-        longest = sorted(answers, key=lambda index: -self._steps[answers[index] + _PLIES])
-        return [move for move in map(board.move_at, longest) if board.is_legal(move)]
+        longest = sorted(self._strategy.defences(self._board), key=lambda pair: -pair[1])
+        board = self._played()
+        return [move for index, _ in longest if board.is_legal(move := board.move_at(index))]
 
     def after(self, defence: Move | str) -> Proof:
         """The proof once `move` and any legal `defence` are played. An illegal one raises."""
         board = self._played()
         board.push(defence)
-        if (at := self._answers().get(board.index(defence))) is not None:
-            return Proof(board, self._steps, at, self._short_wins)
-        step = array("i", [*self._short_wins.find(board._core), 0])
-        return Proof(board, step, 0, self._short_wins)
+        return Proof(board, self._strategy.after(board.index(defence), board))
 
     def mainline(self) -> list[Move]:
         """The play against the longest defence, up to the winning stone."""
-        proof = self
-        while not (board := proof._played()).is_game_over():
-            # With no defence left, block where the winner would play next.
-            other = proof.after(board.legal_moves[0])
-            blocks = [other.move] if other.move and board.is_legal(other.move) else []
-            options = [*map(proof.after, proof.defences[:1] + blocks), other]
-            proof = max(options, key=lambda option: option.plies)
-        return board.moves[len(self._board.moves) :]
+        return [self._board._points[index] for index in self._strategy.line(self._board)]
 
     def _played(self) -> Board:
         board = self._board.copy()
@@ -112,10 +122,8 @@ class Proof:
             board.push(move)
         return board
 
-    def _answers(self) -> dict[int, int]:
-        first = self._at + _REPLIES
-        pairs = self._steps[first : first + 2 * self._steps[self._at + _COUNT]]
-        return dict(zip(pairs[::2], pairs[1::2], strict=True))
+    def _certificate(self) -> bytes:
+        return self._strategy.certificate(self._board)
 
     def __repr__(self) -> str:
         first = "" if self.move is None else f" with {self.move}"
@@ -124,19 +132,27 @@ class Proof:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Proof):
             return NotImplemented
-        return (self._at, self._board, self._steps) == (other._at, other._board, other._steps)
+        if (self._board, self.move, self.plies) != (other._board, other.move, other.plies):
+            return False
+        return self._certificate() == other._certificate()
 
     __hash__ = None  # type: ignore[assignment]
 
     def __getstate__(self) -> dict[str, Any]:
-        steps = self._steps.tolist()
-        return {"version": _PICKLE_VERSION, "board": self._board, "steps": steps, "at": self._at}
+        strategy, board = self._strategy, self._board
+        if isinstance(strategy, Certified):
+            return {"version": _CERTIFIED_PICKLE, "board": board, "data": self._certificate()}
+        steps = strategy.steps.tolist()
+        return {"version": _LISTED_PICKLE, "board": board, "steps": steps, "at": strategy.at}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if (version := state["version"]) != _PICKLE_VERSION:
+        if (version := state["version"]) == _LISTED_PICKLE:
+            self._strategy = Listed(array("i", state["steps"]), state["at"])
+        elif version == _CERTIFIED_PICKLE:
+            self._strategy = Certified.start(state["data"])
+        else:
             raise FormatError(f"this proof was pickled by a newer pyengine (format {version})")
-        self._board, self._steps, self._at = state["board"], array("i", state["steps"]), state["at"]
-        self._short_wins = core.ShortWins()
+        self._board = state["board"]
 
 
 @dataclass(frozen=True)
@@ -151,7 +167,8 @@ class Solution:
     nodes: int = 0
     time: float = 0.0
     stopped_by: StoppedBy | None = None
-    """MATE for a win or a loss, EXHAUSTED for a draw, and otherwise what ran out."""
+    """MATE for a win or a loss; EXHAUSTED for a draw, or if there is no win by fours where only
+    that was asked for; and otherwise what ran out."""
 
     @property
     def move(self) -> Move | None:
@@ -161,11 +178,12 @@ class Solution:
 
 def read_solution(task: core.Solve, board: Board) -> Solution:
     """The Solution of a finished native task. The proof keeps `board`: pass a copy."""
-    code, drawing_move, steps, root, nodes, seconds, reason = task.result()
-    verdict = tuple(Verdict)[code]
-    stopped_by = (None, *StoppedBy)[reason]
+    name, drawing_move, steps, root, certificate, nodes, seconds, reason = task.result()
+    verdict = Verdict(name)
+    stopped_by = None if reason is None else StoppedBy(reason)
     if verdict in (Verdict.WIN, Verdict.LOSS):
-        proof = Proof(board, array("i", steps), root, core.ShortWins())
+        strategy = Certified.start(certificate) if certificate else Listed(array("i", steps), root)
+        proof = Proof(board, strategy)
         return Solution(verdict, proof.mainline(), proof, nodes, seconds, stopped_by)
     pv = [board.move_at(drawing_move)] if verdict is Verdict.DRAW else []
     return Solution(verdict, pv, None, nodes, seconds, stopped_by)

@@ -73,6 +73,8 @@ class EngineEntrant(Entrant):
     weights: Path | None = None
     level: int | None = None
     hash_mb: int = 64
+    book: bool = False
+    """Whether it follows the shipped proofs."""
     _weights_digest: str | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -100,7 +102,7 @@ class EngineEntrant(Entrant):
         _, engine = _engines.by_seat[seat]
         if engine.params != params:
             engine.params = params
-        engine.level = self.level
+        engine.level, engine.book = self.level, self.book
         engine._random.seed(seed)
         engine.new_game()
         return engine
@@ -118,6 +120,7 @@ class EngineEntrant(Entrant):
             if value != getattr(defaults, name)
         }
         engine = {"params": changed, "weights": self._weights_digest, "level": self.level}
+        engine |= {"book": True} if self.book else {}
         return {**super().settings(), "kind": "engine", **engine, "hash": self.hash_mb}
 
 

@@ -63,6 +63,7 @@ KINDS: Mapping[str, Kind] = {
         "the full search",
         options={
             **{"params": _FILE, "weights": _FILE, "level": WHOLE, "threads": WHOLE, "hash": WHOLE},
+            "book": _SWITCH,
             **PARAMS,
         },
         levels=MAX_LEVEL,

@@ -98,7 +98,7 @@ def _engine(options: dict[str, Any], common: dict[str, Any]) -> EngineEntrant:
     base = Params.load(options.pop("params")) if "params" in options else Params()
     if "hash" in options:
         common["hash_mb"] = options.pop("hash")
-    common |= _take(options, ["weights", "level"])
+    common |= _take(options, ["weights", "level", "book"])
     named = _take(options, PARAMS)
     params = dataclasses.replace(base, tuning={**base.tuning, **options}, **named)
     return EngineEntrant(params=params, **common)

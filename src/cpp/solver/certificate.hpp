@@ -1,0 +1,86 @@
+// Certificates as the engine reads them: in place, a step at a time, so that opening one costs
+// nothing. docs/proofs.md has the format. The checker in verify/ has a reader of its own.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "board/board.hpp"
+
+namespace pyengine {
+
+constexpr std::string_view kCertificateMagic = "PYEPROOF";
+constexpr int kCertificateVersion = 1;
+constexpr std::size_t kLargestCertificate = std::size_t{256} << 20;
+
+// A point, counted from a claim's origin.
+struct Offset {
+  static constexpr int kNear = 7;  // up to here, an offset takes one byte in a file
+  static constexpr int kFar = 63;
+
+  int x = 0;
+  int y = 0;
+
+  // Symmetries are 0 to 7: bit 2 exchanges x and y, and then bits 0 and 1 negate them.
+  [[nodiscard]] Offset turned(int symmetry) const {
+    const bool swaps = (symmetry & 4) != 0;
+    return {((symmetry & 1) != 0 ? -1 : 1) * (swaps ? y : x),
+            ((symmetry & 2) != 0 ? -1 : 1) * (swaps ? x : y)};
+  }
+  // kNoCell if it is off the board.
+  [[nodiscard]] Cell from(Cell origin, const Variant& variant) const {
+    const int column = variant.x(origin) + x;
+    const int row = variant.y(origin) + y;
+    return variant.contains(column, row) ? variant.cell(column, row) : kNoCell;
+  }
+};
+
+// In a Certificate, a step is named by the place where it starts. In a Library it is a Step.
+using Link = std::int64_t;
+constexpr Link kNoLink = -1;
+
+struct Case {
+  Cell reply = kNoCell;
+  int symmetry = 0;
+  Link step = kNoLink;
+};
+
+// That `winner` wins a position. If there are cases, they replace the table of `step`.
+struct Claim {
+  Board board;
+  Color winner = kBlack;
+  Cell origin = 0;
+  int plies = 0;
+  Link step = kNoLink;
+  std::vector<Case> cases{};
+};
+
+// Every method throws std::invalid_argument where it meets damage.
+class Certificate {
+ public:
+  struct Entry {
+    Offset move;
+    int plies = 0;
+    Link otherwise = kNoLink;
+    std::vector<std::pair<Offset, Link>> answers;
+  };
+
+  // The bytes must outlive it. Only the checksum needs them all to be read, so it is optional.
+  Certificate(std::string_view bytes, bool check_sum);
+
+  [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
+  [[nodiscard]] Entry entry(Link step, bool with_answers = true) const;
+
+ private:
+  class Cursor;
+
+  [[nodiscard]] static Claim read_claim(Cursor& cursor);
+  [[nodiscard]] Link read_link(Cursor& cursor, Link from) const;
+
+  std::string_view popular_;
+  std::string_view steps_;
+  std::vector<Claim> claims_;
+};
+
+}  // namespace pyengine

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "board/board.hpp"
+
+namespace pyengine {
+
+// A certificate for the steps of a ProofWriter, from the one at `first`. It spells out the short
+// wins that those leave unsaid. Throws std::invalid_argument if they do not fit the board.
+[[nodiscard]] std::string certify(const Board& board, const std::vector<std::int32_t>& steps,
+                                  int first);
+
+}  // namespace pyengine

@@ -1,0 +1,290 @@
+#include "solver/guide.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "board/tactics.hpp"
+#include "solver/library.hpp"
+
+namespace pyengine {
+namespace {
+
+constexpr int kShortWinPlies = 5;
+constexpr int kMostHuntedMoves = 200'000;  // real games need some hundreds
+
+// One of a board's own symmetries, about its centre.
+Cell mirrored(const Variant& variant, Cell cell, int symmetry) {
+  const int right = variant.width() - 1;
+  const int bottom = variant.height() - 1;
+  const Offset doubled =
+      Offset{2 * variant.x(cell) - right, 2 * variant.y(cell) - bottom}.turned(symmetry);
+  return variant.cell((doubled.x + right) / 2, (doubled.y + bottom) / 2);
+}
+
+int inverse_of(int symmetry) { return symmetry == 5 || symmetry == 6 ? symmetry ^ 3 : symmetry; }
+
+// The stones that `board`, mirrored, has beyond those of `start`; nothing if it lacks any.
+std::optional<std::array<std::vector<Cell>, 2>> stones_since(const Board& start, const Board& board,
+                                                             int symmetry) {
+  std::array<std::vector<Cell>, 2> stones;
+  int shared = 0;
+  const Variant& variant = board.variant();
+  variant.for_each_cell([&](Cell cell) {
+    if (board.lines().is_empty(cell)) return;
+    const Color color = board.lines().holds(cell, kBlack) ? kBlack : kWhite;
+    const Cell image = mirrored(variant, cell, symmetry);
+    if (start.lines().holds(image, color)) {
+      ++shared;
+    } else {
+      stones[color].push_back(image);
+    }
+  });
+  if (shared != variant.area() - start.empty_cells()) return {};
+  return stones;
+}
+
+}  // namespace
+
+// A search for an order in which a game's stones follow a claim.
+struct Guide::Hunt {
+  std::array<std::vector<Cell>, 2> stones;
+  int plies = 0;  // how many there are
+  int symmetry = 0;
+  int moves_left = kMostHuntedMoves;
+  std::unordered_map<Key, int> seen;  // the fewest plies with which each place was reached
+  std::optional<Place> best;
+  int best_symmetry = 0;
+};
+
+void Guide::set_up(const Board& board) {
+  if (board.state() != State::kPlaying) throw std::invalid_argument("its game is over");
+  if (!position_) position_ = std::make_unique<Position>();
+  position_->reset(board, Crop{});
+}
+
+void Guide::make(Cell cell) {
+  if (position_->ply() == kMaxPly) throw std::invalid_argument("its game is too long to follow");
+  position_->make(cell);
+  position_->scan();
+}
+
+Cell Guide::cell_of(const Place& place, Offset offset) const {
+  const Claim& claim = certificate_.claims()[place.claim];
+  return offset.turned(place.symmetry).from(claim.origin, claim.board.variant());
+}
+
+Place Guide::checked(const Place& place) const {
+  if (place.move == kNoCell || !position_->empty().contains(place.move) ||
+      position_->is_forbidden(place.move) || place.plies < 1) {
+    throw std::invalid_argument("it does not fit its position");
+  }
+  return place;
+}
+
+Place Guide::start(int claim) {
+  const Claim& about = certificate_.claims().at(claim);
+  set_up(about.board);
+  Place place{.claim = claim, .step = about.cases.empty() ? about.step : kNoLink};
+  place.plies = about.plies;
+  if (about.board.turn() != about.winner) return place;
+  if (const Forced five = judge(*position_); five.plies == 1) {
+    place.move = five.move;
+    place.plies = 1;
+    return place;
+  }
+  place.move = cell_of(place, certificate_.entry(about.step, false).move);
+  return checked(place);
+}
+
+std::vector<Case> Guide::listed(const Place& place) const {
+  if (place.step == kNoLink) return certificate_.claims()[place.claim].cases;
+  const Certificate::Entry entry = certificate_.entry(place.step);
+  std::vector<Case> cases;
+  cases.reserve(entry.answers.size() + 1);
+  for (const auto& [offset, step] : entry.answers) {
+    const Cell reply = cell_of(place, offset);
+    if (reply != kNoCell) cases.push_back({reply, place.symmetry, step});
+  }
+  cases.push_back({kNoCell, place.symmetry, entry.otherwise});
+  return cases;
+}
+
+// position_ is the one after the reply.
+Place Guide::after(const Place& place, Cell reply) const {
+  const Threats& threats = position_->threats();
+  const Color winner = position_->turn();
+  Place stays = place;
+  stays.plies -= place.move == kNoCell ? 1 : 2;
+  if (threats.any(winner, kWin)) {
+    stays.move = threats.first(winner, kWin);
+    stays.plies = 1;
+    return stays;
+  }
+  Place next = stays;
+  next.move = kNoCell;
+  for (const Case& each : listed(place)) {
+    if (each.reply != reply && each.reply != kNoCell) continue;
+    if (each.step == kNoLink) break;
+    const Certificate::Entry entry = certificate_.entry(each.step, false);
+    next.step = each.step;
+    next.symmetry = each.symmetry;
+    next.move = cell_of(next, entry.move);
+    next.plies = std::min(next.plies, entry.plies);
+    break;
+  }
+  stays.move = threats.first(!winner, kWin);
+  return checked(stays.move == kNoCell || stays.move == next.move ? next : stays);
+}
+
+Place Guide::after(const Place& place, const Board& board, Cell reply) {
+  set_up(board);
+  return after(place, reply);
+}
+
+std::vector<std::pair<Cell, int>> Guide::defences(const Place& place, const Board& board) {
+  set_up(board);
+  std::vector<std::pair<Cell, int>> found;
+  if (place.plies == 1) return found;
+  if (place.move != kNoCell) make(place.move);
+  if (judge(*position_).plies == 1) throw std::invalid_argument("it lets the loser win");
+  const std::vector<Case> cases = listed(place);
+  MoveList replies;
+  position_->add_moves(replies, Scope::kBoard);
+  for (const Cell reply : replies) {
+    const bool four = position_->threats().at(reply, position_->turn(), kFour);
+    const bool block = position_->threats().at(reply, !position_->turn(), kWin);
+    make(reply);
+    const int plies = after(place, reply).plies;
+    position_->unmake();
+    const bool named = four || block || std::ranges::count(cases, reply, &Case::reply) != 0;
+    if (plies > (named ? 1 : kShortWinPlies)) found.emplace_back(reply, plies);
+  }
+  return found;
+}
+
+// By the plies that the steps claim, and so without a look at fours that are not listed.
+Cell Guide::longest_defence(const Place& place) const {
+  const Threats& threats = position_->threats();
+  const auto is_legal = [&](Cell cell) {
+    return cell != kNoCell && position_->empty().contains(cell) && !position_->is_forbidden(cell);
+  };
+  if (const Cell block = threats.first(!position_->turn(), kWin); is_legal(block)) return block;
+  Cell best = kNoCell;
+  int longest = 0;
+  for (const Case& each : listed(place)) {
+    if (!is_legal(each.reply)) continue;
+    const int plies = certificate_.entry(each.step, false).plies;
+    if (plies > longest) best = each.reply;
+    longest = std::max(longest, plies);
+  }
+  if (best != kNoCell) return best;
+  MoveList moves;
+  position_->add_moves(moves, Scope::kBoard);
+  if (moves.empty()) throw std::invalid_argument("it ends in a draw");
+  return moves[0];
+}
+
+std::vector<Cell> Guide::play_out(Place place) {
+  std::vector<Cell> moves;
+  for (;;) {
+    if (place.move != kNoCell) {
+      moves.push_back(place.move);
+      if (position_->threats().at(place.move, position_->turn(), kWin)) return moves;
+      make(place.move);
+    }
+    if (judge(*position_).plies == 1) throw std::invalid_argument("it lets the loser win");
+    moves.push_back(longest_defence(place));
+    make(moves.back());
+    place = after(place, moves.back());
+  }
+}
+
+std::vector<Cell> Guide::line(const Place& place, const Board& board) {
+  set_up(board);
+  return play_out(place);
+}
+
+std::string Guide::extract(const Place& place, const Board& board) const {
+  const Claim& whole = certificate_.claims()[place.claim];
+  const Variant& variant = board.variant();
+  Claim claim{.board = board, .winner = whole.winner, .origin = whole.origin, .plies = place.plies};
+  Library library;
+  Step table = kNoStep;
+  if (place.plies > 1 && place.step == kNoLink) {
+    claim.cases = whole.cases;
+    std::vector<Link> links;
+    links.reserve(claim.cases.size());
+    for (const Case& each : claim.cases) links.push_back(each.step);
+    const std::vector<Step> steps = library.take(certificate_, links);
+    for (std::size_t i = 0; i < steps.size(); ++i) claim.cases[i].step = steps[i];
+  } else if (place.plies > 1) {
+    table = library.take(certificate_, {place.step}, place.symmetry)[0];
+  }
+  const Cell move = place.move == kNoCell ? claim.origin : place.move;
+  const Offset offset{variant.x(move) - variant.x(claim.origin),
+                      variant.y(move) - variant.y(claim.origin)};
+  claim.step = library.with_move(table, offset, place.plies);
+  return library.write({claim});
+}
+
+std::optional<Guide::Advice> Guide::look_up(const Board& board) {
+  const Variant& variant = board.variant();
+  Hunt state;
+  for (int claim = 0; claim < std::ssize(certificate_.claims()); ++claim) {
+    const Claim& about = certificate_.claims()[claim];
+    if (about.board.variant() != variant || about.winner != board.turn()) continue;
+    const Place first = start(claim);
+    state.plies = about.board.empty_cells() - board.empty_cells();
+    if (state.plies >= std::min(about.plies, kMaxPly)) continue;
+    const int symmetries = variant.width() == variant.height() ? 8 : 4;
+    for (state.symmetry = 0; state.symmetry < symmetries; ++state.symmetry) {
+      auto stones = stones_since(about.board, board, state.symmetry);
+      if (!stones) continue;
+      state.stones = std::move(*stones);
+      state.seen.clear();
+      hunt(first, state);
+    }
+  }
+  if (!state.best) return {};
+
+  std::array<std::vector<int>, 2> stones;
+  variant.for_each_cell([&](Cell cell) {
+    if (board.lines().is_empty(cell)) return;
+    const Cell image = mirrored(variant, cell, state.best_symmetry);
+    stones[board.lines().holds(cell, kBlack) ? kBlack : kWhite].push_back(variant.index(image));
+  });
+  Advice advice{.plies = state.best->plies,
+                .line = line(*state.best, {variant, stones[kBlack], stones[kWhite], board.turn()})};
+  for (Cell& cell : advice.line) cell = mirrored(variant, cell, inverse_of(state.best_symmetry));
+  return advice;
+}
+
+// position_ is the one before the place's move.
+void Guide::hunt(const Place& place, Hunt& state) {
+  if (position_->ply() >= state.plies) {
+    const bool better = !state.best || place.plies < state.best->plies;
+    if (position_->ply() > state.plies || place.move == kNoCell || !better) return;
+    state.best = place;
+    state.best_symmetry = state.symmetry;
+    return;
+  }
+  const bool moves = place.move != kNoCell;
+  const std::vector<Cell>& ours = state.stones[position_->turn()];
+  if (moves && (place.plies == 1 || std::ranges::count(ours, place.move) == 0)) return;
+  const Key key = position_->key() ^ mix(8 * static_cast<Key>(place.step) + place.symmetry);
+  int& fewest = state.seen.try_emplace(key, place.plies + 1).first->second;
+  if (fewest <= place.plies) return;
+  fewest = place.plies;
+
+  if (moves) make(place.move);
+  for (const Cell reply : state.stones[position_->turn()]) {
+    if (!position_->empty().contains(reply) || position_->is_forbidden(reply)) continue;
+    if (--state.moves_left < 0) break;
+    make(reply);
+    hunt(after(place, reply), state);
+    position_->unmake();
+  }
+  if (moves) position_->unmake();
+}
+
+}  // namespace pyengine

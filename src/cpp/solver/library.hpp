@@ -1,0 +1,58 @@
+// Gathers steps from provers and certificates, and writes them as a certificate. Its points are
+// offsets, so claims about different boards share the steps that they have in common.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "solver/certificate.hpp"
+#include "solver/strategy.hpp"
+
+namespace pyengine {
+
+class Library {
+ public:
+  // Copies a step, and all that it leads to. Throws std::invalid_argument.
+  [[nodiscard]] std::vector<Step> take(const Certificate& from, const std::vector<Link>& steps,
+                                       int symmetry = 0);
+  // The table of `step`, which may be kNoStep for an empty one, after this move.
+  [[nodiscard]] Step with_move(Step step, Offset move, int plies);
+  // The claims' links are steps of this library.
+  [[nodiscard]] std::string write(const std::vector<Claim>& claims) const;
+
+ private:
+  friend class Translator;
+
+  using Copies = std::unordered_map<Link, Step>;
+  Step take(const Certificate& from, Link step, int symmetry, Copies& copies, int depth);
+
+  Strategies steps_;
+};
+
+// Carries steps between a Library and the Strategies of one board.
+class Translator {
+ public:
+  Translator(Library& library, Strategies& local, const Variant& variant, Cell origin)
+      : library_(library.steps_), local_(local), variant_(variant), origin_(origin) {}
+
+  [[nodiscard]] Step to_board(Step step);
+  [[nodiscard]] Step to_library(Step step);
+
+ private:
+  [[nodiscard]] Step copy_to_library(Step step);
+
+  Strategies& library_;
+  Strategies& local_;
+  Variant variant_;
+  Cell origin_;
+  // Each step's twin on the other side, if it has one yet.
+  std::vector<Step> on_board_;
+  std::vector<Step> in_library_;
+};
+
+// A certificate for one win, whose steps have the cells of this board.
+[[nodiscard]] std::string certificate_of(const Board& board, Color winner, Strategies& steps,
+                                         Step first, int plies);
+
+}  // namespace pyengine

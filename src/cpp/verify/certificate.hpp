@@ -1,0 +1,217 @@
+// Reads a certificate, and refuses one that is not well formed. docs/proofs.md has the format.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace verify {
+
+// The certificate is damaged, or what it claims is not shown.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+constexpr std::size_t kMostBytes = std::size_t{256} << 20;
+constexpr int kMostSide = 32;
+constexpr int kMostPlies = 2 * kMostSide * kMostSide;
+constexpr int kNone = -1;
+
+enum class Rule : std::uint8_t { kFreestyle, kStandard, kRenju };
+enum Stone : std::uint8_t { kBlack, kWhite, kEmpty, kOffBoard };
+
+// A point, counted from the origin of whichever claim uses it.
+struct Offset {
+  int x = 0;
+  int y = 0;
+};
+
+struct Answer {
+  Offset reply;
+  int step = kNone;
+};
+
+struct Step {
+  Offset move;
+  int plies = 0;          // the game ends within this many, `move` included
+  int otherwise = kNone;  // the step for every reply that is not listed
+  std::vector<Answer> answers;
+};
+
+// One reply to a claim's first move, with a step whose offsets are turned or reflected.
+struct Case {
+  int reply = 0;
+  int symmetry = 0;
+  int step = kNone;
+};
+
+// "`winner` wins this position". Points are numbered y * width + x.
+struct Claim {
+  int width = 0;
+  int height = 0;
+  int connect = 0;
+  Rule rule = Rule::kFreestyle;
+  Stone winner = kBlack;
+  Stone turn = kBlack;
+  std::vector<Stone> board;
+  int origin = 0;
+  int plies = 0;  // no game is longer
+  int step = kNone;
+  std::vector<Case> cases;  // if there are any, they replace the table of `step`
+};
+
+struct Certificate {
+  std::vector<Step> steps;
+  std::vector<Claim> claims;
+};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view file) : bytes_(file) {
+    if (file.size() > kMostBytes) throw Refusal("it is larger than 256 MB");
+    if (!file.starts_with("PYEPROOF")) throw Refusal("it is not a pyengine certificate");
+    at_ = 8;
+    if (const int version = byte(); version != 1) {
+      throw Refusal("it has format " + std::to_string(version) + ", and this checker reads 1");
+    }
+    at_ = std::max(at_, file.size() - 4);
+    if (word() != crc32(file.substr(0, file.size() - 4))) {
+      throw Refusal("it is damaged or cut short: its checksum is wrong");
+    }
+    bytes_.remove_suffix(4);
+    at_ = 9;
+  }
+
+  Certificate read() {
+    for (int count = number(kMostBytes); count > 0; --count) popular_.push_back(word());
+    const int size = number(kMostBytes);
+    first_step_ = at_;
+    Certificate certificate;
+    while (at_ < first_step_ + size) certificate.steps.push_back(step());
+    require(at_ == first_step_ + size, "the last step runs over");
+    for (int count = number(256); count > 0; --count) certificate.claims.push_back(claim());
+    require(!certificate.claims.empty(), "it claims nothing");
+    require(at_ == bytes_.size(), "bytes follow the last claim");
+    return certificate;
+  }
+
+ private:
+  static std::uint32_t crc32(std::string_view bytes) {
+    std::uint32_t sum = ~0U;
+    for (const char each : bytes) {
+      sum ^= static_cast<std::uint8_t>(each);
+      for (int bit = 0; bit < 8; ++bit) sum = (sum >> 1) ^ ((sum & 1) * 0xEDB88320);
+    }
+    return ~sum;
+  }
+
+  void require(bool holds, const char* fault) const {
+    if (!holds) throw Refusal("it is malformed at byte " + std::to_string(at_) + ": " + fault);
+  }
+
+  int byte() {
+    require(at_ < bytes_.size(), "it ends too soon");
+    return static_cast<std::uint8_t>(bytes_[at_++]);
+  }
+
+  std::uint32_t word() {
+    std::uint32_t value = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+      value |= static_cast<std::uint32_t>(byte()) << shift;
+    return value;
+  }
+
+  // Seven bits a byte, lowest first; the top bit says that more follow.
+  int number(std::size_t most) {
+    std::uint64_t value = 0;
+    for (int shift = 0, next = 128; next >= 128; shift += 7) {
+      next = byte();
+      value |= static_cast<std::uint64_t>(next & 127) << shift;
+      require(value <= most && shift < 35, "a number is out of range");
+    }
+    return static_cast<int>(value);
+  }
+
+  Offset point(Offset from) {
+    const int code = byte();
+    if (code < 225) return {from.x + code % 15 - 7, from.y + code / 15 - 7};
+    require(code == 255, "a point has an unknown code");
+    const int x = number(126) - 63;
+    return {from.x + x, from.y + number(126) - 63};
+  }
+
+  // The number of the step that starts at this place, among those read so far.
+  [[nodiscard]] int step_at(std::int64_t place) const {
+    const auto found = std::ranges::lower_bound(places_, place);
+    require(found != places_.end() && *found == place, "a link leads to no earlier step");
+    return static_cast<int>(found - places_.begin());
+  }
+
+  int link(std::int64_t from) {
+    const int code = number(2 * kMostBytes);
+    if (code == 0) return kNone;
+    if (code % 2 == 0) return step_at(from - code / 2);
+    const auto rank = static_cast<std::size_t>(code / 2);
+    require(rank < popular_.size(), "a link leads to no popular step");
+    return step_at(popular_[rank]);
+  }
+
+  Step step() {
+    const auto place = static_cast<std::int64_t>(at_ - first_step_);
+    Step step;
+    step.move = point({});
+    step.plies = number(kMostPlies);
+    step.otherwise = link(place);
+    for (int count = number(kMostSide * kMostSide * 4); count > 0; --count) {
+      const Offset reply = point(step.move);
+      step.answers.push_back({reply, link(place)});
+      require(step.answers.back().step != kNone, "a listed reply has no step");
+    }
+    places_.push_back(place);
+    return step;
+  }
+
+  Claim claim() {
+    Claim claim;
+    claim.width = number(kMostSide);
+    claim.height = number(kMostSide);
+    claim.connect = number(6);
+    claim.rule = static_cast<Rule>(number(2));
+    require(std::min({claim.width, claim.height, claim.connect}) >= 3, "the game is too small");
+    require(claim.rule == Rule::kFreestyle || claim.connect == 5, "this rule needs lines of five");
+    claim.winner = static_cast<Stone>(number(1));
+    claim.turn = static_cast<Stone>(number(1));
+    claim.board.assign(claim.width * claim.height, kEmpty);
+    const std::size_t last = claim.board.size() - 1;
+    for (const Stone stone : {kBlack, kWhite}) {
+      for (int count = number(last); count > 0; --count) {
+        Stone& held = claim.board[number(last)];
+        require(held == kEmpty, "two stones share a point");
+        held = stone;
+      }
+    }
+    claim.origin = number(last);
+    claim.plies = number(kMostPlies);
+    claim.step = step_at(number(kMostBytes));
+    for (int count = number(last + 1); count > 0; --count) {
+      const int reply = number(last);
+      require(claim.cases.empty() || reply > claim.cases.back().reply,
+              "the cases are not in order");
+      const int symmetry = number(7);
+      claim.cases.push_back({reply, symmetry, step_at(number(kMostBytes))});
+    }
+    return claim;
+  }
+
+  std::string_view bytes_;
+  std::size_t at_ = 0;
+  std::size_t first_step_ = 0;
+  std::vector<std::uint32_t> popular_;
+  std::vector<std::int64_t> places_;  // where each step starts, counted from the first
+};
+
+}  // namespace verify
