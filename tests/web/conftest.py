@@ -1,40 +1,54 @@
 import contextlib
+import functools
 import shutil
 import threading
 from types import SimpleNamespace
 
 import pytest
+from browser_tab import Tab
 from support import PATIENCE, require, unavailable
 
 import pyengine as pe
+from pyengine import review
+
+FRIEND = "http://localhost:5173"
+SCREENS = {
+    "desktop": {"viewport": {"width": 1280, "height": 720}},
+    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
+}
+# An open analysis would take a core for the whole of each test.
+NO_ANALYSIS = 'sessionStorage["pyengine.analysing"] ??= "false"'
 
 
 @pytest.fixture(scope="module")
 def server():
-    """A real server on loopback. `searching()` counts its engines that are busy."""
+    """A real server on loopback. `searching()` counts its jobs."""
     for package in ("fastapi", "uvicorn"):
         require(package)
     from pyengine.web.app import create_app
     from pyengine.web.server import Server, address, listen
     from pyengine.web.settings import Settings
 
-    engines = []
-
-    def make_engine(threads, hash_mb):
-        engines.append(pe.Engine(threads, hash_mb))
-        return engines[-1]
-
-    def searching():
-        return sum(not task.done() for task in (e._core.task() for e in engines) if task)
-
-    running = Server(create_app(Settings(hash_mb=4, max_time=10 * PATIENCE), make_engine))
-    with listen("127.0.0.1", 0) as listener:
+    app = create_app(Settings(hash_mb=16, max_time=10 * PATIENCE, origins=(FRIEND,)))
+    running, pool = Server(app), app.state.engines.pool
+    with contextlib.closing(pool), listen("127.0.0.1", 0) as listener:
         thread = threading.Thread(target=running.run, args=([listener],))
         url = address(listener)
         thread.start()
-        yield SimpleNamespace(url=url, engines=engines, searching=searching)
+        yield SimpleNamespace(url=url, friend=FRIEND, searching=lambda: pool.pending)
         running.should_exit = True
         thread.join()
+
+
+@pytest.fixture
+def review_depth(monkeypatch):
+    """Call it with a depth, and reviews go that deep, however slow the machine."""
+    timed = review.review
+
+    def fix(depth):
+        monkeypatch.setattr(review, "review", functools.partial(timed, limit=pe.Limit(depth=depth)))
+
+    return fix
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +57,7 @@ def browser():
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         unavailable("there is no browser: install Chromium")
     with playwright.sync_playwright() as driver:
-        flags = ["--disable-background-networking"]
+        flags = ["--disable-background-networking", "--disable-gpu"]
         with contextlib.closing(
             driver.chromium.launch(executable_path=program, args=flags)
         ) as made:
@@ -51,19 +65,38 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser, server):
-    """Opens a tab. The test fails if the page throws, or asks another host for anything."""
+def expect():
+    check = require("playwright.sync_api").expect
+    check.set_options(timeout=30_000)
+    return check
+
+
+@pytest.fixture
+def screen():
+    """A test marked `on_both_screens` has this replaced."""
+    return "desktop"
+
+
+@pytest.fixture
+def context(browser, server, screen):
+    """A new user's browser. The test fails if a page throws, or asks another host for anything."""
     faults = []
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("request", lambda r: server.url.rstrip("/") in r.url or faults.append(r.url))
-
-    def opened(fragment=""):
-        page = context.new_page()
-        page.goto(server.url + fragment)
-        page.wait_for_selector("#app:not([hidden])")
-        return page
-
-    yield opened
-    context.close()
+    permissions = ["clipboard-read", "clipboard-write"]
+    made = browser.new_context(permissions=permissions, reduced_motion="reduce", **SCREENS[screen])
+    made.add_init_script(NO_ANALYSIS)
+    made.on("weberror", lambda error: faults.append(error.error))
+    made.on("request", lambda r: server.url.rstrip("/") in r.url or faults.append(r.url))
+    yield made
+    made.close()
     assert not faults
+
+
+@pytest.fixture
+def open_tab(context, server, screen, expect):
+    def opened(fragment=""):
+        tab = Tab(context.new_page(), expect, touch=screen == "phone")
+        tab.goto(server.url + fragment)
+        tab.wait_until_ready()
+        return tab
+
+    return opened

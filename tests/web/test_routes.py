@@ -1,6 +1,7 @@
 import contextlib
 import http.client
 import json
+import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
@@ -11,17 +12,18 @@ from hypothesis import strategies as st
 from support import PATIENCE, QUIET, wait_until
 
 import pyengine as pe
+from pyengine.formats import parse_games
 
 GAME = {"moves": QUIET.split()}
 
 
 @contextlib.contextmanager
-def request(server, route, body=None, **headers):
+def request(server, route, body=None, method=None, **headers):
     connection = http.client.HTTPConnection(urlsplit(server.url).netloc, timeout=PATIENCE)
     with contextlib.closing(connection):
         data = body if isinstance(body, bytes | None) else json.dumps(body)
         headers = {"Content-Type": "application/json", **headers}
-        connection.request("GET" if body is None else "POST", route, data, headers)
+        connection.request(method or ("GET" if body is None else "POST"), route, data, headers)
         with connection.getresponse() as response:
             yield response
 
@@ -32,7 +34,7 @@ def ask(server, route, body=None, **headers):
 
 
 def test_the_routes_are_few_and_described(server):
-    routes = ("analyse", "export", "import", "info", "play", "position")
+    routes = ("analyse", "export", "import", "info", "play", "position", "review", "solve", "swap2")
     assert sorted(ask(server, "/openapi.json")[1]["paths"]) == [f"/api/{name}" for name in routes]
 
 
@@ -48,6 +50,23 @@ def test_every_player_takes_a_win(server, player):
     assert ask(server, "/api/play", {"game": game, "player": player})[1]["move"] == "c1"
 
 
+def test_a_move_keeps_to_its_depth_or_nodes(server):
+    _, deep = ask(server, "/api/play", {"game": GAME, "depth": 3})
+    assert (deep["depth"], deep["stopped_by"]) == (3, "depth")
+    assert ask(server, "/api/play", {"game": GAME, "nodes": 500})[1]["stopped_by"] == "nodes"
+
+
+@pytest.mark.parametrize("player", ["engine", "rules"])
+def test_a_seed_repeats_a_move(server, player):
+    def moves():
+        asked = {"game": GAME, "player": player, "level": 1}
+        return [ask(server, "/api/play", {**asked, "seed": seed})[1]["move"] for seed in range(12)]
+
+    first = moves()
+    assert moves() == first
+    assert len(set(first)) > 1
+
+
 def test_an_analysis_streams_to_its_depth(server):
     _, last = ask(server, "/api/analyse", {"game": GAME, "depth": 5, "lines": 3})
     assert (last["depth"], last["stopped_by"], len(last["lines"])) == (5, "depth", 3)
@@ -61,22 +80,81 @@ def test_hanging_up_stops_the_search(server):
 
 
 def test_a_search_that_is_slow_to_stop_holds_up_nobody(server, monkeypatch):
-    stopping, stopped, stop = threading.Event(), threading.Event(), pe.Engine.stop
+    started, stopped = threading.Event(), threading.Event()
 
-    def slowly(engine):
-        stopping.set()
+    def deaf(*_):
+        started.set()
         stopped.wait()
-        stop(engine)
 
-    monkeypatch.setattr(pe.Engine, "stop", slowly)
+    monkeypatch.setattr(pe.Engine, "solve", deaf)
+    connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
     try:
-        with request(server, "/api/analyse", {"game": GAME}) as response:
-            response.readline()
-        assert stopping.wait(PATIENCE)
-        assert ask(server, "/api/info")[0] == 200
+        connection.request("POST", "/api/solve", "{}", {"Content-Type": "application/json"})
+        assert started.wait(PATIENCE)
+        connection.close()
+        assert ask(server, "/api/play", {"depth": 1})[0] == 200
+        assert server.searching() == 1
     finally:
         stopped.set()
     wait_until(lambda: not server.searching())
+
+
+def test_a_review_streams_deeper_and_deeper_to_its_end(server):
+    game = {"width": 3, "height": 3, "connect": 3, "moves": ["a1", "a2", "c3"]}
+    with request(server, "/api/review", {"game": game}) as response:
+        *earlier, last = map(json.loads, response)
+    assert all(line["progress"] < 1 for line in earlier)
+    moves = last["review"]["moves"]
+    assert [move["judgement"] for move in moves][1:] == ["blunder", "missed win"]
+    assert moves[1]["outlook"] == {"chance": 1, "winner": "black", "moves": 3}
+    assert (last["progress"], moves[1]["better"][0]) == (1, "b2")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_proof_is_followed_to_its_end_with_one_search(server, monkeypatch, seed):
+    rng, board = random.Random(seed), pe.Board(size=(6, 5), connect=4)
+    game = {"width": 6, "height": 5, "connect": 4, "moves": ["c3", "a1"]}
+    for move in game["moves"]:
+        board.push(move)
+    left = ask(server, "/api/solve", {"game": game, "time": PATIENCE})[1]["moves"]
+    monkeypatch.delattr(pe.Engine, "solve")
+    while not board.is_game_over():
+        _, found = ask(server, "/api/solve", {"game": {**game, "moves": [*map(str, board.moves)]}})
+        assert (found["winner"], found["move"]) == ("black", found["pv"][0])
+        assert 0 < found["moves"] <= left
+        wins = board.turn is pe.Color.BLACK
+        assert (found["verdict"], not found["defences"]) == ("win" if wins else "loss", wins)
+        board.push(found["move"] if wins else rng.choice(board.legal_moves))
+        left = found["moves"] - wins
+    assert board.outcome().winner is pe.Color.BLACK
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "AB[aa]PL[W]C[x]XY[1][2];W[bb]WL[9.5](;B[cc]C[y];W[dd])(;B[dd]PYEND[W+T])",
+        "RE[B+R];B[aa](;)(;W[bb])",
+        "RU[renju];B[fh];W[aa];B[gh];W[ac];B[hf];W[ae];B[hg];W[ag];B[hh]",
+        ";B[hh]C[before];W[ii];B[];W[jj](;B[gg])(;B[aa])",
+        ";B[hh](;W[ii];B[aa])(;W[];B[aa]C[after];W[bb])",
+    ],
+)
+def test_a_tree_keeps_all_that_a_file_holds(server, moves):
+    text = f"(;SZ[15]{moves})"
+    (game,) = parse_games(text, on_warning=lambda _: None)
+    _, read = ask(server, "/api/import?tree=true", text.encode())
+    with request(server, "/api/export", read["games"][0]["game"]) as response:
+        assert response.read().decode() == game.to_sgf()
+
+
+def test_an_import_tells_what_it_skipped_and_what_the_file_does_not_say(server):
+    body = b"(;SZ[15];B[aa])(;SZ[15];B[aa];W[aa])(;SZ[9]RU[renju];B[aa])"
+    _, read = ask(server, "/api/import?rule=standard", body)
+    games = [(each["game"]["rule"], each["unstated"]) for each in read["games"]]
+    assert games == [("standard", ["rule"]), ("renju", [])]
+    assert ["occupied" in cause for cause in read["skipped"]] == [True]
+    _, read = ask(server, "/api/import?rule=standard&overrule=true", body)
+    assert read["games"][1]["game"]["rule"] == "standard"
 
 
 def test_export_and_import(server):
@@ -104,7 +182,7 @@ def test_twenty_clients_get_an_answer_or_a_refusal(server):
     with ThreadPoolExecutor(20) as pool:
         answers = pool.map(lambda _: ask(server, "/api/play", {"game": GAME, "time": 1}), range(20))
         assert {status for status, _ in answers} == {200, 503}
-    assert len(server.engines) <= 5
+    wait_until(lambda: not server.searching())
 
 
 @pytest.mark.parametrize(
@@ -122,6 +200,15 @@ def test_twenty_clients_get_an_answer_or_a_refusal(server):
         ("play", {"player": "perfect"}, 422, "tic-tac-toe"),
         ("analyse", b'{"time": NaN}', 422, "time"),
         ("import", b"(;SZ[15];B[hh];W[hh])", 422, "occupied"),
+        ("play", {"depth": 0}, 422, "depth"),
+        ("review", {"game": {}}, 422, "no move"),
+        ("swap2", {"game": {"moves": ["h8"]}}, 422, "Swap2"),
+        ("export", {"tree": {"moves": ["a1"], "parents": [1]}}, 422, "parent of node 1"),
+        ("export", {"tree": {"moves": ["a1"], "parents": []}}, 422, "as many parents"),
+        ("export", {"tree": {"moves": ["a1", "a2", "a2"], "parents": [0, 0, 2]}}, 422, "occupied"),
+        ("export", {"tree": {"notes": {"1": {}}}}, 422, "no node '1'"),
+        ("export", {"tree": {"notes": {"0": {"parent": 0}}}}, 422, "parent"),
+        ("export", {"tree": {}, "moves": ["a1"]}, 422, "with a tree"),
         ("nothing", {}, 404, "Not Found"),
     ],
     ids=lambda value: str(value)[:20],
@@ -132,8 +219,33 @@ def test_a_bad_request_gets_its_cause(server, route, body, status, cause):
     assert cause in answer[1]["detail"]
 
 
-def test_a_request_over_the_limit_is_refused_before_it_arrives(server):
-    assert ask(server, "/api/import", b"", **{"Content-Length": str((4 << 20) + 1)})[0] == 413
+@pytest.mark.parametrize(("route", "megabytes"), [("play", 4), ("import", 16), ("export", 64)])
+def test_a_request_over_the_limit_is_refused_before_it_arrives(server, route, megabytes):
+    length = {"Content-Length": str((megabytes << 20) + 1)}
+    assert ask(server, f"/api/{route}", b"", **length)[0] == 413
+
+
+def test_an_allowed_origin_may_call_the_routes_and_read_refusals(server):
+    asking = {"Access-Control-Request-Method": "POST"}
+    asking["Access-Control-Request-Headers"] = "content-type"
+    for method, body, headers, status in [
+        ("OPTIONS", None, asking, 200),
+        ("POST", {"depth": 1}, {}, 200),
+        ("POST", {"depth": 0}, {}, 422),
+    ]:
+        with request(server, "/api/play", body, method, Origin=server.friend, **headers) as answer:
+            assert answer.status == status
+            assert answer.headers["Access-Control-Allow-Origin"] == server.friend
+
+
+def test_an_origin_is_taken_as_typed_or_refused(server):
+    from pyengine.web.settings import Settings
+
+    typed = ("HTTP://Localhost:5173/", "https://app.invalid:443")
+    assert Settings(origins=typed).origins == ("http://localhost:5173", "https://app.invalid")
+    for origin in ("*", "null", "localhost:5173", "http://localhost/app"):
+        with pytest.raises(pe.InvalidValueError, match="--allow-origin takes"):
+            Settings(origins=(origin,))
 
 
 @pytest.mark.parametrize(
@@ -145,19 +257,17 @@ def test_a_foreign_host_or_origin_is_refused(server, header):
     assert next(iter(header)) in answer["detail"]
 
 
+KEYS = ["0", "black", "turn", "winner", "termination", "moves", "parents", "notes", "comment"]
 VALUES = st.recursive(
     st.none()
     | st.integers()
     | st.floats()
     | st.text()
     | st.sampled_from(["a1", "black", "\ud800"]),
-    lambda inner: (
-        st.lists(inner, max_size=3)
-        | st.dictionaries(st.sampled_from(["0", "black", "turn", "winner", "termination"]), inner)
-    ),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner),
     max_leaves=5,
 )
-FIELDS = ["width", "connect", "rule", "setup", "moves", "ending", "black_name", "comments"]
+FIELDS = ["width", "connect", "rule", "setup", "moves", "ending", "black_name", "comments", "tree"]
 
 
 @given(st.sampled_from(["position", "export"]), st.sampled_from(FIELDS), VALUES)

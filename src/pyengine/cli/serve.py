@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import threading
 import webbrowser
 from typing import Annotated
 
 import typer
 
-import pyengine as pe
 from pyengine._util.extras import optional
 from pyengine.cli import options
 from pyengine.web.settings import Settings
@@ -32,6 +30,14 @@ def command(
     allow_host: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Another name that the server goes by; may be repeated."),
+    ] = None,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="URL",
+            help="A site whose pages may call the routes, such as http://localhost:5173;"
+            " may be repeated.",
+        ),
     ] = None,
     searches: Annotated[
         int, typer.Option(metavar="N", help="How many searches may run at once.")
@@ -58,9 +64,9 @@ def command(
             max_time=max_time,
             hosts=(host, listener.getsockname()[0], *(allow_host or ())),
             any_address=server.listens_everywhere(listener),
+            origins=tuple(allow_origin or ()),
         )
-        chosen = options.load_params(params)
-        app = create_app(settings, functools.partial(pe.Engine, params=chosen, weights=weights))
+        app = create_app(settings, options.load_params(params), weights)
         url = server.address(listener)
         print(f"pyengine is at {url} (Ctrl-C stops it)", flush=True)
         if open_page:

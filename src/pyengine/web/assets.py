@@ -22,7 +22,7 @@ _HEADERS = {
 
 
 def page_routes() -> APIRouter:
-    """The page at `/`, and its parts under `/page/`. A request never names a path on the disk."""
+    """The pages at `/` and `/docs`, and their parts. A request never names a path on the disk."""
     files = {
         path.relative_to(_FOLDER).as_posix(): (path.read_bytes(), _TYPES[path.suffix])
         for path in _FOLDER.rglob("*")
@@ -40,5 +40,9 @@ def page_routes() -> APIRouter:
     @router.api_route("/", methods=["GET", "HEAD"])
     async def page() -> Response:
         return await part("index.html")
+
+    @router.api_route("/docs", methods=["GET", "HEAD"])
+    async def routes() -> Response:
+        return await part("docs.html")
 
     return router

@@ -11,14 +11,14 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pyengine._util.checks import shown
-from pyengine.web.pool import busy
-from pyengine.web.problems import problem
-from pyengine.web.settings import MAX_REQUEST_BYTES, Settings
+from pyengine.web.problems import busy, problem
+from pyengine.web.settings import MAX_FILE_BYTES, MAX_REQUEST_BYTES, MAX_TREE_BYTES, Settings
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
 _UPLOAD_SECONDS = 30
 _LARGE_BYTES = 64 << 10
 _LARGE_REQUESTS = 4
+_ROOMY_ROUTES = {"/api/import": MAX_FILE_BYTES, "/api/export": MAX_TREE_BYTES}
 
 
 class HostGuard:
@@ -29,6 +29,7 @@ class HostGuard:
         self._app = app
         self._names = {"localhost", *(name.lower() for name in settings.hosts)}
         self._any_address = settings.any_address
+        self._origins = settings.origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         cause = self._objection(Headers(scope=scope)) if scope["type"] == "http" else None
@@ -39,8 +40,8 @@ class HostGuard:
         if not (found := _HOST.fullmatch(host)) or not self._is_ours(found[1] or found[2]):
             return f"the Host {shown(host)} is not this server's: if it should be, see --allow-host"
         for origin in headers.getlist("origin"):
-            if origin.lower() not in (f"http://{host}", f"https://{host}"):
-                return f"the Origin {shown(origin)} is not this server's"
+            if origin.lower() not in (f"http://{host}", f"https://{host}", *self._origins):
+                return f"the Origin {shown(origin)} is not this server's: see --allow-origin"
         return None
 
     def _is_ours(self, name: str) -> bool:
@@ -90,8 +91,8 @@ class SizeGuard:
         raise HTTPException(408, f"the request took more than {_UPLOAD_SECONDS} s to arrive")
 
     def _admit(self, scope: Scope, size: int) -> None:
-        if size > MAX_REQUEST_BYTES:
-            raise HTTPException(413, f"a request may have at most {MAX_REQUEST_BYTES >> 20} MB")
+        if size > (most := _ROOMY_ROUTES.get(scope["path"], MAX_REQUEST_BYTES)):
+            raise HTTPException(413, f"this request may have at most {most >> 20} MB")
         if size > _LARGE_BYTES and id(scope) not in self._large:
             if len(self._large) >= _LARGE_REQUESTS:
                 raise busy(f"it takes at most {_LARGE_REQUESTS} large requests at once")

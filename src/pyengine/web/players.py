@@ -1,44 +1,46 @@
-"""The computer's players, and how each is asked for a move without holding up the server."""
+"""The computer's players, and their moves."""
 
 from __future__ import annotations
 
-import asyncio
-
-import anyio
+import contextlib
+from collections.abc import AsyncGenerator
 
 import pyengine as pe
 from pyengine import classic
 from pyengine._util.checks import shown, whole
 from pyengine.players import KINDS, ON_THE_PAGE
-from pyengine.web.pool import Pool
-from pyengine.web.schema import Player
+from pyengine.web import schema, translate
+from pyengine.web.searches import Engines
 
 _SHOWN = ("title", "description", "levels", "tictactoe_only")
 PLAYERS = [
-    Player(name=name, **{key: getattr(KINDS[kind], key) for key in _SHOWN})
+    schema.Player(name=name, **{key: getattr(KINDS[kind], key) for key in _SHOWN})
     for name, kind in ON_THE_PAGE.items()
 ]
-_STOP_POLL_SECONDS = 0.01
-_DONE_POLL_SECONDS = 0.002
 
 
-async def choose_move(
-    pool: Pool, name: str, level: int | None, board: pe.Board, limit: pe.Limit
-) -> pe.Result:
-    """The named player's move. Cancelling this ends its search."""
-    level = _checked_level(name, level)
-    # Every player takes an engine's place, so that the pool bounds them all.
-    async with pool.lend() as engine:
-        kind = KINDS[ON_THE_PAGE[name]]
-        if kind.make is None:
-            engine.level = level
-            search = engine.start_play(board, limit)
-            while not search.done():
-                await anyio.sleep(_DONE_POLL_SECONDS)
-            return search.result()
-        return await _in_thread(
-            kind.make(level=level) if kind.levels else kind.make(), board, limit
-        )
+async def play(
+    engines: Engines, asked: schema.PlayRequest, board: pe.Board, limit: pe.Limit
+) -> AsyncGenerator[schema.Report]:
+    """The named player's one Report."""
+    level = _checked_level(asked.player, asked.level)
+    kind = KINDS[ON_THE_PAGE[asked.player]]
+    if kind.make is None:
+        job = engines.pool.play(board, limit, level, seed=asked.seed)
+    else:
+        player = kind.make(seed=asked.seed, **({"level": level} if kind.levels else {}))
+        job = _classic_job(engines.pool, player, board, limit)
+    yield translate.from_result(await (await engines.started(job)))
+
+
+async def swap2(
+    engines: Engines, board: pe.Board, limit: pe.Limit
+) -> AsyncGenerator[schema.Swap2Choice]:
+    """The engine's one choice in a Swap2 opening."""
+    job = engines.pool.submit(lambda engine: engine.swap2(board, limit))
+    choice = await (await engines.started(job))
+    side = None if choice.color is None else translate.side_of(choice.color)
+    yield schema.Swap2Choice(moves=translate.names_of(choice.moves), side=side)
 
 
 def _checked_level(name: str, level: int | None) -> int:
@@ -53,14 +55,14 @@ def _checked_level(name: str, level: int | None) -> int:
     return whole("level", level, 1, player.levels)
 
 
-async def _in_thread(player: pe.Player, board: pe.Board, limit: pe.Limit) -> pe.Result:
-    thinking = asyncio.get_running_loop().run_in_executor(None, player.play, board, limit)
-    try:
-        return await asyncio.shield(thinking)
-    finally:
-        with anyio.CancelScope(shield=True):
-            # Over and over, since a stop that comes before the search has begun is lost.
-            while not thinking.done():
-                if isinstance(player, classic.MinimaxPlayer):
-                    player.stop()
-                await asyncio.wait([thinking], timeout=_STOP_POLL_SECONDS)
+def _classic_job(
+    pool: pe.EnginePool, player: pe.Player, board: pe.Board, limit: pe.Limit
+) -> pe.Job[pe.Result]:
+    """It takes an engine's place, so that the pool bounds every player."""
+    stopped = contextlib.ExitStack()  # never left, since the player serves this move alone
+
+    def stop() -> None:
+        if isinstance(player, classic.MinimaxPlayer):
+            stopped.enter_context(player.stopping())
+
+    return pool.submit(lambda _: player.play(board, limit), stop)

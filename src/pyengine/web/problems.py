@@ -19,6 +19,11 @@ def problem(status: int, cause: str, headers: Mapping[str, str] | None = None) -
     return Response(json.dumps({"detail": detail}), status, headers, "application/json")
 
 
+def busy(cause: str) -> HTTPException:
+    """The refusal of a request that may well succeed a moment later."""
+    return HTTPException(503, f"the server is busy: {cause}", {"Retry-After": "1"})
+
+
 def explain_refusals(app: FastAPI) -> None:
     """Turn the library's errors, and FastAPI's, into problems."""
 
@@ -29,6 +34,10 @@ def explain_refusals(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
         return problem(422, _cause(error.errors()[0]))
+
+    @app.exception_handler(MemoryError)
+    async def out_of_memory(request: Request, _: Exception) -> Response:
+        return await refused(request, busy("it has no memory for this request"))
 
     # The core refuses with a plain ValueError, and pyengine's errors about input are ones too.
     @app.exception_handler(ValueError)

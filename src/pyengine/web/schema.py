@@ -19,7 +19,7 @@ Points = Annotated[list[str], Field(max_length=_MAX_POINTS)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
-class _Input(BaseModel):
+class Input(BaseModel):
     """Refuses what it does not know, so that a misspelt field is never silently ignored."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
@@ -35,7 +35,7 @@ class _Input(BaseModel):
         return given
 
 
-class Setup(_Input):
+class Setup(Input):
     """The stones on the board before the first move, and who makes that move."""
 
     black: Points = []
@@ -43,14 +43,14 @@ class Setup(_Input):
     turn: Side = "black"
 
 
-class Ending(_Input):
+class Ending(Input):
     """An end that the board does not show. No winner is a draw."""
 
     winner: Side | None
     termination: Literal["resignation", "time", "forfeit", "recorded"]
 
 
-class Game(_Input):
+class Game(Input):
     """A game. The position meant is the one after its last move. `a1` is at the top left."""
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"moves": ["h8", "i9"]}]})
@@ -80,16 +80,31 @@ class Game(_Input):
         return given
 
 
-class PlayRequest(_Input):
+class PlayRequest(Input):
     game: Game = Game()
     player: str = Field(default="engine", description="One of the players in /api/info.")
     level: int | None = Field(
         default=None, description="From 1 to the player's `levels`, the default."
     )
+    time: Seconds | None = Field(
+        default=None,
+        description="At most this long: 1 s by default, but with depth or nodes the longest.",
+    )
+    depth: int | None = Field(default=None, ge=1, description="Search at most this many plies.")
+    nodes: int | None = Field(default=None, ge=1, description="Search at most this many nodes.")
+    seed: int | None = Field(
+        default=None, description="The same seed gives the same move, unless time ends the search."
+    )
+
+
+class Swap2Request(Input):
+    game: Game = Field(default=Game(), description="With 0, 3 or 5 moves.")
     time: Seconds | None = Field(default=None, description="At most this long; 1 s by default.")
 
 
-class AnalyseRequest(_Input):
+class AnalyseRequest(Input):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"game": {}, "depth": 4}]})
+
     game: Game = Game()
     lines: int = Field(
         default=1, ge=1, le=MAX_LINES, description="How many of the best moves to score."
@@ -137,14 +152,17 @@ class Report(Line):
     lines: list[Line] = Field(description="Best first.")
 
 
-class ImportedGame(BaseModel):
-    game: Game = Field(description="The main line.")
-    has_variations: bool = Field(description="Did the file have other lines as well?")
+class Outlook(BaseModel):
+    """A score, always from Black's side."""
+
+    chance: float = Field(description="Black's win probability. A draw counts as half a win.")
+    winner: Side | None = Field(description="The side with a forced win, if any.")
+    moves: int | None = Field(description="How many moves of its own the winner needs.")
 
 
-class Imported(BaseModel):
-    games: list[ImportedGame]
-    more: bool = Field(description="Does the file go on after these games?")
+class Swap2Choice(BaseModel):
+    moves: list[str] = Field(description="The stones that it sets, or its first move as White.")
+    side: Side | None = Field(description="The colour that it takes. Null leaves the choice.")
 
 
 class Player(BaseModel):
@@ -164,6 +182,7 @@ class Limits(BaseModel):
     threads: int
     hash_mb: int
     request_bytes: int
+    file_bytes: int = Field(description="The largest file that /api/import takes.")
 
 
 class Info(BaseModel):

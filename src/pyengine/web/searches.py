@@ -1,32 +1,65 @@
-"""Responses that search, for only as long as the client is there to hear the answer."""
+"""How requests share the engines, and responses that search only while the client is there."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+import contextlib
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from typing import TypeVar
 
 import anyio
 from fastapi import Response
+from pydantic import BaseModel
 from starlette.types import Receive, Scope, Send
 
 import pyengine as pe
-from pyengine.web import players, translate
-from pyengine.web.pool import Pool
+from pyengine.web import schema, translate
+from pyengine.web.problems import busy
 
-_REPORT_SECONDS = 0.02  # depths that end closer together than this share a report
+_WAIT_SECONDS = 0.4
+_T = TypeVar("_T")
+
+
+class Engines:
+    """The pool, and who gets into it. A request queues only briefly, and is then refused.
+
+    Nothing here waits for a search to stop: a hang-up cancels the job, and its worker does that.
+    """
+
+    def __init__(self, pool: pe.EnginePool) -> None:
+        self.pool = pool
+        self._long = anyio.Semaphore(max(1, pool.workers - 1))
+
+    async def started(self, job: pe.Job[_T]) -> pe.Job[_T]:
+        """The job, once it has an engine."""
+        await self._briefly(job.started)
+        return job
+
+    @contextlib.asynccontextmanager
+    async def long_search(self) -> AsyncIterator[None]:
+        """Analyses, reviews and proofs never get the last engine, so that games go on."""
+        await self._briefly(self._long.acquire)
+        try:
+            yield
+        finally:
+            self._long.release()
+
+    async def _briefly(self, wait: Callable[[], Awaitable[None]]) -> None:
+        with anyio.move_on_after(_WAIT_SECONDS):
+            return await wait()
+        raise busy(f"it runs at most {self.pool.workers} searches at once")
 
 
 class SearchResponse(Response):
-    """Sends each Result as a line of JSON. The search is cancelled when the client hangs up.
+    """Sends each answer as a line of JSON. The search is cancelled when the client hangs up.
 
-    Nothing is sent before the first Result, so a refusal up to then still gets its own status.
+    Nothing is sent before the first answer, so a refusal up to then still gets its own status.
     """
 
-    def __init__(self, results: AsyncGenerator[pe.Result], media_type: str) -> None:
+    def __init__(self, answers: AsyncGenerator[BaseModel], media_type: str) -> None:
         super().__init__(media_type=media_type)
         del self.headers["content-length"]
-        self._results = results
+        self._answers = answers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with anyio.CancelScope() as search:
@@ -38,13 +71,13 @@ class SearchResponse(Response):
 
     async def _stream(self, send: Send) -> None:
         started = False
-        async with aclosing(self._results) as results:
-            async for result in results:
+        async with contextlib.aclosing(self._answers) as answers:
+            async for answer in answers:
                 if not started:
                     start = {"status": self.status_code, "headers": self.raw_headers}
                     await send({"type": "http.response.start", **start})
                     started = True
-                line = translate.from_result(result).model_dump_json().encode() + b"\n"
+                line = answer.model_dump_json().encode() + b"\n"
                 await send({"type": "http.response.body", "body": line, "more_body": True})
         await send({"type": "http.response.body"})
 
@@ -55,24 +88,11 @@ async def _cancel_on_hang_up(receive: Receive, search: anyio.CancelScope) -> Non
     search.cancel()
 
 
-async def play(
-    pool: Pool, name: str, level: int | None, board: pe.Board, limit: pe.Limit
-) -> AsyncGenerator[pe.Result]:
-    """A player's one Result."""
-    yield await players.choose_move(pool, name, level, board, limit)
-
-
 async def analyse(
-    pool: Pool, board: pe.Board, limit: pe.Limit, lines: int
-) -> AsyncGenerator[pe.Result]:
-    """The newest Result as the search deepens, and at last the final one."""
-    async with pool.lend(analysis=True) as engine:
-        analysis = engine.analysis(board, limit, multipv=lines)
-        sent = None
-        while not analysis.done():
-            latest = analysis.latest
-            if latest is not None and latest is not sent and latest.stopped_by is None:
-                yield (sent := latest)
-            await anyio.sleep(_REPORT_SECONDS)
-        final = analysis.result()
-    yield final
+    engines: Engines, board: pe.Board, limit: pe.Limit, lines: int
+) -> AsyncGenerator[schema.Report]:
+    """A Report for each depth, and at last the final one."""
+    async with engines.long_search(), engines.pool.analysis(board, limit, lines) as analysis:
+        await engines.started(analysis.job)
+        async for result in analysis:
+            yield translate.from_result(result)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
-from pyengine._util.checks import finite, whole
+from pyengine._util.checks import finite, shown, whole
 from pyengine.errors import InvalidValueError
 
 MAX_REQUEST_BYTES = 4 << 20
+MAX_FILE_BYTES = 16 << 20
+MAX_TREE_BYTES = 4 * MAX_FILE_BYTES
+"""For /api/export: a game is longer in JSON than in its file."""
+_ORIGIN = re.compile(r"(https?://(?:\[[0-9a-f:.]+\]|[a-z0-9._-]+))(:[0-9]{1,5})?/?")
 _MAX_SEARCHES = 256
 
 
@@ -26,7 +31,22 @@ class Settings:
     any_address: bool = False
     """May it be addressed by any IP address? For a server that listens on them all."""
 
+    origins: tuple[str, ...] = ()
+    """The other sites whose pages may call the routes, such as `http://localhost:5173`."""
+
     def __post_init__(self) -> None:
+        object.__setattr__(self, "origins", tuple(map(_as_origin, self.origins)))
         whole("--searches", self.searches, 1, _MAX_SEARCHES)
         if finite("--max-time", self.max_time) <= 0:
             raise InvalidValueError(f"--max-time must be above zero, not {self.max_time:g}")
+
+
+def _as_origin(text: str) -> str:
+    """An origin as browsers send it: in lower case, with no slash and no default port."""
+    if not (found := _ORIGIN.fullmatch(text.strip().lower())):
+        raise InvalidValueError(
+            "--allow-origin takes a scheme, a host and perhaps a port, as in"
+            f" http://localhost:5173, not {shown(text)}"
+        )
+    site, port = found[1], found[2] or ""
+    return site + port * (port != (":443" if site.startswith("https:") else ":80"))

@@ -1,61 +1,68 @@
 // Starts the page: restores the tab's session, and connects the parts to the state.
 
-import { followSubject } from "./analysis.js";
-import { renderAnalysisPanel } from "./analysis-panel.js";
-import * as api from "./api.js";
-import { renderBoard } from "./board.js";
-import { followTurn } from "./computer.js";
-import { changes, onPress } from "./dom.js";
-import { listenForFiles } from "./files.js";
-import { listenToFrame, renderFrame } from "./frame.js";
+import * as api from "./base/api.js";
+import { changes } from "./base/dom.js";
+import { guardDoubleClicks } from "./base/double-click.js";
+import { announce, report } from "./base/notice.js";
+import { renderBoard } from "./board/board.js";
+import { listenForGames } from "./dialogs/games.js";
+import { firstSession, listenForNewGames } from "./dialogs/new-game.js";
+import { listenForFiles } from "./dialogs/open.js";
+import { followSubject } from "./engine/analysis.js";
+import { followTurn } from "./engine/computer.js";
+import { followProof } from "./engine/proof.js";
+import { followGame } from "./engine/review.js";
+import { other } from "./game/session.js";
+import { tabsSession } from "./game/shelf.js";
+import { attempt, state, subscribe } from "./game/store.js";
+import { outcomeText, sideName } from "./game/words.js";
 import { onKey } from "./keyboard.js";
-import { copyLink, followLink } from "./link.js";
-import { renderNewGame } from "./new-game.js";
-import { announce, report } from "./notice.js";
-import { renderPlayPanel } from "./play-panel.js";
-import { renderRecord } from "./record.js";
-import { freshSession, lineOf, other, VERSION } from "./session.js";
-import { renderSetup } from "./setup.js";
-import { load } from "./storage.js";
-import { attempt, state, subscribe } from "./store.js";
-import { outcomeText, sideName } from "./words.js";
+import { renderAnalysis } from "./panels/analysis.js";
+import { listenToFrame, renderFrame } from "./panels/frame.js";
+import { renderGraph } from "./panels/graph.js";
+import { renderPlay } from "./panels/play.js";
+import { renderProof } from "./panels/proof.js";
+import { renderRecord } from "./panels/record.js";
+import { renderReview } from "./panels/review.js";
+import { renderSetup } from "./panels/setup.js";
+import { followLink, listenForSharing } from "./share.js";
 
 const positionChanged = changes();
 
-function announcePosition({ session, position }) {
+function announcePosition({ session: { game, node }, position }) {
   if (!positionChanged(position)) return;
-  const { game } = session;
-  const { moves, ply } = lineOf(session);
   const { turn, outcome } = position;
-  const last = ply ? `${sideName(game, other(turn))} ${moves[ply - 1]}. ` : "";
+  const last = node.move ? `${sideName(game, other(turn))} ${node.move}. ` : "";
   announce(`${last}${outcome ? outcomeText(game, outcome) : `${sideName(game, turn)} to move`}.`);
 }
 
 async function restore() {
-  const stored = load("session");
   try {
-    if (stored && stored.version !== VERSION) throw new Error("it needs a newer pyengine");
-    await attempt(() => ({ ...freshSession(), ...stored }));
+    await attempt(async () => (await tabsSession()) ?? firstSession());
   } catch (error) {
     // Only a session that cannot be used is given up, not one that met a server in trouble.
     if (error.status === 0 || error.status >= 500) throw error;
-    await attempt(freshSession);
+    await attempt(firstSession);
     report(new Error(`Cannot restore this tab's game: ${error.message}`));
   }
 }
 
 async function main() {
   state.info = await api.info();
-  // The first two set the state that the others draw.
-  subscribe(followTurn, followSubject, renderFrame, renderBoard, renderPlayPanel);
-  subscribe(renderAnalysisPanel, renderSetup, renderRecord, renderNewGame, announcePosition);
+  // The followers set the state that the others draw.
+  subscribe(followTurn, followGame, followProof, followSubject);
+  subscribe(renderBoard, renderPlay, renderAnalysis, renderProof, renderReview, renderGraph);
+  subscribe(renderSetup, renderFrame, renderRecord, announcePosition);
   await restore();
+  guardDoubleClicks();
   listenToFrame();
+  listenForNewGames();
+  listenForGames();
   listenForFiles();
-  onPress("copy-link", copyLink);
+  listenForSharing();
   addEventListener("keydown", onKey);
-  addEventListener("hashchange", followLink);
   await followLink();
+  document.documentElement.dataset.ready = true;
 }
 
 main().catch((error) => report(error, { label: "Reload", run: () => location.reload() }));

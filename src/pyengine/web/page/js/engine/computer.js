@@ -1,0 +1,96 @@
+// Asks the server for the computer's moves, and for hints.
+
+import * as api from "../base/api.js";
+import { changes } from "../base/dom.js";
+import { announce, mention, report } from "../base/notice.js";
+import { played, playerToAct, usersTurn } from "../game/play.js";
+import { positionAt } from "../game/session.js";
+import { attempt, state, update } from "../game/store.js";
+import { addingStones, stageOf, takingSide } from "../game/swap2.js";
+import { playerName, sideName } from "../game/words.js";
+import { ponder, ponderedAnswer } from "./ponder.js";
+
+const HINT_SECONDS = 0.5;
+
+const turnChanged = changes();
+let requests = new AbortController();
+
+function requestFor(seconds) {
+  const { session, info } = state;
+  return { game: positionAt(session, session.tip), time: Math.min(seconds, info.limits.time) };
+}
+
+async function move(player, options) {
+  const { name, level, time } = player;
+  const request = { ...requestFor(time), player: name, level };
+  const answer = (await ponderedAnswer(state.session, time)) ?? (await api.play(request, options));
+  await attempt(
+    async (session) => {
+      if (options.signal.aborted) return null;
+      const next = await played(session, answer.move);
+      state.answer = { ...answer, node: next.tip };
+      return next;
+    },
+    { quietly: true },
+  );
+}
+
+/** Its part in a Swap2 opening: stones to set, or a side to take. */
+async function open(player, options) {
+  const { moves, side } = await api.swap2(requestFor(player.time), options);
+  await attempt((session) => {
+    if (options.signal.aborted) return null;
+    if (side) return takingSide(session, side, state.info);
+    return played(stageOf(session).mayAdd ? addingStones(session) : session, ...moves);
+  });
+  const { info, session } = state;
+  if (side && !session.opening)
+    mention(`${playerName(info, player)} takes ${sideName(session.game, side)}.`);
+}
+
+/** Ask for what the computer owes. This is also the way on after a failure. */
+export async function act() {
+  const { signal } = requests;
+  const { session } = state;
+  const options = { signal, onBusy: () => update({ computer: "waiting" }) };
+  if (state.computer !== "thinking") update({ computer: "thinking" });
+  try {
+    await (session.opening ? open : move)(playerToAct(session), options);
+  } catch (error) {
+    if (signal.aborted) return;
+    update({ computer: error });
+    announce(error.message);
+  }
+}
+
+export async function hint() {
+  const { session, position } = state;
+  if (session.mode !== "play" || session.opening || !usersTurn(session, position)) return;
+  if (state.hint) return;
+  const { signal } = requests;
+  update({ hint: { point: null } });
+  try {
+    const { move: point } = await api.play(requestFor(HINT_SECONDS), { signal });
+    signal.throwIfAborted();
+    update({ hint: { point } });
+    announce(`Hint: ${point}.`);
+  } catch (error) {
+    if (signal.aborted) return;
+    update({ hint: null });
+    report(error);
+  }
+}
+
+/** On a new turn, drop what was asked for the old one, and ask for the computer's move if due. */
+export function followTurn({ session }) {
+  const { mode, tip, players, opening } = session;
+  const over = Boolean(tip.outcome || tip.note.ending);
+  if (!turnChanged(mode, tip, over, players, opening)) return;
+  requests.abort();
+  requests = new AbortController();
+  const going = mode === "play" && !over;
+  const due = going && playerToAct(session);
+  Object.assign(state, { computer: due ? "thinking" : null, hint: null });
+  ponder(going ? session : null);
+  if (due) act();
+}

@@ -1,0 +1,20 @@
+// The names of points: columns a to z and then aa onwards, rows from 1.
+
+const A = "a".charCodeAt(0);
+
+export const columnName = (x) =>
+  (x >= 26 ? columnName(Math.floor(x / 26) - 1) : "") + String.fromCharCode(A + (x % 26));
+
+export const pointName = ({ x, y }) => `${columnName(x)}${y + 1}`;
+
+export function pointAt(name) {
+  const [, letters, row] = name.match(/([a-z]+)(\d+)/);
+  const x = [...letters].reduce((sum, letter) => 26 * (sum + 1) + letter.charCodeAt(0) - A, -1);
+  return { x, y: Number(row) - 1 };
+}
+
+/** The point of two SGF letters, which count from a to z and then from A. */
+export function fromSgf(code) {
+  const [x, y] = [...code].map((letter) => parseInt(letter, 36) - 10 + (letter < "a" ? 26 : 0));
+  return pointName({ x, y });
+}

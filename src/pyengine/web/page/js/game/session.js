@@ -1,0 +1,83 @@
+// The session: a game, and how this tab is looking at it. It is replaced and never changed, except
+// for the tree under `root`, whose changes `revision` counts.
+
+import { endOf, makeNode, movesTo, pack, unpack } from "./tree.js";
+
+export const SIDES = ["black", "white"];
+export const HUMANS = { black: null, white: null };
+
+export const other = (side) => (side === "black" ? "white" : "black");
+
+/** What a game has besides its moves. */
+export const blankGame = (fields = {}) => ({
+  width: 18,
+  height: 18,
+  connect: 5,
+  rule: "freestyle",
+  setup: { black: [], white: [], turn: "black" },
+  black_name: "",
+  white_name: "",
+  event: "",
+  date: "",
+  ...fields,
+});
+
+/** A session with a game, shown at the end of its main line. */
+export const newSession = (game, root = makeNode(), fields = {}) => ({
+  game,
+  root,
+  revision: 0,
+  /** Where the game is kept. All sessions of one game share this object. */
+  shelved: {},
+  /** "play", "analyse" or "setup". */
+  mode: "analyse",
+  /** The move on show. */
+  node: endOf(root),
+  /** Where the game in play stands. Trying moves in analysis leaves it alone. */
+  tip: endOf(root),
+  /** For each side, the computer's `{name, level, time, ponder}`, or null for a person. */
+  players: HUMANS,
+  /** Was the game played here, rather than opened? */
+  played: false,
+  /** A Swap2 opening that is not yet settled; and the moves of a settled one, which Undo keeps. */
+  opening: null,
+  fixed: 0,
+  /** What the reader of the game's file had to say. */
+  warnings: [],
+  /** The position being set up. */
+  draft: null,
+  ...fields,
+});
+
+/** A session with a game as the server sends it. */
+export function sessionOf({ tree, moves, comments, ending, ...game }, fields) {
+  return newSession(blankGame(game), unpack(tree), fields);
+}
+
+/** The session after a change to its tree. */
+export const revised = (session, fields) => ({
+  ...session,
+  ...fields,
+  revision: session.revision + 1,
+});
+
+export const variantOf = ({ width, height, connect, rule }) => ({ width, height, connect, rule });
+
+/** The size and rule of the board on show. */
+export const boardOf = ({ draft, game }) => draft?.variant ?? game;
+
+/** The position after a node's move, and any moves more, as the server takes it. */
+export function positionAt({ game }, node, ...more) {
+  return { ...variantOf(game), setup: game.setup, moves: [...movesTo(node), ...more] };
+}
+
+/** The game with its tree, as the server takes it. */
+export function wholeGame({ game, root }, wanted) {
+  const { moves, parents, notes } = pack(root, wanted);
+  return { ...game, tree: { moves, parents, notes } };
+}
+
+/** Who moves after that many moves. */
+export const moverAt = ({ setup }, ply) => (ply % 2 ? other(setup.turn) : setup.turn);
+
+export const isLookingBack = ({ mode, node, tip }) => mode === "play" && node !== tip;

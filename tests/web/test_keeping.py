@@ -1,0 +1,169 @@
+"""Files, links and the browser's list of games: nothing is lost, and nothing is misread."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+from browser_tab import STUDY, lines_of, on_both_screens
+
+import pyengine as pe
+from pyengine.notation.writing import game_bytes
+
+STORED = json.loads((Path(__file__).with_name("fixtures") / "stored.json").read_text())
+"""What the page wrote, in each version of its links and its storage. Never regenerate these."""
+# Black's h8 makes a double three, and the game goes on.
+FREESTYLE_PSQ = "Piskvorky 15x15, 11:11, 0\n" + "".join(
+    f"{move.x + 1},{move.y + 1},0\n" for move in pe.Board("f8 a1 g8 a3 h6 a5 h7 a7 h8 a9").moves
+)
+
+
+def annotated_game():
+    markup = "<img src=x onerror=boom()>"
+    game = pe.Game(pe.Board("h8 i9", size=15), black_name=markup, white_name="Zoë", event="Cup")
+    game.add_variation("a1 a2", game.node.parent).comment = "Odd."
+    game.push("j10", comment=markup, time=1.5)
+    game.node.properties["LB"] = ["cc:A"]
+    game.resign()
+    return game
+
+
+@on_both_screens
+def test_a_file_comes_back_whole_from_a_download_and_from_a_link(open_tab, expect):
+    game, tab = annotated_game(), open_tab()
+    tab.open_game(game)
+    expect(tab.locator("#comment")).to_have_value(game.black_name)
+    tab.says("#headline", game.black_name)
+    expect(tab.locator("main img, .strip img")).to_have_count(0)
+    expect(tab.locator("#layer-marks .caption")).to_have_text("A")
+    tab.move(3, "a2").click()
+    tab.stands_at(3, "a2")
+    assert tab.download().to_sgf() == game.to_sgf()
+    linked = open_tab(tab.copy_link())
+    linked.stands_at(3, "a2")
+    assert linked.download().to_sgf() == game.to_sgf()
+
+
+def test_a_link_says_what_it_leaves_out_and_a_damaged_one_is_refused(open_tab, server):
+    game, tab = annotated_game(), open_tab()
+    game.root.comment = random.Random(0).randbytes(20_000).hex()
+    tab.open_game(game)
+    fragment = tab.copy_link()
+    tab.says("#notice", "leaves out the variations and the comments")
+    tab.goto(server.url + fragment[:40])
+    tab.says("#notice", "cut short")
+    tab.goto(server.url + fragment)
+    tab.wait_for_selector("#notice", state="hidden")
+    linked = tab.download()
+    assert (lines_of(linked), linked.result) == (["h8 i9 j10"], game.result)
+    assert linked.white_name == "Zoë"
+
+
+@on_both_screens
+def test_a_file_is_never_read_under_the_last_games_rule(open_tab, expect):
+    tab = open_tab("#size=9&rule=renju&moves=e5")
+    tab.choose_file(FREESTYLE_PSQ, "game.psq")
+    tab.says("#question", "There is no rule in game.psq")
+    expect(tab.locator("#open-variant [name=width]")).to_be_hidden()
+    tab.submit("open")
+    tab.says("#headline", "15×15, freestyle")
+    tab.has_stones(10)
+    tab.click("#open")
+    tab.fill("#pasted", "h8 t20")
+    tab.click("#open-dialog [type=submit]")
+    tab.says("#open-error", "t20")
+    tab.fill_fields("#open-variant", width=20, height=20, rule="standard")
+    tab.submit("open")
+    tab.says("#headline", "20×20, standard")
+
+
+def test_a_renlib_library_opens_as_a_tree(open_tab):
+    game, tab = annotated_game(), open_tab()
+    tab.choose_file(game_bytes([game], "renlib", False), "book.lib")
+    tab.says("#question", "rule")
+    tab.submit("open")
+    assert lines_of(tab.download()) == lines_of(game)
+
+
+def test_a_collection_opens_without_its_bad_game_and_shows_warnings(open_tab):
+    tab = open_tab()
+    start = "(;SZ[15]RU[freestyle]"
+    tab.choose_file(f"{start};B[aa]){start};B[aa];W[aa])(;SZ[15]RU[house rules];B[bb];W[cc])")
+    tab.says("#skipped", "occupied")
+    tab.says("#choice-label", "2 games")
+    tab.select_option("#choice", index=1)
+    tab.submit("open")
+    tab.stands_at(2, "c3")
+    tab.says("#warnings", "house rules")
+
+
+@on_both_screens
+def test_no_game_is_lost_to_a_new_game_or_a_closed_tab(open_tab, expect):
+    tab = open_tab(STUDY)
+    tab.click("#back")
+    tab.click("#play-on")
+    tab.fill_fields("#new-dialog", opponent="rules")
+    tab.submit("new")
+    tab.place("a1")
+    tab.has_stones(5)
+    tab.new_game("person", width=9, height=9)
+    tab.place("e5")
+    tab.close()
+    tab = open_tab(STUDY)
+    tab.click("#games")
+    games = tab.locator("#game-list li")
+    expect(games).to_contain_text(["4 moves", "9×9", "Rules, level 1"])
+    games.nth(1).get_by_role("button", name="Delete").dblclick()
+    games.nth(1).get_by_role("button", name="Really?").click()
+    expect(games).to_have_count(2)
+    games.nth(1).get_by_role("button", name="Rules").click()
+    tab.says("#status", "Your move")
+    tab.place("r18")
+    tab.has_stones(7)
+
+
+def test_two_tabs_that_change_one_game_keep_both_versions(open_tab, expect):
+    tabs = open_tab(STUDY), open_tab(STUDY)
+    for tab, point in zip(tabs, ("a1", "r18"), strict=True):
+        tab.place(point)
+    for tab, point in zip(tabs, ("a1", "r18"), strict=True):
+        tab.reload()
+        tab.stands_at(5, point)
+    tabs[1].click("#games")
+    expect(tabs[1].locator("#game-list li")).to_have_count(2)
+
+
+def test_a_full_storage_is_reported(open_tab, context):
+    context.add_init_script("IDBObjectStore.prototype.put = () => { throw Error('no room'); }")
+    open_tab(STUDY).says("#notice", "This game is not kept, so download it: no room")
+
+
+def test_the_links_of_every_version_open(open_tab, server):
+    tab = open_tab(STORED["link 1"])
+    tab.stands_at(2, "i9")
+    game = tab.download()
+    assert lines_of(game) == ["h8 i9 j10"]
+    assert game.board.root() == pe.Board.setup(["a1"], ["b2"], pe.Color.WHITE, (15, 14), 5, "renju")
+    tab.goto(server.url + STORED["link 2"])
+    tab.stands_at(3, "a2")
+    assert tab.download().to_sgf() == annotated_game().to_sgf()
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_games_of_every_version_open(open_tab, context, server, version):
+    tab = open_tab()
+    tab.evaluate(
+        """async ({ tab, browser, trees }) => {
+          Object.assign(sessionStorage, tab);
+          Object.assign(localStorage, browser);
+          const { inDatabase } = await import("./page/js/base/storage.js");
+          for (const [id, tree] of Object.entries(trees)) await inDatabase.save(id, tree);
+        }""",
+        STORED[f"storage {version}"],
+    )
+    tab.reload()
+    tab.stands_at(3, "a2")
+    game = tab.download()
+    assert lines_of(game) == ["h8 i9 j10", "h8 a1 a2"]
+    assert (game.white_name, game.result) == ("Zoë", annotated_game().result)
+    assert game.node.comment == annotated_game().node.comment
