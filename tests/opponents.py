@@ -1,4 +1,4 @@
-"""Two simple ways to beat a level, for the tests and for bench/ladder.py."""
+"""Simple ways to try a level or a proof, for the tests and the scripts in bench."""
 
 import random
 
@@ -59,3 +59,43 @@ def _follows(line, engine):
             return False
         board.push(move)
     return True
+
+
+def far_move(board, rng):
+    return rng.choice(board.legal_moves)
+
+
+def spite(board, rng):
+    """Plays a forced move; otherwise builds lines of its own, whose fours must be answered."""
+    policy = pe.Engine().policy(board)
+    return board.move_at(policy.argmax()) if policy.max() == 1 else extend_longest_line(board, rng)
+
+
+def engine_move(board, rng, nodes=3_000):
+    engine = pe.Engine(params=pe.Params(temperature=2), seed=rng.randrange(1 << 30))
+    return engine.play(board, pe.Limit(nodes=nodes)).move
+
+
+def any_of_them(board, rng):
+    return rng.choice([far_move, spite, spite, engine_move, engine_move, engine_move])(board, rng)
+
+
+PROOF_TESTERS = {"far": far_move, "spite": spite, "engine": engine_move, "mixed": any_of_them}
+
+
+def play_from_proof(white, seed, size=18):
+    """The plies of a game, in which Black must follow the proof and keep every promise."""
+    board, black, rng = pe.Board(size=size), pe.Engine(seed=seed), random.Random(seed)
+    promised = size * size
+    while not board.is_game_over():
+        if board.turn is pe.Color.WHITE:
+            board.push(white(board, rng))
+            continue
+        result = black.play(board, pe.Limit(time=0.001))
+        assert result.stopped_by is pe.StoppedBy.PROOF, repr(board)
+        assert len(board.moves) + result.score.mate_plies <= promised, repr(board)
+        promised = len(board.moves) + result.score.mate_plies
+        board.push(result.move)
+    assert board.outcome().winner is pe.Color.BLACK
+    assert len(board.moves) <= promised
+    return len(board.moves)

@@ -256,3 +256,9 @@ def test_nothing_is_drawn_after_a_stop_nor_any_loss_twice():
     display.show(pe.Result(move, depth=9, stopped_by=pe.StoppedBy.STOP))
     assert drawn == before
     assert (drawn.count("MESSAGE REALTIME LOSE 1,2"), drawn.count("INFO EVAL -M4")) == (1, 2)
+
+
+def test_a_proved_game_is_played_from_the_proof_and_says_so(gui):
+    said = gui.ask("INFO max_node -1", "INFO timeout_turn 1000", *gui.board("7,7 6,8", "board"))
+    assert len(moves_in(said)) == 1
+    assert any("proved" in line for line in said)

@@ -2,6 +2,7 @@ import functools
 import pickle
 
 import pytest
+from certificates import check, check_proof
 from labelled import labelled_positions
 from reference import Reference
 from support import QUIET, clustered_game
@@ -11,47 +12,12 @@ import pyengine as pe
 ENOUGH = pe.Limit(nodes=50_000_000)
 
 
-def check(proof, reference, winner, plies, ours=frozenset(), theirs=frozenset()):
-    """Walks a proof against every defence, by the reference's rules alone.
-
-    `ours` and `theirs` hold the points where each side may have a five.
-    """
-    assert proof.plies <= plies
-    if proof.move is None:
-        return _check_defences(proof, reference, winner, plies, ours, theirs)
-    point = proof.move.x, proof.move.y
-    assert plies >= 1
-    assert reference.is_legal(point, winner)
-    if not reference.wins(point, winner):
-        with reference.placed(point, winner):
-            ours |= reference.threats(point, winner)
-            _check_defences(proof, reference, winner, plies - 1, ours, theirs)
-    return None
-
-
-def _check_defences(proof, reference, winner, plies, ours, theirs):
-    def fives(points, color):
-        return {at for at in points if at not in reference.stones and reference.wins(at, color)}
-
-    assert plies >= 2
-    assert not fives(theirs, -winner)
-    ours = fives(ours, winner)
-    if len(ours) > 1:
-        return
-    # Against a four, any other stone lets the five be made.
-    defences = [at for at in ours or reference.empty() if reference.is_legal(at, -winner)]
-    assert defences or ours
-    for point in defences:
-        with reference.placed(point, -winner):
-            fours = reference.threats(point, -winner)
-            check(proof.after(pe.Move(*point)), reference, winner, plies - 1, frozenset(), fours)
-
-
 def check_solution(board, solution):
     winner = board.turn if solution.verdict is pe.Verdict.WIN else board.turn.opponent
-    reference = Reference(board)
-    everywhere = frozenset(reference.empty())
-    check(solution.proof, reference, int(winner), solution.proof.plies, everywhere, everywhere)
+    assert solution.proof.board == board
+    check_proof(solution.proof)
+    (claim,) = pe.verify(solution.proof, threads=1)
+    assert (claim.board, claim.winner, claim.plies) == (board, winner, solution.proof.plies)
     end = board.copy()
     for move in solution.pv:
         end.push(move)

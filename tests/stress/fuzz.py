@@ -116,7 +116,8 @@ TARGETS = {
         [
             b"START 15\nINFO rule 4\nINFO timeout_turn 9\nBEGIN\nTURN 1,1\nTAKEBACK 1,1\nRESTART",
             b"RECTSTART 9,7\nINFO time_left 99\nBOARD\n1,1,1\n2,2,2\nDONE\nYXSTOP\nABOUT",
-            b"yxshowinfo\nstart 9 7\nINFO max_node 9\nyxboard\n1,1,2\ndone\nyxnbest 3\nyxshowforbid",
+            b"yxshowinfo\nstart 9 7\nINFO max_node 9\nyxboard\n1,1,2\ndone\n"
+            b"yxnbest 3\nyxshowforbid",
             b"start 9 9\nINFO max_node 9\nyxblock\n4,4\ndone\nyxbalancetwo 5\nyxswap2step1",
             b"START 9\nINFO max_node 9\nSWAP2BOARD\n1,1\n2,2\n3,3\nDONE\nINFO max_depth 1",
         ],

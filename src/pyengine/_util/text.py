@@ -15,7 +15,7 @@ class Decoded(NamedTuple):
     text: str
     encoding: str
     is_guess: bool
-    """Others fit too, and either nothing speaks for this one or the file names another."""
+    """Nothing speaks for this one, or the file names another."""
 
 
 def decode(data: bytes, stated: str = "", *, wide: bool = False) -> Decoded:
@@ -37,5 +37,6 @@ def decode(data: bytes, stated: str = "", *, wide: bool = False) -> Decoded:
         if name in match.could_be_from_charset
     ]
     _, rank, text = min(fits, default=(0, 0, data.decode(errors="replace")))
-    contradicts = stated not in ("", names[rank]) and any(names[r] == stated for _, r, _ in fits)
-    return Decoded(text, names[rank], contradicts or names[rank] not in sure + _WIDE)
+    return Decoded(
+        text, names[rank], stated not in ("", names[rank]) or names[rank] not in sure + _WIDE
+    )

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from pyengine import benchmark
 from pyengine.cli import options
+from pyengine.engine import benchmark
 
 
 def command(

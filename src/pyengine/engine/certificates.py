@@ -62,17 +62,18 @@ def open_certificate(path: str | os.PathLike[str]) -> core.Guide:
 
 def claims_of(guide: core.Guide) -> list[Claim]:
     claims = []
-    for game, (native, white_wins, *rest) in guide.claims():
-        stones = native.stones()
-        board = board_of(game, *([i for i, s in enumerate(stones) if s == n] for n in (1, 2)))
-        claims.append(Claim(board, Color.WHITE if white_wins else Color.BLACK, *rest))
+    for game, (native, white_wins, origin, plies, step, cases) in guide.claims():
+        stones = memoryview(native.stones()).cast("b")
+        board = board_of(game, *([i for i, s in enumerate(stones) if s == side] for side in Color))
+        winner = Color.WHITE if white_wins else Color.BLACK
+        claims.append(Claim(board, winner, origin, plies, step, cases))
     return claims
 
 
 def board_of(game: core.Game, black: list[int], white: list[int]) -> Board:
     """A position from the indices of its stones."""
     width, height, connect, rule, white_to_move = game
-    point = Board(size=(width, height)).move_at
+    point = Board(size=(width, height), connect=connect).move_at
     turn = Color.WHITE if white_to_move else Color.BLACK
     stones = [*map(point, black)], [*map(point, white)]
     return Board.setup(*stones, turn, (width, height), connect, rule)

@@ -135,7 +135,9 @@ class EnginePool:
         self._random = random.Random(None if seed is None else whole("seed", seed))
         self._endless: weakref.WeakSet[Job[Result]] = weakref.WeakSet()
         self._process = os.getpid()
-        engines = [Engine(threads, hash_mb, params, weights=weights, book=book) for _ in range(count)]
+        engines = [
+            Engine(threads, hash_mb, params, weights=weights, book=book) for _ in range(count)
+        ]
         self._params = engines[0].params
         weakref.finalize(self, self._queue.close)
         self._threads = [

@@ -124,7 +124,7 @@ class Analysis(Search):
         super().__init__(task, points, turn)
         self._unread: deque[Result] = deque()
         self._latest: Result | None = None
-        self._leash = core.Leash(task)
+        self._leash = core.Leash(task) if isinstance(task, core.Task) else None
 
     @property
     def latest(self) -> Result | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pyengine.board import Board, Move
 from pyengine.engine import Line, Result, StoppedBy
 from pyengine.gomocup.framing import Command
-from pyengine.gomocup.messages import score_text
+from pyengine.gomocup.messages import score_text, search_text
 from pyengine.gomocup.wire import point_text
 
 _MARKS, _LABELS = 1, 2  # the bits of INFO show_detail
@@ -52,8 +52,7 @@ class Display:
         return point_names(self._board, line.pv[:_LONGEST_PV])
 
     def _log(self, result: Result) -> list[str]:
-        head = f"MESSAGE depth {result.depth} | eval {score_text(result.score)}"
-        head += f" | nodes {result.nodes} | time {1000 * result.time:.0f}ms"
+        head = search_text(result)
         if len(result.lines) == 1:
             return [f"{head} | pv {self._names(result.lines[0])}"]
         lost = sum(map(_is_lost, result.lines))

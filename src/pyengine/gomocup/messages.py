@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 
 from pyengine.board import Color, Move, move_text
-from pyengine.engine import Result, Score
+from pyengine.engine import Result, Score, StoppedBy
 
 _LARGEST_SCORE = 20_000  # below every mate
 _POINTS_PER_LOGIT = 200
@@ -71,9 +71,15 @@ def score_text(score: Score) -> str:
     return str(score.value) if plies is None else f"{'+' if plies > 0 else '-'}M{abs(plies)}"
 
 
+def search_text(result: Result) -> str:
+    """How a MESSAGE about one of our searches starts."""
+    proved = "the game is proved | " if result.stopped_by is StoppedBy.PROOF else ""
+    return (
+        f"MESSAGE {proved}depth {result.depth} | eval {score_text(result.score)}"
+        f" | nodes {result.nodes} | time {1000 * result.time:.1f}ms"
+    )
+
+
 def write_message(result: Result) -> str:
     """Our own line about a search."""
-    return (
-        f"MESSAGE depth {result.depth} | eval {score_text(result.score)} | nodes {result.nodes}"
-        f" | time {1000 * result.time:.1f}ms | pv {move_text(result.pv)}"
-    )
+    return f"{search_text(result)} | pv {move_text(result.pv)}"

@@ -142,7 +142,7 @@ class EngineMind(Mind):
         result = engine._guarded(
             lambda: _follow(engine._play(board, limit, True, root_moves, stream), watch)
         )
-        if self.options.pondering and result.stopped_by is not StoppedBy.STOP:
+        if self.options.pondering and result.stopped_by not in (StoppedBy.STOP, StoppedBy.PROOF):
             self._played = board, result
         return result
 

@@ -123,7 +123,7 @@ class _Refereed(Game):
     """A game in which each side has a limit and a clock of its own."""
 
     def __init__(self, opening: Board, sides: Sequence[Side]) -> None:
-        super().__init__(opening, *(side.player for side in sides))
+        super().__init__(opening, sides[0].player, sides[1].player)
         self._limits = {color: side.limit for color, side in zip(Color, sides, strict=True)}
         self._clocks = {
             color: Clock(limit.clock, limit.increment, CLOCK_GRACE)

@@ -246,8 +246,10 @@ class Table:
         score = tictactoe.verdict(result.score) if self.is_tictactoe else None
         score = score or computer.words(result.score) or str(result.score)
         figures = f" ({score}, depth {result.depth})" if result.depth else ""
-        self._moved(f"{side} plays {result.move}{figures}.")
-        if self._ponder and self.sitting.has_person:
+        proved = result.stopped_by is pe.StoppedBy.PROOF
+        verdict = f" The game is proved: {score}." if proved else ""
+        self._moved(f"{side} plays {result.move}{figures}.{verdict}")
+        if self._ponder and self.sitting.has_person and not proved:
             computer.ponder(self.game.board, result)
 
     def _accept_choice(self, opening: pe.Swap2, choice: pe.Swap2Choice) -> None:

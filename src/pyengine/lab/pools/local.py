@@ -21,6 +21,8 @@ from pyengine.lab.pools import WorkerError
 
 _ATTEMPTS = 4
 _POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not interrupt a wait
+# loky takes a worker that has grown by 300 MB for a leak, and restarts it. Ours fill hash tables.
+_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 class _Task(NamedTuple):
@@ -63,7 +65,9 @@ class LocalPool:
                 return
 
     def _new_worker(self) -> loky.ProcessPoolExecutor:
-        return loky.ProcessPoolExecutor(1, initializer=_follow_parent, initargs=self._lifeline[:1])
+        return loky.ProcessPoolExecutor(
+            1, initializer=_follow_parent, initargs=self._lifeline[:1], env=_ENVIRONMENT
+        )
 
     def take(self) -> tuple[int, Any]:
         while True:

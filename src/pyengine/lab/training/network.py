@@ -73,7 +73,7 @@ class Network(model.Model):
             torch.autograd.backward(
                 [shares, thresholds], [like(by_share, shares), like(by_threshold, thresholds)]
             )
-            by_block = _slope(blocks) / _SUM_PER_BYTE
+            by_block = np.divide(_slope(blocks), _SUM_PER_BYTE, dtype=np.float32)
             both = batch.rows_gradient(_slope(boards), by_block, _MOVE_SHARE * factors)
             black, white = torch.from_numpy(both).view(-1, CHANNELS, 2).unbind(2)
             torch.autograd.backward(rows, black + white[self.rows.swapped])
