@@ -43,6 +43,22 @@ def test_every_mirror_image_is_covered(engine):
     assert {result.stopped_by for result in results} == {PROOF}
 
 
+LONG = '''i9 h10 j10 h8 i11 i8 k9 l8 j11 h11 h12 g13 j9 j8 k8 h9 h7 j7 k6 k10 j12 j13 i12 g8 f8 k12
+i13 i10 j14 f7 e6 f11 g10 g11 m9 l9 k11 l10 l12 m13'''.split()  # noqa: SIM905
+
+
+def test_a_long_game_is_followed_to_its_end_though_it_began_by_a_transposition(engine):
+    swapped = [LONG[0], LONG[3], LONG[2], LONG[1], *LONG[4:]]
+    for moves in (LONG, swapped):
+        result = engine.play(pe.Board(" ".join(moves)), pe.Limit(time=0.001))
+        assert (result.stopped_by, result.score.mate_plies) == (PROOF, 5)
+
+
+def test_stones_in_no_order_are_found(engine):
+    board = pe.Board.setup(" ".join(LONG[:24:2]), " ".join(LONG[1:24:2]))
+    assert engine.play(board, pe.Limit(time=2)).stopped_by is PROOF
+
+
 def test_a_position_off_the_proof_is_searched(engine):
     for board in (pe.Board("a1 j10"), pe.Board("j10"), pe.Board(rule="standard")):
         assert engine.play(board, TIMED).stopped_by is not PROOF

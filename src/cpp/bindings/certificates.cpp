@@ -56,8 +56,8 @@ class OpenGuide {
   [[nodiscard]] py::bytes extract(const PlaceTuple& place, const Board& board) const {
     return {guide_.extract(unpack(place), board)};
   }
-  std::optional<std::pair<int, std::vector<int>>> look_up(const Board& board) {
-    const std::optional<Guide::Advice> advice = guide_.look_up(board);
+  std::optional<std::pair<int, std::vector<int>>> look_up(const Board& board, int effort) {
+    const std::optional<Guide::Advice> advice = guide_.look_up(board, effort);
     if (!advice) return {};
     return std::pair(advice->plies, indices(board.variant(), advice->line));
   }
@@ -104,7 +104,7 @@ void bind_certificates(py::module_& module) {
       .def("defences", &OpenGuide::defences, arg("place"), arg("board"))
       .def("line", &OpenGuide::line, arg("place"), arg("board"))
       .def("extract", &OpenGuide::extract, arg("place"), arg("board"))
-      .def("look_up", &OpenGuide::look_up, arg("board"));
+      .def("look_up", &OpenGuide::look_up, arg("board"), arg("effort"));
 
   py::class_<Library>(module, "Library", py::module_local())
       .def(py::init<>())

@@ -1,6 +1,7 @@
 #include "solver/guide.hpp"
 
 #include <algorithm>
+#include <span>
 #include <stdexcept>
 
 #include "board/tactics.hpp"
@@ -10,7 +11,6 @@ namespace pyengine {
 namespace {
 
 constexpr int kShortWinPlies = 5;
-constexpr int kMostHuntedMoves = 200'000;  // real games need some hundreds
 
 // One of a board's own symmetries, about its centre.
 Cell mirrored(const Variant& variant, Cell cell, int symmetry) {
@@ -23,14 +23,25 @@ Cell mirrored(const Variant& variant, Cell cell, int symmetry) {
 
 int inverse_of(int symmetry) { return symmetry == 5 || symmetry == 6 ? symmetry ^ 3 : symmetry; }
 
+// The set-up stones, and then the moves as they were played.
+std::vector<Cell> stones_in_order(const Board& board) {
+  std::vector<Cell> stones;
+  board.variant().for_each_cell([&](Cell cell) {
+    if (!board.lines().is_empty(cell) && std::ranges::count(board.moves(), cell) == 0) {
+      stones.push_back(cell);
+    }
+  });
+  stones.insert(stones.end(), board.moves().begin(), board.moves().end());
+  return stones;
+}
+
 // The stones that `board`, mirrored, has beyond those of `start`; nothing if it lacks any.
 std::optional<std::array<std::vector<Cell>, 2>> stones_since(const Board& start, const Board& board,
                                                              int symmetry) {
   std::array<std::vector<Cell>, 2> stones;
   int shared = 0;
   const Variant& variant = board.variant();
-  variant.for_each_cell([&](Cell cell) {
-    if (board.lines().is_empty(cell)) return;
+  for (const Cell cell : stones_in_order(board)) {
     const Color color = board.lines().holds(cell, kBlack) ? kBlack : kWhite;
     const Cell image = mirrored(variant, cell, symmetry);
     if (start.lines().holds(image, color)) {
@@ -38,7 +49,7 @@ std::optional<std::array<std::vector<Cell>, 2>> stones_since(const Board& start,
     } else {
       stones[color].push_back(image);
     }
-  });
+  }
   if (shared != variant.area() - start.empty_cells()) return {};
   return stones;
 }
@@ -50,10 +61,20 @@ struct Guide::Hunt {
   std::array<std::vector<Cell>, 2> stones;
   int plies = 0;  // how many there are
   int symmetry = 0;
-  int moves_left = kMostHuntedMoves;
+  int shuffled = 0;    // so many of each side's first stones may come in any order
+  int moves_left = 0;  // for trying such orders
   std::unordered_map<Key, int> seen;  // the fewest plies with which each place was reached
   std::optional<Place> best;
   int best_symmetry = 0;
+
+  // Those that the side to move may play next.
+  [[nodiscard]] std::span<const Cell> choices(const Position& position) const {
+    const std::span<const Cell> own = stones[position.turn()];
+    const auto played = static_cast<std::size_t>(position.ply() / 2);
+    if (played >= own.size()) return {};
+    const auto loose = static_cast<std::size_t>(shuffled);
+    return played < loose ? own.first(std::min(loose, own.size())) : own.subspan(played, 1);
+  }
 };
 
 void Guide::set_up(const Board& board) {
@@ -227,9 +248,8 @@ std::string Guide::extract(const Place& place, const Board& board) const {
   return library.write({claim});
 }
 
-std::optional<Guide::Advice> Guide::look_up(const Board& board) {
+void Guide::hunt_in_all_claims(const Board& board, Hunt& state) {
   const Variant& variant = board.variant();
-  Hunt state;
   for (int claim = 0; claim < std::ssize(certificate_.claims()); ++claim) {
     const Claim& about = certificate_.claims()[claim];
     if (about.board.variant() != variant || about.winner != board.turn()) continue;
@@ -244,6 +264,19 @@ std::optional<Guide::Advice> Guide::look_up(const Board& board) {
       state.seen.clear();
       hunt(first, state);
     }
+  }
+}
+
+// The game's own order comes first, and costs next to nothing. A game that entered the proof by
+// a transposition is found by the same few shuffled stones at every later move.
+std::optional<Guide::Advice> Guide::look_up(const Board& board, int effort) {
+  const Variant& variant = board.variant();
+  const int most_of_one_side = (variant.area() - board.empty_cells() + 1) / 2;
+  Hunt state;
+  state.moves_left = effort;
+  for (;; state.shuffled += std::max(2, state.shuffled / 2)) {
+    hunt_in_all_claims(board, state);
+    if (state.best || state.moves_left < 0 || state.shuffled >= most_of_one_side) break;
   }
   if (!state.best) return {};
 
@@ -269,7 +302,7 @@ void Guide::hunt(const Place& place, Hunt& state) {
     return;
   }
   const bool moves = place.move != kNoCell;
-  const std::vector<Cell>& ours = state.stones[position_->turn()];
+  const std::span<const Cell> ours = state.choices(*position_);
   if (moves && (place.plies == 1 || std::ranges::count(ours, place.move) == 0)) return;
   const Key key = position_->key() ^ mix(8 * static_cast<Key>(place.step) + place.symmetry);
   int& fewest = state.seen.try_emplace(key, place.plies + 1).first->second;
@@ -277,9 +310,9 @@ void Guide::hunt(const Place& place, Hunt& state) {
   fewest = place.plies;
 
   if (moves) make(place.move);
-  for (const Cell reply : state.stones[position_->turn()]) {
+  for (const Cell reply : state.choices(*position_)) {
     if (!position_->empty().contains(reply) || position_->is_forbidden(reply)) continue;
-    if (--state.moves_left < 0) break;
+    if (position_->ply() / 2 < state.shuffled && --state.moves_left < 0) break;
     make(reply);
     hunt(after(place, reply), state);
     position_->unmake();

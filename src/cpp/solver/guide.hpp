@@ -42,9 +42,9 @@ class Guide {
   // A certificate with one claim, which starts at this place.
   [[nodiscard]] std::string extract(const Place& place, const Board& board) const;
 
-  // The shortest win that any claim gives the side to move, if one leads to this position: by any
-  // order of its stones, and under any symmetry of the board.
-  [[nodiscard]] std::optional<Advice> look_up(const Board& board);
+  // The win that a claim gives the side to move, if one leads to this position under a symmetry of
+  // the board. Up to `effort` moves are spent on other orders of its stones than the game's own.
+  [[nodiscard]] std::optional<Advice> look_up(const Board& board, int effort);
 
  private:
   struct Hunt;
@@ -56,6 +56,7 @@ class Guide {
   [[nodiscard]] Place checked(const Place& place) const;
   [[nodiscard]] Cell longest_defence(const Place& place) const;
   [[nodiscard]] std::vector<Cell> play_out(Place place);
+  void hunt_in_all_claims(const Board& board, Hunt& state);
   void hunt(const Place& place, Hunt& state);
 
   [[nodiscard]] Cell cell_of(const Place& place, Offset offset) const;

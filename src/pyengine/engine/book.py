@@ -16,6 +16,7 @@ from pyengine.engine.result import MATE, StoppedBy
 
 if TYPE_CHECKING:
     from pyengine.board import Board
+    from pyengine.engine.limit import Limit
 
 BookChoice = bool | str | os.PathLike[str]
 
@@ -29,7 +30,7 @@ class Book:
         self.choice = choice
         self._own = None if isinstance(choice, bool) else open_certificate(choice)
 
-    def look_up(self, board: Board) -> Answered | None:
+    def look_up(self, board: Board, limit: Limit) -> Answered | None:
         """The winning move, if a proof leads to this position."""
         start, guide = time.perf_counter(), self._own
         game = board.turn, board.rule, board.connect
@@ -38,7 +39,7 @@ class Book:
         if guide is None:
             return None
         with blaming(SHIPPED if self._own is None else self.choice):
-            found = guide.look_up(board._core)
+            found = guide.look_up(board._core, _effort(limit))
         if found is None:
             return None
         plies, line = found
@@ -71,6 +72,12 @@ class Answered:
     def take_reports(self) -> list[core.Report]:
         reports, self._unread = self._unread, []
         return reports
+
+
+def _effort(limit: Limit) -> int:
+    """The moves that a look-up may spend on transpositions: about a fiftieth of the move's time."""
+    seconds = min(limit.time or 2, 2 if limit.clock is None else limit.clock / 40)
+    return max(500, int(100_000 * min(seconds, 2)))
 
 
 @functools.cache

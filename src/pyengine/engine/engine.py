@@ -8,6 +8,7 @@ import dataclasses
 import functools
 import os
 import random
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NoReturn, TypeVar
@@ -21,7 +22,7 @@ from pyengine.board.symmetry import symmetries_of
 from pyengine.engine.book import Answered, Book, BookChoice
 from pyengine.engine.limit import Limit, require_limit
 from pyengine.engine.params import POINTS_PER_DEGREE, Params
-from pyengine.engine.ponder import LONGEST, interrupt, position_to_ponder
+from pyengine.engine.ponder import LONGEST, interrupt, position_to_ponder, remainder
 from pyengine.engine.result import Result, Score, StoppedBy
 from pyengine.engine.search import Analysis, Search, finish, halt
 from pyengine.engine.settings import native_settings
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 
 MAX_THREADS = 256
 MAX_LEVEL = 10
+_NOTICEABLE = 1e-4  # seconds; a shorter look into the book is not worth a new Limit
 # A search this short runs on the calling thread, which keeps its caches warm, and is still over
 # soon enough for Ctrl-C. In renju one node can take any time.
 _BRIEF_NODES = 25_000
@@ -337,7 +339,10 @@ class Engine:
         if len(mirrors) > 1 and root_moves is None:
             points = tuple(points[index] for index in self._random.choice(mirrors))
         level = self._level or MAX_LEVEL
+        began = time.perf_counter()
         proved = self._look_up(board, limit) if level == MAX_LEVEL and root_moves is None else None
+        if proved is None and time.perf_counter() - began > _NOTICEABLE:
+            limit = remainder(limit, began)
         task = proved or self._start(
             board, limit, level=level, root_moves=root_moves, stream=stream, blocking=blocking
         )
@@ -347,7 +352,7 @@ class Engine:
         """A depth, a node count or a temperature is a wish for other play than the best."""
         if limit.depth or limit.nodes or self._params.temperature:
             return None
-        found = self._book.look_up(board)
+        found = self._book.look_up(board, limit)
         if found and (task := self._native().task()) is not None and not task.done():
             raise EngineBusyError("the engine is still searching: stop() it, or wait for it")
         return found

@@ -31,6 +31,11 @@ def interrupt(task: core.Task, limit: Limit) -> Limit:
     """End the pondering. The wait for that comes out of the next search's time."""
     began = time.perf_counter()
     halt(task)
+    return remainder(limit, began)
+
+
+def remainder(limit: Limit, began: float) -> Limit:
+    """What is left of a limit that has run since that reading of `time.perf_counter`."""
     waited = time.perf_counter() - began
     return dataclasses.replace(
         limit,

@@ -33,6 +33,7 @@ _RANGES = {
 }
 _YIXIN_RANGES = {"hash_size": (0, _HUGE), "show_detail": (0, _HUGE), "caution_factor": (0, _HUGE)}
 _YIXIN_RENJU = 2
+_YIXIN_ANY_DEPTH = 100
 _YIXIN_UNLIMITED = (2_000_000, 100_000_000)  # its timeout_turn and timeout_match for no limit
 _MARGINS = {4: 3, 5: None}
 _RULES: dict[int | None, Rule] = {code: rule for rule, code in wire.RULE_CODES.items()}
@@ -129,6 +130,8 @@ class Options:
         turn, clock = self._values.get("timeout_turn"), self._clock()
         if self.yixin and (turn, self._values.get("timeout_match")) == _YIXIN_UNLIMITED:
             return Limit(depth=depth or _HUGE, nodes=nodes or None)
+        if self.yixin and turn is not None and depth >= _YIXIN_ANY_DEPTH:
+            depth = 0  # its way to say "none", which must not turn the proof off
         if turn is not None:
             time = max(_SHORTEST, turn / 1000 * (1 - _MARGIN_SHARE) - _MARGIN - spent)
         else:
