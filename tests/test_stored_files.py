@@ -43,6 +43,16 @@ def test_weights(name, value):
     assert pe.Engine(1, 1, weights=V1 / f"{name}.weights").evaluate(pe.Board(QUIET)) == value
 
 
+def test_the_formats_that_release_1_1_added(cli):
+    stored = FIXTURES / "1.1"
+    assert pe.Engine(1, 1, weights=stored / "network.weights").evaluate(pe.Board(QUIET)) == 357
+    assert pe.verify(stored / "small.proof")[0].board == pe.Board(size=(6, 5), connect=4)
+    shutil.copytree(stored / "selfplay", "run")
+    cli("selfplay", 50, "--nodes", 50, "--size", 15, "--out", "run")
+    games = list(read_records("run"))
+    assert (len(games), games[:25]) == (50, list(read_records(stored / "selfplay")))
+
+
 def test_runs_resume(cli):
     shutil.copytree(V1, "v1")
     board = ("--nodes", 200, "--size", 9)

@@ -4,12 +4,15 @@
 #include <bit>
 #include <cstdlib>
 #include <iostream>
+#include <memory>
+#include <optional>
 #include <random>
 #include <set>
 #include <tuple>
 
 #include "check.hpp"
-#include "solver/case_prover.hpp"
+#include "solver/library.hpp"
+#include "solver/prover.hpp"
 #include "verify/checker.hpp"
 
 namespace pyengine::tests {
@@ -117,6 +120,31 @@ Stones stones_of(const Board& board, Color color) {
   return stones;
 }
 
+// One prover serves many positions, so that what it proved in one is tried in the others.
+class Solver {
+ public:
+  Solver() { table_.make_room(UINT64_MAX); }
+
+  // Empty if no win was found.
+  std::string certificate(const Board& board) {
+    if (asked_++ % 200 == 0) {
+      prover_ = std::make_unique<Prover>(board, kBlack, *shipped(), table_, 64 << 20,
+                                         [this] { return --polls_ > 0; });
+    }
+    polls_ = 40;
+    table_.next_search();
+    prover_->go_to(board);
+    const std::optional<Win> win = prover_->prove(20'000);
+    return win ? certificate_of(board, kBlack, prover_->strategies(), win->step, win->plies) : "";
+  }
+
+ private:
+  HashTable table_{1};
+  std::unique_ptr<Prover> prover_;
+  int asked_ = 0;
+  int polls_ = 0;
+};
+
 TEST(zones_prove_no_win_that_brute_force_denies) {
   const char* const asked = std::getenv("ZONE_POSITIONS");  // NOLINT(concurrency-mt-unsafe)
   const long positions = asked == nullptr ? 400 : std::strtol(asked, nullptr, 10);
@@ -128,7 +156,7 @@ TEST(zones_prove_no_win_that_brute_force_denies) {
   long zoned = 0;    // wins with a quiet move, whose replies are cut down by a zone
   long harried = 0;  // those of them in which White can make a four from the start
   for (const Variant& variant : variants) {
-    CaseProver prover(*shipped(), 4);
+    Solver solver;
     BruteForce brute_force(variant);
     for (long count = 0; count < positions / std::ssize(variants);) {
       const Board board = lopsided(variant, random);
@@ -136,11 +164,7 @@ TEST(zones_prove_no_win_that_brute_force_denies) {
       const Stones white = stones_of(board, kWhite);
       if (brute_force.lacking(1, black, white) != 0) continue;
       ++count;
-      const std::string bytes =
-          prover
-              .prove({.board = board, .origin = variant.cell(1, 1), .hint = {}, .nodes = 2'000},
-                     never)
-              .certificate;
+      const std::string bytes = solver.certificate(board);
       if (bytes.empty()) continue;
       const verify::Certificate proof = verify::Reader(bytes).read();
       CHECK(brute_force.wins(proof, black, white));

@@ -1,6 +1,6 @@
 """Mutates good input for one of our parsers.
 
-    fuzz.py moves|protocol|games|renlib|params|weights [SECONDS]
+    fuzz.py moves|protocol|games|renlib|params|weights|proof [SECONDS]
 
 Anything but a result or one of pyengine's own errors is a fault. An input that reaches new lines of
 the package joins the pool.
@@ -16,6 +16,7 @@ import tempfile
 import threading
 import time
 import warnings
+import zlib
 from pathlib import Path
 
 import pyengine as pe
@@ -24,7 +25,8 @@ from pyengine.formats import FormatWarning, format_games, parse_games
 from pyengine.gomocup.brain import Brain
 from pyengine.notation.writing import game_bytes
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
+STORED = Path(__file__).parents[1] / "fixtures"
+FIXTURES = STORED / "v1"
 PACKAGE = str(Path(pe.__file__).parent)
 HANG_SECONDS = 60
 PIECES = [bytes([byte]) for byte in b"\0\r\n \t,;:()[]\\-+.=\"'#019az\xff\x1a"]
@@ -88,6 +90,16 @@ def read_weights(data, scratch):
     assert board.is_legal(pe.Engine(1, 1, weights=scratch).play(board, pe.Limit(nodes=300)).move)
 
 
+def read_proof(data, scratch):
+    # The checksum is mended, so that the damage reaches the checker and the player.
+    scratch.write_bytes(data[:-4] + zlib.crc32(data[:-4]).to_bytes(4, "little"))
+    with contextlib.suppress(pe.ProofError):
+        pe.verify(scratch, threads=1)
+    proof = pe.Proof.load(scratch)
+    pe.Engine(1, 1, book=scratch).play(proof.board, pe.Limit(time=0.001))
+    proof.mainline()
+
+
 def game_seeds():
     game = pe.Game(pe.Board("h8 i9 j10 c2", size=20, rule="renju"), black_name="A", white_name="B")
     texts = [format_games([game], name) for name in ("sgf", "psq", "rec", "moves", "offsets")]
@@ -125,7 +137,8 @@ TARGETS = {
     "games": (read_games, game_seeds()),
     "renlib": (read_renlib, renlib_seeds()),
     "params": (read_params, [(FIXTURES / "params.toml").read_bytes()]),
-    "weights": (read_weights, [path.read_bytes() for path in sorted(FIXTURES.glob("*.weights"))]),
+    "weights": (read_weights, [path.read_bytes() for path in sorted(STORED.glob("*/*.weights"))]),
+    "proof": (read_proof, [(STORED / "1.1" / "small.proof").read_bytes()]),
 }
 
 

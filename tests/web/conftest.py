@@ -17,7 +17,7 @@ SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
 }
 # An open analysis would take a core for the whole of each test.
-NO_ANALYSIS = 'sessionStorage["pyengine.analysing"] ??= "false"'
+NO_ANALYSIS = 'if (location.host) sessionStorage["pyengine.analysing"] ??= "false"'
 
 
 @pytest.fixture(scope="module")

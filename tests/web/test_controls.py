@@ -27,7 +27,7 @@ def test_the_second_half_of_a_double_click_does_nothing(open_tab, expect, screen
         for button in ("[type=submit]", "[data-close]"):
             tab.click("#new-game")
             tab.hover(f"#new-dialog {button}")
-            tab.evaluate("window.reached = []; onclick = (event) => reached.push(event.detail)")
+            tab.evaluate("() => { window.reached = []; onclick = (e) => reached.push(e.detail) }")
             tab.mouse.down()
             tab.mouse.up()
             expect(tab.locator("#new-dialog")).to_be_hidden()
@@ -118,7 +118,7 @@ def test_numbers_stay_on_their_stones(open_tab):
     tab = open_tab("#size=32&moves=" + "".join(moves[:1002]))
     tab.check("[data-view=numbers]")
     widths = tab.eval_on_selector_all(
-        "#layer-marks text", "all => all.map((text) => text.getBoundingClientRect().width)"
+        "#layer-marks text", "all => all.map((t) => t.getComputedTextLength() * t.getScreenCTM().a)"
     )
     assert len(widths) == 1002
     assert max(widths) < 0.8 * tab.locator("#layer-stones .body").first.bounding_box()["width"]

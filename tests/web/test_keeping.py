@@ -79,7 +79,7 @@ def test_a_file_is_never_read_under_the_last_games_rule(open_tab, expect):
 
 def test_a_renlib_library_opens_as_a_tree(open_tab):
     game, tab = annotated_game(), open_tab()
-    tab.choose_file(game_bytes([game], "renlib", False), "book.lib")
+    tab.choose_file(b"".join(game_bytes([game], "renlib", False)), "book.lib")
     tab.says("#question", "rule")
     tab.submit("open")
     assert lines_of(tab.download()) == lines_of(game)

@@ -18,6 +18,8 @@ def answer(route, move, *rest, mate_plies=None):
 
 def test_a_whole_game_by_keyboard(open_tab, expect):
     tab = open_tab()
+    replies = iter(["r1", "r3", "r5", "r7"])
+    tab.route("**/api/play", lambda route: answer(route, next(replies)))
     tab.new_game("rules", level=1)
     for _ in range(9):
         tab.keyboard.press("ArrowLeft")

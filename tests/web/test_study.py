@@ -10,7 +10,7 @@ import pyengine as pe
 
 LOST_BY_H12 = "#moves=j10k12j13k13i11l12h12k9k11m11n10n12l10m12j12o12"
 OPEN_THREE = "#size=15&moves=g8a1h8a3i8a5"
-DOUBLE_THREE_NEXT = "#size=15&moves=f8a1g8a3h6a5h7a7"
+DOUBLE_THREE_NEXT = "#size=15&moves=f8a1g8o1h6a15h7m15"
 
 
 def test_analysis_starts_and_stops(open_tab, expect, server):
