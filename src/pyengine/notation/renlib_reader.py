@@ -156,7 +156,7 @@ class _Reader:
                 if (value := known.get((point, label))) is None:
                     value = _POINTS[point] + ":"
                     if label.isascii():
-                        value = known[point, label] = value + label.decode()
+                        value = known[point, label] = value + _with_newlines(label.decode())
                     else:
                         self._labels.append((values, len(values), label))
                 values.append(value)
@@ -243,9 +243,13 @@ class _Reader:
 
         for node, raw in self._comments:
             text = raw if isinstance(raw, str) else decoded(raw)
-            title, _, body = text.replace("\r\n", "\n").replace("\r", "\n").partition(lib.TITLE_END)
+            title, _, body = _with_newlines(text).partition(lib.TITLE_END)
             if body and not title and not node.comment:
                 node.properties.setdefault(lib.EXTRAS, []).append(lib.UNTITLED)
             node.comment = "\n".join(filter(None, (node.comment, title, body)))
         for values, index, raw in self._labels:
-            values[index] += texts[raw]
+            values[index] += _with_newlines(texts[raw])
+
+
+def _with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
