@@ -3,7 +3,10 @@ file(STRINGS pyproject.toml version REGEX "^version = ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(pyengine VERSION ${version} LANGUAGES C CXX)
 
-option(PYENGINE_PYTHON "Build the Python modules, in place of the library pyengine::core" ${SKBUILD})
+if(SKBUILD) # pip is building
+  set(for_pip ON)
+endif()
+option(PYENGINE_PYTHON "Build the Python modules, in place of the library pyengine::core" ${for_pip})
 option(PYENGINE_TESTS "Build the library's tests and its example" ${PROJECT_IS_TOP_LEVEL})
 option(PYENGINE_INCREMENTAL "Compile each folder by itself, so that an edit recompiles less" OFF)
 option(PYENGINE_WERROR "Treat compiler warnings as errors" OFF)

@@ -62,7 +62,7 @@ def closed_tab(browser: Browser, url: str, pid: int) -> None:
 
 def crowd(url: str, pid: int) -> None:
     def ask(_: int) -> tuple[int, float]:
-        body = json.dumps({"game": {"moves": ["j10", "k11"]}, "time": 1}).encode()
+        body = json.dumps({"game": {"moves": ["c3", "d4"]}, "time": 1}).encode()
         request = urllib.request.Request(
             f"{url}api/play", body, {"Content-Type": "application/json"}
         )

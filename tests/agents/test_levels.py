@@ -15,7 +15,7 @@ SHORT = pe.Limit(nodes=1500)
 
 def self_play(**options):
     engine, board = pe.Engine(**options), pe.Board(QUIET)
-    while len(board.moves) < 12 and not board.is_game_over():
+    while len(board.moves) < 24 and not board.is_game_over():
         board.push(engine.play(board, SHORT).move)
     return str(board.moves)
 
@@ -26,7 +26,7 @@ def test_a_memorised_win_does_not_repeat(level):
 
 
 def test_a_beginner_beats_level_1():
-    assert beginners_share(60) >= 0.75
+    assert beginners_share(400) >= 0.75
 
 
 @pytest.mark.parametrize("options", [{"level": 9}, {"params": pe.Params(temperature=1)}])

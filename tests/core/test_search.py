@@ -107,7 +107,7 @@ def test_a_claimed_mate_is_delivered_in_time_against_an_uncropped_defence(engine
 def test_a_mate_once_found_only_comes_nearer_however_short_the_later_searches(rule):
     engines = {color: pe.Engine(hash_mb=16, seed=0) for color in pe.Color}
     long_claims = 0
-    for seed in range(40):
+    for seed in range(100):
         board, due = clustered_game(seed, 6, size=15, rule=rule), {}
         while not board.is_game_over():
             limit = pe.Limit(nodes=1 if board.turn in due else 1_000)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import VARIANTS, clustered_game, require
 
 import pyengine as pe
-from pyengine.formats import format_games, parse_games, read_openings, write_games
+from pyengine.formats import FormatWarning, format_games, parse_games, read_openings, write_games
 
 MOVES = "h8 i9 j10 c2"
 TEXTS = {
@@ -52,14 +52,19 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, name, saving):
 @pytest.mark.parametrize(
     "data",
     [
-        "(;CA[UTF-8]SZ[15]PB[五子棋高手];B[hh])".encode("gbk"),
-        "(;CA[gb2312]SZ[15]PB[五子棋高手];B[hh])".encode(),
         "A game:\n(;sz[15]pb[五子棋高手];b[hh])\nThe end.".encode(),
         "(;GM[1]SZ[15]PB[五子棋高手]B[hh];;)".encode(),
     ],
 )
 def test_sgf_as_other_programs_write_it(data):
     game = one(data)
+    assert (game.black_name, game.board) == ("五子棋高手", pe.Board("h8", size=15))
+
+
+@pytest.mark.parametrize(("stated", "real"), [("UTF-8", "gbk"), ("gb2312", "utf-8")])
+def test_sgf_that_names_the_wrong_encoding_is_read_with_a_warning(stated, real):
+    with pytest.warns(FormatWarning, match="name the encoding"):
+        game = one(f"(;CA[{stated}]SZ[15]PB[五子棋高手];B[hh])".encode(real))
     assert (game.black_name, game.board) == ("五子棋高手", pe.Board("h8", size=15))
 
 

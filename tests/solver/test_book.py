@@ -43,8 +43,11 @@ def test_every_mirror_image_is_covered(engine):
     assert {result.stopped_by for result in results} == {PROOF}
 
 
-LONG = '''i9 h10 j10 h8 i11 i8 k9 l8 j11 h11 h12 g13 j9 j8 k8 h9 h7 j7 k6 k10 j12 j13 i12 g8 f8 k12
-i13 i10 j14 f7 e6 f11 g10 g11 m9 l9 k11 l10 l12 m13'''.split()  # noqa: SIM905
+LONG = (
+    *("i9", "h10", "j10", "h8", "i11", "i8", "k9", "l8", "j11", "h11", "h12", "g13", "j9", "j8"),
+    *("k8", "h9", "h7", "j7", "k6", "k10", "j12", "j13", "i12", "g8", "f8", "k12", "i13", "i10"),
+    *("j14", "f7", "e6", "f11", "g10", "g11", "m9", "l9", "k11", "l10", "l12", "m13"),
+)
 
 
 def test_a_long_game_is_followed_to_its_end_though_it_began_by_a_transposition(engine):

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <utility>
 
 namespace pyengine {
 
 // Thrown by Watchdog::tick().
-struct Interrupted {};
+struct Interrupted : std::exception {};
 
 // Ends a computation that has no bound of its own, and no way to return half an answer.
 class Watchdog {

@@ -28,7 +28,9 @@ static std::shared_ptr<Kind> load_kind(const std::string& path) {
 std::shared_ptr<Settings> load_settings(const std::string& data_folder) {
   auto settings = std::make_shared<Settings>();
   settings->patterns = load_kind<PatternWeights>(data_folder + "/patterns.weights");
-  settings->networks.fill(load_kind<NetworkWeights>(data_folder + "/network.weights"));
+  settings->networks = {load_kind<NetworkWeights>(data_folder + "/network.weights"),
+                        load_kind<NetworkWeights>(data_folder + "/standard.weights"),
+                        load_kind<NetworkWeights>(data_folder + "/renju.weights")};
   return settings;
 }
 

@@ -23,6 +23,7 @@ constexpr std::uint64_t kGraceNodes = 2'000;
 constexpr std::uint64_t kFewNodes = 1'000;
 constexpr double kManyNodes = 1e15;
 constexpr double kNodesPerSecond = 2e6;
+constexpr double kLeastRoomNodes = 16'000;
 constexpr double kPonderRoomNodes = 16'000;
 
 constexpr int kForcedDepth = 4;       // how far `play` looks when it has no choice
@@ -210,6 +211,8 @@ void SearchTask::choose_workspace() {
   if (const auto most = static_cast<double>(request_.limits.nodes); most != 0) {
     nodes = std::min(nodes, most);
   }
+  // At full strength, a mate that a short search found must outlast the moves that play it out.
+  if (node_limit_of(request_.level) == 0) nodes = std::max(nodes, kLeastRoomNodes);
   // Pondering uses the table of the moves before it. To grow it would empty it, and the first
   // touch of many new pages can hold a stop up for tens of milliseconds.
   if (request_.pondering) nodes = std::min(nodes, kPonderRoomNodes);

@@ -14,7 +14,7 @@ constexpr std::uint16_t kWeightsVersion = 2;
 struct WeightsHeader {
   std::array<char, 8> magic{'P', 'Y', 'E', 'N', 'G', 'I', 'N', 'E'};
   std::uint16_t version = kWeightsVersion;
-  WeightsKind kind{};
+  WeightsKind kind = WeightsKind::kPatterns;
   std::uint32_t length = 0;
   std::uint32_t checksum = 0;
 };

@@ -18,6 +18,7 @@
 
 namespace pyengine {
 
+// NOLINTNEXTLINE(performance-enum-size): its size is part of the file format
 enum class WeightsKind : std::uint16_t { kPatterns = 1, kNetwork = 2 };
 
 // No file is longer, so a reader need take only this many bytes and one more.

@@ -62,7 +62,8 @@ class HashTable {
   }
 
   // A new position replaces the less useful of its bucket's two entries: the shallower, with four
-  // plies taken off for each search of age.
+  // plies taken off for each search of age. A mate counts as deep, since a later search may need
+  // it.
   PYENGINE_INLINE void store(Key key, int ply, HashEntry entry) {
     Slot* victim = bucket(key).data();
     int least = INT32_MAX;
@@ -77,7 +78,8 @@ class HashTable {
         break;
       }
       const bool live = (found & kEpochMask) == epoch_;
-      const int worth = live ? depth_of(data) - 4 * kPly * age_of(data) : INT32_MIN;
+      const int depth = depth_of(data) + (is_mate(static_cast<std::int16_t>(data)) ? 24 * kPly : 0);
+      const int worth = live ? depth - 4 * kPly * age_of(data) : INT32_MIN;
       victim = worth < least ? &slot : victim;
       least = std::min(least, worth);
     }

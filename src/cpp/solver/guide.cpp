@@ -61,8 +61,8 @@ struct Guide::Hunt {
   std::array<std::vector<Cell>, 2> stones;
   int plies = 0;  // how many there are
   int symmetry = 0;
-  int shuffled = 0;    // so many of each side's first stones may come in any order
-  int moves_left = 0;  // for trying such orders
+  int shuffled = 0;                   // so many of each side's first stones may come in any order
+  int moves_left = 0;                 // for trying such orders
   std::unordered_map<Key, int> seen;  // the fewest plies with which each place was reached
   std::optional<Place> best;
   int best_symmetry = 0;

@@ -252,7 +252,8 @@ Step Prover::draft(Cell move, Step hint, Table& table) {
   for (const Answer& answer : strategies_.answers(hint)) {
     if (!position_.empty().contains(answer.reply)) continue;
     if (position_.threats().at(answer.reply, !winner_, kFour)) continue;
-    same = same && matched < table.answers.size() && table.answers[matched++] == answer;
+    same = same && matched < table.answers.size() && table.answers[matched] == answer;
+    ++matched;
   }
   if (same && matched == table.answers.size()) return hint;
   return strategies_.add(move, 0, table.otherwise, table.answers);

@@ -206,7 +206,11 @@ class Checker {
   // If it does, `margins` is what the added stones leave of the old ones.
   bool covers(const Checked& old, Margins& margins) const {
     margins = old.margins;
-    const auto spend = [](std::uint8_t& margin) { return margin == kAny || margin-- > 0; };
+    const auto spend = [](std::uint8_t& margin) {
+      if (margin == 0) return false;
+      if (margin != kAny) --margin;
+      return true;
+    };
     const std::vector<Stone>& board = game_.board();
     for (int point = 0, area = game_.area(); point < area; ++point) {
       if (board[point] == old.board[point]) continue;

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 SHIPPED = Path(__file__).parents[1] / "data"
 NETWORKS = {
     "freestyle": "network.weights",
-    "standard": "network.weights",
-    "renju": "network.weights",
+    "standard": "standard.weights",
+    "renju": "renju.weights",
 }
 """The shipped network of each rule, in the order of `Rule`."""
 
