@@ -75,8 +75,9 @@ def test_cpu_level(benchmark, boards, level):
     # The API holds one level for the life of a process, so this goes beneath it.
     core = importlib.import_module(f"pyengine._native._core_{level}")
     files = (SHIPPED / f"{name}.weights" for name in ("patterns", "network"))
-    weights = (core.parse_weights(file.read_bytes()) for file in files)
-    settings, engine = core.Settings(2, True, 1.0, "auto", {}, *weights), core.Engine(1, 16)
+    patterns, network = (core.parse_weights(file.read_bytes()) for file in files)
+    settings = core.Settings(2, True, 1.0, "auto", {}, patterns, [network] * len(pe.Rule))
+    engine = core.Engine(1, 16)
     board = core.Board(18, 18, 5, "freestyle", [], [], False)
     for move in boards[0].moves:
         board.push(move.x, move.y)
@@ -84,7 +85,7 @@ def test_cpu_level(benchmark, boards, level):
     def search():
         engine.new_game()
         limit = (DEPTH, 0, 0.0, -1.0, 0.0)
-        return engine.search(board, settings, limit, 1, [], 0, 0, False, True).result()[2]
+        return engine.search(board, settings, limit, 1, [], 0, 0, 0, False, False, True).result()[2]
 
     expected = pe.Engine(hash_mb=16).analyse(boards[0], pe.Limit(depth=DEPTH))
     assert benchmark(search) == expected.nodes
