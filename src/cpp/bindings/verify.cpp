@@ -26,7 +26,6 @@ class Verification {
     }
     return found;
   }
-  [[nodiscard]] std::size_t steps() const { return certificate_.steps.size(); }
   [[nodiscard]] std::vector<int> parts() const {
     std::vector<int> claims;
     claims.reserve(parts_.size());
@@ -63,7 +62,6 @@ void bind_verify(py::module_& module) {
   py::class_<Verification>(module, "Verification", py::module_local())
       .def(py::init<std::string_view>(), py::arg("data"))
       .def("claims", &Verification::claims)
-      .def("steps", &Verification::steps)
       .def("parts", &Verification::parts)
       .def("check", &Verification::check, py::arg("part"))
       .def("stop", &Verification::stop);

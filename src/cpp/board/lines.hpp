@@ -101,6 +101,14 @@ class Lines {
   [[nodiscard]] bool holds(Cell cell, Color color) const {
     return content(window(cell, 0)) == 1U + color;
   }
+  // One colour's stones by Variant::index(), in reading order.
+  [[nodiscard]] std::vector<int> stones(Color color) const {
+    std::vector<int> found;
+    variant_.for_each_cell([&](Cell cell) {
+      if (holds(cell, color)) found.push_back(variant_.index(cell));
+    });
+    return found;
+  }
 
  private:
   [[nodiscard]] static constexpr int along(int direction, int x, int y) {

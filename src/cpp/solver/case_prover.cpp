@@ -5,8 +5,8 @@
 
 namespace pyengine {
 
-struct CaseProver::Session {
-  Session(const Job& job, const Settings& settings, std::size_t megabytes)
+struct CaseProver::Memory {
+  Memory(const Job& job, const Settings& settings, std::size_t megabytes)
       : variant(job.board.variant()),
         origin(job.origin),
         table(megabytes / 8 + 1),
@@ -31,33 +31,31 @@ CaseProver::CaseProver(Settings settings, std::size_t megabytes)
 CaseProver::~CaseProver() = default;
 
 CaseProver::Outcome CaseProver::prove(const Job& job, const std::atomic<bool>& stop) {
-  if (session_ && (session_->variant != job.board.variant() || session_->origin != job.origin ||
-                   session_->prover.winner() != job.board.turn() ||
-                   session_->prover.strategies().bytes() > megabytes_ << 19)) {
-    session_.reset();
+  if (memory_ && (memory_->variant != job.board.variant() || memory_->origin != job.origin ||
+                  memory_->prover.winner() != job.board.turn() ||
+                  memory_->prover.strategies().bytes() > megabytes_ << 19)) {
+    memory_.reset();
   }
-  if (!session_) session_ = std::make_unique<Session>(job, settings_, megabytes_);
-  Session& session = *session_;
-  session.stop = &stop;
-  session.table.next_search();
-  session.prover.go_to(job.board);
+  if (!memory_) memory_ = std::make_unique<Memory>(job, settings_, megabytes_);
+  Memory& memory = *memory_;
+  memory.stop = &stop;
+  memory.table.next_search();
+  memory.prover.go_to(job.board);
 
   Step hint = kNoStep;
   if (!job.hint.empty()) {
     const Certificate similar(job.hint, true);
-    hint =
-        session.translator.to_board(session.library.take(similar, {similar.claims()[0].step})[0]);
+    hint = memory.translator.to_board(memory.library.take(similar, {similar.claims()[0].step})[0]);
   }
-  const std::uint64_t before = session.prover.nodes();
-  const std::optional<Win> win = session.prover.prove(job.nodes, hint);
-  Outcome outcome{.certificate = {}, .nodes = session.prover.nodes() - before};
+  const std::uint64_t before = memory.prover.nodes();
+  const std::optional<Win> win = memory.prover.prove(job.nodes, hint);
+  Outcome outcome{.certificate = {}, .nodes = memory.prover.nodes() - before};
   if (win) {
-    outcome.certificate =
-        session.library.write({{.board = job.board,
-                                .winner = job.board.turn(),
-                                .origin = job.origin,
-                                .plies = win->plies,
-                                .step = session.translator.to_library(win->step)}});
+    outcome.certificate = memory.library.write({{.board = job.board,
+                                                 .winner = job.board.turn(),
+                                                 .origin = job.origin,
+                                                 .plies = win->plies,
+                                                 .step = memory.translator.to_library(win->step)}});
   }
   return outcome;
 }

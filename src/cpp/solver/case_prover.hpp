@@ -33,11 +33,11 @@ class CaseProver {
   [[nodiscard]] Outcome prove(const Job& job, const std::atomic<bool>& stop);
 
  private:
-  struct Session;
+  struct Memory;
 
   Settings settings_;
   std::size_t megabytes_;
-  std::unique_ptr<Session> session_;  // for one board, origin and winner
+  std::unique_ptr<Memory> memory_;  // for one board, origin and winner
 };
 
 // Only one may run on a CaseProver at a time.

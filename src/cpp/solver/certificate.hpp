@@ -22,6 +22,9 @@ struct Offset {
   int x = 0;
   int y = 0;
 
+  [[nodiscard]] static Offset between(Cell origin, Cell cell, const Variant& variant) {
+    return {variant.x(cell) - variant.x(origin), variant.y(cell) - variant.y(origin)};
+  }
   // Symmetries are 0 to 7: bit 2 exchanges x and y, and then bits 0 and 1 negate them.
   [[nodiscard]] Offset turned(int symmetry) const {
     const bool swaps = (symmetry & 4) != 0;

@@ -242,9 +242,7 @@ std::string Guide::extract(const Place& place, const Board& board) const {
     table = library.take(certificate_, {place.step}, place.symmetry)[0];
   }
   const Cell move = place.move == kNoCell ? claim.origin : place.move;
-  const Offset offset{variant.x(move) - variant.x(claim.origin),
-                      variant.y(move) - variant.y(claim.origin)};
-  claim.step = library.with_move(table, offset, place.plies);
+  claim.step = library.with_move(table, Offset::between(claim.origin, move, variant), place.plies);
   return library.write({claim});
 }
 
@@ -280,12 +278,12 @@ std::optional<Guide::Advice> Guide::look_up(const Board& board, int effort) {
   }
   if (!state.best) return {};
 
-  std::array<std::vector<int>, 2> stones;
-  variant.for_each_cell([&](Cell cell) {
-    if (board.lines().is_empty(cell)) return;
-    const Cell image = mirrored(variant, cell, state.best_symmetry);
-    stones[board.lines().holds(cell, kBlack) ? kBlack : kWhite].push_back(variant.index(image));
-  });
+  std::array stones{board.lines().stones(kBlack), board.lines().stones(kWhite)};
+  for (std::vector<int>& points : stones) {
+    for (int& point : points) {
+      point = variant.index(mirrored(variant, variant.cell_at(point), state.best_symmetry));
+    }
+  }
   Advice advice{.plies = state.best->plies,
                 .line = line(*state.best, {variant, stones[kBlack], stones[kWhite], board.turn()})};
   for (Cell& cell : advice.line) cell = mirrored(variant, cell, inverse_of(state.best_symmetry));

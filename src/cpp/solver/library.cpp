@@ -120,10 +120,7 @@ class CertificateWriter {
       put_number(bytes_, number);
     }
     for (const Color color : {kBlack, kWhite}) {
-      std::vector<int> stones;
-      variant.for_each_cell([&](Cell cell) {
-        if (claim.board.lines().holds(cell, color)) stones.push_back(variant.index(cell));
-      });
+      const std::vector<int> stones = claim.board.lines().stones(color);
       put_number(bytes_, std::ssize(stones));
       for (const int stone : stones) put_number(bytes_, stone);
     }
@@ -212,8 +209,7 @@ Step Translator::copy_to_library(Step step) {
   if (step == kNoStep || in_library_[step] != kNoStep) return in_library_[step];
   const auto in_frame = [&](Cell cell) {
     if (cell == kNoCell) return frame_cell({});  // the loser is to move, so any point will do
-    return frame_cell(
-        {variant_.x(cell) - variant_.x(origin_), variant_.y(cell) - variant_.y(origin_)});
+    return frame_cell(Offset::between(origin_, cell, variant_));
   };
   const Step otherwise = copy_to_library(local_.otherwise(step));
   std::vector<Answer> answers;

@@ -144,13 +144,8 @@ std::optional<Win> Prover::by_engine(Step hint, Zone& zone) {
 }
 
 Board Prover::board() const {
-  const Variant& variant = position_.variant();
-  std::array<std::vector<int>, 2> stones;
-  variant.for_each_cell([&](Cell cell) {
-    if (position_.empty().contains(cell)) return;
-    stones[position_.lines().holds(cell, kBlack) ? kBlack : kWhite].push_back(variant.index(cell));
-  });
-  return {variant, stones[kBlack], stones[kWhite], position_.turn()};
+  const Lines& lines = position_.lines();
+  return {lines.variant(), lines.stones(kBlack), lines.stones(kWhite), position_.turn()};
 }
 
 // Only the table of `hint` is used, not its move.

@@ -20,7 +20,6 @@ struct Zone {  // NOLINT(*-member-init)
   static constexpr int kLineWords = kDirections * kMaxSide * kMaxSide / 64;
 
   void use(Cell cell) { words[cell >> 6] |= std::uint64_t{1} << (cell & 63); }
-  [[nodiscard]] bool uses(Cell cell) const { return ((words[cell >> 6] >> (cell & 63)) & 1) != 0; }
 
   std::array<std::uint64_t, kCellWords + kMargins * kLineWords> words;
 };

@@ -186,8 +186,8 @@ def _merge(
     """One certificate, in which equal steps are written once."""
     library = core.Library()
     claims = []
-    for old in [] if earlier is None else claims_of(earlier):
-        if earlier is not None and old.board != board:
+    if earlier is not None:
+        for old in (claim for claim in claims_of(earlier) if claim.board != board):
             step, *steps = library.take(earlier, [old.step, *(case[2] for case in old.cases)])
             cases = [(*case[:2], new) for case, new in zip(old.cases, steps, strict=True)]
             claims.append(old._replace(step=step, cases=cases))

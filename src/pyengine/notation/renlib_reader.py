@@ -10,7 +10,7 @@ from pyengine.board import Board, Move
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
 from pyengine.notation import renlib_format as lib
 from pyengine.notation.passes import Passes, board_for
-from pyengine.notation.sgf_values import point_text
+from pyengine.notation.sgf_values import point_text, with_line_feeds
 from pyengine.notation.source import Source, check_size
 from pyengine.notation.variant import Options, end_by_foul, is_foul, why_refused
 from pyengine.record import Node, Record
@@ -156,7 +156,7 @@ class _Reader:
                 if (value := known.get((point, label))) is None:
                     value = _POINTS[point] + ":"
                     if label.isascii():
-                        value = known[point, label] = value + _with_newlines(label.decode())
+                        value = known[point, label] = value + with_line_feeds(label.decode())
                     else:
                         self._labels.append((values, len(values), label))
                 values.append(value)
@@ -243,13 +243,9 @@ class _Reader:
 
         for node, raw in self._comments:
             text = raw if isinstance(raw, str) else decoded(raw)
-            title, _, body = _with_newlines(text).partition(lib.TITLE_END)
+            title, _, body = with_line_feeds(text).partition(lib.TITLE_END)
             if body and not title and not node.comment:
                 node.properties.setdefault(lib.EXTRAS, []).append(lib.UNTITLED)
             node.comment = "\n".join(filter(None, (node.comment, title, body)))
         for values, index, raw in self._labels:
-            values[index] += _with_newlines(texts[raw])
-
-
-def _with_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+            values[index] += with_line_feeds(texts[raw])

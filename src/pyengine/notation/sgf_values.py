@@ -47,12 +47,12 @@ class Composed(str):
         return value
 
 
-def _with_line_feeds(text: str) -> str:
+def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def unescape(text: str) -> str:
-    text = _with_line_feeds(text)
+    text = with_line_feeds(text)
     if "\\" not in text:
         return text
     # No CR is left, so it can stand for an escaped backslash while the others are dropped.
@@ -68,7 +68,7 @@ def one_line(text: str) -> str:
 
 
 def escape(text: str) -> str:
-    return _with_line_feeds(text).replace("\\", "\\\\").replace("]", "\\]")
+    return with_line_feeds(text).replace("\\", "\\\\").replace("]", "\\]")
 
 
 def point_text(move: Move) -> str:

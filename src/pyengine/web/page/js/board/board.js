@@ -2,7 +2,7 @@
 
 import { byId, changes } from "../base/dom.js";
 import { setupOf } from "../game/draft.js";
-import { fromSgf, pointAt } from "../game/points.js";
+import { fromSgf, isOn } from "../game/points.js";
 import { boardOf, moverAt, other, SIDES } from "../game/session.js";
 import { foulAfter, legalChildren, pathTo } from "../game/tree.js";
 import { judgementOf, outlookOf, percent } from "../game/words.js";
@@ -69,8 +69,7 @@ const captions = ({ node }) =>
   (node.note.properties?.LB ?? []).flatMap((value) => {
     const [, code, text] = value.match(/^([a-zA-Z]{2}):(.+)/) ?? [];
     const point = code && fromSgf(code);
-    const fits = point && pointAt(point).x < layout.width && pointAt(point).y < layout.height;
-    return fits ? [shapes.caption(layout, point, text)] : [];
+    return point && isOn(layout, point) ? [shapes.caption(layout, point, text)] : [];
   });
 
 const drawMarks = layer("marks", (session, position, numbered) => {

@@ -1,7 +1,7 @@
 // A position being set up. The draft is only stones; the server judges it when it is done.
 // It keeps stones that a smaller board has no room for, in case the board grows again.
 
-import { pointAt } from "./points.js";
+import { isOn } from "./points.js";
 import { blankGame, newSession, SIDES, variantOf } from "./session.js";
 
 export const redrafted = (session, fields) =>
@@ -24,7 +24,7 @@ export function withStone(session, point) {
 
 /** The stones that are on the draft's board, and whose turn it is. */
 export function setupOf({ black, white, turn, variant }) {
-  const fits = (point) => pointAt(point).x < variant.width && pointAt(point).y < variant.height;
+  const fits = (point) => isOn(variant, point);
   return { black: black.filter(fits), white: white.filter(fits), turn };
 }
 

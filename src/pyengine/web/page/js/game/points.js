@@ -13,6 +13,11 @@ export function pointAt(name) {
   return { x, y: Number(row) - 1 };
 }
 
+export function isOn({ width, height }, point) {
+  const { x, y } = pointAt(point);
+  return x < width && y < height;
+}
+
 /** The point of two SGF letters, which count from a to z and then from A. */
 export function fromSgf(code) {
   const [x, y] = [...code].map((letter) => parseInt(letter, 36) - 10 + (letter < "a" ? 26 : 0));
