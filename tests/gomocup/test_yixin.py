@@ -229,7 +229,7 @@ def test_start_keeps_the_clock_and_the_table_until_yxhashclear(gui):
         return int(re.findall(r"nodes (\d+)", "\n".join(said))[-1])
 
     first = nodes("INFO max_node -1", "INFO max_depth 8")
-    assert nodes() != first == nodes("yxhashclear")
+    assert nodes() < first == nodes("yxhashclear")
     gui.ask("INFO timeout_match 9000", "INFO time_left 4000", gui.start)
     assert 3.9 < gui.brain._mind.options.limit(0).clock < 4
 

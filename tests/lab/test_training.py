@@ -66,6 +66,7 @@ def test_training_lowers_the_loss_and_the_integers_agree_with_the_floats(
     torch, games = require("torch"), request.getfixturevalue(source)
     first, *_, last = training.Training(patterns, epochs=4, batch=256).run([games])
     assert last.taught.value < first.taught.value
+    assert last.held_out.value < first.held_out.value
     assert last.held_out.move < first.held_out.move
     assert patterns or len(last.model.heads) == (2 if source == "renju_games" else 1)
 
@@ -108,7 +109,7 @@ def test_a_network_survives_the_trip_through_floats(training, name):
 def test_training_can_go_on_from_a_network(games, training, start):
     (fresh,) = training.Training(epochs=1).run([games])
     (continued,) = training.Training(epochs=1, rate=0.0001, start=start).run([games])
-    assert continued.held_out.value < 0.7 * fresh.held_out.value
+    assert continued.held_out.value < fresh.held_out.value / 2
 
 
 def test_only_a_network_can_be_started_from(games, training):
