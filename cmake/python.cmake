@@ -7,7 +7,7 @@ find_package(pybind11 CONFIG REQUIRED)
 set(destination pyengine/_native)
 
 # The bindings are always one unit, since pybind11 itself takes longer to compile than any of
-# them. They are not hot, so they are compiled for size, which is quicker.
+# them.
 set(bindings ${PROJECT_BINARY_DIR}/units/bindings.cpp)
 pyengine_write_unit(${bindings} bindings)
 
@@ -18,7 +18,7 @@ foreach(level IN LISTS levels)
   set_target_properties(${core} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 
   set(module _core_${level})
-  pybind11_add_module(${module} NO_EXTRAS OPT_SIZE ${bindings})
+  pybind11_add_module(${module} NO_EXTRAS ${bindings})
   target_link_libraries(${module} PRIVATE ${core})
   target_compile_options(${module} PRIVATE ${warnings})
   target_compile_definitions(${module} PRIVATE PYENGINE_MODULE=${module} PYENGINE_LEVEL="${level}"
