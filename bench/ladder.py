@@ -80,7 +80,7 @@ def table(steps: dict[int, Step]) -> tuple[str, list[int]]:
     return "\n".join(rows) + "\n", elos
 
 
-def main(pairs: int = 200, seed: int = 0, workers: int | None = None, save: bool = False) -> None:
+def main(pairs: int = 600, seed: int = 0, workers: int | None = None, save: bool = False) -> None:
     """Levels 9 and 10 take most of the time, and play half as many pairs."""
     from opponents import beginners_share, repeats
 
