@@ -6,10 +6,18 @@ find_package(pybind11 CONFIG REQUIRED)
 
 set(destination pyengine/_native)
 
-# The bindings are always one unit, since pybind11 itself takes longer to compile than any of
-# them.
+# The bindings are few units, since pybind11 itself takes longer to compile than any of them.
 set(bindings ${PROJECT_BINARY_DIR}/units/bindings.cpp)
-pyengine_write_unit(${bindings} bindings)
+if(PYENGINE_INCREMENTAL)
+  set(engine_bindings ${PROJECT_BINARY_DIR}/units/engine_bindings.cpp)
+  pyengine_write_unit(${bindings} bindings)
+  pyengine_write_unit(${engine_bindings} bindings/engine)
+  list(APPEND bindings ${engine_bindings})
+  # These only pass calls on, and are recompiled with every edit of a search header they include.
+  set_source_files_properties(${engine_bindings} PROPERTIES COMPILE_OPTIONS -O1)
+else()
+  pyengine_write_unit(${bindings} bindings bindings/engine)
+endif()
 
 pyengine_choose_levels(all)
 foreach(level IN LISTS levels)

@@ -10,8 +10,6 @@
 #include "board/board.hpp"
 #include "board/threats.hpp"
 #include "eval/weights_file.hpp"
-#include "search/limits.hpp"
-#include "search/settings.hpp"
 
 namespace pyengine::bindings {
 
@@ -83,24 +81,6 @@ inline constexpr auto kWeightsKindNames = std::to_array<Name<WeightsKind>>({
     {WeightsKind::kNetwork, "network"},
 });
 
-inline constexpr auto kEvaluationNames = std::to_array<Name<Evaluation>>({
-    {Evaluation::kAuto, "auto"},
-    {Evaluation::kNetwork, "network"},
-    {Evaluation::kPatterns, "patterns"},
-});
-
-inline constexpr auto kStoppedByNames = std::to_array<Name<StoppedBy>>({
-    {StoppedBy::kRunning, nullptr},
-    {StoppedBy::kDepth, "depth"},
-    {StoppedBy::kTime, "time"},
-    {StoppedBy::kNodes, "nodes"},
-    {StoppedBy::kStop, "stop"},
-    {StoppedBy::kMate, "mate"},
-    {StoppedBy::kForced, "forced"},
-    {StoppedBy::kExhausted, "exhausted"},
-    {StoppedBy::kMemory, "memory"},
-});
-
 }  // namespace pyengine::bindings
 
 // Outside any namespace. `Enum` is in pyengine, and `names` in pyengine::bindings.
@@ -114,5 +94,3 @@ PYENGINE_CAST_BY_NAME(State, kStateNames);
 PYENGINE_CAST_BY_NAME(Refusal, kRefusalNames);
 PYENGINE_CAST_BY_NAME(Threat, kThreatNames);
 PYENGINE_CAST_BY_NAME(WeightsKind, kWeightsKindNames);
-PYENGINE_CAST_BY_NAME(Evaluation, kEvaluationNames);
-PYENGINE_CAST_BY_NAME(StoppedBy, kStoppedByNames);

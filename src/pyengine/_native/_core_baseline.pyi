@@ -1,6 +1,6 @@
 """The compiled core, which is private. Every CPU level has this interface.
 
-Points are board indices, and enums are their names in bindings/names.hpp.
+Points are board indices, and enums are their names in the bindings' names.hpp files.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,5 @@
 #include "bindings/bindings.hpp"
+#include "bindings/engine/names.hpp"
 #include "board/tactics.hpp"
 #include "solver/case_prover.hpp"
 #include "solver/certify.hpp"

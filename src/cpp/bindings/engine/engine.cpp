@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "bindings/bindings.hpp"
+#include "bindings/engine/names.hpp"
 #include "solver/solve_task.hpp"
 
 namespace pyengine::bindings {
