@@ -16,23 +16,37 @@ constexpr int kThreatCost = 24;  // for each move, however natural
 constexpr int kBranchCost = 48;  // for each doubling of the defences, which makes the proof larger
 constexpr int kSureValue = 1'000;  // below this, a position's value costs allowance
 constexpr int kValueCost = 24;     // for each 64 points
+constexpr std::size_t kFirstSlots = 1 << 15;
+constexpr std::size_t kGrowth = 8;
 
 using MoveScores = std::array<std::int32_t, MoveList::kCapacity>;
 
 }  // namespace
 
 ThreatSearch::ThreatSearch(Position& position, Evaluator& evaluator, std::size_t bytes)
-    : position_(position), evaluator_(evaluator), slots_(std::bit_floor(bytes / sizeof(Slot))) {}
+    : position_(position),
+      evaluator_(evaluator),
+      most_slots_(std::bit_floor(bytes / sizeof(Slot))),
+      slots_(std::min(kFirstSlots, most_slots_)) {}
+
+// Clearing a large table takes longer than most proofs, so it starts small. Growing empties it.
+void ThreatSearch::make_room() {
+  if (filled_ < slots_.size() / 2 || slots_.size() == most_slots_) return;
+  slots_ = ZeroedArray<Slot>(std::min(kGrowth * slots_.size(), most_slots_));
+  filled_ = 0;
+}
 
 ThreatSearch::Slot& ThreatSearch::slot(Key key) {
   Slot& slot = slots_[key & (slots_.size() - 1)];
   const auto check = static_cast<std::uint32_t>(key >> 32) | 1;
-  if (slot.check != check) slot = {.check = check};
-  return slot;
+  if (slot.check == check) return slot;
+  ++filled_;
+  return slot = {.check = check};
 }
 
 Cell ThreatSearch::find(std::uint64_t nodes) {
   if (const Forced quick = short_win(position_); quick.plies > 0) return quick.move;
+  make_room();
   end_ = position_.nodes() + nodes;
   for (int allowance = kFirstAllowance; allowance <= kMostAllowance && position_.nodes() < end_;
        allowance += kAllowanceStep) {

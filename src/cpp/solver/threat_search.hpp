@@ -33,10 +33,13 @@ class ThreatSearch {
   template <bool kAttacks>
   [[nodiscard]] bool wins_after(Cell move, int allowance);
   [[nodiscard]] Slot& slot(Key key);
+  void make_room();
 
   Position& position_;
   Evaluator& evaluator_;
+  std::size_t most_slots_;
   ZeroedArray<Slot> slots_;
+  std::size_t filled_ = 0;
   std::uint64_t end_ = 0;
 };
 
