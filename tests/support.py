@@ -38,6 +38,11 @@ VARIANTS = [
 QUIET = "j10 k11 l10 k9"
 """An even position, which no search finishes."""
 
+LINUX_MEMORY = pytest.mark.skipif(
+    sys.platform != "linux" or "san.so" in os.environ.get("LD_PRELOAD", ""),
+    reason="needs Linux's count of memory or its cap on it, which the sanitizers swell and pass",
+)
+
 
 def unavailable(reason):
     """Skip, or fail where everything is meant to be installed."""

@@ -2,19 +2,15 @@
 
 import contextlib
 import itertools
-import os
 import subprocess
 import sys
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from support import PATIENCE, require, run_python
+from support import LINUX_MEMORY, PATIENCE, require, run_python
 
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or "san.so" in os.environ.get("LD_PRELOAD", ""),
-    reason="needs Linux's cap on the address space, which the sanitizers do not fit under",
-)
+pytestmark = LINUX_MEMORY
 
 # NumPy's BLAS would reserve address space for a thread on every core.
 CAP = """

@@ -1,8 +1,4 @@
-import os
-import sys
-
-import pytest
-from support import QUIET, run_python
+from support import LINUX_MEMORY, QUIET, run_python
 
 import pyengine as pe
 
@@ -12,13 +8,9 @@ def resident_mb():
     with open("/proc/self/statm") as file:
         return int(file.read().split()[1]) * resource.getpagesize() >> 20
 """
-measurable = pytest.mark.skipif(
-    sys.platform != "linux" or "san.so" in os.environ.get("LD_PRELOAD", ""),
-    reason="reads Linux's count of memory in use, which the sanitizers swell",
-)
 
 
-@measurable
+@LINUX_MEMORY
 def test_an_engine_takes_memory_only_as_its_searches_need_it():
     code = f"""{RESIDENT}
 board, start = pe.Board("{QUIET}"), resident_mb()

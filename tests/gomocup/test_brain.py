@@ -8,13 +8,12 @@ import pytest
 from gomocup_manager import Manager
 from hypothesis import given
 from hypothesis import strategies as st
-from support import PATIENCE, run_python, wait_until
+from support import LINUX_MEMORY, PATIENCE, run_python, wait_until
 
 import pyengine as pe
 from pyengine.gomocup.brain import Brain
 from pyengine.gomocup.options import Options
 
-ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's limits and /proc")
 QUICK = "INFO max_depth 2\nINFO max_memory 60000000\n"
 FOUR = "BOARD\n0,0,1\n0,5,2\n1,0,1\n2,6,2\n2,0,1\n4,5,2\n3,0,1\n6,6,2\nDONE\n"
 
@@ -178,7 +177,7 @@ def test_it_plays_when_python_can_start_no_more_threads(monkeypatch, spare):
     assert talk(f"START 15\n{QUICK}" + "BEGIN\nYXSTOP\nRESTART\n" * 9) == ["OK", *["7,7", "OK"] * 9]
 
 
-@ON_LINUX
+@LINUX_MEMORY
 def test_it_plays_when_the_system_has_no_thread_at_all():
     """No thread's stack fits: neither the reader's, the search's, a helper's nor the ponderer's."""
     code = """
@@ -197,7 +196,7 @@ def test_it_plays_when_the_system_has_no_thread_at_all():
 
 
 @pytest.mark.parametrize(("megabytes", "threads"), [(48, 64), (80, 1)])
-@ON_LINUX
+@LINUX_MEMORY
 def test_it_keeps_within_a_max_memory_that_comes_late(megabytes, threads):
     command = [sys.executable, "-m", "pyengine.gomocup.brain"]
     with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, bufsize=1) as brain:

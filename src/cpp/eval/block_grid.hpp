@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstdint>
 
 #include "board/types.hpp"
@@ -51,6 +52,7 @@ class BlockGrid {
   [[nodiscard]] Box whole() const { return {0, 0, columns_.back(), rows_.back()}; }
   // The blocks that have a cell within four of this one.
   [[nodiscard]] Box around(int x, int y) const {
+    assert(x >= 0 && y >= 0);
     return {columns_[x], rows_[y], columns_[x + 2 * kMargin], rows_[y + 2 * kMargin]};
   }
   // The blocks of every window that overlaps `box`.

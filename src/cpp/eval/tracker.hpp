@@ -72,7 +72,7 @@ class Tracker {
   struct Step {
     Sum sum{};
     std::uint64_t serial = 0;
-    Cell move = kNoCell;
+    Cell move = kNoCell;        // none for a pass
     std::uint32_t changed = 0;  // its empty neighbours
     // What the move leaves on its cell and on those; once applied, what it replaced.
     State centre{};
@@ -88,6 +88,7 @@ class Tracker {
 
   // Applies a step, or takes it back.
   [[gnu::noinline]] void toggle(Step& step) {
+    if (step.move == kNoCell) return;
     std::swap(cells_[step.move], step.centre);
     if (reaches_far()) {
       toggle_lines<kMaxReach>(step);
@@ -109,7 +110,9 @@ class Tracker {
     step.serial = position.serial(ply);
     step.move = position.move_to(ply);
     step.centre = {};
-    if (reaches_far()) {
+    if (step.move == kNoCell) {
+      step.sum = steps_[ply - 1].sum;
+    } else if (reaches_far()) {
       work_out_lines<kMaxReach>(position.around_move_to(ply), steps_[ply - 1].sum, step);
     } else {
       work_out_lines<4>(position.around_move_to(ply), steps_[ply - 1].sum, step);
