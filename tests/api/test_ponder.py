@@ -36,13 +36,17 @@ def test_the_next_command_ends_it(engine, command):
 
 
 def test_the_expected_reply_is_answered_with_less_work(engine):
-    reply = Board(f"{QUIET} k10")
-    cold = engine.play(reply, Limit(depth=10)).nodes
-    engine.new_game()
-    engine.play(Board("a1"), Limit(depth=1))  # as in a game, where pondering follows a move
-    engine.ponder(Board(QUIET), "k10", limit=Limit(depth=11))
-    wait_until(lambda: not engine.is_pondering)
-    assert engine.play(reply, Limit(depth=10)).nodes < cold / 2
+    cold = warm = 0
+    for move in ("k10", "j9", "j11", "l9", "i10", "k12"):
+        reply = Board(f"{QUIET} {move}")
+        engine.new_game()
+        cold += engine.play(reply, Limit(depth=10)).nodes
+        engine.new_game()
+        engine.play(Board("a1"), Limit(depth=1))  # as in a game, where pondering follows a move
+        engine.ponder(Board(QUIET), move, limit=Limit(depth=11))
+        wait_until(lambda: not engine.is_pondering)
+        warm += engine.play(reply, Limit(depth=10)).nodes
+    assert warm < cold / 2
 
 
 def test_it_does_not_grow_the_table_which_would_empty_it(engine):

@@ -53,7 +53,7 @@ def test_judgements(played, best, judgement):
 
 def test_the_blame_goes_to_the_move_that_lost_and_not_to_a_later_one():
     game = Game(Board("j10 k12 j13 k13 i11 l12 h12 k9 k11 m11 n10 n12 l10 m12 j12 o12"))
-    done = review(game, pe.Engine(hash_mb=16), Limit(depth=15))
+    done = review(game, pe.Engine(hash_mb=16), Limit(depth=17))
     assert done.turning_point is done[6]
     assert done[6].judgement in ("blunder", "missed win")
     assert done.summary()[0].startswith("7. h12 lost the game for Black")
