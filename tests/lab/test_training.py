@@ -11,6 +11,7 @@ from pyengine._native import core
 from pyengine._native.weights import NETWORKS, SHIPPED, load_weights
 from pyengine.engine.settings import native_settings
 from pyengine.lab.selfplay import Record, SelfPlay, read_records
+from pyengine.players.entrants import EngineEntrant
 
 RUN = SelfPlay(nodes=200)
 
@@ -106,7 +107,9 @@ def test_a_network_survives_the_trip_through_floats(training, name):
 
 
 @pytest.mark.parametrize("start", ["freestyle", FIXTURES / "v1" / "network.weights"])
-def test_training_can_go_on_from_a_network(games, training, start):
+def test_training_can_go_on_from_a_network(training, start, tmp_path):
+    player = EngineEntrant(hash_mb=2, weights=None if start == "freestyle" else start)
+    games, _ = SelfPlay(nodes=200, engine=player).run(250, tmp_path, workers=1)
     (fresh,) = training.Training(epochs=1).run([games])
     (continued,) = training.Training(epochs=1, rate=0.0001, start=start).run([games])
     assert continued.held_out.value < fresh.held_out.value / 2
@@ -162,7 +165,7 @@ def test_the_windows_gradient_is_the_slope_of_their_pools(games, training):
 
     slopes = batch.windows_gradient(*point, batch.windows(*point), by_pool)
     slope = sum(a @ b for a, b in zip(slopes, way, strict=True))
-    assert slope == pytest.approx((loss(0.001) - loss(-0.001)) / 0.002, rel=0.02)
+    assert slope == pytest.approx((loss(1e-4) - loss(-1e-4)) / 2e-4, rel=0.02)
 
 
 def wide_region(board):

@@ -41,7 +41,7 @@ def test_scores_are_blacks_whoever_is_to_move_and_wins_are_in_moves(open_tab, ex
 
 @on_both_screens
 def test_a_review_makes_plain_which_move_lost(open_tab, expect, review_depth):
-    review_depth(15)
+    review_depth(17)
     tab = open_tab(LOST_BY_H12)
     tab.click("#review")
     tab.says("#turning-point", "7. h12 lost the game")
@@ -52,7 +52,7 @@ def test_a_review_makes_plain_which_move_lost(open_tab, expect, review_depth):
     expect(tab.move(7, "h12").locator("em")).to_have_text("??")
     expect(tab.locator(".judged[data-point=h12]")).to_have_text("??")
     expect(tab.locator("#graph-dots i").first).to_be_visible()
-    tab.says("#graph-title", "Black's chances by move, depth 15")
+    tab.says("#graph-title", "Black's chances by move, depth 17")
     better = tab.locator("#layer-advice .better").get_attribute("data-point")
     tab.says("#better", f"Better: {better}")
     tab.reload()
