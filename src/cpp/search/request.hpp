@@ -20,6 +20,7 @@ struct Request {
   int temperature = 0;     // in points, on top of the level's own: see luck_of()
   std::uint64_t seed = 0;  // for a level's mistakes, and the temperature
   bool stream = false;     // report each depth, not only the end
+  bool proving = false;    // only a win matters, and a long one need not be the fastest
   bool pondering = false;  // in the opponent's time: it must be ready to stop at any moment
 };
 

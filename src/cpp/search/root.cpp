@@ -8,6 +8,8 @@
 namespace pyengine {
 namespace {
 
+constexpr int kNearlyWon = 600;
+
 // Luck never turns a mate into anything else.
 int with_luck(int score, int luck) { return is_mate(score) ? score : score + luck; }
 
@@ -58,6 +60,10 @@ bool Root::one_survivor() const {
                        [](const RootMove& move) { return move.loss == kNoValue; }) == 1;
 }
 
+bool Root::suffices(int score) const {
+  return request_.proving && is_win(score) && score < mate_score(0, kShortMate);
+}
+
 // The aspiration loop for the PV numbered `slot`: finds the best of the moves from there on. The
 // window starts narrow, around the last iteration's score, and widens after a fail low or high.
 void Root::aspire(int slot, int depth) {
@@ -65,10 +71,11 @@ void Root::aspire(int slot, int depth) {
   int width = searcher_.tunables().window + std::abs(guess) / 16;
   const bool narrow = searcher_.selective() && depth >= 4 && !is_mate(guess);
   int alpha = narrow ? guess - width : -kInfinite;
-  int beta = narrow ? guess + width : kInfinite;
+  const bool expects_win = request_.proving && guess >= kNearlyWon;
+  int beta = narrow && !expects_win ? guess + width : kInfinite;
   for (;; width *= 2) {
     const int score = search(slot, alpha, beta, depth);
-    if (searcher_.aborted() || (score > alpha && score < beta)) return;
+    if (searcher_.aborted() || (score > alpha && score < beta) || suffices(score)) return;
     const bool far = is_mate(score) || width > kMaxEval / 8;
     if (score <= alpha) {
       alpha = far ? -kInfinite : score - width;
@@ -83,7 +90,7 @@ int Root::search(int slot, int alpha, int beta, int depth) {
   Position& position = searcher_.position();
   Node node{.alpha = alpha, .beta = beta, .depth = depth * kPly, .improving = true, .hash = {}};
   int best = -kInfinite;
-  for (int i = slot; i < move_count() && node.alpha < beta; ++i) {
+  for (int i = slot; i < move_count() && node.alpha < beta && !suffices(best); ++i) {
     RootMove& root_move = moves_[i];
     const auto [move, surprise] = root_move.item;
     if (root_move.loss != kNoValue && root_move.loss <= node.alpha) {

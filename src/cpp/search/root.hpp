@@ -32,6 +32,7 @@ class Root {
   };
 
   void add(const MoveQueue::Item& item);
+  [[nodiscard]] bool suffices(int score) const;
   void aspire(int slot, int depth);
   int search(int slot, int alpha, int beta, int depth);
   bool widen();

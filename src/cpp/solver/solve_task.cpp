@@ -22,6 +22,7 @@ constexpr int kHeadStart = 6;  // depths for the engine alone, whose wins are th
 constexpr int kPromising = 250;
 constexpr int kConvincing = 500;
 constexpr std::uint64_t kZonesShare = 4;
+constexpr std::uint64_t kZonesFrom = 12'000;  // nodes: most wins fall to the engine alone by then
 
 }  // namespace
 
@@ -65,7 +66,9 @@ void SolveTask::work() {
 }
 
 void SolveTask::take_turns() {
-  Root root(searcher(), Request{});
+  Request request;
+  request.proving = true;
+  Root root(searcher(), request);
   root.deepen(1);
   searcher().start_polling(
       [this](std::uint64_t nodes) { return may_go_on() ? nodes + kNodesPerLook : 0; });
@@ -84,7 +87,7 @@ void SolveTask::take_turns() {
       }
       const bool last = root.depth() == kMaxDepth || root.depth() > board_.empty_cells();
       const std::uint64_t budget = std::max(spent, kLeastBudget);
-      if (try_fours(budget / 4) || try_zones(score, budget) ||
+      if (try_fours(budget / 16) || ((last || spent >= kZonesFrom) && try_zones(score, budget)) ||
           try_exhaustive(last ? kNoBudget : 2 * budget)) {
         return;
       }
