@@ -31,6 +31,7 @@ def check_solution(board, solution):
         (4, 4, 4, "draw"),
         (5, 5, 4, "draw"),
         (6, 6, 5, "draw"),
+        (7, 7, 5, "draw"),
         (4, 3, 3, "win"),
         (6, 5, 4, "win"),
     ],

@@ -70,6 +70,14 @@ class Variant {
   [[nodiscard]] int index(Cell cell) const { return cell - y(cell) * reach(); }
   [[nodiscard]] Cell cell_at(int index) const { return cell(index % width_, index / width_); }
 
+  // The cell turned or reflected. Where the board is not square, the last four repeat the first.
+  static constexpr int kSymmetries = 8;
+  [[nodiscard]] Cell image(Cell of, int symmetry) const {
+    const int across = (symmetry & 1) != 0 ? width_ - 1 - x(of) : x(of);
+    const int down = (symmetry & 2) != 0 ? height_ - 1 - y(of) : y(of);
+    return (symmetry & 4) != 0 && width_ == height_ ? cell(down, across) : cell(across, down);
+  }
+
   [[nodiscard]] int step(int direction) const {
     return kStepY[direction] * stride_ + kStepX[direction];
   }

@@ -105,12 +105,8 @@ bool Exhaustive::is_blocked_for_good() const {
 }
 
 void Exhaustive::flip_keys(Cell cell, Color color) {
-  const Variant& variant = position_.variant();
-  const bool square = variant.width() == variant.height();
-  for (int i = 0; i < kSymmetries; ++i) {
-    const int x = (i & 1) != 0 ? variant.width() - 1 - variant.x(cell) : variant.x(cell);
-    const int y = (i & 2) != 0 ? variant.height() - 1 - variant.y(cell) : variant.y(cell);
-    keys_[i] ^= kStoneKeys[(i & 4) != 0 && square ? variant.cell(y, x) : variant.cell(x, y)][color];
+  for (int i = 0; i < Variant::kSymmetries; ++i) {
+    keys_[i] ^= kStoneKeys[position_.variant().image(cell, i)][color];
   }
 }
 

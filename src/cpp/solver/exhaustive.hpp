@@ -32,8 +32,6 @@ class Exhaustive {
   [[nodiscard]] std::optional<Answer> ask(Color attacker);
 
  private:
-  static constexpr int kSymmetries = 8;
-
   [[nodiscard]] bool wins();
   [[nodiscard]] bool wins_after(Cell move);
   [[nodiscard]] Answer expand(Cell forced);
@@ -46,7 +44,7 @@ class Exhaustive {
   HashTable& table_;
   LiveLines lines_;
   std::function<bool()> may_go_on_;
-  std::array<Key, kSymmetries> keys_{};  // of the position's turns and reflections
+  std::array<Key, Variant::kSymmetries> keys_{};  // of the position's turns and reflections
   Color attacker_ = kBlack;
   bool stopped_ = false;
 };

@@ -22,7 +22,8 @@ class LiveLines {
 
   [[nodiscard]] Mask bit(Cell cell) const { return Mask{1} << numbers_[cell]; }
 
-  [[nodiscard]] bool are_gone(Color color) const { return plies_[ply_].lines[color].empty(); }
+  [[nodiscard]] const std::vector<Mask>& of(Color color) const { return plies_[ply_].lines[color]; }
+  [[nodiscard]] bool are_gone(Color color) const { return of(color).empty(); }
   // Erdos and Selfridge: if a side's lines, each weighing 2^-(stones missing), weigh less than a
   // half (less than 1 if it moves second), always taking the heaviest cell blocks them all.
   [[nodiscard]] bool are_too_light(Color color, bool moves_first) const;

@@ -5,6 +5,7 @@
 #include "search/root.hpp"
 #include "search/workspace.hpp"
 #include "solver/all_fours.hpp"
+#include "solver/blockade.hpp"
 #include "solver/exhaustive.hpp"
 #include "solver/helpers.hpp"
 #include "solver/library.hpp"
@@ -22,6 +23,7 @@ constexpr int kHeadStart = 6;  // depths for the engine alone, whose wins are th
 constexpr int kPromising = 250;
 constexpr int kConvincing = 500;
 constexpr std::uint64_t kZonesShare = 4;
+constexpr std::uint64_t kBlockadeShare = 64;
 constexpr std::uint64_t kZonesFrom = 12'000;  // nodes: most wins fall to the engine alone by then
 
 }  // namespace
@@ -61,6 +63,7 @@ void SolveTask::work() {
   result_.nodes = nodes();
   helpers_.reset();
   prover_.reset();
+  blockade_.reset();
   result_.seconds = clock_.elapsed();
   workspace_.reset();
 }
@@ -88,7 +91,9 @@ void SolveTask::take_turns() {
       const bool last = root.depth() == kMaxDepth || root.depth() > board_.empty_cells();
       const std::uint64_t budget = std::max(spent, kLeastBudget);
       if (try_fours(budget / 16) || ((last || spent >= kZonesFrom) && try_zones(score, budget)) ||
-          try_exhaustive(last ? kNoBudget : 2 * budget)) {
+          try_exhaustive(2 * budget) ||
+          try_blockade(last ? 0 : score, last ? kNoBudget : kBlockadeShare * budget) ||
+          (last && try_exhaustive(kNoBudget))) {
         return;
       }
     }
@@ -153,10 +158,32 @@ bool SolveTask::try_exhaustive(std::uint64_t budget) {
     }
     move = answer->move;
   }
+  settle_draw(move);
+  return true;
+}
+
+bool SolveTask::try_blockade(int score, std::uint64_t budget) {
+  if (!blockade_may_hold_ || std::abs(score) >= kPromising) return false;
+  if (!blockade_) {
+    blockade_may_hold_ = Blockade::can_take(searcher().position());
+    if (!blockade_may_hold_) return false;
+    blockade_ = std::make_unique<Blockade>(searcher().position(), proof_bytes_,
+                                           [this] { return may_go_on(); });
+  }
+  const Cell move = blockade_->prove_draw(budget);
+  if (move != kNoCell) settle_draw(move);
+  if (blockade_->failed()) {
+    blockade_may_hold_ = false;
+    retired_nodes_ += blockade_->nodes();
+    blockade_.reset();
+  }
+  return move != kNoCell;
+}
+
+void SolveTask::settle_draw(Cell move) {
   result_.verdict = Verdict::kDraw;
   result_.drawing_move = board_.variant().index(move);
   result_.stopped_by = StoppedBy::kExhausted;
-  return true;
 }
 
 void SolveTask::prove(bool mover_wins, const ProofWriter::Oracle& oracle) {
@@ -187,7 +214,7 @@ Cell SolveTask::exhaustive_win() {
 
 std::uint64_t SolveTask::nodes() const {
   return searcher().nodes() + retired_nodes_ + (prover_ ? prover_->nodes() : 0) +
-         (helpers_ ? helpers_->nodes() : 0);
+         (blockade_ ? blockade_->nodes() : 0) + (helpers_ ? helpers_->nodes() : 0);
 }
 
 bool SolveTask::may_go_on() {

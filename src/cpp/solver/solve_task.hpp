@@ -1,6 +1,6 @@
-// Proves a position. Four searches take turns, with growing budgets: the engine's own, whose mates
+// Proves a position. Five searches take turns, with growing budgets: the engine's own, whose mates
 // are proofs; a complete search for wins by fours; in freestyle, the Prover with its zones; and,
-// with few cells left, the exhaustive one, which alone can prove a draw.
+// with few cells left, the exhaustive one and the Blockade, which alone can prove a draw.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,7 @@
 
 namespace pyengine {
 
+class Blockade;
 class ProofHelpers;
 class Prover;
 class Searcher;
@@ -55,6 +56,8 @@ class SolveTask : public Task {
   bool try_fours(std::uint64_t budget);
   bool try_zones(int score, std::uint64_t budget);
   bool try_exhaustive(std::uint64_t budget);
+  bool try_blockade(int score, std::uint64_t budget);
+  void settle_draw(Cell move);
   void prove(bool mover_wins, const ProofWriter::Oracle& oracle);
   [[nodiscard]] Cell engines_win();
   [[nodiscard]] Cell fours_win();
@@ -72,10 +75,12 @@ class SolveTask : public Task {
   std::size_t proof_bytes_;
   bool fours_only_;
   std::unique_ptr<Prover> prover_;
+  std::unique_ptr<Blockade> blockade_;
   std::unique_ptr<ProofHelpers> helpers_;
-  std::uint64_t retired_nodes_ = 0;  // of provers that are gone
+  std::uint64_t retired_nodes_ = 0;  // of searches that are gone
   std::uint64_t next_look_ = 0;      // the node count at which to read the clock again
   bool fours_can_win_ = true;
+  bool blockade_may_hold_ = true;
   Solution result_;
 };
 
