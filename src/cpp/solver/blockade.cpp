@@ -6,7 +6,7 @@ namespace pyengine {
 namespace {
 
 using Mask = LineSet::Mask;
-using Weights = LineSet::ByCell<int>;
+using CellWeights = LineSet::ByCell<int>;
 using BySize = std::array<int, kMaxConnect + 1>;
 
 constexpr Mask kAnywhere = ~Mask{0};
@@ -26,15 +26,15 @@ LineSet without_repeats(const std::vector<Mask>& lines) {
   return kept;
 }
 
-Weights weigh(const LineSet& lines, const BySize& by_size) {
-  Weights weights{};
+CellWeights weigh(const LineSet& lines, const BySize& by_size) {
+  CellWeights weights{};
   for (const Mask line : lines) {
     for_each_bit(line, 0, [&](int i) { weights[i] += by_size[std::popcount(line)]; });
   }
   return weights;
 }
 
-Mask heaviest(Mask cells, const Weights& weights) {
+Mask heaviest(Mask cells, const CellWeights& weights) {
   int best = std::countr_zero(cells);
   for_each_bit(cells, 0, [&](int i) { best = weights[i] > weights[best] ? i : best; });
   return Mask{1} << best;
@@ -156,7 +156,7 @@ Blockade::Zone Blockade::against_maker(LineSet lines, Mask moves) {
 }
 
 Blockade::Zone Blockade::against_each_move(const LineSet& lines, Mask moves) {
-  const Weights weights = weigh(lines, kForMaker);
+  const CellWeights weights = weigh(lines, kForMaker);
   const LineSet::ByCell<Mask> companions = lines.companions();
   Mask zone = 0;
   for (moves &= lines.cells(); moves != 0;) {
@@ -190,7 +190,7 @@ Blockade::Defence Blockade::for_breaker(const LineSet& lines) {
       if (has_fork(lines, Mask{1} << i)) blocks ^= Mask{1} << i;
     });
   }
-  const Weights weights = weigh(lines, kForBreaker);
+  const CellWeights weights = weigh(lines, kForBreaker);
   const LineSet::ByCell<Mask> companions = lines.companions();
   for (const auto& [most, makers_moves] :
        {std::pair{kBlocksAtSight, Mask{0}}, std::pair{kBlocksSearched, kAnywhere}}) {

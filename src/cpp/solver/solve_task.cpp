@@ -23,7 +23,7 @@ constexpr int kHeadStart = 6;  // depths for the engine alone, whose wins are th
 constexpr int kPromising = 250;
 constexpr int kConvincing = 500;
 constexpr std::uint64_t kZonesShare = 4;
-constexpr std::uint64_t kBlockadeShare = 64;
+constexpr std::uint64_t kBlockadeShare = 64;  // where it can prove a draw, it is far the quickest
 constexpr std::uint64_t kZonesFrom = 12'000;  // nodes: most wins fall to the engine alone by then
 
 }  // namespace
@@ -89,13 +89,7 @@ void SolveTask::take_turns() {
         helpers_ = std::make_unique<ProofHelpers>(*workspace_, board_, settings_, deepest);
       }
       const bool last = root.depth() == kMaxDepth || root.depth() > board_.empty_cells();
-      const std::uint64_t budget = std::max(spent, kLeastBudget);
-      if (try_fours(budget / 16) || ((last || spent >= kZonesFrom) && try_zones(score, budget)) ||
-          try_exhaustive(2 * budget) ||
-          try_blockade(last ? 0 : score, last ? kNoBudget : kBlockadeShare * budget) ||
-          (last && try_exhaustive(kNoBudget))) {
-        return;
-      }
+      if (try_others(score, std::max(spent, kLeastBudget), last)) return;
     }
     if (!may_go_on()) return;
     if (root.depth() == deepest) {
@@ -106,6 +100,15 @@ void SolveTask::take_turns() {
     if (!root.deepen(root.depth() + 1)) return;
     spent += searcher().nodes() - before;
   }
+}
+
+// After the `last` depth that the engine can search, there is no turn to leave time for.
+bool SolveTask::try_others(int score, std::uint64_t budget, bool last) {
+  if (try_fours(budget / 16)) return true;
+  if ((last || budget >= kZonesFrom) && try_zones(score, budget)) return true;
+  if (try_exhaustive(2 * budget)) return true;
+  if (last) return try_blockade(kNoBudget) || try_exhaustive(kNoBudget);
+  return std::abs(score) < kPromising && try_blockade(kBlockadeShare * budget);
 }
 
 bool SolveTask::try_fours(std::uint64_t budget) {
@@ -162,8 +165,8 @@ bool SolveTask::try_exhaustive(std::uint64_t budget) {
   return true;
 }
 
-bool SolveTask::try_blockade(int score, std::uint64_t budget) {
-  if (!blockade_may_hold_ || std::abs(score) >= kPromising) return false;
+bool SolveTask::try_blockade(std::uint64_t budget) {
+  if (!blockade_may_hold_) return false;
   if (!blockade_) {
     blockade_may_hold_ = Blockade::can_take(searcher().position());
     if (!blockade_may_hold_) return false;

@@ -53,10 +53,11 @@ class SolveTask : public Task {
   void work() override;
   void take_turns();
   // These return true if the task is over.
+  bool try_others(int score, std::uint64_t budget, bool last);
   bool try_fours(std::uint64_t budget);
   bool try_zones(int score, std::uint64_t budget);
   bool try_exhaustive(std::uint64_t budget);
-  bool try_blockade(int score, std::uint64_t budget);
+  bool try_blockade(std::uint64_t budget);
   void settle_draw(Cell move);
   void prove(bool mover_wins, const ProofWriter::Oracle& oracle);
   [[nodiscard]] Cell engines_win();
