@@ -10,7 +10,7 @@ import pyengine as pe
 from pyengine._native import core
 from pyengine._native.weights import NETWORKS, SHIPPED, load_weights
 from pyengine.engine.settings import native_settings
-from pyengine.lab.selfplay import Record, SelfPlay, read_records
+from pyengine.lab.selfplay import HASH_MB, Record, SelfPlay, read_records
 from pyengine.players.entrants import EngineEntrant
 
 RUN = SelfPlay(nodes=200)
@@ -107,12 +107,56 @@ def test_a_network_survives_the_trip_through_floats(training, name):
 
 
 @pytest.mark.parametrize("start", ["freestyle", FIXTURES / "v1" / "network.weights"])
-def test_training_can_go_on_from_a_network(training, start, tmp_path):
-    player = EngineEntrant(hash_mb=2, weights=None if start == "freestyle" else start)
-    games, _ = SelfPlay(nodes=200, engine=player).run(250, tmp_path, workers=1)
+def test_training_can_go_on_from_a_network(training, games, start, tmp_path):
+    if start != "freestyle":
+        player = EngineEntrant(hash_mb=HASH_MB, weights=start)
+        games, _ = SelfPlay(nodes=200, engine=player).run(250, tmp_path, workers=1)
     (fresh,) = training.Training(epochs=1).run([games])
     (continued,) = training.Training(epochs=1, rate=0.0001, start=start).run([games])
     assert continued.held_out.value < fresh.held_out.value / 2
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "renju"])
+def test_dead_units_are_revived_and_the_outputs_stay(training, games, rule):
+    torch, network = require("torch"), training.network.Network(SHIPPED / NETWORKS[rule])
+    samples = training.data.make_samples(training.data.find_games([(games, 3)]).taught, 0.4, True)
+    with torch.no_grad():
+        network.rows.base[:, 5] = -9
+        network.windows.threshold[3::16] = 50
+        for head in network.heads:
+            head.first.bias[1] = head.second.bias[2] = -1e3
+
+    def look():
+        with torch.no_grad():
+            seen = training.revival.layer_inputs(network, samples)
+            losses = network.step(samples, np.arange(len(samples)), learn=False)
+        places = [("first", 5), ("first", 35), ("first", 51), ("second", 1), ("output", 2)]
+        live = {bool(seen[getattr(h, n)][:, i].any()) for h in network.heads for n, i in places}
+        return live, (losses.value, losses.move)
+
+    live, losses = look()
+    assert live == {False}
+    torch.manual_seed(0)
+    training.revival.revive(network, samples)
+    assert look() == ({True}, pytest.approx(losses, rel=0.002))
+
+
+def test_the_optimiser_beats_adam_on_inputs_that_move_together(training):
+    torch = require("torch")
+    torch.manual_seed(0)
+    inputs = torch.randn(500, 1) + 0.02 * torch.randn(500, 16)
+    targets = inputs @ torch.randn(16, 4)
+
+    def loss_after(make):
+        weights = torch.zeros(16, 4, requires_grad=True)
+        optimiser = make([{"params": [weights], "lr": 0.02, "weight_decay": 0}])
+        for _ in range(200):
+            optimiser.zero_grad()
+            (loss := (inputs @ weights - targets).square().mean()).backward()
+            optimiser.step()
+        return loss.item()
+
+    assert loss_after(training.optimiser.Soap) < loss_after(torch.optim.AdamW) / 10
 
 
 def test_only_a_network_can_be_started_from(games, training):
@@ -156,7 +200,7 @@ def test_the_windows_gradient_is_the_slope_of_their_pools(games, training):
     places = training.data.find_games([(games, None)]).held_out
     batch = core.NetworkBatch(training.data.make_samples(places, 0, True), np.arange(200), 1)
     rng = np.random.default_rng(0)
-    count = len(batch.sums(np.zeros((len(core.network_rows()[0]), 32), np.int8))[1]) // 2
+    count = len(batch.sums(np.zeros((2 * len(core.network_rows()[0]), 32), np.int8))[1]) // 2
     point, way = ([rng.normal(size=count), rng.random(32)] for _ in range(2))
     by_pool = rng.normal(size=200 * 64)
 

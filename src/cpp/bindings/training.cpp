@@ -98,7 +98,7 @@ void bind_pattern_batch(py::module_& module) {
 }
 
 py::tuple network_sums(NetworkBatch& batch, const Array<std::int8_t>& rows) {
-  if (rows.size() != py::ssize_t{kShapes} * kChannels) {
+  if (rows.size() != py::ssize_t{kRows} * kChannels) {
     throw std::invalid_argument("an array has the wrong size");
   }
   const Zeros<Channels> boards(batch.samples().size());
@@ -148,7 +148,7 @@ void bind_network_batch(py::module_& module) {
       .def("rows_gradient", [](const NetworkBatch& batch, const Floats& by_board,
                                const Floats& by_block, const Floats& weights) {
         const std::size_t count = batch.samples().size();
-        const Zeros<Channels> gradient(kShapes);
+        const Zeros<Channels> gradient(kRows);
         batch.rows_gradient(items<Channels>(by_board, count),
                             items<Channels>(by_block, batch.block_count()),
                             items<Channels>(weights, count), gradient.span);
@@ -156,7 +156,7 @@ void bind_network_batch(py::module_& module) {
       });
 }
 
-// For each row of the network: its cells, the row with the colours exchanged, and both colours'
+// For each shape: its cells, the shape with the colours exchanged, and both colours'
 // patterns.
 py::tuple describe_rows() {
   const NetworkLines& lines = NetworkLines::shared();

@@ -49,16 +49,17 @@ struct NetworkModel {
   CellSum* block_sums = nullptr;
   const std::uint8_t* blocks_by_cell = nullptr;
 
-  [[nodiscard]] PYENGINE_INLINE simd::I8 row(unsigned entry, int part) const {
+  [[nodiscard]] PYENGINE_INLINE simd::I8 row(int direction, unsigned entry, int part) const {
     const std::size_t offset = std::size_t{entry} * (sizeof(Row) / kScale);
-    return reinterpret_cast<const Row*>(reinterpret_cast<const char*>(rows) + offset)->parts[part];
+    const char* const table = reinterpret_cast<const char*>(rows + first_row(direction));
+    return reinterpret_cast<const Row*>(table + offset)->parts[part];
   }
   [[nodiscard]] PYENGINE_INLINE static simd::I8 activate(simd::I8 pair, simd::I8 other_pair) {
     return simd::max(simd::add_saturating(pair, other_pair), simd::I8{});
   }
   [[nodiscard]] PYENGINE_INLINE simd::I8 cell(const State& state, int part) const {
-    return activate(row(state[0], part) + row(state[1], part),
-                    row(state[2], part) + row(state[3], part));
+    return activate(row(0, state[0], part) + row(1, state[1], part),
+                    row(2, state[2], part) + row(3, state[3], part));
   }
 
   [[nodiscard]] State start(const Position& root, Cell cell) const {
@@ -108,10 +109,11 @@ struct NetworkModel {
                                                   state[direction ^ 2], state[direction ^ 3]};
 #pragma GCC unroll 4
     for (int part = 0; part < Row::kVectors; ++part) {
-      const simd::I8 partner = row(lines[1], part);
-      const simd::I8 others = row(lines[2], part) + row(lines[3], part);
-      pool(delta, block, part, activate(partner + row(lines[0], part), others),
-           activate(partner + row(entry, part), others));
+      const simd::I8 partner = row(direction, lines[1], part);
+      const simd::I8 others =
+          row(direction ^ 2, lines[2], part) + row(direction ^ 2, lines[3], part);
+      pool(delta, block, part, activate(partner + row(direction, lines[0], part), others),
+           activate(partner + row(direction, entry, part), others));
     }
     return static_cast<Entry>(entry);
   }

@@ -10,7 +10,8 @@
 namespace pyengine {
 namespace {
 
-using BlackRows = std::array<std::int8_t, std::size_t{kShapes} * kChannels>;
+template <std::size_t kCount>
+using BlackRows = std::array<std::int8_t, kCount * kChannels>;
 
 // Calls visit(array) for each array after the first layer's matrix, in the order of the file.
 template <typename Visit>
@@ -42,11 +43,14 @@ bool can_overflow(const WindowWeights& windows) {
 
 std::vector<Row> interleave_rows(const std::int8_t* black) {
   const NetworkLines& lines = NetworkLines::shared();
-  std::vector<Row> rows(kShapes, Row{});
-  for (int row = 1; row < kShapes; ++row) {
+  std::vector<Row> rows(kRows, Row{});
+  for (int row = 0; row < kRows; ++row) {
+    const int shape = row % kShapes;
+    if (shape == 0) continue;
+    const int swapped = row - shape + lines.swapped[shape];
     std::array<std::array<std::int8_t, 2>, kChannels> channels{};
     for (int i = 0; i < kChannels; ++i) {
-      channels[i] = {black[row * kChannels + i], black[lines.swapped[row] * kChannels + i]};
+      channels[i] = {black[row * kChannels + i], black[swapped * kChannels + i]};
     }
     rows[row] = simd::as<Row>(channels);
   }
@@ -54,7 +58,7 @@ std::vector<Row> interleave_rows(const std::int8_t* black) {
 }
 
 NetworkWeights::NetworkWeights(std::string_view payload) {
-  const auto black = std::make_unique<BlackRows>();
+  const auto black = std::make_unique<BlackRows<kRows>>();
   Payload reader(payload);
   reader.read(*black);
   reader.read(windows.matrix);
@@ -77,7 +81,7 @@ NetworkWeights::NetworkWeights(std::string_view payload) {
 }
 
 std::string upgrade_network(std::string_view payload) {
-  const auto black = std::make_unique<BlackRows>();
+  const auto black = std::make_unique<BlackRows<kShapes>>();
   const auto head = std::make_unique<Head>();
   std::array<Matrix<kChannels, kHidden>, 2> first{};  // the mover's sum, and the waiter's
   NearWeights near{};
@@ -95,6 +99,7 @@ std::string upgrade_network(std::string_view payload) {
     upgraded.append(reinterpret_cast<const char*>(&array), sizeof array);
   };
   const WindowWeights none{};
+  write(*black);
   write(*black);
   write(none.matrix);
   write(none.thresholds);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/simd.hpp"
+#include "board/shapes.hpp"
 #include "eval/context.hpp"
 
 namespace pyengine {
@@ -26,7 +27,11 @@ struct alignas(64) Row {
   std::array<simd::I8, kVectors> parts;
 };
 
-// Rows from Black's channels alone: kShapes times kChannels bytes.
+// Each shape has a row for straight lines, and one for diagonals, which cross in other ways.
+constexpr int kRows = 2 * kShapes;
+[[nodiscard]] constexpr int first_row(int direction) { return direction / 2 * kShapes; }
+
+// Rows from Black's channels alone: kRows times kChannels bytes.
 [[nodiscard]] std::vector<Row> interleave_rows(const std::int8_t* black);
 
 // [input pair][output][2]
@@ -74,7 +79,8 @@ struct NetworkWeights {
   bool has_windows = false;  // if not, their weights are all zero, and the work is skipped
 };
 
-// A payload of format 1, which has no windows, as one of today's format that gives the same values.
+// A payload of format 1, which has no windows and no rows for diagonals, as one of today's format
+// that gives the same values.
 [[nodiscard]] std::string upgrade_network(std::string_view payload);
 
 }  // namespace pyengine

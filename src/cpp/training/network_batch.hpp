@@ -27,7 +27,7 @@ class NetworkBatch : public Batch {
   // Of all samples together, without those blocks that have none of their cells.
   [[nodiscard]] std::size_t block_count() const { return block_count_; }
 
-  // `rows` holds kShapes times kChannels bytes. `blocks` gets the window layer's input bytes.
+  // `rows` holds kRows times kChannels bytes. `blocks` gets the window layer's input bytes.
   void sums(const std::int8_t* rows, std::span<Channels> boards, std::span<Channels> blocks);
   // `shares` are the blocks times the window layer's matrix.
   void windows(std::span<const Share> shares, const Share& thresholds,

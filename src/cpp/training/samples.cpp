@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "board/tactics.hpp"
+#include "eval/network_weights.hpp"
 #include "eval/pattern_eval.hpp"
 
 namespace pyengine {
@@ -83,7 +84,8 @@ SampleCell Samples::describe(Cell cell) const {
                        .y = static_cast<std::uint8_t>(position.variant().y(cell))};
   if (for_network_) {
     for (int direction = 0; direction < kDirections; ++direction) {
-      described.features[direction] = shape_of(windows[direction]);
+      described.features[direction] =
+          static_cast<std::uint16_t>(first_row(direction) + shape_of(windows[direction]));
     }
     return described;
   }

@@ -23,12 +23,14 @@ from pyengine.lab.training import checkpoint
 from pyengine.lab.training.data import find_games, make_samples
 from pyengine.lab.training.model import Losses, Model
 from pyengine.lab.training.network import Network
+from pyengine.lab.training.optimiser import Soap
+from pyengine.lab.training.revival import revive
 from pyengine.lab.training.tables import Tables
 
 _CHUNK = 200  # batches of games that are laid out and shuffled together: about 300 MB
 _WARM_UP = 0.02
 _DECAY, _REST_DECAY = 0.01, 0.3
-_ROWS_PACE = 0.25  # a trained table of lines has seen more games than the run at hand will show it
+_ROWS_PACE = 0.5  # a trained table of lines has seen more games than the run at hand will show it
 
 
 @dataclass(frozen=True)
@@ -85,14 +87,16 @@ class Training:
         settings = self._settings(folders)
         saved = {} if path is None else checkpoint.load(path, settings)
         shelf = find_games(zip(folders, saved.get("counts", [None] * len(folders)), strict=True))
+        checks = make_samples(shelf.held_out, self.foresight, not self.patterns)
         with torch.random.fork_rng():
             torch.manual_seed(self.seed)
             model = Tables() if self.patterns else Network(self._start_file(), shelf.has_renju)
+            if isinstance(model, Network) and self.start is not None and len(checks):
+                revive(model, checks)
         optimiser = self._optimiser(model)
         if saved:
             model.load_state_dict(saved["model"])
             optimiser.load_state_dict(saved["optimiser"])
-        checks = make_samples(shelf.held_out, self.foresight, not self.patterns)
         chunks = math.ceil(len(shelf.taught) / _CHUNK)
         done, losses = saved.get("chunks", 0), Losses(*saved.get("losses", ()))
 
@@ -165,7 +169,7 @@ class Training:
             }
             for name, parameter in model.named_parameters()
         ]
-        return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+        return Soap(groups)
 
 
 def _schedule(progress: float) -> float:

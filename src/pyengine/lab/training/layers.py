@@ -19,6 +19,7 @@ WINDOW_ONE = 512  # a window's activation of 1, as an integer
 _ONE = 1 << 10  # a weight or an activation of 1, as an integer
 _LARGEST = 32767 / _ONE
 _POLICY_ONE = 64  # a policy weight of 1, as a byte
+_ROUNDING = 0.5 / _POLICY_ONE  # in the file's bias, since the core rounds those bytes down
 _NATS_PER_PRODUCT = _POLICY_ONE / 16 / model.SCORE_PER_NAT
 
 
@@ -120,7 +121,7 @@ class Head(nn.Module):
             integers(self.output.weight, _ONE, "<i2"),
             integers(self.output.bias, _ONE**2, "<i4"),
             matrix(self.policy.weight, _ONE),
-            integers(self.policy_bias, _ONE**2, "<i4"),
+            integers(self.policy_bias + _ROUNDING, _ONE**2, "<i4"),
         ]
 
     def adopt(self, arrays: Iterator[Tensor]) -> None:
@@ -135,6 +136,6 @@ class Head(nn.Module):
             (self.output.weight, next(arrays) / _ONE),
             (self.output.bias, next(arrays) / _ONE**2),
             (self.policy.weight, next(arrays).transpose(0, 1) / _ONE),
-            (self.policy_bias, next(arrays) / _ONE**2),
+            (self.policy_bias, next(arrays) / _ONE**2 - _ROUNDING),
         ):
             parameter.copy_(values.reshape(parameter.shape))

@@ -46,7 +46,7 @@ class Network(model.Model):
                 self.rows.start_from(stored[0])
                 self.windows.adopt(iter(stored[1:]))
                 self.near_halves.copy_(stored[shared - 1] / model.SCORE_PER_NAT / 2)
-                for head, first in zip(self._heads(), (shared, -per_head), strict=False):
+                for head, first in zip(self.each_head(), (shared, -per_head), strict=False):
                     head.adopt(iter(stored[first:]))
 
     def step(
@@ -94,18 +94,18 @@ class Network(model.Model):
         contexts = map(torch.from_numpy, (batch.value_contexts(), batch.move_contexts()))
         given = (inputs, *contexts)
         logits, weights = self.heads[0](*given)
-        for head in self._heads()[1:]:
+        for head in self.each_head()[1:]:
             own_logits, own_weights = head(*given)
             logits = torch.where(white, own_logits, logits)
             weights = torch.where(white, own_weights, weights)
         return logits, turned(weights.view(-1, 2, CHANNELS)).transpose(1, 2).flatten(1)
 
-    def _heads(self) -> list[Head]:
+    def each_head(self) -> list[Head]:
         return [head for head in self.heads if isinstance(head, Head)]
 
     def constrain(self) -> None:
         with torch.no_grad():
-            for head in self._heads():
+            for head in self.each_head():
                 head.constrain()
 
     def _shared_arrays(self) -> list[NDArray[np.generic]]:
@@ -113,7 +113,7 @@ class Network(model.Model):
         return [integers(self.rows(), 1, "i1"), *self.windows.arrays(), near]
 
     def arrays(self) -> list[NDArray[np.generic]]:
-        return self._shared_arrays() + [each for head in self._heads() for each in head.arrays()]
+        return self._shared_arrays() + [each for head in self.each_head() for each in head.arrays()]
 
     def _read(self, path: str | os.PathLike[str]) -> list[Tensor]:
         """A file's arrays, in the order of `arrays`."""
@@ -122,7 +122,7 @@ class Network(model.Model):
         payload = io.BytesIO(read_payload(path)[1])
         return [
             torch.from_numpy(np.frombuffer(data, each.dtype).reshape(each.shape).astype(np.float32))
-            for each in self._shared_arrays() + 2 * self._heads()[0].arrays()
+            for each in self._shared_arrays() + 2 * self.each_head()[0].arrays()
             if (data := payload.read(each.nbytes))
         ]
 
