@@ -21,10 +21,10 @@ def test_the_example():
 
 
 def test_offers_vary_stay_level_and_are_often_answered_with_two_stones(engine):
-    offers = [Board(engine.swap2(EMPTY, QUICK).moves, 15, rule="standard") for _ in range(9)]
-    assert len({repr(offer) for offer in offers}) == 9
+    offers = [Board(engine.swap2(EMPTY, QUICK).moves, 15, rule="standard") for _ in range(25)]
+    assert len({repr(offer) for offer in offers}) == 25
     deeper = sorted(abs(engine.analyse(each, Limit(nodes=30_000)).score.value) for each in offers)
-    assert deeper[4] < 80
+    assert deeper[12] < 80
     assert 2 in [len(engine.swap2(offer, QUICK).moves) for offer in offers]
     plain = [engine.swap2(offer, Limit(nodes=2000), add_two=False) for offer in offers]
     assert all(choice.color for choice in plain)

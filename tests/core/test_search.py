@@ -115,7 +115,8 @@ def test_a_mate_once_found_only_comes_nearer_however_short_the_later_searches(ru
             plies = result.score.mate_plies or 0
             if board.turn in due:
                 # One ply plays a winning double three, but does not score it as a mate.
-                assert 0 < plies <= due[board.turn] or (not plies and due[board.turn] == 5), board
+                # The next turn shows whether it was one.
+                assert 0 < (plies or 5) <= due[board.turn], board
                 due[board.turn] = (plies or 5) - 2
             elif plies > 0:
                 long_claims += plies >= 9
