@@ -1,5 +1,7 @@
 #include "solver/blockade.hpp"
 
+#include <utility>
+
 #include "solver/pairing.hpp"
 
 namespace pyengine {
@@ -11,6 +13,7 @@ using BySize = std::array<int, kMaxConnect + 1>;
 
 constexpr Mask kAnywhere = ~Mask{0};
 constexpr Key kWorkBits = 63;
+constexpr std::uint64_t kNodesPerBucket = 16;
 constexpr int kPairingSteps = 60;
 constexpr int kBlocksAtSight = 6;  // are first tried without a search, which gives smaller zones
 constexpr int kBlocksSearched = 8;
@@ -92,7 +95,7 @@ bool Blockade::can_take(const Position& position) {
 }
 
 Blockade::Blockade(const Position& root, std::size_t bytes, std::function<bool()> may_go_on)
-    : table_(bytes / sizeof(table_[0]) + 1), may_go_on_(std::move(may_go_on)) {
+    : most_buckets_(bytes / sizeof(Bucket)), may_go_on_(std::move(may_go_on)) {
   const LiveLines live(root);
   movers_ = without_repeats(live.of(root.turn()));
   waiters_ = without_repeats(live.of(!root.turn()));
@@ -118,6 +121,7 @@ Blockade::Blockade(const Position& root, std::size_t bytes, std::function<bool()
 
 Cell Blockade::prove_draw(std::uint64_t nodes) {
   deadline_ = nodes_ + nodes;
+  make_room(deadline_);
   stopped_ = false;
   const auto wins_at_once = [](Mask line) { return std::has_single_bit(line); };
   mover_is_held_ = mover_is_held_ || (std::ranges::none_of(movers_, wins_at_once) &&
@@ -151,7 +155,10 @@ Blockade::Zone Blockade::against_maker(LineSet lines, Mask moves) {
   if (!zone && moves == 0) return {};
   if (!zone) zone = against_each_move(lines, moves);
   // A zone does not cover the mirror images of the moves that were tried.
-  if (!stopped_ && (moves == 0 || moves == kAnywhere)) store(key, zone, nodes_ - before);
+  if (!stopped_ && (moves == 0 || moves == kAnywhere)) {
+    store(
+        {.stamp = (key & ~kWorkBits) | std::bit_width(nodes_ - before), .zone = zone.value_or(0)});
+  }
   return zone ? *zone | twins : zone;
 }
 
@@ -205,15 +212,27 @@ Blockade::Defence Blockade::for_breaker(const LineSet& lines) {
   return {};
 }
 
-std::array<Blockade::Entry, 2>& Blockade::bucket(Key key) const {
+Blockade::Bucket& Blockade::bucket(Key key) const {
   return table_[(key / (kWorkBits + 1)) % table_.size()];
 }
 
 // The first entry of a bucket keeps the most work, and the second the latest.
-void Blockade::store(Key key, Zone zone, std::uint64_t work) {
-  auto& [dearest, latest] = bucket(key);
-  latest = {.stamp = (key & ~kWorkBits) | std::bit_width(work), .zone = zone.value_or(0)};
+void Blockade::store(const Entry& entry) {
+  auto& [dearest, latest] = bucket(entry.stamp);
+  latest = entry;
   if ((latest.stamp & kWorkBits) >= (dearest.stamp & kWorkBits)) std::swap(dearest, latest);
+}
+
+// Most calls are short, and a large table would cost them more than their search.
+void Blockade::make_room(std::uint64_t nodes) {
+  const std::size_t wanted = 1 + std::min<std::uint64_t>(most_buckets_, nodes / kNodesPerBucket);
+  if (wanted <= table_.size()) return;
+  const ZeroedArray<Bucket> old = std::exchange(table_, ZeroedArray<Bucket>(wanted));
+  for (std::size_t i = 0; i < old.size(); ++i) {
+    for (const Entry& entry : old[i]) {
+      if (entry.stamp != 0) store(entry);
+    }
+  }
 }
 
 }  // namespace pyengine

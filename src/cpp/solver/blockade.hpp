@@ -22,7 +22,7 @@ class Blockade {
   // It needs at most 64 empty cells, and sides that may play on any of them.
   [[nodiscard]] static bool can_take(const Position& position);
 
-  // Its table takes `bytes`. `may_go_on` is asked at every node.
+  // Its table grows up to `bytes`. `may_go_on` is asked at every node.
   Blockade(const Position& root, std::size_t bytes, std::function<bool()> may_go_on);
 
   // A move that keeps the draw, once neither side can win. Otherwise kNoCell: it has used up
@@ -51,14 +51,17 @@ class Blockade {
   [[nodiscard]] Zone against_each_move(const LineSet& lines, Mask moves);
   [[nodiscard]] Defence for_breaker(const LineSet& lines);
 
-  [[nodiscard]] std::array<Entry, 2>& bucket(Key key) const;
-  void store(Key key, Zone zone, std::uint64_t work);
+  using Bucket = std::array<Entry, 2>;
+  [[nodiscard]] Bucket& bucket(Key key) const;
+  void store(const Entry& entry);
+  void make_room(std::uint64_t nodes);
 
   LineSet movers_;
   LineSet waiters_;
   std::vector<Cell> cells_;  // by their bits
   Mask distinct_ = 0;        // one of each set of cells that the root's symmetries exchange
-  ZeroedArray<std::array<Entry, 2>> table_;
+  ZeroedArray<Bucket> table_;
+  std::size_t most_buckets_;
   std::function<bool()> may_go_on_;
   std::uint64_t nodes_ = 0;
   std::uint64_t deadline_ = 0;
