@@ -9,7 +9,6 @@ namespace {
 
 using Mask = LineSet::Mask;
 using CellWeights = LineSet::ByCell<int>;
-using BySize = std::array<int, kMaxConnect + 1>;
 
 constexpr Mask kAnywhere = ~Mask{0};
 constexpr Key kWorkBits = 63;
@@ -19,22 +18,14 @@ constexpr int kBlocksAtSight = 6;  // are first tried without a search, which gi
 constexpr int kBlocksSearched = 8;
 
 // A line's weight in the order of moves. The breaker does best to block many lines, even long ones.
-constexpr BySize kForMaker{0, 244, 98, 39, 16, 6, 2};
-constexpr BySize kForBreaker{0, 122, 81, 54, 36, 24, 16};
+constexpr LineWeights kForMaker{0, 244, 98, 39, 16, 6, 2};
+constexpr LineWeights kForBreaker{0, 122, 81, 54, 36, 24, 16};
 
 // Two lines with the same two cells would pass for a fork.
 LineSet without_repeats(const std::vector<Mask>& lines) {
   LineSet kept;
   for (const Mask line : lines) kept.add(line, std::ranges::count(kept, line) == 0);
   return kept;
-}
-
-CellWeights weigh(const LineSet& lines, const BySize& by_size) {
-  CellWeights weights{};
-  for (const Mask line : lines) {
-    for_each_bit(line, 0, [&](int i) { weights[i] += by_size[std::popcount(line)]; });
-  }
-  return weights;
 }
 
 Mask heaviest(Mask cells, const CellWeights& weights) {
@@ -66,7 +57,7 @@ bool has_fork(const LineSet& lines, Mask block = 0) {
 Mask pair_twins(LineSet& lines) {
   for (Mask paired = 0;;) {
     const Mask before = paired;
-    const LineSet::ByCell<Mask> companions = lines.companions();
+    const LineSet::ByCell<Mask> companions = companions_in(lines);
     for_each_bit(lines.cells(), 0, [&](int i) {
       for_each_bit(companions[i] >> i >> 1, i + 1, [&](int j) {
         const Mask pair = Mask{1} << i | Mask{1} << j;
@@ -76,13 +67,6 @@ Mask pair_twins(LineSet& lines) {
     if (paired == before) return paired;
     lines = lines.blocked(paired);
   }
-}
-
-// Erdos and Selfridge's bound, as in LiveLines.
-bool are_too_light(const LineSet& lines) {
-  int total = 0;
-  for (const Mask line : lines) total += 1 << (kMaxConnect - std::popcount(line));
-  return 2 * total < 1 << kMaxConnect;
 }
 
 }  // namespace
@@ -151,7 +135,7 @@ Blockade::Zone Blockade::against_maker(LineSet lines, Mask moves) {
   int steps = kPairingSteps;
   Zone zone = find_pairing(lines, steps);
   nodes_ += kPairingSteps - steps;
-  if (!zone && are_too_light(lines)) zone = lines.cells();
+  if (!zone && are_too_light(lines, true)) zone = lines.cells();
   if (!zone && moves == 0) return {};
   if (!zone) zone = against_each_move(lines, moves);
   // A zone does not cover the mirror images of the moves that were tried.
@@ -163,8 +147,9 @@ Blockade::Zone Blockade::against_maker(LineSet lines, Mask moves) {
 }
 
 Blockade::Zone Blockade::against_each_move(const LineSet& lines, Mask moves) {
-  const CellWeights weights = weigh(lines, kForMaker);
-  const LineSet::ByCell<Mask> companions = lines.companions();
+  CellWeights weights{};
+  weigh_cells(lines, kForMaker, weights);
+  const LineSet::ByCell<Mask> companions = companions_in(lines);
   Mask zone = 0;
   for (moves &= lines.cells(); moves != 0;) {
     const Mask move = heaviest(moves, weights);
@@ -197,8 +182,9 @@ Blockade::Defence Blockade::for_breaker(const LineSet& lines) {
       if (has_fork(lines, Mask{1} << i)) blocks ^= Mask{1} << i;
     });
   }
-  const CellWeights weights = weigh(lines, kForBreaker);
-  const LineSet::ByCell<Mask> companions = lines.companions();
+  CellWeights weights{};
+  weigh_cells(lines, kForBreaker, weights);
+  const LineSet::ByCell<Mask> companions = companions_in(lines);
   for (const auto& [most, makers_moves] :
        {std::pair{kBlocksAtSight, Mask{0}}, std::pair{kBlocksSearched, kAnywhere}}) {
     Mask untried = blocks;

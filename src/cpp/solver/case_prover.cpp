@@ -12,7 +12,7 @@ struct CaseProver::Memory {
         table(megabytes / 8 + 1),
         prover(job.board, job.board.turn(), settings, table, megabytes << 20,
                [this] { return !*stop; }),
-        translator(library, prover.strategies(), variant, origin) {
+        translator(steps, prover.strategies(), variant, origin) {
     table.make_room(UINT64_MAX);
   }
 
@@ -21,7 +21,7 @@ struct CaseProver::Memory {
   const std::atomic<bool>* stop = nullptr;
   HashTable table;
   Prover prover;
-  Library library;
+  Library steps;
   Translator translator;
 };
 
@@ -45,13 +45,13 @@ CaseProver::Outcome CaseProver::prove(const Job& job, const std::atomic<bool>& s
   Step hint = kNoStep;
   if (!job.hint.empty()) {
     const Certificate similar(job.hint, true);
-    hint = memory.translator.to_board(memory.library.take(similar, {similar.claims()[0].step})[0]);
+    hint = memory.translator.to_board(memory.steps.take(similar, {similar.claims()[0].step})[0]);
   }
   const std::uint64_t before = memory.prover.nodes();
   const std::optional<Win> win = memory.prover.prove(job.nodes, hint);
   Outcome outcome{.certificate = {}, .nodes = memory.prover.nodes() - before};
   if (win) {
-    outcome.certificate = memory.library.write({{.board = job.board,
+    outcome.certificate = memory.steps.write({{.board = job.board,
                                                  .winner = job.board.turn(),
                                                  .origin = job.origin,
                                                  .plies = win->plies,

@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "board/tactics.hpp"
+#include "solver/line_set.hpp"
 
 namespace pyengine {
 namespace {
 
 constexpr Key kExhaustiveSalt = mix(0xE8A);
-constexpr int kAttackersShare = 4;  // in the move order: its lines against the defender's
+
+// A line's weight in the order of moves.
+constexpr LineWeights kForAttacker{256, 128, 64, 32, 16, 8, 4};
+constexpr LineWeights kForDefender{64, 32, 16, 8, 4, 2, 1};
 
 }  // namespace
 
@@ -88,8 +92,8 @@ std::vector<Cell> Exhaustive::ordered_moves() {
     }
   }
   std::array<int, LiveLines::kMostCells> weights{};
-  lines_.weigh(attacker_, kAttackersShare, weights);
-  lines_.weigh(!attacker_, 1, weights);
+  weigh_cells(lines_.of(attacker_), kForAttacker, weights);
+  weigh_cells(lines_.of(!attacker_), kForDefender, weights);
   std::vector<Cell> ordered(moves.begin(), moves.end());
   std::sort(ordered.begin(), ordered.end(), [&](Cell a, Cell b) {
     return std::pair(weights[lines_.number(a)], a) > std::pair(weights[lines_.number(b)], b);
@@ -100,7 +104,7 @@ std::vector<Cell> Exhaustive::ordered_moves() {
 bool Exhaustive::is_blocked_for_good() const {
   // Both proofs need a defender who may play any cell.
   if (position_.variant().has_fouls(!attacker_)) return lines_.are_gone(attacker_);
-  return lines_.are_too_light(attacker_, position_.turn() == attacker_) ||
+  return are_too_light(lines_.of(attacker_), position_.turn() == attacker_) ||
          lines_.can_be_paired(attacker_);
 }
 

@@ -5,8 +5,10 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 
 #include "board/cells.hpp"
+#include "board/types.hpp"
 
 namespace pyengine {
 
@@ -53,17 +55,39 @@ class LineSet {
     return rest;
   }
 
-  // For each cell, those that lie on all of its lines. Such a cell is at least as good a move.
-  [[nodiscard]] ByCell<Mask> companions() const {
-    ByCell<Mask> companions;
-    companions.fill(~Mask{0});
-    for (const Mask line : *this) for_each_bit(line, 0, [&](int i) { companions[i] &= line; });
-    return companions;
-  }
-
  private:
   std::array<Mask, kCapacity> lines_;  // left uninitialised: a search makes millions
   int size_ = 0;
 };
+
+// A line's weight, by its number of empty cells.
+using LineWeights = std::array<int, kMaxConnect + 1>;
+
+// Adds each line's weight to its cells.
+inline void weigh_cells(std::span<const LineSet::Mask> lines, const LineWeights& by_size,
+                        LineSet::ByCell<int>& weights) {
+  for (const LineSet::Mask line : lines) {
+    for_each_bit(line, 0, [&](int i) { weights[i] += by_size[std::popcount(line)]; });
+  }
+}
+
+// For each cell, those that lie on all of its lines. Such a cell is at least as good a move.
+[[nodiscard]] inline LineSet::ByCell<LineSet::Mask> companions_in(
+    std::span<const LineSet::Mask> lines) {
+  LineSet::ByCell<LineSet::Mask> companions;
+  companions.fill(~LineSet::Mask{0});
+  for (const LineSet::Mask line : lines) {
+    for_each_bit(line, 0, [&](int i) { companions[i] &= line; });
+  }
+  return companions;
+}
+
+// Erdos and Selfridge: if a side's lines, each weighing 2^-(stones missing), weigh less than a half
+// (less than 1 if it moves second), always taking the heaviest cell blocks them all.
+[[nodiscard]] inline bool are_too_light(std::span<const LineSet::Mask> lines, bool moves_first) {
+  int total = 0;
+  for (const LineSet::Mask line : lines) total += 1 << (kMaxConnect - std::popcount(line));
+  return (moves_first ? 2 : 1) * total < 1 << kMaxConnect;
+}
 
 }  // namespace pyengine

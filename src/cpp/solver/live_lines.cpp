@@ -2,12 +2,12 @@
 
 #include <bit>
 
+#include "solver/line_set.hpp"
+
 namespace pyengine {
 namespace {
 
 using Mask = LiveLines::Mask;
-
-int weight_of(Mask line) { return 1 << (kMaxConnect - std::popcount(line)); }
 
 // Gives each of several needs a cell of its own, by augmenting paths.
 class Matching {
@@ -88,12 +88,6 @@ void LiveLines::make(Cell cell, Color color) {
   std::erase_if(to.lines[!color], [&](Mask line) { return (line & stone) != 0; });
 }
 
-bool LiveLines::are_too_light(Color color, bool moves_first) const {
-  int total = 0;
-  for (const Mask line : plies_[ply_].lines[color]) total += weight_of(line);
-  return (moves_first ? 2 : 1) * total < 1 << kMaxConnect;
-}
-
 bool LiveLines::can_be_paired(Color color) const {
   const std::vector<Mask>& lines = plies_[ply_].lines[color];
   Matching matching;
@@ -110,24 +104,14 @@ bool LiveLines::can_be_paired(Color color) const {
 
 LiveLines::Mask LiveLines::dominated() const {
   const Ply& now = plies_[ply_];
-  std::array<Mask, kMostCells> companions{};  // the cells on every line through this one
-  companions.fill(now.empty);
-  for (const auto& lines : now.lines) {
-    for (const Mask line : lines) for_each_bit(line, 0, [&](int i) { companions[i] &= line; });
-  }
+  const auto blacks = companions_in(of(kBlack));
+  const auto whites = companions_in(of(kWhite));
   Mask kept = now.empty;
   for_each_bit(now.empty, 0, [&](int i) {
     const Mask own = Mask{1} << i;
-    if ((companions[i] & kept & ~own) != 0) kept &= ~own;
+    if ((blacks[i] & whites[i] & kept & ~own) != 0) kept &= ~own;
   });
   return now.empty & ~kept;
-}
-
-void LiveLines::weigh(Color color, int factor, std::array<int, kMostCells>& weights) const {
-  for (const Mask line : plies_[ply_].lines[color]) {
-    const int weight = factor * weight_of(line);
-    for_each_bit(line, 0, [&](int i) { weights[i] += weight; });
-  }
 }
 
 }  // namespace pyengine

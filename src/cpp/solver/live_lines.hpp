@@ -1,5 +1,4 @@
-// The lines that each side can still complete, when at most 64 cells are empty, and the two
-// classic proofs that a side will complete none of them.
+// The lines that each side can still complete, when at most 64 cells are empty.
 #pragma once
 
 #include <array>
@@ -24,9 +23,6 @@ class LiveLines {
 
   [[nodiscard]] const std::vector<Mask>& of(Color color) const { return plies_[ply_].lines[color]; }
   [[nodiscard]] bool are_gone(Color color) const { return of(color).empty(); }
-  // Erdos and Selfridge: if a side's lines, each weighing 2^-(stones missing), weigh less than a
-  // half (less than 1 if it moves second), always taking the heaviest cell blocks them all.
-  [[nodiscard]] bool are_too_light(Color color, bool moves_first) const;
   // If each line gets two cells, and no cell is in two pairs, answering one cell of a pair with
   // the other blocks them all.
   [[nodiscard]] bool can_be_paired(Color color) const;
@@ -34,8 +30,6 @@ class LiveLines {
   // The cells that need not be tried, because another lies on all the lines that they lie on.
   // Holds only where a stone can never harm its owner.
   [[nodiscard]] Mask dominated() const;
-  // Adds `factor` times the weight of the side's lines to each of their cells.
-  void weigh(Color color, int factor, std::array<int, kMostCells>& weights) const;
   [[nodiscard]] int number(Cell cell) const { return numbers_[cell]; }
 
  private:
