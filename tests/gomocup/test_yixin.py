@@ -156,12 +156,15 @@ def test_blocked_moves(gui):
 
 @pytest.mark.parametrize(("word", "target"), [("one", 0), ("one", -300), ("two", 200)])
 def test_balance(engine, word, target):
-    with Gui(fork=True, nodes=150_000) as gui:
-        added = gui.ask(*gui.board("7,7 7,8"), f"yxbalance{word} {target}")[-1].split()
-    assert len(added) == (1 if word == "one" else 2)
-    board = pe.Board([pe.Move(*map(int, at.split(","))) for at in ("7,7", "7,8", *added)], 15)
-    score = engine.analyse(board, pe.Limit(nodes=10_000)).score.pov(pe.Color.BLACK)
-    assert abs(score.value - target) < 150
+    errors = []
+    for second in ("7,8", "8,8", "7,9", "9,9", "8,9"):  # two searches can differ by 200 points
+        with Gui(fork=True, nodes=150_000) as gui:
+            added = gui.ask(*gui.board(f"7,7 {second}"), f"yxbalance{word} {target}")[-1].split()
+        assert len(added) == (1 if word == "one" else 2)
+        board = pe.Board([pe.Move(*map(int, at.split(","))) for at in ("7,7", second, *added)], 15)
+        score = engine.analyse(board, pe.Limit(nodes=10_000)).score.pov(pe.Color.BLACK)
+        errors.append(abs(score.value - target))
+    assert sum(errors) / len(errors) < 125
 
 
 def test_the_steps_of_swap2(gui):

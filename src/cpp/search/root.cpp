@@ -8,6 +8,7 @@
 namespace pyengine {
 namespace {
 
+// From this score up, a search for a proof expects a mate, and gives its window no upper end.
 constexpr int kNearlyWon = 600;
 
 // Luck never turns a mate into anything else.
@@ -64,6 +65,14 @@ bool Root::suffices(int score) const {
   return request_.proving && is_win(score) && score < mate_score(0, kShortMate);
 }
 
+// Policy pruning. Where moves are ranked or drawn by their scores, each of them needs one. Depth 1
+// tries them all, since the transposition table may know that an unlikely one wins.
+bool Root::may_skip(const RootMove& move, int depth) const {
+  return searcher_.selective() && depth > kPly && wanted_ == 1 && move.luck == 0 &&
+         request_.root_moves.empty() &&
+         move.item.surprise > root_surprise_limit(searcher_.tunables(), depth);
+}
+
 // The aspiration loop for the PV numbered `slot`: finds the best of the moves from there on. The
 // window starts narrow, around the last iteration's score, and widens after a fail low or high.
 void Root::aspire(int slot, int depth) {
@@ -97,6 +106,7 @@ int Root::search(int slot, int alpha, int beta, int depth) {
       best = std::max(best, root_move.loss);
       continue;
     }
+    if (!is_mate(best) && may_skip(root_move, node.depth)) continue;
     const int number = best == -kInfinite ? 1 : i - slot + 1;
     int reduce = 0;
     if (searcher_.selective() && number > 1) {

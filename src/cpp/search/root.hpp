@@ -32,7 +32,9 @@ class Root {
   };
 
   void add(const MoveQueue::Item& item);
+  // A proof takes any long win, with no look for a faster one.
   [[nodiscard]] bool suffices(int score) const;
+  [[nodiscard]] bool may_skip(const RootMove& move, int depth) const;
   void aspire(int slot, int depth);
   int search(int slot, int alpha, int beta, int depth);
   bool widen();

@@ -73,6 +73,7 @@ Shortlist Searcher::shortlist(const Node& node) {
 template <bool kPvNode>
 int Searcher::try_move(const Node& node, Cell move, int number, int depth, int reduce) {
   table_.prefetch(position_.key_after(move) ^ salt_);
+  const bool may_deepen = reduce > 0 && node.extension < kPly / 2 && may_extend(move);
   position_.make(move);
   position_.scan();
   const int alpha = node.alpha;
@@ -82,6 +83,9 @@ int Searcher::try_move(const Node& node, Cell move, int number, int depth, int r
     const int reduced = std::max(depth - reduce, std::min(depth, 1));
     score = -search<false>(-alpha - 1, -alpha, reduced, reduced < depth || !node.cut_node);
     if (score > alpha && reduced < depth) {
+      if (may_deepen && score > alpha + tunables_.deeper_margin && !is_mate(score)) {
+        depth += kPly / 2;
+      }
       score = -search<false>(-alpha - 1, -alpha, depth, !node.cut_node);
     }
   }
@@ -141,14 +145,33 @@ int Searcher::search(int alpha, int beta, int depth, bool cut_node) {
     const bool refined = node.hash.at_least(eval) || node.hash.at_most(eval);
     const int guess = refined && !is_mate(node.hash.score) ? node.hash.score : eval;
     // Reverse futility pruning.
-    if (guess - futility_margin(tunables_, node) >= beta) {
+    if (guess - futility_margin(tunables_, node, depth) >= beta) {
       if (fresh) table_.store(key(), ply, {.eval = node.hash.eval});
       return (guess + beta) / 2;
     }
+    if (table_is_futile(tunables_, node)) return (node.hash.score + beta) / 2;
     // Razoring.
     if (guess + razor_margin(tunables_, node) <= alpha && eval <= alpha) return leaf(node);
+    if (depth >= tunables_.probcut_depth && guess >= beta) {
+      if (const int score = probcut(node); score >= beta || aborted_) return score;
+    }
   }
+  node.extension = extension(tunables_, node, kPvNode);
   return expand<kPvNode>(node);
+}
+
+// Searches the node less deeply, against a higher beta. Returns a score of at least the node's own
+// beta only if that search fails high.
+int Searcher::probcut(const Node& node) {
+  const int margin = probcut_margin(tunables_, node);
+  const int beta = node.beta + margin;
+  const int depth = std::max(node.depth - tunables_.probcut_reduce, 1);
+  if (beta >= kMaxEval || (node.hash.depth >= depth && node.hash.at_most(beta - 1))) {
+    return node.alpha;
+  }
+  const int score = search<false>(beta - 1, beta, depth, node.cut_node);
+  if (score < beta) return node.alpha;
+  return is_mate(score) ? score : score - margin / 2;
 }
 
 // Searches the only move against a four. Like a reply to check, it is extended.
@@ -238,6 +261,7 @@ int Searcher::expand(Node& node) {
     best.move = node.hash.move;
     frame().pv_length = 0;
   }
+  if (selective_ && !kPvNode) best.score = trim_fail_high(tunables_, node, best.score);
   const Bound bound = best.score >= node.beta ? kLower : best.score > alpha ? kExact : kUpper;
   const HashEntry entry{best.move, best.score, node.hash.eval, node.depth, bound};
   if (!is_mate(best.score) && (entry.at_least(node.eval) || entry.at_most(node.eval))) {
@@ -279,15 +303,18 @@ bool Searcher::try_scope(Node& node, Scope scope, Best& best) {
   return try_queue<kPvNode>(node, order(moves_, node.threatened), best);
 }
 
-// Searches the moves in the queue. True if no more need be searched: after a beta cutoff, late move
+// Searches the moves in the queue. True if no more need be searched: after a beta cutoff,
 // pruning or an abort.
 template <bool kPvNode>
 bool Searcher::try_queue(Node& node, MoveQueue queue, Best& best) {
-  const int most_moves = move_limit(tunables_, node);
+  const int most_moves = move_limit(tunables_, node, kPvNode);
+  const int most_surprise = surprise_limit(tunables_, node.depth);
   for (;;) {
-    if (selective_ && !is_loss(best.score) && best.tried >= most_moves) return true;
+    const bool may_prune = selective_ && !is_loss(best.score);
+    if (may_prune && best.tried >= most_moves) return true;
     const auto [move, surprise] = queue.next();
     if (move == kNoCell) return false;
+    if (may_prune && surprise > most_surprise) return true;
     if (move == node.hash.move || (node.tried != nullptr && node.tried->contains(move))) continue;
     if (consider<kPvNode>(node, move, surprise, best)) return true;
   }
@@ -300,9 +327,12 @@ PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int surprise, Bes
   int reduce = 0;
   if (selective_ && number > 1) {
     const bool delaying = node.threatened && position_.makes_four(move, position_.turn());
-    reduce = std::max(0, reduction(tunables_, node, kPvNode, number, surprise, delaying));
+    const int history = history_.of(position_.turn(), node.threatened)[move];
+    reduce = std::max(0, reduction(tunables_, node, kPvNode, number, surprise, delaying) +
+                             inner_reduction(tunables_, node, history));
   }
-  const int score = try_move<kPvNode>(node, move, number, node.depth - kPly, reduce);
+  const int added = node.extension < 0 || may_extend(move) ? node.extension : 0;
+  const int score = try_move<kPvNode>(node, move, number, node.depth - kPly + added, reduce);
   if (aborted_) return true;
   if (number <= static_cast<int>(best.failures.size())) {
     best.failures[number - 1] = static_cast<std::int16_t>(move);
@@ -319,7 +349,7 @@ PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int surprise, Bes
 // Updates the history: a bonus for the best move, and a penalty for those tried before it.
 void Searcher::learn(const Node& node, const Best& best) {
   const Color us = position_.turn();
-  const int bonus = history_bonus(node.depth);
+  const int bonus = history_bonus(tunables_, node.depth);
   history_.reward(us, node.threatened, best.move, bonus);
   for (int i = 0; i < std::min(best.tried, static_cast<int>(best.failures.size())); ++i) {
     if (best.failures[i] == best.move) break;

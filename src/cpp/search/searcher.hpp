@@ -52,6 +52,7 @@ class Searcher {
   void return_to_root();
 
   [[nodiscard]] Position& position() { return position_; }
+  [[nodiscard]] Evaluator& evaluator() { return evaluator_; }
   [[nodiscard]] const Tunables& tunables() const { return tunables_; }
   [[nodiscard]] bool selective() const { return selective_; }
   // Has a limit ended the search? From then on, the scores that it returns mean nothing.
@@ -101,6 +102,7 @@ class Searcher {
   [[nodiscard]] int block(Cell cell, int alpha, int beta, int depth, bool cut_node);
   template <bool kPvNode>
   [[nodiscard]] bool table_cutoff(const Node& node) const;
+  [[nodiscard]] int probcut(const Node& node);
   [[nodiscard]] int leaf(const Node& node);
   [[nodiscard]] Forced win_by_fours();
   template <bool kPvNode>
@@ -120,6 +122,10 @@ class Searcher {
   [[nodiscard]] Frame& frame(int ahead = 0) { return frames_[position_.ply() + 2 + ahead]; }
   [[nodiscard]] std::int32_t* scores() { return (*scores_)[position_.ply()].data(); }
   [[nodiscard]] Key key() const { return position_.key() ^ salt_; }
+  // A four is never extended. Its block is, and a chain of fours would keep gaining depth.
+  [[nodiscard]] bool may_extend(Cell move) const {
+    return !position_.makes_four(move, position_.turn());
+  }
   void extend_pv(Cell move);
   [[nodiscard]] Cell next_in_mate();
   [[nodiscard]] Cell known_mate_move();
