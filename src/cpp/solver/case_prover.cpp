@@ -52,10 +52,10 @@ CaseProver::Outcome CaseProver::prove(const Job& job, const std::atomic<bool>& s
   Outcome outcome{.certificate = {}, .nodes = memory.prover.nodes() - before};
   if (win) {
     outcome.certificate = memory.steps.write({{.board = job.board,
-                                                 .winner = job.board.turn(),
-                                                 .origin = job.origin,
-                                                 .plies = win->plies,
-                                                 .step = memory.translator.to_library(win->step)}});
+                                               .winner = job.board.turn(),
+                                               .origin = job.origin,
+                                               .plies = win->plies,
+                                               .step = memory.translator.to_library(win->step)}});
   }
   return outcome;
 }

@@ -10,6 +10,7 @@
 #include "solver/helpers.hpp"
 #include "solver/library.hpp"
 #include "solver/prover.hpp"
+#include "solver/threat_search.hpp"
 
 namespace pyengine {
 namespace {
@@ -24,7 +25,17 @@ constexpr int kPromising = 250;
 constexpr int kConvincing = 500;
 constexpr std::uint64_t kZonesShare = 4;
 constexpr std::uint64_t kBlockadeShare = 64;  // where it can prove a draw, it is far the quickest
+constexpr std::uint64_t kThreatTurn = 3'000;  // for each turn of the search for threats
+constexpr std::size_t kThreatBytes = 1 << 17;
 constexpr std::uint64_t kZonesFrom = 12'000;  // nodes: most wins fall to the engine alone by then
+
+// A mate is found sooner than by the search that plays best, if it follows fours further and takes
+// less of the network's word.
+constexpr Tunables kForMates{.block_cost = -14,
+                             .extend_sharp = 0,
+                             .razor_base = 100,
+                             .count_worsening = 11,
+                             .reduce_surprise = 6};
 
 }  // namespace
 
@@ -36,6 +47,7 @@ SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& setti
       clock_(limits, board_.empty_cells()),
       proof_bytes_(proof_bytes),
       fours_only_(fours_only) {
+  settings_.tunables = kForMates;
   settings_.patterns = settings.patterns;
   if (settings.evaluation != Evaluation::kPatterns) settings_.networks = settings.networks;
 }
@@ -62,6 +74,7 @@ void SolveTask::work() {
   }
   result_.nodes = nodes();
   helpers_.reset();
+  threats_.reset();
   prover_.reset();
   blockade_.reset();
   result_.seconds = clock_.elapsed();
@@ -105,7 +118,7 @@ void SolveTask::take_turns() {
 // After the `last` depth that the engine can search, there is no turn to leave time for.
 bool SolveTask::try_others(int score, std::uint64_t budget, bool last) {
   if (try_fours(budget / 16)) return true;
-  if ((last || budget >= kZonesFrom) && try_zones(score, budget)) return true;
+  if (last || budget >= kZonesFrom ? try_zones(score, budget) : try_threats(score)) return true;
   if (try_exhaustive(2 * budget)) return true;
   if (last) return try_blockade(kNoBudget) || try_exhaustive(kNoBudget);
   return std::abs(score) < kPromising && try_blockade(kBlockadeShare * budget);
@@ -121,6 +134,19 @@ bool SolveTask::try_fours(std::uint64_t budget) {
     return false;
   }
   prove(true, [&] { return fours_only_ ? fours_win() : engines_win(); });
+  return true;
+}
+
+bool SolveTask::try_threats(int score) {
+  if (board_.variant().rule() != Rule::kFreestyle || score < kPromising || !may_go_on()) {
+    return false;
+  }
+  if (!threats_) {
+    threats_ =
+        std::make_unique<ThreatSearch>(searcher().position(), searcher().evaluator(), kThreatBytes);
+  }
+  if (threats_->find(kThreatTurn) == kNoCell) return false;
+  prove(true, [&] { return threats_win(); });
   return true;
 }
 
@@ -206,6 +232,12 @@ Cell SolveTask::engines_win() { return may_go_on() ? searcher().find_win() : kNo
 Cell SolveTask::fours_win() {
   return AllFoursSearch(searcher().position(), workspace_->table, [&] { return may_go_on(); })
       .find();
+}
+
+// The search has to find a part of its win again if its table has lost that.
+Cell SolveTask::threats_win() {
+  const Cell move = may_go_on() ? threats_->find(kThreatTurn) : kNoCell;
+  return move != kNoCell ? move : engines_win();
 }
 
 Cell SolveTask::exhaustive_win() {

@@ -1,6 +1,7 @@
-// Proves a position. Five searches take turns, with growing budgets: the engine's own, whose mates
-// are proofs; a complete search for wins by fours; in freestyle, the Prover with its zones; and,
-// with few cells left, the exhaustive one and the Blockade, which alone can prove a draw.
+// Proves a position. Six searches take turns, with growing budgets: the engine's own, whose mates
+// are proofs; a complete search for wins by fours; in freestyle, a quick search for threats, and
+// later the Prover with its zones; and, with few cells left, the exhaustive one and the Blockade,
+// which alone can prove a draw.
 #pragma once
 
 #include <cstdint>
@@ -20,6 +21,7 @@ class Blockade;
 class ProofHelpers;
 class Prover;
 class Searcher;
+class ThreatSearch;
 struct Workspace;
 
 enum class Verdict : std::uint8_t { kWin, kLoss, kDraw, kUnknown };
@@ -55,6 +57,7 @@ class SolveTask : public Task {
   // These return true if the task is over.
   bool try_others(int score, std::uint64_t budget, bool last);
   bool try_fours(std::uint64_t budget);
+  bool try_threats(int score);
   bool try_zones(int score, std::uint64_t budget);
   bool try_exhaustive(std::uint64_t budget);
   bool try_blockade(std::uint64_t budget);
@@ -62,6 +65,7 @@ class SolveTask : public Task {
   void prove(bool mover_wins, const ProofWriter::Oracle& oracle);
   [[nodiscard]] Cell engines_win();
   [[nodiscard]] Cell fours_win();
+  [[nodiscard]] Cell threats_win();
   [[nodiscard]] Cell exhaustive_win();
   [[nodiscard]] bool may_go_on();
   [[nodiscard]] std::uint64_t nodes() const;
@@ -75,6 +79,7 @@ class SolveTask : public Task {
   Clock clock_;
   std::size_t proof_bytes_;
   bool fours_only_;
+  std::unique_ptr<ThreatSearch> threats_;
   std::unique_ptr<Prover> prover_;
   std::unique_ptr<Blockade> blockade_;
   std::unique_ptr<ProofHelpers> helpers_;
