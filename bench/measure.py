@@ -22,7 +22,7 @@ from pyengine.board import iter_moves
 from pyengine.engine.benchmark import middlegames
 from pyengine.gomocup import BrainError, GomocupPlayer
 from pyengine.lab.openings import Recipe, some_opening
-from pyengine.lab.selfplay import read_records
+from pyengine.lab.workers import run_jobs
 
 app = typer.Typer(help=__doc__, add_completion=False, no_args_is_help=True)
 Peer = Annotated[str | None, typer.Option(metavar="COMMAND", help="A Gomocup brain.")]
@@ -225,21 +225,31 @@ def memory(hash_mb: int = 64) -> None:
     print(f"{peak / 1024 - hash_mb:.0f} MB")
 
 
+def forecasts(job: tuple[pe.Board, int, int]) -> list[tuple[float, float]]:
+    """A self-play game: each unproved score's `win_probability`, and the points its side got."""
+    empty, nodes, seed = job
+    board = some_opening(Recipe(empty, seed, nodes=nodes, margin=0.25))
+    engine, scores = pe.Engine(hash_mb=4), []
+    while (outcome := board.outcome()) is None:
+        result = engine.play(board, pe.Limit(nodes=nodes))
+        scores.append(result.score)
+        board.push(result.move)
+    points = {
+        color: 0.5 if outcome.winner is None else outcome.winner is color for color in pe.Color
+    }
+    return [(s.win_probability, points[s.color]) for s in scores if s.mate_plies is None]
+
+
 @app.command()
-def calibration(run: Path) -> None:
-    """Each move's `win_probability` against the game's result, in a self-play run that the weights
-    were not trained on. Only what follows the last stray move counts."""
+def calibration(
+    rule: str = "freestyle", size: int = 18, games: int = 3000, nodes: int = 4000
+) -> None:
+    """Each tenth of `win_probability` against the results of new games."""
+    jobs = ((pe.Board(size=size, rule=rule), nodes, seed) for seed in range(games))
     bands: dict[int, list[tuple[float, float]]] = {}
-    for record in read_records(run):
-        last = pe.Score(record.scores[-1])
-        points = 0.5 if last.mate_plies is None else last.win_probability
-        for ply in reversed(range(len(record.scores))):
-            if record.played[ply] != record.best[ply]:
-                break
-            if (score := pe.Score(record.scores[ply])).mate_plies is None:
-                chance = score.win_probability
-                bands.setdefault(min(9, int(10 * chance)), []).append((chance, points))
-            points = 1 - points
+    for _, rows in run_jobs(forecasts, jobs, None, None):
+        for chance, points in rows:
+            bands.setdefault(min(9, int(10 * chance)), []).append((chance, points))
     for _, rows in sorted(bands.items()):
         said, scored = map(statistics.fmean, zip(*rows, strict=True))
         print(f"said {said:6.1%}, scored {scored:6.1%}, in {len(rows):,} positions")
