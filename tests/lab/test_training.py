@@ -116,6 +116,27 @@ def test_training_can_go_on_from_a_network(training, games, start, tmp_path):
     assert continued.held_out.value < fresh.held_out.value / 2
 
 
+def test_confidence_scales_the_values_of_both_colours_once(training, renju_games, tmp_path):
+    def values(confidence):
+        run = training.Training(epochs=2, rate=0.0001, start="renju", confidence=confidence)
+        *_, last = run.run([renju_games])
+        (path := tmp_path / f"{confidence}.weights").write_bytes(last.model.export())
+        settings = native_settings(pe.Params(), load_weights(path))
+        boards = [record.board() for record in list(read_records(renju_games))[:40]]
+        assert {board.turn for board in boards} == set(pe.Color)
+        return np.array([core.Probe(board._core, settings).value() for board in boards])
+
+    plain = values(1.0)
+    assert np.abs(plain).max() > 100
+    assert values(0.5) == pytest.approx(plain / 2, abs=4)
+
+
+@pytest.mark.parametrize("confidence", [0, -1, 1.5, float("nan")])
+def test_a_confidence_out_of_range_is_refused(training, confidence):
+    with pytest.raises(pe.InvalidValueError, match="confidence"):
+        training.Training(confidence=confidence)
+
+
 @pytest.mark.parametrize("rule", ["freestyle", "renju"])
 def test_dead_units_are_revived_and_the_outputs_stay(training, games, rule):
     torch, network = require("torch"), training.network.Network(SHIPPED / NETWORKS[rule])
@@ -164,6 +185,8 @@ def test_only_a_network_can_be_started_from(games, training):
         next(training.Training(start=SHIPPED / "patterns.weights").run([games]))
     with pytest.raises(pe.InvalidValueError, match="only the network"):
         training.Training(patterns=True, start="renju")
+    with pytest.raises(pe.InvalidValueError, match="only the network"):
+        training.Training(patterns=True, confidence=0.9)
 
 
 def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(

@@ -35,12 +35,15 @@ def command(
     ] = 0.4,
     threads: Annotated[int, typer.Option(metavar="N", help="PyTorch's threads.")] = 1,
     seed: lab_options.Seed = 0,
+    confidence: Annotated[
+        float, typer.Option(metavar="X", help="A factor on the finished network's scores.")
+    ] = 1.0,
 ) -> None:
     """Train weights on self-play games. The same command resumes a killed run."""
     optional("torch", "train").set_num_threads(whole("--threads", threads, 1, 256))
     from pyengine.lab.training import Training
 
-    training = Training(patterns, epochs, batch, rate, foresight, seed, start)
+    training = Training(patterns, epochs, batch, rate, foresight, seed, start, confidence)
     checkpoint = out.with_name(f"{out.name}.checkpoint")
     with open_atomic(out) as file:
         for progress in training.run(runs, checkpoint):

@@ -61,6 +61,9 @@ class Training:
     start: str | os.PathLike[str] | None = None
     """A network to go on from: a file, or a rule's name for the one that is shipped for it. Without
     one, training starts from random weights."""
+    confidence: float = 1.0
+    """A factor on the finished network's values. A search picks the best of many inexact values, so
+    its scores overstate a lead, and the network learns from those."""
 
     def __post_init__(self) -> None:
         whole("epochs", self.epochs, 1)
@@ -72,6 +75,12 @@ class Training:
             raise InvalidValueError(f"foresight must be from 0 to 1, not {self.foresight:g}")
         if self.start is not None and self.patterns:
             raise InvalidValueError("only the network can start from a file, not the tables")
+        if not 0 < finite("confidence", self.confidence) <= 1:
+            raise InvalidValueError(
+                f"confidence must be above 0 and at most 1, not {self.confidence:g}"
+            )
+        if self.confidence != 1 and self.patterns:
+            raise InvalidValueError("only the network takes a confidence, not the tables")
 
     def run(
         self,
@@ -115,6 +124,8 @@ class Training:
                 with torch.no_grad():
                     batches = self._batches(np.arange(len(checks)))
                     checked = sum((model.step(checks, i, learn=False) for i in batches), Losses())
+                if epoch + 1 == self.epochs and isinstance(model, Network):
+                    model.scale_values(self.confidence)
                 yield Progress(epoch + 1, losses, checked, model)
                 losses = Losses()
 

@@ -108,6 +108,13 @@ class Network(model.Model):
             for head in self.each_head():
                 head.constrain()
 
+    def scale_values(self, factor: float) -> None:
+        """Multiply every value, fall and rise. The policy stays."""
+        with torch.no_grad():
+            for head in self.each_head():
+                head.output.weight *= factor
+                head.output.bias *= factor
+
     def _shared_arrays(self) -> list[NDArray[np.generic]]:
         near = integers(self.near(), model.SCORE_PER_NAT, "<i2")
         return [integers(self.rows(), 1, "i1"), *self.windows.arrays(), near]
