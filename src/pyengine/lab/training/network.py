@@ -112,8 +112,8 @@ class Network(model.Model):
         """Multiply every value, fall and rise. The policy stays."""
         with torch.no_grad():
             for head in self.each_head():
-                head.output.weight *= factor
-                head.output.bias *= factor
+                head.output.weight.mul_(factor)
+                head.output.bias.mul_(factor)
 
     def _shared_arrays(self) -> list[NDArray[np.generic]]:
         near = integers(self.near(), model.SCORE_PER_NAT, "<i2")
