@@ -42,6 +42,13 @@ def finite(name: str, value: Any) -> float:
     return number
 
 
+def positive(name: str, value: Any, high: float) -> None:
+    """Refuse anything but a number above 0 and at most `high`."""
+    number = finite(name, value)
+    if not 0 < number <= high:
+        raise InvalidValueError(f"{name} must be above 0 and at most {high:g}, not {number:g}")
+
+
 def instance(name: str, value: object, kind: type) -> None:
     """Refuse a value of another type."""
     if not isinstance(value, kind):

@@ -9,7 +9,7 @@ import random
 from collections.abc import Generator
 from dataclasses import dataclass, field
 
-from pyengine._util.checks import finite, instance, whole
+from pyengine._util.checks import instance, positive, whole
 from pyengine.board import Board, Move
 from pyengine.board.symmetry import symmetries
 from pyengine.engine import Engine, Limit
@@ -49,8 +49,7 @@ class Recipe:
         whole("seed", self.seed)
         whole("the most stones", self.most, whole("the fewest stones", self.fewest, 1), 100)
         whole("nodes", self.nodes, 1)
-        if not 0 < finite("margin", self.margin) <= 0.5:
-            raise InvalidValueError(f"margin must be above 0 and at most 0.5, not {self.margin:g}")
+        positive("margin", self.margin, 0.5)
 
 
 def some_opening(source: Board | Recipe) -> Board:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyengine._util.checks import finite, instance, shown, whole
+from pyengine._util.checks import finite, instance, positive, shown, whole
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Color
 from pyengine.engine import Limit, Params, Tunable, require_limit, tunables
@@ -135,8 +135,8 @@ class Tuning:
         require_limit(self.limit)
         whole("pairs", self.pairs, 1, 10**9)
         whole("seed", self.seed)
-        if self.rate is not None and not 0 < finite("rate", self.rate) <= 1:
-            raise InvalidValueError(f"rate must be above 0 and at most 1, not {self.rate:g}")
+        if self.rate is not None:
+            positive("rate", self.rate, 1)
 
     def run(
         self,

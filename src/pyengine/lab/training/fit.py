@@ -15,7 +15,7 @@ import torch
 from numpy.typing import NDArray
 
 from pyengine._native.weights import NETWORKS, SHIPPED, read_payload
-from pyengine._util.checks import finite, whole
+from pyengine._util.checks import finite, positive, whole
 from pyengine._util.progress import progress_bar
 from pyengine.errors import InvalidValueError
 from pyengine.lab.journal import Place
@@ -69,16 +69,12 @@ class Training:
         whole("epochs", self.epochs, 1)
         whole("batch", self.batch, 1)
         whole("seed", self.seed, 0, 2**63 - 1)
-        if not 0 < finite("rate", self.rate) <= 1:
-            raise InvalidValueError(f"rate must be above 0 and at most 1, not {self.rate:g}")
+        positive("rate", self.rate, 1)
         if not 0 <= finite("foresight", self.foresight) <= 1:
             raise InvalidValueError(f"foresight must be from 0 to 1, not {self.foresight:g}")
         if self.start is not None and self.patterns:
             raise InvalidValueError("only the network can start from a file, not the tables")
-        if not 0 < finite("confidence", self.confidence) <= 1:
-            raise InvalidValueError(
-                f"confidence must be above 0 and at most 1, not {self.confidence:g}"
-            )
+        positive("confidence", self.confidence, 1)
         if self.confidence != 1 and self.patterns:
             raise InvalidValueError("only the network takes a confidence, not the tables")
 
