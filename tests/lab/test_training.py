@@ -1,6 +1,8 @@
 """A tiny run of the whole loop: self-play, training, export and a match."""
 
+import copy
 import json
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -189,10 +191,14 @@ def test_only_a_network_can_be_started_from(games, training):
         training.Training(patterns=True, confidence=0.9)
 
 
+@pytest.mark.parametrize("in_tensors", [False, True])
 def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
-    training, tmp_path, monkeypatch
+    training, tmp_path, monkeypatch, in_tensors
 ):
-    monkeypatch.setattr(training.fit, "_CHUNK", 1)
+    device = require("torch").device("cpu") if in_tensors else None
+    monkeypatch.setattr(training.fit, "gpu", lambda: device)
+    monkeypatch.setattr(training.supply, "_CHUNK", 1)
+    monkeypatch.setattr(training.supply, "_GPU_CHUNK", 1)
     folder, checkpoint = RUN.run(75, tmp_path / "games", workers=1)[0], tmp_path / "checkpoint"
     run = training.Training(epochs=2, batch=512)
     *_, whole = run.run([folder])
@@ -217,6 +223,38 @@ def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
     checkpoint.write_bytes(b"something else")
     with pytest.raises(pe.FormatError, match="not a training checkpoint"):
         next(run.run([folder], checkpoint))
+
+
+@pytest.mark.parametrize(("rule", "source"), [("freestyle", "games"), ("renju", "renju_games")])
+def test_the_step_in_tensors_agrees_with_the_cores(request, training, rule, source):
+    """On the GPU, if there is one."""
+    places = training.data.find_games([(request.getfixturevalue(source), None)]).taught
+    samples = training.data.make_samples(places, 0.5, True)
+    indices = np.random.default_rng(0).permutation(len(samples))[:400]
+    ours = training.network.Network(SHIPPED / NETWORKS[rule])
+    theirs, device = copy.deepcopy(ours), training.fit.gpu() or "cpu"
+    tensors = training.tensors.TensorSamples.of(samples).to(device)
+    losses = theirs.to(device).tensor_step(tensors, indices, learn=True)
+    assert astuple(losses) == pytest.approx(astuple(ours.step(samples, indices, True)), rel=1e-4)
+    for (name, one), other in zip(ours.named_parameters(), theirs.parameters(), strict=True):
+        assert (one.grad - other.grad.cpu()).norm() <= 1e-3 * one.grad.norm(), name
+    assert theirs.tensor_step(tensors, indices, learn=False, seed=1).value != losses.value
+
+
+def test_jitter_moves_the_blocks_alike_in_tensors_and_in_the_core(training, games):
+    places = training.data.find_games([(games, None)]).taught
+    samples = training.data.make_samples(places, 0.5, True)
+    network, tensors = training.network.Network(SHIPPED / NETWORKS["freestyle"]), training.tensors
+    once = np.array([len(samples) // 2])
+    ours, theirs = (
+        sorted({round(step(given, once, False, seed).swing, 3) for seed in range(1, 100)})
+        for step, given in [
+            (network.step, samples),
+            (network.tensor_step, tensors.TensorSamples.of(samples)),
+        ]
+    )
+    assert len(ours) > 8
+    assert theirs == pytest.approx(ours, abs=0.002)
 
 
 def test_the_windows_gradient_is_the_slope_of_their_pools(games, training):

@@ -63,6 +63,25 @@ void add_game(Samples& samples, const Board& board, const std::vector<int>& play
   samples.add_game(board, lessons);
 }
 
+// A view of every sample's cells, as rows of bytes. Adding a game invalidates it.
+py::array cell_bytes(const py::object& owner) {
+  const auto cells = owner.cast<const Samples&>().all_cells();
+  return Array<std::uint8_t>({cells.size(), sizeof(SampleCell)},
+                             reinterpret_cast<const std::uint8_t*>(cells.data()), owner);
+}
+
+// The column of blocks that each of `points` lies in, on a board of this width.
+std::vector<int> block_columns(int width, const std::vector<int>& points) {
+  if (width < 1 || width > kMaxSide) throw std::invalid_argument("no board has this width");
+  const BlockGrid grid(width, width);
+  std::vector<int> columns;
+  columns.reserve(points.size());
+  for (const int x : points) {
+    columns.push_back(grid.block_at(std::clamp(x, 0, width - 1), 0) % BlockGrid::kStride);
+  }
+  return columns;
+}
+
 std::span<const std::int64_t> chosen(const Samples& samples, const Array<std::int64_t>& indices,
                                      bool for_network) {
   if (samples.for_network() != for_network) throw std::invalid_argument("the wrong samples");
@@ -169,12 +188,22 @@ py::tuple describe_rows() {
 
 void bind_training(py::module_& module) {
   module.def("network_rows", &describe_rows);
+  module.def("block_columns", &block_columns);
   module.def("pattern_codes", &patterns_of_codes);
   py::class_<Samples>(module, "Samples", py::module_local())
       .def(py::init<bool>(), py::arg("for_network"))
       .def("add_game", &add_game)
+      .def("cell_bytes", &cell_bytes)
       .def("__len__", &Samples::size);
   py::class_<Batch>(module, "Batch", py::module_local())
+      .def(py::init([](const Samples& samples, const Array<std::int64_t>& indices) {
+             return Batch(samples, chosen(samples, indices, samples.for_network()));
+           }),
+           py::keep_alive<1, 2>())
+      .def("cell_counts", [](const Batch& batch) { return column(batch, &Sample::cells); })
+      .def("move_counts", [](const Batch& batch) { return column(batch, &Sample::moves); })
+      .def("widths", [](const Batch& batch) { return column(batch, &Sample::width); })
+      .def("heights", [](const Batch& batch) { return column(batch, &Sample::height); })
       .def("targets", [](const Batch& batch) { return column(batch, &Sample::target); })
       .def("movers", [](const Batch& batch) { return column(batch, &Sample::mover); })
       .def("value_contexts",

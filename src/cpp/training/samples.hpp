@@ -56,6 +56,7 @@ class Samples {
   [[nodiscard]] std::span<const SampleCell> cells(const Sample& sample) const {
     return {cells_.data() + sample.first, static_cast<std::size_t>(sample.cells)};
   }
+  [[nodiscard]] std::span<const SampleCell> all_cells() const { return cells_; }
 
  private:
   void add_position(const Lesson& lesson);

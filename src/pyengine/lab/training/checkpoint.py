@@ -23,7 +23,7 @@ def load(path: Path, settings: dict[str, Any]) -> dict[str, Any]:
     if not path.exists():
         return {}
     try:
-        stored = torch.load(path, weights_only=True)
+        stored = torch.load(path, map_location="cpu", weights_only=True)
         saved, state = dict(stored["settings"]), dict(stored["state"])
     except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError, ValueError):
         raise FormatError(f"{path} is not a training checkpoint: move it, or delete it") from None

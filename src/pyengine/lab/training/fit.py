@@ -14,20 +14,21 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from pyengine._native import core
 from pyengine._native.weights import NETWORKS, SHIPPED, read_payload
 from pyengine._util.checks import finite, positive, whole
 from pyengine._util.progress import progress_bar
 from pyengine.errors import InvalidValueError
-from pyengine.lab.journal import Place
 from pyengine.lab.training import checkpoint
 from pyengine.lab.training.data import find_games, make_samples
 from pyengine.lab.training.model import Losses, Model
 from pyengine.lab.training.network import Network
 from pyengine.lab.training.optimiser import Soap
 from pyengine.lab.training.revival import revive
+from pyengine.lab.training.supply import CoreSupply, TensorSupply
 from pyengine.lab.training.tables import Tables
+from pyengine.lab.training.tensors import TensorSamples
 
-_CHUNK = 200  # batches of games that are laid out and shuffled together: about 300 MB
 _WARM_UP = 0.02
 _DECAY, _REST_DECAY = 0.01, 0.3
 _ROWS_PACE = 0.5  # a trained table of lines has seen more games than the run at hand will show it
@@ -98,19 +99,25 @@ class Training:
             model = Tables() if self.patterns else Network(self._start_file(), shelf.has_renju)
             if isinstance(model, Network) and self.start is not None and len(checks):
                 revive(model, checks)
-        optimiser = self._optimiser(model)
+        device = None if self.patterns else gpu()
+        supply: CoreSupply | TensorSupply
+        if device is None:
+            supply = CoreSupply(shelf.taught, self.foresight, not self.patterns, self.seed)
+        else:
+            supply = TensorSupply(shelf.taught, self.foresight, device, self.seed)
+        held_out = checks if device is None else TensorSamples.of(checks).to(device)
+        optimiser = self._optimiser(model.to(device))
         if saved:
             model.load_state_dict(saved["model"])
             optimiser.load_state_dict(saved["optimiser"])
-        chunks = math.ceil(len(shelf.taught) / _CHUNK)
+        chunks = supply.chunks
         done, losses = saved.get("chunks", 0), Losses(*saved.get("losses", ()))
 
         with progress_bar("Training", self.epochs * chunks, done) as advance:
             for epoch in range(max(0, done - 1) // chunks, self.epochs):
-                order = np.random.default_rng([self.seed, epoch]).permutation(len(shelf.taught))
-                for part in np.array_split(order, chunks)[done - epoch * chunks :]:
-                    places = [shelf.taught[i] for i in part]
-                    losses += self._learn(model, optimiser, places, done, self.epochs * chunks)
+                for samples in supply.epoch(epoch, skip=done - epoch * chunks):
+                    losses += self._learn(model, optimiser, samples, done, self.epochs * chunks)
+                    del samples  # before the next chunk is laid out
                     done += 1
                     if path is not None:
                         state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
@@ -119,7 +126,7 @@ class Training:
                     advance(1, str(losses))
                 with torch.no_grad():
                     batches = self._batches(np.arange(len(checks)))
-                    checked = sum((model.step(checks, i, learn=False) for i in batches), Losses())
+                    checked = sum((_step(model, held_out, i, False) for i in batches), Losses())
                 if epoch + 1 == self.epochs and isinstance(model, Network):
                     model.scale_values(self.confidence)
                 yield Progress(epoch + 1, losses, checked, model)
@@ -129,11 +136,10 @@ class Training:
         self,
         model: Model,
         optimiser: torch.optim.Optimizer,
-        places: list[Place],
+        samples: core.Samples | TensorSamples,
         chunk: int,
         chunks: int,
     ) -> Losses:
-        samples = make_samples(places, self.foresight, not self.patterns)
         rng = np.random.default_rng([self.seed, chunks, chunk])
         batches, losses = self._batches(rng.permutation(len(samples))), Losses()
         for number, indices in enumerate(batches):
@@ -141,7 +147,7 @@ class Training:
             for group in optimiser.param_groups:
                 group["lr"] = rate * group["pace"]
             optimiser.zero_grad()
-            losses += model.step(samples, indices, learn=True, seed=int(rng.integers(1, 2**62)))
+            losses += _step(model, samples, indices, True, int(rng.integers(1, 2**62)))
             optimiser.step()
             model.constrain()
         return losses
@@ -162,6 +168,7 @@ class Training:
             **vars(self),
             "start": digest,
             "runs": [Path(run).resolve().name for run in folders],
+            "device": "cpu" if self.patterns or gpu() is None else "cuda",
         }
 
     def _batches(self, order: NDArray[np.int64]) -> list[NDArray[np.int64]]:
@@ -177,6 +184,23 @@ class Training:
             for name, parameter in model.named_parameters()
         ]
         return Soap(groups)
+
+
+def gpu() -> torch.device | None:
+    return torch.device("cuda") if torch.cuda.is_available() else None
+
+
+def _step(
+    model: Model,
+    samples: core.Samples | TensorSamples,
+    indices: NDArray[np.int64],
+    learn: bool,
+    seed: int = 0,
+) -> Losses:
+    if isinstance(samples, TensorSamples):
+        assert isinstance(model, Network)
+        return model.tensor_step(samples, indices, learn, seed)
+    return model.step(samples, indices, learn, seed)
 
 
 def _schedule(progress: float) -> float:

@@ -49,7 +49,7 @@ class Windows(nn.Module):
         sums = torch.stack([together.relu(), (-together).relu()], 1).sum((3, 5))
         excess = (sums.flatten(1).amax(1) / self._MOST_TOGETHER).clamp(min=1)
         scaled = (self._WEIGHT_ONE * weight / excess[:, None, None]).clamp(-127, 127)
-        return scaled + (scaled.round() - scaled).detach()
+        return model.straight_through(scaled, scaled.round())
 
     def thresholds(self) -> Tensor:
         return self.threshold.abs().repeat(WINDOW_CHANNELS // len(self.threshold))
@@ -79,8 +79,8 @@ class Head(nn.Module):
         # maximum, for the mover and then for the waiter.
         half = WINDOW_CHANNELS // 2
         units = [256.0] * CHANNELS + [4.0 * WINDOW_ONE] * half + [1.0 * WINDOW_ONE] * half
-        self.units = torch.tensor(2 * units)
-        self.bits = model.context_bits()
+        self.units = model.constant(torch.tensor(2 * units))
+        self.bits = model.constant(model.context_bits())
         self.first = nn.Linear(len(self.units), HIDDEN)
         self.by_bit = nn.Parameter(torch.zeros(self.bits.shape[1], HIDDEN))
         self.second = nn.Linear(HIDDEN, HIDDEN)

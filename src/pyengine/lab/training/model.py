@@ -77,8 +77,17 @@ class Model(nn.Module, ABC):
             return encode_weights(self.kind, b"".join(array.tobytes() for array in self.arrays()))
 
 
-def value_loss(logits: Tensor, batch: core.Batch) -> Tensor:
-    targets = torch.from_numpy(batch.targets())
+def constant(values: Tensor) -> Tensor:
+    """An attribute that moves to a GPU with its module, and is no part of a checkpoint."""
+    return nn.Buffer(values, persistent=False)
+
+
+def straight_through(exact: Tensor, rounded: Tensor) -> Tensor:
+    """The rounded values, with the gradient of the exact ones."""
+    return exact + (rounded - exact).detach()
+
+
+def value_loss(logits: Tensor, targets: Tensor) -> Tensor:
     entropy = nn.functional.binary_cross_entropy(targets, targets, reduction="sum")
     loss = nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
     return loss - entropy
@@ -92,7 +101,7 @@ def context_bits() -> Tensor:
 
 def integers(values: Tensor, scale: float, kind: str) -> NDArray[np.generic]:
     limits = np.iinfo(kind)
-    scaled = values.detach().double().numpy() * scale
+    scaled = values.detach().cpu().double().numpy() * scale
     return np.asarray(np.clip(np.rint(scaled), limits.min, limits.max).astype(kind))
 
 

@@ -17,6 +17,7 @@ from pyengine.lab.training import model
 from pyengine.lab.training.layers import WINDOW_CHANNELS, WINDOW_ONE, Head, Windows
 from pyengine.lab.training.model import Losses, integers, like
 from pyengine.lab.training.rows import CHANNELS, Rows
+from pyengine.lab.training.tensors import TensorBatch, TensorSamples
 
 _MOVE_SHARE = 0.06  # of the loss: value and policy compete for the channels
 _SWING_SHARE = 0.02
@@ -60,15 +61,17 @@ class Network(model.Model):
         into_windows = shares.detach().numpy(), thresholds.detach().numpy()
         pooled = batch.windows(*into_windows)
         pools = _leaf(pooled)
-        logits, weights = self._outputs(batch, boards, pools)
-        loss, swing = model.value_loss(logits[:, 0], batch), _swing_loss(logits, batch)
+        columns = batch.targets(), batch.movers(), batch.value_contexts(), batch.move_contexts()
+        targets, movers, *contexts = map(torch.from_numpy, columns)
+        logits, weights = self._outputs(boards, pools, movers, contexts)
+        loss, swing = model.value_loss(logits[:, 0], targets), _swing_loss(logits, targets)
         factors = weights.detach().numpy()
         move_loss, hits, choices, by_weights, by_near = batch.moves(factors, near.detach().numpy())
         if learn:
-            torch.autograd.backward(
-                [loss + _SWING_SHARE * swing, weights, near],
-                [torch.ones(()), _MOVE_SHARE * like(by_weights, weights), like(by_near, near)],
-            )
+            by_move = (weights * like(by_weights, weights)).sum() + (
+                near * like(by_near, near)
+            ).sum()
+            torch.autograd.backward(loss + _SWING_SHARE * swing + _MOVE_SHARE * by_move)
             by_share, by_threshold = batch.windows_gradient(*into_windows, pooled, _slope(pools))
             torch.autograd.backward(
                 [shares, thresholds], [like(by_share, shares), like(by_threshold, thresholds)]
@@ -79,9 +82,39 @@ class Network(model.Model):
             torch.autograd.backward(rows, black + white[self.rows.swapped])
         return Losses(loss.item(), len(indices), move_loss, hits, choices, swing.item())
 
-    def _outputs(self, batch: core.Batch, boards: Tensor, pools: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, batch: TensorBatch) -> tuple[Tensor, Tensor]:
+        """Each sample's value, fall and rise in logits, and the logs of its moves' chances."""
+        rows = self.rows()
+        rows = model.straight_through(rows, rows.round())
+        cells = batch.activations(torch.stack([rows, rows[self.rows.swapped]], 2).flatten(1))
+        sums = batch.block_sums(cells)
+        halves = sums / _SUM_PER_BYTE
+        blocks = model.straight_through(halves, halves.floor().clamp(max=127))
+        pools = batch.pools(self.windows(blocks), self.windows.thresholds())
+        contexts = [batch.value_contexts, batch.move_contexts]
+        logits, weights = self._outputs(sums.sum((1, 2)), pools, batch.movers, contexts)
+        return logits, batch.log_chances(batch.move_scores(cells, weights, self.near()))
+
+    def tensor_step(
+        self, samples: TensorSamples, indices: NDArray[np.int64], learn: bool, seed: int = 0
+    ) -> Losses:
+        """The same as `step`, on the device of the samples."""
+        batch = TensorBatch(samples, indices, seed)
+        logits, log_chances = self(batch)
+        loss = model.value_loss(logits[:, 0], batch.targets)
+        swing = _swing_loss(logits, batch.targets)
+        move_loss, hits, choices = batch.move_losses(log_chances)
+        if learn:
+            torch.autograd.backward(loss + _SWING_SHARE * swing + _MOVE_SHARE * move_loss)
+        return Losses(
+            loss.item(), len(indices), move_loss.item(), int(hits), int(choices), swing.item()
+        )
+
+    def _outputs(
+        self, boards: Tensor, pools: Tensor, movers: Tensor, contexts: list[Tensor]
+    ) -> tuple[Tensor, Tensor]:
         """The core has Black's and White's channels, and a head the mover's and the waiter's."""
-        white = torch.from_numpy(batch.movers() == 1)[:, None]
+        white = (movers == 1)[:, None]
 
         def turned(by_color: Tensor) -> Tensor:
             return torch.where(white[:, None], by_color.flip(1), by_color)
@@ -91,7 +124,6 @@ class Network(model.Model):
             *(WINDOW_ONE * pools.view(-1, 2, 2, WINDOW_CHANNELS // 2)).unbind(1),
         ]
         inputs = turned(torch.cat(by_color, 2)).flatten(1)
-        contexts = map(torch.from_numpy, (batch.value_contexts(), batch.move_contexts()))
         given = (inputs, *contexts)
         logits, weights = self.heads[0](*given)
         for head in self.each_head()[1:]:
@@ -143,8 +175,8 @@ def _slope(leaf: Tensor) -> NDArray[np.float32]:
     return leaf.grad.numpy()
 
 
-def _swing_loss(logits: Tensor, batch: core.Batch) -> Tensor:
+def _swing_loss(logits: Tensor, targets: Tensor) -> Tensor:
     """Quantile regression of how far below and above the value the targets lie."""
-    error = torch.from_numpy(batch.targets()).logit() - logits[:, 0].detach()
+    error = targets.logit() - logits[:, 0].detach()
     beyond = torch.stack([-error, error], 1) - logits[:, 1:]
     return (beyond.relu() - _SWING_ODDS * beyond).sum()

@@ -44,8 +44,8 @@ def _direction(gradient: Tensor, state: dict[str, Any]) -> Tensor:
             steps=0,
             mean=torch.zeros_like(gradient),
             square=torch.zeros_like(gradient),
-            covariances={axis: torch.zeros(size, size) for axis, size in axes.items()},
-            bases={axis: torch.eye(size) for axis, size in axes.items()},
+            covariances={axis: gradient.new_zeros(size, size) for axis, size in axes.items()},
+            bases={axis: torch.eye(size).to(gradient) for axis, size in axes.items()},
         )
     steps = state["steps"] = state["steps"] + 1
     bases = state["bases"]
@@ -53,7 +53,8 @@ def _direction(gradient: Tensor, state: dict[str, Any]) -> Tensor:
         rows = gradient.movedim(axis, 0)
         covariance.addmm_(rows, rows.T, beta=_MEMORY, alpha=1 - _MEMORY)
         if steps < _STEPS_PER_BASIS or steps % _STEPS_PER_BASIS == 0:
-            basis = torch.linalg.eigh(covariance.double()).eigenvectors.float()
+            # Matrices this small are solved faster by a CPU.
+            basis = torch.linalg.eigh(covariance.cpu().double()).eigenvectors.to(gradient)
             state["square"] = _turned(state["square"], {axis: (bases[axis].T @ basis).square()})
             bases[axis] = basis
     mean = state["mean"].lerp_(gradient, 1 - _MOMENTUM) / (1 - _MOMENTUM**steps)

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from pyengine._native import core
-from pyengine.lab.training.model import PATTERNS
+from pyengine.lab.training.model import PATTERNS, constant
 
 CHANNELS = 32
 _ROW_LIMIT = 63
@@ -25,22 +25,22 @@ class Rows(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         cells, swapped, patterns = map(torch.tensor, core.network_rows())
-        self.swapped = torch.cat([swapped, swapped + len(swapped)])
+        self.swapped = constant(torch.cat([swapped, swapped + len(swapped)]))
         # Both sides are read from the centre outwards, so a line and its reverse are the same.
         sides = torch.cat([cells[:, :4].flip(1), cells[:, 4:]])
         shapes, side = torch.unique(sides, dim=0, return_inverse=True)
-        self.side_cells = nn.functional.one_hot(shapes, 4).flatten(1).float()
-        self.before, self.after = side.view(2, -1)
-        self.classes = PATTERNS * (patterns & 15) + (patterns >> 4)
+        self.side_cells = constant(nn.functional.one_hot(shapes, 4).flatten(1).float())
+        self.before, self.after = map(constant, side.view(2, -1))
+        self.classes = constant(PATTERNS * (patterns & 15) + (patterns >> 4))
         pairs = torch.arange(PATTERNS**2)
-        self.class_parts = (
+        self.class_parts = constant(
             nn.functional.one_hot(torch.stack([pairs // PATTERNS, PATTERNS + pairs % PATTERNS], 1))
             .sum(1)
             .float()
         )
         # Cells far from every stone must come out as zero, or the board's size would matter.
         stones = ((cells == 1) | (cells == 2)).any(1, keepdim=True)
-        self.highest = stones * float(_ROW_LIMIT)
+        self.highest = constant(stones * float(_ROW_LIMIT))
 
         self.by_cell = nn.Linear(self.side_cells.shape[1], self._WIDTH)
         self.by_side = nn.Parameter(torch.zeros(len(shapes), self._WIDTH))
@@ -49,11 +49,11 @@ class Rows(nn.Module):
         self.out = nn.Linear(self._WIDTH, 2 * CHANNELS)
         self.by_base = nn.Parameter(torch.zeros(2 * CHANNELS, CHANNELS))
         self.rest = nn.Parameter(torch.zeros(len(cells), CHANNELS))
-        self.base = torch.zeros(2 * len(cells), CHANNELS)
+        self.base = constant(torch.zeros(2 * len(cells), CHANNELS))
 
     def start_from(self, rows: Tensor) -> None:
         """From here on, the small network makes only the changes to these rows."""
-        self.base = rows
+        self.base.copy_(rows)
         self.out.weight.zero_()
         self.out.bias.zero_()
 

@@ -70,7 +70,8 @@ class Tables(model.Model):
         batch = core.PatternBatch(samples, indices)
         values, moves, near = self.values(), self.moves(), self.near()
         sums = torch.from_numpy(batch.values(values.detach().numpy())).requires_grad_()
-        loss = model.value_loss(sums + self.contexts()[batch.value_contexts()], batch)
+        targets = torch.from_numpy(batch.targets())
+        loss = model.value_loss(sums + self.contexts()[batch.value_contexts()], targets)
         move_loss, hits, choices, by_moves, by_near = batch.moves(
             moves.detach().numpy(), near.detach().numpy()
         )
