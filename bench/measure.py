@@ -242,10 +242,10 @@ def forecasts(job: tuple[pe.Board, int, int]) -> list[tuple[float, float]]:
 
 @app.command()
 def calibration(
-    rule: str = "freestyle", size: int = 18, games: int = 3000, nodes: int = 4000
+    rule: str = "freestyle", size: int = 18, games: int = 3000, nodes: int = 4000, seed: int = 0
 ) -> None:
     """Each tenth of `win_probability` against the results of new games."""
-    jobs = ((pe.Board(size=size, rule=rule), nodes, seed) for seed in range(games))
+    jobs = ((pe.Board(size=size, rule=rule), nodes, seed * 10**7 + game) for game in range(games))
     bands: dict[int, list[tuple[float, float]]] = {}
     for _, rows in run_jobs(forecasts, jobs, None, None):
         for chance, points in rows:
