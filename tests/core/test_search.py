@@ -1,4 +1,6 @@
+import itertools
 import random
+import statistics
 
 import pytest
 from labelled import labelled_positions
@@ -7,6 +9,7 @@ from support import QUIET, VARIANTS, clustered_game, probe, run_python
 import pyengine as pe
 from pyengine._native import LEVELS
 from pyengine.engine import MATE
+from pyengine.lab.openings import Recipe, generate_openings
 
 
 def minimax(position, depth, ply, empty):
@@ -173,3 +176,18 @@ def test_whole_games_have_only_legal_moves_and_lines(variant, level):
             line.push(move)
         assert result.pv[0] == result.move
         board.push(result.move)
+
+
+def test_an_unfinished_iteration_does_not_flatter_the_mover():
+    """Two scores in a row are for opposite sides, so their chances add up to 1 on average."""
+    openings = generate_openings(100, Recipe(pe.Board(), seed=3, nodes=2_000), workers=1)
+    excess = []
+    for board in openings:
+        engine, scores = pe.Engine(hash_mb=1), []
+        while not board.is_game_over() and len(scores) < 40:
+            result = engine.play(board, pe.Limit(nodes=1_000))
+            scores.append(result.score)
+            board.push(result.move)
+        chances = [score.win_probability for score in scores if score.mate_plies is None]
+        excess += [one + other - 1 for one, other in itertools.pairwise(chances)]
+    assert abs(statistics.fmean(excess)) < 0.01

@@ -122,7 +122,10 @@ int Root::search(int slot, int alpha, int beta, int depth) {
     const int score = with_luck(found, root_move.luck);
     if (is_loss(score) && score < beta && searcher_.selective()) root_move.loss = score;
     best = std::max(best, score);
-    if (score <= node.alpha) continue;
+    if (score <= node.alpha) {
+      note_fail_low(move, found);
+      continue;
+    }
 
     node.alpha = score;
     root_move.line = {.score = found, .moves = searcher_.line_after(move, found)};
@@ -134,6 +137,15 @@ int Root::search(int slot, int alpha, int beta, int depth) {
     std::rotate(moves_.begin() + slot, moves_.begin() + i, moves_.begin() + i + 1);
   }
   return best;
+}
+
+// If a limit ends the iteration, a move that is played reports the bound that it last failed at.
+// Were that only done for a fail high, the scores would flatter the mover.
+void Root::note_fail_low(Cell move, int bound) {
+  if (!playing_ || wanted_ != 1 || lines_.empty()) return;
+  Line& line = lines_[0];
+  if (line.moves[0] != move || is_mate(line.score) || is_mate(bound)) return;
+  line.score = std::min(line.score, bound);
 }
 
 // Called when every move near the stones loses: adds the rest of the board. True if it added any.

@@ -37,6 +37,7 @@ class Root {
   [[nodiscard]] bool may_skip(const RootMove& move, int depth) const;
   void aspire(int slot, int depth);
   int search(int slot, int alpha, int beta, int depth);
+  void note_fail_low(Cell move, int bound);
   bool widen();
   void guess_lines();
   void avoid_known_loss();
