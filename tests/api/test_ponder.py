@@ -50,7 +50,7 @@ def test_the_expected_reply_is_answered_with_less_work(engine):
 
 
 def test_it_does_not_grow_the_table_which_would_empty_it(engine):
-    board, limit = Board(QUIET), Limit(depth=8, nodes=16_000)
+    board, limit = Board(QUIET), Limit(depth=10, nodes=16_000)
     cold = engine.play(board, limit).nodes
     engine.ponder(Board("a1"), limit=Limit(depth=2))
     wait_until(lambda: not engine.is_pondering)
