@@ -86,8 +86,9 @@ class Training:
     ) -> Iterator[Progress]:
         """Train on the games of self-play runs, epoch by epoch.
 
-        With a `checkpoint_file`, the same call goes on where a killed one stopped, and ends with
-        the same weights, even if the runs have grown since. Delete the file once they are saved.
+        With a `checkpoint_file`, the same call goes on where a killed one stopped, even if the
+        runs have grown since. On a CPU it ends with the same weights; a GPU adds in no fixed order.
+        Delete the file once the weights are saved.
         """
         path = None if checkpoint_file is None else Path(checkpoint_file)
         settings = self._settings(folders)
@@ -99,7 +100,7 @@ class Training:
             model = Tables() if self.patterns else Network(self._start_file(), shelf.has_renju)
             if isinstance(model, Network) and self.start is not None and len(checks):
                 revive(model, checks)
-        device = None if self.patterns else gpu()
+        device = self._device()
         supply: CoreSupply | TensorSupply
         if device is None:
             supply = CoreSupply(shelf.taught, self.foresight, not self.patterns, self.seed)
@@ -152,6 +153,10 @@ class Training:
             model.constrain()
         return losses
 
+    def _device(self) -> torch.device | None:
+        """Where the step runs in tensors. None if it runs in the core."""
+        return None if self.patterns else gpu()
+
     def _start_file(self) -> Path | None:
         if self.start is None:
             return None
@@ -168,7 +173,7 @@ class Training:
             **vars(self),
             "start": digest,
             "runs": [Path(run).resolve().name for run in folders],
-            "device": "cpu" if self.patterns or gpu() is None else "cuda",
+            "device": "cpu" if self._device() is None else "cuda",
         }
 
     def _batches(self, order: NDArray[np.int64]) -> list[NDArray[np.int64]]:

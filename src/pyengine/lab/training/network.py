@@ -68,10 +68,10 @@ class Network(model.Model):
         factors = weights.detach().numpy()
         move_loss, hits, choices, by_weights, by_near = batch.moves(factors, near.detach().numpy())
         if learn:
-            by_move = (weights * like(by_weights, weights)).sum() + (
-                near * like(by_near, near)
-            ).sum()
-            torch.autograd.backward(loss + _SWING_SHARE * swing + _MOVE_SHARE * by_move)
+            by_move = _MOVE_SHARE * like(by_weights, weights), _MOVE_SHARE * like(by_near, near)
+            torch.autograd.backward(
+                [loss + _SWING_SHARE * swing, weights, near], [torch.ones(()), *by_move]
+            )
             by_share, by_threshold = batch.windows_gradient(*into_windows, pooled, _slope(pools))
             torch.autograd.backward(
                 [shares, thresholds], [like(by_share, shares), like(by_threshold, thresholds)]

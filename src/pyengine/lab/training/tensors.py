@@ -57,7 +57,7 @@ class TensorSamples:
 
     @functools.cached_property
     def first_cells(self) -> Tensor:
-        return self.cell_counts.cumsum(0) - self.cell_counts
+        return _starts(self.cell_counts)
 
 
 class Runs(NamedTuple):
@@ -69,24 +69,24 @@ class Runs(NamedTuple):
     @classmethod
     def of(cls, counts: Tensor) -> Runs:
         owners = torch.repeat_interleave(counts)
-        starts = counts.cumsum(0) - counts
-        return cls(owners, torch.arange(len(owners), device=counts.device) - starts[owners])
+        places = torch.arange(len(owners), device=counts.device)
+        return cls(owners, places - _starts(counts)[owners])
 
 
 class TensorBatch:
     """As `core.NetworkBatch`, but autograd finds the gradients."""
 
     def __init__(self, samples: TensorSamples, indices: NDArray[np.int64], jitter: int) -> None:
-        self.chosen = chosen = torch.from_numpy(indices).to(samples.cells.device)
+        chosen = torch.from_numpy(indices).to(samples.cells.device)
         self.targets, self.movers = samples.targets[chosen], samples.movers[chosen]
         self.value_contexts = samples.value_contexts[chosen]
         self.move_contexts, self.sizes = samples.move_contexts[chosen], samples.sizes[chosen]
         counts, self.move_counts = samples.cell_counts[chosen], samples.move_counts[chosen]
         self.cells, self.moves = Runs.of(counts), Runs.of(self.move_counts)
-        self.places = samples.first_cells[chosen][self.cells.owners] + self.cells.ranks
-        self.move_cells = (counts.cumsum(0) - counts)[self.moves.owners] + self.moves.ranks
+        places = samples.first_cells[chosen][self.cells.owners] + self.cells.ranks
+        self.move_cells = _starts(counts)[self.moves.owners] + self.moves.ranks
         self._most_moves = max(2, int(self.move_counts.max()))
-        words = samples.cells.index_select(0, self.places)
+        words = samples.cells.index_select(0, places)
         self.lines = words[:, :4].int()
         self.near, self.points = words[:, 4:].contiguous().view(torch.uint8).long().chunk(2, 1)
         shifts = np.random.default_rng(jitter).integers(-_JITTER, _JITTER, (len(indices), 2))
@@ -153,6 +153,10 @@ class _LineSums(torch.autograd.Function):
         for line in ctx.lines.unbind(1):
             copies.index_add_(0, offsets + line, slope)
         return copies.view(_COPIES, count, width).sum(0), None
+
+
+def _starts(counts: Tensor) -> Tensor:
+    return counts.cumsum(0) - counts
 
 
 @functools.cache
