@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from intervals import grouped_mean, median_interval
 from labelled import labelled_positions
 
 import pyengine as pe
@@ -60,7 +61,8 @@ def speed(peer: Peer = None, seconds: float = 1.0) -> None:
             )
             pairs = zip(found, results.get("peer", []), strict=False)
             if ratios := [a.nodes_per_second / b.nodes_per_second for a, b in pairs if b.nodes]:
-                line += f", {statistics.median(ratios):.2f}x the peer"
+                low, high = median_interval(ratios)
+                line += f", {statistics.median(ratios):.2f}x [{low:.2f}, {high:.2f}] the peer"
         print(line)
 
 
@@ -246,13 +248,17 @@ def calibration(
 ) -> None:
     """Each tenth of `win_probability` against the results of new games."""
     jobs = ((pe.Board(size=size, rule=rule), nodes, seed * 10**7 + game) for game in range(games))
-    bands: dict[int, list[tuple[float, float]]] = {}
-    for _, rows in run_jobs(forecasts, jobs, None, None):
+    tenths: dict[int, dict[int, list[float]]] = {}
+    for (_, _, game), rows in run_jobs(forecasts, jobs, None, None):
         for chance, points in rows:
-            bands.setdefault(min(9, int(10 * chance)), []).append((chance, points))
-    for _, rows in sorted(bands.items()):
-        said, scored = map(statistics.fmean, zip(*rows, strict=True))
-        print(f"said {said:6.1%}, scored {scored:6.1%}, in {len(rows):,} positions")
+            errors = tenths.setdefault(min(9, int(10 * chance)), {}).setdefault(game, [])
+            errors.append(100 * (points - chance))
+    for tenth, by_game in sorted(tenths.items()):
+        mean, margin = grouped_mean(list(by_game.values()))
+        print(
+            f"{10 * tenth:2}-{10 * tenth + 10:<3} scored less forecast: {mean:+.1f} ± {margin:.1f}"
+            f" points, in {sum(map(len, by_game.values())):,} positions"
+        )
 
 
 if __name__ == "__main__":
