@@ -1,9 +1,12 @@
-// Starting native threads where memory may be short, as under a cap on the address space.
+// Starting native threads where cores are few, or memory is short, as under a cap on the address
+// space.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdlib>
 #include <exception>
+#include <thread>
 
 namespace pyengine {
 
@@ -28,6 +31,14 @@ class Headroom {
 // the thread can throw std::bad_alloc, however little memory is left.
 inline void prepare_to_throw() {
   [[maybe_unused]] const volatile int unwinding = std::uncaught_exceptions();
+}
+
+// A thread that starts while every core is busy may be put on its parent's, and Linux then takes
+// milliseconds to move it to one that has become idle. A thread that wakes is placed afresh.
+inline void seek_idle_core() {
+#ifdef __linux__
+  std::this_thread::sleep_for(std::chrono::microseconds(20));
+#endif
 }
 
 }  // namespace pyengine

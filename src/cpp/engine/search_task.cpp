@@ -67,6 +67,7 @@ class SearchTask::Helpers {
         return;
       }
     }
+    std::this_thread::yield();  // to any that is queued behind this one: see seek_idle_core()
   }
 
   void join() {
@@ -132,6 +133,7 @@ class SearchTask::Helpers {
   }
 
   void help(std::size_t index) {
+    seek_idle_core();
     if (!admit()) return;
     Seat& seat = seats_[index];
     const auto over = [&] { return over_ || task_.limit_reached(nodes_towards_limit()) != kGoOn; };
