@@ -8,7 +8,7 @@ import pytest
 from support import faulty_brain, wait_until
 
 import pyengine as pe
-from pyengine.lab.openings import canonical
+from pyengine.lab.openings import Recipe, canonical, some_opening
 
 QUICK = ("--nodes", 300, "--size", 11, "--workers", 2, "--json")
 ENGINE = "engine:hash=1"
@@ -136,6 +136,20 @@ def test_openings_are_balanced_distinct_and_repeatable(cli):
     assert len({canonical(board) for board in boards}) == 8
     for result in pe.analyse_many(boards, pe.Limit(nodes=1000), hash_mb=4):
         assert abs(result.score.win_probability - 0.5) <= 0.1
+
+
+@pytest.mark.parametrize("margin", [0.1, 0.25])
+def test_a_glance_spares_many_clusters_the_full_search(margin, monkeypatch):
+    searches, analyse = [], pe.Engine.analyse
+
+    def counted(engine, board, limit):
+        searches.append(limit.nodes)
+        return analyse(engine, board, limit)
+
+    monkeypatch.setattr(pe.Engine, "analyse", counted)
+    for seed in range(20):
+        some_opening(Recipe(pe.Board(size=32), seed, nodes=1000, margin=margin))
+    assert 0 < searches.count(1000) < 0.75 * searches.count(min(searches))
 
 
 def test_tuning_mends_a_bad_value_resumes_and_writes_parameters(cli):

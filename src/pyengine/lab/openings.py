@@ -26,6 +26,7 @@ _JUDGE_SEAT = 2  # beside the two players of a game
 _CLUSTERS = 200  # to try, for one opening
 _GLANCE = 16  # a search with this many times fewer nodes comes first, and turns most clusters away
 _LONG_GLANCE = 5_000  # nodes from which that search has one before it in turn
+_MOST_SLACK = 0.1  # for the first search: twice a wide margin would turn no cluster away
 _EDGE_SHARE = 0.25
 _PATIENCE = 100  # recipes in a row that give nothing new
 
@@ -116,8 +117,8 @@ def _most_even(recipe: Recipe) -> tuple[Board, float]:
         board = _cluster(recipe.empty, stones, by_edge, rng)
         if board.is_game_over():
             continue
-        for nodes, slack in _stages(recipe.nodes):
-            if (bias := _bias(engine, board, nodes)) > slack * recipe.margin:
+        for nodes, most in _stages(recipe):
+            if (bias := _bias(engine, board, nodes)) > most:
                 break
         if bias < least:
             best, least = board, bias
@@ -126,12 +127,13 @@ def _most_even(recipe: Recipe) -> tuple[Board, float]:
     return best, least
 
 
-def _stages(nodes: int) -> list[tuple[int, float]]:
-    """The searches that an opening must pass, and how many margins it may be off in each."""
-    glance = max(1, nodes // _GLANCE)
+def _stages(recipe: Recipe) -> list[tuple[int, float]]:
+    """The searches that an opening must pass, and the most bias that it may show in each."""
+    nodes, margin = recipe.nodes, recipe.margin
+    glance, loose = max(1, nodes // _GLANCE), margin + min(margin, _MOST_SLACK)
     if glance < _LONG_GLANCE:
-        return [(glance, 2), (nodes, 1)]
-    return [(glance // _GLANCE, 2), (glance, 1), (nodes, 1)]
+        return [(glance, loose), (nodes, margin)]
+    return [(glance // _GLANCE, loose), (glance, margin), (nodes, margin)]
 
 
 def _bias(engine: Engine, board: Board, nodes: int) -> float:
