@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 from opponents import beginners_share, repeats
-from support import QUIET, ROOT
+from support import FIXTURES, QUIET, ROOT
 
 import pyengine as pe
 from pyengine.lab import ladder
@@ -42,12 +42,18 @@ def test_with_no_temperature_full_strength_does_not_vary():
 
 def test_a_temperature_prefers_better_moves_and_reports_their_true_scores():
     board, limit = pe.Board(QUIET), pe.Limit(depth=1)
-    plain = {"selective": False, "crop_margin": 1}
-    analysis = pe.Engine(params=pe.Params(**plain, temperature=9)).analyse(board, limit, 12)
-    assert analysis.lines == pe.Engine(params=pe.Params(**plain)).analyse(board, limit, 12).lines
+    # A network that never changes, since the position must have several moves of about one score.
+    weights = FIXTURES / "v1" / "network.weights"
+
+    def plain(temperature):
+        params = pe.Params(selective=False, crop_margin=1, temperature=temperature)
+        return pe.Engine(params=params, weights=weights, seed=1)
+
+    analysis = plain(9).analyse(board, limit, 12)
+    assert analysis.lines == plain(0).analyse(board, limit, 12).lines
     scores, losses = {line.move: line.score.value for line in analysis.lines}, Counter()
     for temperature in (1, 4):
-        engine = pe.Engine(params=pe.Params(**plain, temperature=temperature), seed=1)
+        engine = plain(temperature)
         for _ in range(150):
             result = engine.play(board, limit)
             assert result.score == scores.get(result.move, result.score)
