@@ -18,6 +18,11 @@ if(PYENGINE_INCREMENTAL)
 else()
   pyengine_write_unit(${bindings} bindings bindings/engine)
 endif()
+if(PYENGINE_SANITIZE)
+  # When Python ends a daemon thread at exit, pybind11 catches the unwinding by a reference that is
+  # always null. AddressSanitizer still reports any read or write through a null pointer.
+  set_property(SOURCE ${bindings} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=null)
+endif()
 
 pyengine_choose_levels(all)
 foreach(level IN LISTS levels)
