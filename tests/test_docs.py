@@ -26,13 +26,18 @@ def test_a_pages_examples_run_and_its_links_exist(page, tmp_path, monkeypatch):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize(
-    "module", ["", ".board.board", ".engine.result", ".game.game", ".game.review.words", ".classic"]
-)
-def test_the_docstrings_examples(module):
-    failed, tried = doctest.testmod(importlib.import_module(f"pyengine{module}"))
-    assert tried
-    assert not failed
+@pytest.mark.parametrize("name", ["pyengine", "pyengine.classic", "pyengine.review"])
+def test_the_docstrings_examples(name):
+    module = importlib.import_module(name)
+    finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner()
+    names = {**vars(module), **{name: getattr(pe, name) for name in pe.__all__}}
+    tests = doctest.DocTestFinder(recurse=False).find(module)
+    for public in module.__all__:
+        tests += finder.find(getattr(module, public), public, module=False, globs=names)
+    for test in tests:
+        runner.run(test)
+    assert runner.tries
+    assert not runner.failures
 
 
 def test_the_signature_is_the_published_one():

@@ -64,3 +64,18 @@ def test_runs_resume(cli):
     cli("selfplay", 50, "--nodes", 50, "--size", 15, "--out", "v1/selfplay")
     games = list(read_records("v1/selfplay"))
     assert (len(games), games[:25]) == (50, list(read_records(V1 / "selfplay")))
+
+
+def test_the_runs_of_release_1_1_resume(cli):
+    shutil.copytree(FIXTURES / "1.1", "old", ignore=shutil.ignore_patterns("*.weights"))
+    board = ("--nodes", 200, "--size", 9)
+    players = ("engine:hash=1,level=5", "rule")
+    match = json.loads(cli("match", *players, *board, "--games", 4, "--out", "old/match", "--json"))
+    assert (match["resumed"], match["games"]) == (2, 4)
+    tuned = cli("tune", "window", *board, "--pairs", 3, "--hash", 1, "--out", "old/tune")
+    assert "3 pairs of games (2 from an earlier run)" in tuned
+    rating = pe.rate("rule", games=4, size=9, folder="old/rate")
+    assert (rating.elo, rating.results[1]) == (100, (1, 0, 0))
+    small = ("--size", "6x5", "--connect", 4, "--hash", 16)
+    assert "2,316 nodes" in cli("prove", *small, "--folder", "old/prove", "--out", "again.proof")
+    assert pe.verify("again.proof")[0].winner is pe.Color.BLACK

@@ -12,7 +12,7 @@ import importlib
 import sys
 from typing import TYPE_CHECKING, Any
 
-from pyengine._moved import MOVED, OldNames
+from pyengine._moved import OldModules
 from pyengine._util.version import VERSION
 from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
 from pyengine.engine import (
@@ -61,7 +61,7 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 
-sys.meta_path.insert(0, OldNames())
+sys.meta_path.append(OldModules())
 
 # Loaded on first use, to keep the import quick.
 _HOMES = {
@@ -151,8 +151,6 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
-        if name in MOVED:
-            return importlib.import_module(f"pyengine.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'pyengine' has no attribute {name!r}")
         value = globals()[name] = getattr(importlib.import_module(f"pyengine.{_HOMES[name]}"), name)

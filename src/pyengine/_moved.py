@@ -1,45 +1,42 @@
-"""Module names that a release had. Old pickles and programs still find them."""
+"""Opens the pickles of releases 1.0 and 1.1, which name each class by the module that defined it.
+
+Later pickles name a public module, as every public class sets its `__module__`. So this table is
+complete, and files may move freely, as long as one that keeps its name keeps its classes too.
+"""
 
 from __future__ import annotations
 
+import functools
 import importlib
-import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
-MOVED = {
-    "arrays": "board.arrays",
-    "batch": "engine.batch",
-    "benchmark": "engine.benchmark",
-    "drawing": "board.drawing",
-    "game_clock": "record.clock",
-    "game_tree": "record.tree",
-    "lab.entrant_text": "players.parsing",
-    "lab.entrants": "players.entrants",
-    "limit": "engine.limit",
-    "move": "board.move",
-    "params": "engine.params",
-    "result": "engine.result",
-    "rules": "board.rules",
-    "search": "engine.search",
-    "solution": "engine.solution",
-    "swap2": "engine.swap2",
-    "symmetry": "board.symmetry",
-    "weights": "_native.weights",
+# For each public module, the old modules whose classes it has.
+_OLD_MODULES = {
+    "pyengine": """
+        benchmark limit move params result rules solution swap2 board.board board.move board.rules
+        engine.adapters engine.benchmark engine.limit engine.params engine.result engine.solution
+        engine.swap2 engine.verification game.game game.swap2 lab.rating lab.selfplay_data
+    """,
+    "pyengine.formats": "notation notation.source",
+    "pyengine.game": "game_clock game_tree record record.clock record.tree",
+    "pyengine.gomocup": "gomocup.player",
+    "pyengine.review": "game.review game.review.moves game.review.report game.review.search",
 }
-_PREFIX = "pyengine."
+_HOMES = {f"pyengine.{old}": home for home, names in _OLD_MODULES.items() for old in names.split()}
 
 
-class OldNames:
-    """An import hook that gives, for an old name, the very module that took its place."""
+class OldModules:
+    """An import hook, asked last, that stands in for an old module which is gone."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        moved = name.startswith(_PREFIX) and name.removeprefix(_PREFIX) in MOVED
-        return ModuleSpec(name, self) if moved else None  # type: ignore[arg-type]
+        if name not in _HOMES:
+            return None
+        return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        new_name = _PREFIX + MOVED[module.__name__.removeprefix(_PREFIX)]
-        sys.modules[module.__name__] = importlib.import_module(new_name)
+        home = importlib.import_module(_HOMES[module.__name__])
+        vars(module)["__getattr__"] = functools.partial(getattr, home)

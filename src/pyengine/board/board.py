@@ -60,6 +60,8 @@ class Board:
     <Color.WHITE: -1>
     """
 
+    __module__ = "pyengine"
+
     __slots__ = (
         "_connect",
         "_core",

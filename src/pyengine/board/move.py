@@ -27,6 +27,8 @@ def column_name(x: int) -> str:
 class Move:
     """A point: column `x` and row `y`, both from 0 at the top left. `Move(0, 0)` is `a1`."""
 
+    __module__ = "pyengine"
+
     x: int
     y: int
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 class Color(IntEnum):
     """A side. The values are those of `Board.to_numpy()`."""
 
+    __module__ = "pyengine"
+
     BLACK = 1
     WHITE = -1
 
@@ -52,6 +54,8 @@ class Word(str, Enum):
 class Rule(Word):
     """What wins, and what is forbidden."""
 
+    __module__ = "pyengine"
+
     FREESTYLE = "freestyle"
     """`connect` or more in a row."""
     STANDARD = "standard"
@@ -73,6 +77,8 @@ def as_rule(value: object) -> Rule:
 class Termination(Word):
     """Why a game ended. A board knows the first three; a `Game` knows them all."""
 
+    __module__ = "pyengine"
+
     LINE = "line"
     FULL_BOARD = "full board"
     NO_LEGAL_MOVE = "no legal move"
@@ -88,6 +94,8 @@ class Termination(Word):
 @dataclass(frozen=True)
 class Outcome:
     """The end of a game. `winner` is None for a draw."""
+
+    __module__ = "pyengine"
 
     winner: Color | None
     termination: Termination

@@ -13,7 +13,7 @@ from pyengine._util.checks import shown
 from pyengine._util.extras import optional
 from pyengine.cli import options, review_table
 from pyengine.cli.terminal.wrap import say
-from pyengine.game.review.search import SECONDS
+from pyengine.review.search import SECONDS
 
 _SIDES = {
     "black": pe.Color.BLACK,

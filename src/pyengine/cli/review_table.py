@@ -5,8 +5,8 @@ from __future__ import annotations
 import pyengine as pe
 from pyengine import tictactoe
 from pyengine.board import move_text
-from pyengine.game.review.words import COLORS, Names
 from pyengine.review import Judgement, Review, ReviewedMove, score_words
+from pyengine.review.words import COLORS, Names
 
 _FAULTS = {
     Judgement.INACCURACY: "inaccuracies",

@@ -18,6 +18,8 @@ from pyengine.errors import GameOverError, IllegalMoveError, PlayerError
 class RandomPlayer:
     """Plays any legal move, each as likely as the others."""
 
+    __module__ = "pyengine"
+
     name = "random"
 
     def __init__(self, seed: int | None = None) -> None:

@@ -21,6 +21,8 @@ _POSITIONS = Path(__file__).parents[1] / "data" / "middlegames.txt"
 class Bench:
     """A fixed search's figures. A node is a move made on the board."""
 
+    __module__ = "pyengine"
+
     nodes: int
     evaluations: int
     time: float

@@ -16,6 +16,8 @@ class Limit:
     engine decides how much of its minute to spend.
     """
 
+    __module__ = "pyengine"
+
     time: float | None = None
     """The most seconds to spend on this move."""
     depth: int | None = None

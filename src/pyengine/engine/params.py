@@ -23,6 +23,8 @@ RETIRED: frozenset[str] = frozenset()
 class Tunable(NamedTuple):
     """A search constant. `step` is a change that just makes a difference."""
 
+    __module__ = "pyengine"
+
     name: str
     default: int
     low: int
@@ -58,6 +60,8 @@ def _checked_tuning(tuning: Mapping[str, int]) -> dict[str, int]:
 @dataclass(frozen=True)
 class Params:
     """The engine's parameters. Change one with `dataclasses.replace`."""
+
+    __module__ = "pyengine"
 
     crop_margin: int | None = 2
     """Quiet moves are tried within this distance of a stone. None tries the whole board."""

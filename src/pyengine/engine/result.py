@@ -35,6 +35,8 @@ class Score:
     win in 3
     """
 
+    __module__ = "pyengine"
+
     value: int
     color: Color = Color.BLACK
 
@@ -89,6 +91,8 @@ class Score:
 class StoppedBy(Word):
     """What ended a search."""
 
+    __module__ = "pyengine"
+
     DEPTH = "depth"
     TIME = "time"
     NODES = "nodes"
@@ -113,6 +117,8 @@ class Line:
     makes the move, and is exact at its depth, not an alpha-beta bound.
     """
 
+    __module__ = "pyengine"
+
     move: Move
     score: Score
     pv: list[Move]
@@ -121,6 +127,8 @@ class Line:
 @dataclass(frozen=True)
 class Result:
     """What a search found. A player of your own need give only the move: `Result(move)`."""
+
+    __module__ = "pyengine"
 
     move: Move
     """The best move, or the one that a lower level chose."""

@@ -26,6 +26,8 @@ _LISTED_PICKLE, _CERTIFIED_PICKLE = 1, 2
 class Verdict(Word):
     """The value of a position for the side to move, with best play by both."""
 
+    __module__ = "pyengine"
+
     WIN = "win"
     LOSS = "loss"
     DRAW = "draw"
@@ -46,6 +48,8 @@ class Proof:
 
     The proof of a loss starts with the loser to move, so its first `move` is None.
     """
+
+    __module__ = "pyengine"
 
     __slots__ = ("_board", "_strategy")
 
@@ -158,6 +162,8 @@ class Proof:
 @dataclass(frozen=True)
 class Solution:
     """The answer of `Engine.solve`. `verdict` is for the side to move."""
+
+    __module__ = "pyengine"
 
     verdict: Verdict
     pv: list[Move] = field(default_factory=list)

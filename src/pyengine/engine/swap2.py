@@ -27,6 +27,8 @@ _SURPRISE = 50
 class Swap2Choice:
     """What a player does at its turn in a Swap2 opening."""
 
+    __module__ = "pyengine"
+
     moves: list[Move]
     """The stones to add: three on the empty board; one if it takes White; none if it takes Black;
     two if it leaves the choice to the opponent."""

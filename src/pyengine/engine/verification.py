@@ -20,6 +20,8 @@ from pyengine.engine.solution import Proof
 class Verified:
     """One claim of a certificate, as the checker read it: `winner` wins `board` within `plies`."""
 
+    __module__ = "pyengine"
+
     board: Board
     winner: Color
     plies: int

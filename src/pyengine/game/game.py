@@ -49,6 +49,8 @@ class Game(Record):
     White wins (resignation)
     """
 
+    __module__ = "pyengine"
+
     def __init__(
         self,
         board: Board | None = None,

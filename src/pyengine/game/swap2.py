@@ -33,6 +33,8 @@ class Swap2:
     (<Color.BLACK: 1>, <Color.WHITE: -1>)
     """
 
+    __module__ = "pyengine"
+
     def __init__(
         self,
         board: Board | None = None,

@@ -36,6 +36,8 @@ Command = str | os.PathLike[str] | Sequence[str]
 class Fault(Word):
     """How a player failed."""
 
+    __module__ = "pyengine.gomocup"
+
     CRASH = "crash"
     HANG = "hang"
     ERROR = "error"
@@ -47,6 +49,8 @@ class Fault(Word):
 
 class BrainError(Error, RuntimeError):
     """A brain failed. Its process is gone, and the next `play` starts another."""
+
+    __module__ = "pyengine.gomocup"
 
     def __init__(self, fault: Fault, message: str) -> None:
         super().__init__(fault, message)

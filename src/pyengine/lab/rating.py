@@ -40,6 +40,8 @@ class Rating:
     A player who lost or won nearly every game has an infinite bound.
     """
 
+    __module__ = "pyengine"
+
     player: str
     elo: float
     low: float

@@ -26,6 +26,8 @@ _ENDING = Limit(nodes=1000)
 class SelfPlayBatch(NamedTuple):
     """Positions of one board size. All four are float32, and from the mover's side."""
 
+    __module__ = "pyengine"
+
     planes: NDArray[np.float32]
     """`[n, 4, y, x]`: each position's `Board.planes()`."""
     policy: NDArray[np.float32]

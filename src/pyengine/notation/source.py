@@ -26,6 +26,8 @@ _MEANT |= {"big5": "cp950", "latin_1": ""}
 class FormatWarning(UserWarning):
     """A game was read, but a detail of it could not be, or is in doubt."""
 
+    __module__ = "pyengine.formats"
+
 
 def printable(name: str | os.PathLike[str]) -> str:
     """A file's name, fit for a one-line message."""

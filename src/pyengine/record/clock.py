@@ -12,6 +12,8 @@ from pyengine.errors import InvalidValueError
 class Clock:
     """Each side has `time` seconds for the game, and gains `increment` after each of its moves."""
 
+    __module__ = "pyengine.game"
+
     time: float
     increment: float = 0.0
     grace: float = 0.0

@@ -15,6 +15,8 @@ class Node:
     Add moves through `Game.push` or `Game.add_variation`, which check them.
     """
 
+    __module__ = "pyengine.game"
+
     __slots__ = (
         "children",
         "closed",

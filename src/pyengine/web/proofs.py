@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import AsyncGenerator
 
 import pyengine as pe
-from pyengine.game.review.words import moves_to_win
+from pyengine.review.words import moves_to_win
 from pyengine.web import study_schema as schema
 from pyengine.web.searches import Engines
 from pyengine.web.translate import names_of, side_of

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 import pyengine as pe
-from pyengine.game.review.search import SECONDS as _REVIEW_SECONDS
 from pyengine.notation.variant import Options
+from pyengine.review.search import SECONDS as _REVIEW_SECONDS
 from pyengine.web import files, players, reviews, schema, searches, study_schema, translate, trees
 from pyengine.web.searches import SearchResponse
 from pyengine.web.settings import MAX_FILE_BYTES, MAX_REQUEST_BYTES, Settings

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import pyengine as pe
 from pyengine._util.checks import shown
-from pyengine.game.review.words import moves_to_win
+from pyengine.review.words import moves_to_win
 from pyengine.web import schema
 
 _COLORS = {"black": pe.Color.BLACK, "white": pe.Color.WHITE}

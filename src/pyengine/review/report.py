@@ -8,8 +8,8 @@ from collections.abc import Iterable
 
 from pyengine.board import Color, Outcome
 from pyengine.engine import Score
-from pyengine.game.review.moves import Judgement, ReviewedMove, is_win
-from pyengine.game.review.words import COLORS, Names, score_words
+from pyengine.review.moves import Judgement, ReviewedMove, is_win
+from pyengine.review.words import COLORS, Names, score_words
 
 _DECIDED = 0.2  # a side that ends with a lower win probability has lost
 _PLAYABLE = 0.3
@@ -18,6 +18,8 @@ _STEADY_MOVES = 2
 
 class Review(list[ReviewedMove]):
     """A list with a ReviewedMove for each move of the main line, and what they add up to."""
+
+    __module__ = "pyengine.review"
 
     def __init__(
         self,

@@ -16,9 +16,9 @@ from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require
 from pyengine.engine.swap2 import COUNTER_OFFER
 from pyengine.errors import Error, InvalidValueError
 from pyengine.game.game import Game
-from pyengine.game.review.fouls import foul_after, foul_words
-from pyengine.game.review.moves import ReviewedMove, is_win
-from pyengine.game.review.report import Review
+from pyengine.review.fouls import foul_after, foul_words
+from pyengine.review.moves import ReviewedMove, is_win
+from pyengine.review.report import Review
 
 if TYPE_CHECKING:
     from threading import Event
@@ -37,6 +37,8 @@ Progress = Callable[[float, Review | None], object]
 
 class ReviewCancelledError(Error):
     """A review's `cancel` event was set."""
+
+    __module__ = "pyengine.review"
 
 
 class _OutOfTimeError(Exception):

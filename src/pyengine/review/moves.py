@@ -21,6 +21,8 @@ _SHOWN_PLIES = 9
 class Judgement(Word):
     """How good a move was."""
 
+    __module__ = "pyengine.review"
+
     BEST = "best"
     """The engine found nothing better."""
     GOOD = "good"
@@ -58,6 +60,8 @@ def is_win(score: Score) -> bool:
 @dataclass(frozen=True)
 class ReviewedMove:
     """A move that was played, beside the engine's choice."""
+
+    __module__ = "pyengine.review"
 
     number: int
     """From 1, counting both sides' moves."""

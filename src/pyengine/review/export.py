@@ -9,8 +9,8 @@ from pyengine._util.atomic import open_atomic
 from pyengine._util.extras import optional
 from pyengine.board import Color
 from pyengine.game.game import Game
-from pyengine.game.review.moves import Judgement, ReviewedMove
-from pyengine.game.review.report import Review
+from pyengine.review.moves import Judgement, ReviewedMove
+from pyengine.review.report import Review
 
 
 def annotated(game: Game, moves: list[ReviewedMove]) -> Game:

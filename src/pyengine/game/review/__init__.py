@@ -1,1 +1,0 @@
-"""A game gone through move by move. `pyengine.review` is its public face."""
