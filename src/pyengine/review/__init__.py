@@ -1,20 +1,28 @@
 """A game gone through move by move: each move's score and judgement, and the turning point."""
 
 from pyengine.review.export import annotated, plot
-from pyengine.review.moves import BLUNDER, INACCURACY, MISTAKE, Judgement, ReviewedMove
-from pyengine.review.report import Review
-from pyengine.review.search import ReviewCancelledError, review
-from pyengine.review.words import score_words, win_words
+from pyengine.review.report import (
+    COLORS,
+    Judgement,
+    Names,
+    Review,
+    ReviewedMove,
+    moves_to_win,
+    score_words,
+    win_words,
+)
+from pyengine.review.search import SECONDS, ReviewCancelledError, review
 
 __all__ = [
-    "BLUNDER",
-    "INACCURACY",
-    "MISTAKE",
+    "COLORS",
+    "SECONDS",
     "Judgement",
+    "Names",
     "Review",
     "ReviewCancelledError",
     "ReviewedMove",
     "annotated",
+    "moves_to_win",
     "plot",
     "review",
     "score_words",

@@ -9,8 +9,7 @@ from pyengine._util.atomic import open_atomic
 from pyengine._util.extras import optional
 from pyengine.board import Color
 from pyengine.game.game import Game
-from pyengine.review.moves import Judgement, ReviewedMove
-from pyengine.review.report import Review
+from pyengine.review.report import Judgement, Review, ReviewedMove
 
 
 def annotated(game: Game, moves: list[ReviewedMove]) -> Game:

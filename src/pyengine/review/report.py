@@ -1,15 +1,176 @@
-"""The verdict on a whole game."""
+"""What a review says: the words for a score, the verdict on each move, and on the whole game."""
 
 from __future__ import annotations
 
+import math
 import statistics
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
-from pyengine.board import Color, Outcome
-from pyengine.engine import Score
-from pyengine.review.moves import Judgement, ReviewedMove, is_win
-from pyengine.review.words import COLORS, Names, score_words
+from pyengine.board import Color, Move, Outcome, Word
+from pyengine.engine import Line, Score
+
+Names = Mapping[Color, str]
+"""What to call each side, such as `tictactoe.MARKS`."""
+COLORS: Names = {Color.BLACK: "Black", Color.WHITE: "White"}
+
+
+def moves_to_win(plies: int) -> int:
+    """How many of a forced win's plies are the winner's own moves."""
+    return (abs(plies) + 1) // 2
+
+
+def win_words(winner: Color, plies: int, names: Names = COLORS, *, within: bool = False) -> str:
+    """A forced win, counted in the winner's own moves. Say `within` if a faster one may exist.
+
+    >>> win_words(Color.BLACK, 5)
+    'Black wins in 3 moves'
+    """
+    if not (moves := moves_to_win(plies)):
+        return f"{names[winner]} has won"
+    return f"{names[winner]} wins {'within' if within else 'in'} {moves} move{'s' * (moves != 1)}"
+
+
+def score_words(score: Score, side: Color = Color.BLACK, names: Names = COLORS) -> str:
+    """A forced win, or else the chances of `side`. Only a forced result counts as 0% or 100%.
+
+    >>> score_words(Score(200, Color.WHITE))
+    'Black 27%'
+    >>> score_words(Score.mate(-2, Color.BLACK))
+    'White wins in 1 move'
+    """
+    if (plies := score.mate_plies) is not None:
+        return win_words(score.color if score > 0 else score.color.opponent, plies, names)
+    return f"{names[side]} {min(max(score.pov(side).win_probability, 0.01), 0.99):.0%}"
+
+
+INACCURACY = 0.1
+"""A move that lowers its side's win probability by this much is an inaccuracy."""
+MISTAKE = 0.2
+"""By this much, a mistake."""
+BLUNDER = 0.35
+"""By this much, a blunder."""
+_ACCURACY_DECAY = 5.0  # an inaccuracy is 61% accurate, a mistake 37% and a blunder 17%
+_SHOWN_PLIES = 9
+
+
+class Judgement(Word):
+    """How good a move was."""
+
+    __module__ = "pyengine.review"
+
+    BEST = "best"
+    """The engine found nothing better."""
+    GOOD = "good"
+    """It gave away little, or nothing: no move in a lost position is worse than this."""
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+    MISSED_WIN = "missed win"
+    """The engine found a forced win before the move and none after it, whatever the score."""
+
+    @property
+    def mark(self) -> str:
+        """What annotators write after such a move: `?!`, `?`, `??` or nothing."""
+        return _MARKS.get(self, "")
+
+
+_MARKS = {
+    Judgement.INACCURACY: "?!",
+    Judgement.MISTAKE: "?",
+    Judgement.BLUNDER: "??",
+    Judgement.MISSED_WIN: "??",
+}
+_THRESHOLDS = (
+    (BLUNDER, Judgement.BLUNDER),
+    (MISTAKE, Judgement.MISTAKE),
+    (INACCURACY, Judgement.INACCURACY),
+)
+
+
+def is_win(score: Score) -> bool:
+    """Is it a forced win for the score's side?"""
+    return score.mate_plies is not None and score > 0
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    """A move that was played, beside the engine's choice."""
+
+    __module__ = "pyengine.review"
+
+    number: int
+    """From 1, counting both sides' moves."""
+    move: Move
+    score: Score
+    """For the side that made the move. A mate's plies include the move itself."""
+    best: Line
+    """The engine's choice in its place. It is the move played if nothing was better."""
+    in_opening: bool = False
+    """It belongs to an agreed opening, such as Swap2's stones, and is never held against a side."""
+
+    @property
+    def color(self) -> Color:
+        """The side that made the move."""
+        return self.score.color
+
+    @property
+    def after(self) -> Score:
+        """The score of the position after the move, for the side that moves next."""
+        step = 0 if self.score.mate_plies is None else 1 if self.score > 0 else -1
+        return Score(-self.score.value - step, self.color.opponent)
+
+    @property
+    def loss(self) -> float:
+        """How far the move lowered its side's win probability, from 0 to 1."""
+        gap = self.best.score.win_probability - self.score.win_probability
+        return 0.0 if self.move == self.best.move else max(0.0, gap)
+
+    @property
+    def judgement(self) -> Judgement:
+        if self.move == self.best.move or self.score >= self.best.score:
+            return Judgement.BEST
+        if self.in_opening:
+            return Judgement.GOOD
+        if is_win(self.best.score) and not is_win(self.score):
+            return Judgement.MISSED_WIN
+        return next((word for least, word in _THRESHOLDS if self.loss >= least), Judgement.GOOD)
+
+    @property
+    def is_mistake(self) -> bool:
+        """Did it lose `MISTAKE` or more? A missed win that keeps a large lead does not."""
+        return self.loss >= MISTAKE and not self.in_opening
+
+    @property
+    def is_flagged(self) -> bool:
+        """Is it an inaccuracy, a mistake, a blunder or a missed win?"""
+        return self.judgement not in (Judgement.BEST, Judgement.GOOD)
+
+    @property
+    def better(self) -> list[Move]:
+        """For a flagged move, the start of the line to play in its place. Otherwise empty."""
+        return self.best.pv[:_SHOWN_PLIES] if self.is_flagged else []
+
+    @property
+    def accuracy(self) -> float:
+        """From 0 to 100. A missed win counts as a mistake at least."""
+        least = MISTAKE if self.judgement is Judgement.MISSED_WIN else 0.0
+        return 100 * math.exp(-_ACCURACY_DECAY * max(least, self.loss))
+
+    def comment(self) -> str:
+        """The score for the mover, and for a flagged move, the better one."""
+        text = f"{self.color.name.title()}: {self.score} ({self.score.win_probability:.0%})."
+        if not self.is_flagged:
+            return text
+        missed = self.judgement is Judgement.MISSED_WIN
+        fault = "A mistake" if self.is_mistake else "A missed win" if missed else "An inaccuracy"
+        text += f" {fault}: {self.best.move} was better ({self.best.score})."
+        return text + " A missed win." * (missed and self.is_mistake)
+
+    def __str__(self) -> str:
+        return f"{self.number}. {self.move}"
+
 
 _DECIDED = 0.2  # a side that ends with a lower win probability has lost
 _PLAYABLE = 0.3

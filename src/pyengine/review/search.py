@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING
 
 from pyengine._util.checks import finite, instance, whole
 from pyengine._util.progress import progress_bar
-from pyengine.board import Board, Move
+from pyengine.board import Board, Color, Move
 from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require_limit
 from pyengine.engine.swap2 import COUNTER_OFFER
-from pyengine.errors import Error, InvalidValueError
+from pyengine.errors import Error, IllegalMoveError, InvalidValueError
 from pyengine.game.game import Game
-from pyengine.review.fouls import foul_after, foul_words
-from pyengine.review.moves import ReviewedMove, is_win
-from pyengine.review.report import Review
+from pyengine.record import Node
+from pyengine.review.report import Review, ReviewedMove, is_win
 
 if TYPE_CHECKING:
     from threading import Event
@@ -241,3 +240,31 @@ def _with_losses_carried_on(moves: list[ReviewedMove]) -> list[ReviewedMove]:
             best = dataclasses.replace(reply.best, score=lost)
             moves[index] = dataclasses.replace(reply, score=min(reply.score, lost), best=best)
     return moves
+
+
+def foul_after(last: Node) -> Move | None:
+    """The forbidden move that a file shows at the end of its main line."""
+    fouled = last.children and last.children[0].forbidden and not last.closed
+    return last.children[0].move if fouled else None
+
+
+def foul_words(board: Board, foul: Move | None) -> str:
+    """How a forbidden point decided the game that ended on `board`, or nothing if none did."""
+    if foul is not None:
+        return f"Black lost by a foul: {len(board.moves) + 1}. {_refusal(board, foul)}."
+    outcome, earlier = board.outcome(), board.copy()
+    if outcome is None or outcome.winner is not Color.WHITE or len(board.moves) < 2:
+        return ""
+    five, _ = earlier.pop(), earlier.pop()
+    if five not in earlier.forbidden_moves:
+        return ""
+    return f"Black could not block without a foul: {_refusal(earlier, five)}."
+
+
+def _refusal(board: Board, move: Move) -> str:
+    """Such as "h8 is forbidden to Black: a double three"."""
+    try:
+        board.copy().push(move)
+    except IllegalMoveError as error:
+        return str(error).replace(" to Black:", " as")
+    return f"{move} is marked as forbidden"
