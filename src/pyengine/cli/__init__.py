@@ -1,4 +1,4 @@
-"""The `pyengine` command. Each subcommand is the function `command` in the module of its name."""
+"""The `pyengine` command: the table of its subcommands, and how an error ends one."""
 
 from __future__ import annotations
 
@@ -7,32 +7,33 @@ import importlib
 import io
 import os
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 import typer
 
 from pyengine import __version__
 from pyengine.errors import Error
 
-COMMANDS = (
-    "play",
-    "analyse",
-    "review",
-    "solve",
-    "prove",
-    "verify",
-    "serve",
-    "convert",
-    "match",
-    "rate",
-    "openings",
-    "tune",
-    "selfplay",
-    "export",
-    "train",
-    "bench",
-)
+COMMANDS = {
+    "play": "play:command",
+    "analyse": "analyse:command",
+    "review": "review:command",
+    "solve": "solve:command",
+    "prove": "prove:command",
+    "verify": "verify:command",
+    "serve": "serve:command",
+    "convert": "convert:command",
+    "match": "match:command",
+    "rate": "rate:command",
+    "openings": "openings:command",
+    "tune": "tune:command",
+    "selfplay": "selfplay:command",
+    "export": "export:command",
+    "train": "train:command",
+    "bench": "bench:command",
+}
+"""Each command's function, as `module:function`. Only the one that runs is imported."""
 BAD_INPUT = 2
 INTERRUPTED = 130  # as shells report SIGINT
 BROKEN_PIPE = 141  # and SIGPIPE
@@ -64,6 +65,13 @@ def main(args: Sequence[str] | None = None) -> int:
     return status
 
 
+def find_command(name: str) -> Callable[..., Any]:
+    """The function behind one of COMMANDS."""
+    module, _, function = COMMANDS[name].partition(":")
+    found: Callable[..., Any] = getattr(importlib.import_module(f"{__name__}.{module}"), function)
+    return found
+
+
 def describe(error: BaseException) -> str:
     """An error's cause, on one printable line."""
     if hasattr(error, "format_message"):
@@ -83,7 +91,7 @@ def _run(words: list[str]) -> int:
     # Only the overview, and the guess at a mistyped name, need every command.
     names = [name for name in COMMANDS if name == words[0]] or COMMANDS
     for name in () if words[0] == "--version" else names:
-        app.command(name)(importlib.import_module(f"pyengine.cli.{name}").command)
+        app.command(name)(find_command(name))
     group = typer.main.get_command(app)
     try:
         with group.make_context("pyengine", words) as context:

@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import itertools
 import json
+import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -20,11 +21,18 @@ from pyengine.board import as_rule, iter_moves, sides
 from pyengine.cli import describe
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Collection, Iterable, Sequence
 
 
-def _option(panel: str, name: str, metavar: str, meaning: str) -> Any:
+_Default = TypeVar("_Default")
+
+
+def option(panel: str, name: str, metavar: str, meaning: str) -> Any:
+    """An option that the help lists under the heading `panel`."""
     return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel=panel)
+
+
+_option = option  # BRIDGE: use option
 
 
 Position = Annotated[
@@ -36,43 +44,50 @@ Position = Annotated[
     ),
 ]
 Size = Annotated[
-    str | None, _option("Board", "--size", "N|WxH", "The sides, from 3 to 32; 18 by default.")
+    str | None, option("Board", "--size", "N|WxH", "The sides, from 3 to 32; 18 by default.")
 ]
 Connect = Annotated[
-    int | None, _option("Board", "--connect", "N", "How many in a row win, 3 to 6; 5 by default.")
+    int | None, option("Board", "--connect", "N", "How many in a row win, 3 to 6; 5 by default.")
 ]
 Rule = Annotated[
-    str | None, _option("Board", "--rule", "RULE", "freestyle (the default), standard or renju.")
+    str | None, option("Board", "--rule", "RULE", "freestyle (the default), standard or renju.")
 ]
 Index = Annotated[
-    int | None, _option("Board", "--index", "N", "Which game of the file, counting from 1.")
+    int | None, option("Board", "--index", "N", "Which game of the file, counting from 1.")
 ]
-Ply = Annotated[int | None, _option("Board", "--ply", "N", "Keep only the first N moves.")]
+Ply = Annotated[int | None, option("Board", "--ply", "N", "Keep only the first N moves.")]
 
-Time = Annotated[float | None, _option("Limits", "--time", "SECONDS", "Time for each search.")]
-Depth = Annotated[int | None, _option("Limits", "--depth", "PLIES", "Depth of each search.")]
-Nodes = Annotated[int | None, _option("Limits", "--nodes", "N", "Nodes for each search.")]
+Time = Annotated[float | None, option("Limits", "--time", "SECONDS", "Time for each search.")]
+Depth = Annotated[int | None, option("Limits", "--depth", "PLIES", "Depth of each search.")]
+Nodes = Annotated[int | None, option("Limits", "--nodes", "N", "Nodes for each search.")]
 Clock = Annotated[
-    float | None, _option("Limits", "--clock", "SECONDS", "Each side's time for the game.")
+    float | None, option("Limits", "--clock", "SECONDS", "Each side's time for the game.")
 ]
 Increment = Annotated[
-    float, _option("Limits", "--increment", "SECONDS", "Added to the clock after each move.")
+    float, option("Limits", "--increment", "SECONDS", "Added to the clock after each move.")
 ]
 
-Threads = Annotated[int, _option("Engine", "--threads", "N", "Search threads.")]
-Hash = Annotated[int, _option("Engine", "--hash", "MB", "The size of the hash table.")]
-Params = Annotated[Path | None, _option("Engine", "--params", "FILE", "A TOML parameter file.")]
+Threads = Annotated[int, option("Engine", "--threads", "N", "Search threads.")]
+Hash = Annotated[int, option("Engine", "--hash", "MB", "The size of the hash table.")]
+Params = Annotated[Path | None, option("Engine", "--params", "FILE", "A TOML parameter file.")]
 Weights = Annotated[
-    Path | None, _option("Engine", "--weights", "FILE", "Weights in place of the shipped ones.")
+    Path | None, option("Engine", "--weights", "FILE", "Weights in place of the shipped ones.")
 ]
 Level = Annotated[
     int | None,
-    _option("Engine", "--level", "1-10", "1 is the easiest; 10, full strength, by default."),
+    option("Engine", "--level", "1-10", "1 is the easiest; 10, full strength, by default."),
 ]
-Seed = Annotated[int | None, _option("Engine", "--seed", "N", "Repeat the random choices.")]
+Seed = Annotated[int | None, option("Engine", "--seed", "N", "Repeat the random choices.")]
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
+GAME_SUFFIXES = (".sgf", ".psq", ".rec", ".txt", ".lib")
+_FORMAT_SUFFIXES = {
+    *GAME_SUFFIXES,
+    *(".rif", ".sav", ".pos", ".bdt", ".proof", ".weights", ".toml", ".py"),
+    *(".json", ".jsonl", ".csv", ".tsv", ".xml", ".html", ".npz", ".zip", ".gz"),
+    *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf"),
+}
 _SIZE = re.compile(r"\s*([0-9]{1,9})\s*(?:[xX\u00d7]\s*([0-9]{1,9})\s*)?")
 _PATH_MARKS = re.compile(r"[/\\]|\.[a-zA-Z]{3,}$")
 
@@ -158,12 +173,16 @@ def load_board(
     return board
 
 
-def make_limit(
-    time: float | None, depth: int | None = None, nodes: int | None = None, default_time: float = 1
-) -> pe.Limit:
-    """The limit given, or `default_time` if none was."""
-    limit = pe.Limit(time=time, depth=depth, nodes=nodes)
-    return pe.Limit(time=default_time) if limit.is_empty else limit
+def limit_or(default: _Default, **given: Any) -> pe.Limit | _Default:
+    """The limit that the options give, or `default` if they give none."""
+    limit = pe.Limit(**given)
+    return default if limit.is_empty else limit
+
+
+def make_limit(time: Any, depth: Any = None, nodes: Any = None, default_time: float = 1) -> Any:
+    return limit_or(
+        pe.Limit(time=default_time), time=time, depth=depth, nodes=nodes
+    )  # BRIDGE: use limit_or
 
 
 def load_params(path: Path | None) -> pe.Params:
@@ -206,3 +225,39 @@ def require_folder(option: str, path: Path) -> None:
         raise pe.InvalidValueError(f"{option}: there is no folder {path.parent}")
     if path.is_dir():
         raise pe.InvalidValueError(f"{option}: {path} is a folder")
+
+
+def check_output(
+    path: Path, suffixes: Collection[str], reads: Iterable[Path | str | None] = ()
+) -> None:
+    """Refuse a file that should not or could not be written, before the work that would fill it.
+
+    `suffixes` name the formats that the command writes. A name that promises another format is
+    refused, and so is a file that the command `reads`. A name that promises nothing is accepted.
+    """
+    folder, suffix = path.resolve().parent, path.suffix.lower()
+    if path.is_dir():
+        problem = "it is a folder"
+    elif not folder.is_dir():
+        problem = f"there is no folder {path.parent}"
+    elif not all(os.access(each, os.W_OK) for each in _must_be_writable(path, folder)):
+        problem = "permission is denied"
+    elif suffix in _FORMAT_SUFFIXES and suffix not in suffixes:
+        problem = f"the output is not a {suffix} file; use {', '.join(suffixes)}"
+    elif any(each is not None and is_same_file(path, Path(each)) for each in reads):
+        problem = "the command reads that file, and would lose what is in it"
+    else:
+        return
+    raise pe.InvalidValueError(f"cannot write {path}: {problem}")
+
+
+def _must_be_writable(path: Path, folder: Path) -> list[Path]:
+    """A file is replaced by a new one in its folder. A pipe or a device is written directly."""
+    return [path, folder] if path.is_file() else [path] if path.exists() else [folder]
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """Also through a link, and for a file that is yet to be written."""
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return one.resolve() == other.resolve()
