@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-import random
 
-from pyengine._util.checks import instance, whole
+from pyengine._util.checks import random_for, require_type
 from pyengine.board import Board, Color, Move, Moves
 from pyengine.engine import Engine, Limit, Params, Result, Score
 from pyengine.errors import InvalidValueError
@@ -33,12 +32,12 @@ class PerfectPlayer:
     """Takes the fastest win or the slowest loss, and picks at random among equal moves."""
 
     def __init__(self, seed: int | None = None) -> None:
-        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._random = random_for(seed)
         self._engine = Engine(hash_mb=1, params=Params(selective=False, crop_margin=None))
 
     def analyse(self, board: Board) -> Result:
         """Search to the end of the game. `lines` has every legal move, best first."""
-        instance("board", board, Board)
+        require_type("board", board, Board)
         if not is_tictactoe(board):
             raise InvalidValueError("the perfect player needs tic-tac-toe: size=3, connect=3")
         # With one line, alpha-beta would only show that the other moves are no better.

@@ -123,3 +123,11 @@ def test_grids(white):
 def test_a_bad_grid_is_refused(grid):
     with pytest.raises(pe.InvalidValueError):
         Board.from_numpy(grid)
+
+
+def test_the_default_size_is_the_rules_own():
+    sizes = [Board(rule=rule).size for rule in ("freestyle", "standard", " Renju")]
+    assert sizes == [(18, 18), (18, 18), (15, 15)]
+    assert Board.setup("h8", rule="renju").size == (15, 15)
+    assert repr(Board(rule="renju")) == "Board(rule='renju')"
+    assert repr(Board(size=18, rule="renju")) == "Board(size=18, rule='renju')"

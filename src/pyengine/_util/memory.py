@@ -1,54 +1,5 @@
-"""How much memory this process may still take.
+"""BRIDGE: use pyengine._util.machine."""
 
-psutil would report the whole machine's, also inside a container that allows far less.
-"""
+from pyengine._util.machine import available_mb
 
-from __future__ import annotations
-
-import os
-from collections.abc import Iterator
-from pathlib import Path
-
-_CGROUPS = Path("/sys/fs/cgroup")
-
-
-def _fields(path: Path) -> dict[str, int]:
-    """A kernel file of lines that start with a name and a number."""
-    rows = (line.split() for line in path.read_text().splitlines())
-    return {row[0].rstrip(":"): int(row[1]) for row in rows}
-
-
-def _system_room() -> Iterator[int]:
-    try:
-        yield 1024 * _fields(Path("/proc/meminfo"))["MemAvailable"]
-    except (OSError, KeyError):
-        if hasattr(os, "sysconf"):
-            yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-
-
-def container_room(memberships: str, root: Path = _CGROUPS) -> Iterator[int]:
-    """The room under each control group's limit, given the text of /proc/self/cgroup."""
-    for line in memberships.splitlines():
-        _, controllers, own = line.split(":", 2)
-        if not controllers:
-            top, names = root, ("memory.max", "memory.current", "inactive_file")
-        elif "memory" in controllers.split(","):
-            top = root / "memory"
-            names = ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file")
-        else:
-            continue
-        path = Path(own.lstrip("/"))
-        for group in (top / part for part in (path, *path.parents)):
-            try:
-                limit, used = (int((group / name).read_text()) for name in names[:2])
-                yield limit - used + _fields(group / "memory.stat").get(names[2], 0)
-            except (OSError, ValueError):  # no such group here, or its limit is "max"
-                continue
-
-
-def available_mb() -> int | None:
-    """Megabytes that can be taken without swapping or being killed; None if there is no telling."""
-    rooms = list(_system_room())
-    if (memberships := Path("/proc/self/cgroup")).exists():
-        rooms += container_room(memberships.read_text())
-    return max(0, min(rooms)) >> 20 if rooms else None
+__all__ = ["available_mb"]

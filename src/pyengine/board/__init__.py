@@ -1,9 +1,30 @@
 """The board, its moves and its rules."""
 
-from pyengine.board.board import Board, Moves
-from pyengine.board.move import Move, as_move, as_moves, column_name, iter_moves, move_text
-from pyengine.board.rules import Color, Outcome, Rule, Termination, Word, as_color, as_rule
-from pyengine.board.size import MAX_SIDE, MIN_SIDE, Size, sides
+from pyengine.board.board import Board, Moves, as_grids
+from pyengine.board.move import (
+    Move,
+    apply_symmetry,
+    as_move,
+    as_moves,
+    column_name,
+    iter_moves,
+    move_text,
+    symmetries,
+)
+from pyengine.board.rules import (
+    MAX_SIDE,
+    MIN_SIDE,
+    Color,
+    Outcome,
+    Rule,
+    Size,
+    Termination,
+    Word,
+    as_color,
+    as_rule,
+    default_size,
+    sides,
+)
 
 __all__ = [
     "MAX_SIDE",
@@ -17,12 +38,16 @@ __all__ = [
     "Size",
     "Termination",
     "Word",
+    "apply_symmetry",
     "as_color",
+    "as_grids",
     "as_move",
     "as_moves",
     "as_rule",
     "column_name",
+    "default_size",
     "iter_moves",
     "move_text",
     "sides",
+    "symmetries",
 ]

@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from pyengine._native import core
-from pyengine._util.checks import whole
+from pyengine._util.checks import require_int
 from pyengine.board.drawing import diagram, svg
-from pyengine.board.move import LegalMoves, Move, as_move, as_moves, move_text, points
-from pyengine.board.rules import Color, Outcome, Rule, Termination, as_color, as_rule
-from pyengine.board.size import Size, sides
-from pyengine.board.symmetry import symmetries
+from pyengine.board.move import LegalMoves, Move, as_move, as_moves, move_text, points, symmetries
+from pyengine.board.rules import (
+    Color,
+    Outcome,
+    Rule,
+    Size,
+    Termination,
+    as_color,
+    as_rule,
+    default_size,
+    sides,
+)
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError, NoMoveError
 
 if TYPE_CHECKING:
@@ -39,6 +48,10 @@ _REFUSALS = {
     "double four": "is forbidden to Black: a double four",
     "double three": "is forbidden to Black: a double three",
 }
+_GRID_SHAPES = {
+    2: "the grid must have two dimensions",
+    3: "the grids must have three dimensions, [n, y, x]",
+}
 
 
 def _turn_from_counts(black: int, white: int) -> Color:
@@ -52,7 +65,8 @@ def _turn_from_counts(black: int, white: int) -> Color:
 class Board:
     """A position and the moves that led to it. Black moves first.
 
-    `size` is one side or `(width, height)`; `connect` stones in a row win.
+    `size` is one side or `(width, height)`: by default 18, or 15 in renju. `connect` stones in a
+    row win.
 
     >>> board = Board("h8 i9", size=15)
     >>> board.push("j10")
@@ -76,11 +90,15 @@ class Board:
     )
 
     def __init__(
-        self, moves: Moves = "", size: Size = 18, connect: int = 5, rule: Rule | str = "freestyle"
+        self,
+        moves: Moves = "",
+        size: Size | None = None,
+        connect: int = 5,
+        rule: Rule | str = "freestyle",
     ) -> None:
-        self._width, self._height = sides(size)
         self._rule = as_rule(rule)
-        self._connect = whole("connect", connect, 3, 6)
+        self._width, self._height = sides(default_size(self._rule) if size is None else size)
+        self._connect = require_int("connect", connect, 3, 6)
         self._points = points(self._width, self._height)
         self._start((), (), Color.BLACK, moves)
 
@@ -90,7 +108,7 @@ class Board:
         black: Moves = (),
         white: Moves = (),
         turn: Color | None = None,
-        size: Size = 18,
+        size: Size | None = None,
         connect: int = 5,
         rule: Rule | str = "freestyle",
         moves: Moves = "",
@@ -124,8 +142,6 @@ class Board:
         connect: int = 5,
     ) -> Board:
         """A position from a grid indexed `[y, x]`: 0 is empty, 1 Black, and -1 or 2 White."""
-        from pyengine.board.arrays import as_grids
-
         grid = as_grids(array, 2)
         height, width = grid.shape
         if cls is Board:
@@ -270,7 +286,7 @@ class Board:
 
     def move_at(self, index: int) -> Move:
         """The inverse of `index`."""
-        return self._points[whole("index", index, 0, len(self._points) - 1)]
+        return self._points[require_int("index", index, 0, len(self._points) - 1)]
 
     def copy(self) -> Board:
         """An independent board with the same moves."""
@@ -335,6 +351,16 @@ class Board:
             found.append((image, np.array(mapping, np.intp)))
         return found
 
+    def _own_symmetries(self) -> list[tuple[int, ...]]:
+        """The maps of those symmetries that leave every stone where it is."""
+        cells = self._core.stones()
+        stones = list(itertools.compress(range(len(cells)), cells))
+        return [
+            mapping
+            for mapping in symmetries(self._width, self._height)
+            if all(cells[mapping[index]] == cells[index] for index in stones)
+        ]
+
     def diagram(self, flip: bool = False) -> str:
         """The board as text. `flip` puts row 1 at the bottom, as renju sites do."""
         return diagram(self.size, self._placed(), flip)
@@ -357,7 +383,7 @@ class Board:
         black, white = (move_text(stones) for stones in self._set_up_stones())
         moves = move_text(self._moves)
         size = self._width if self._width == self._height else self.size
-        options = [f"size={size}"] * (size != 18)
+        options = [f"size={size}"] * (size != default_size(self._rule))
         options += [f"connect={self._connect}"] * (self._connect != 5)
         options += [f"rule='{self._rule}'"] * (self._rule is not Rule.FREESTYLE)
         if not black and not white and self._first is Color.BLACK:
@@ -404,3 +430,33 @@ class Board:
 def _empty(width: int, height: int, connect: int, rule: Rule | str) -> Board:
     """Shared, so never to be changed."""
     return Board(size=(width, height), connect=connect, rule=rule)
+
+
+def as_grids(array: ArrayLike, dimensions: int = 3) -> NDArray[Any]:
+    """An array of numbers whose last two dimensions are a board's rows and columns."""
+    import numpy as np
+
+    if type(array) is not np.ndarray:
+        # Measure a list by its first items, so that a huge one is refused before it is converted.
+        shape: tuple[int, ...] = ()
+        first: Any = array
+        while isinstance(first, list | tuple | range) and len(shape) <= dimensions:
+            shape, first = (*shape, len(first)), first[0] if first else 0
+        _require_grids(
+            (*shape, *getattr(first, "shape", ())) if shape else np.shape(array), dimensions
+        )
+        try:
+            array = np.asarray(array)
+        except ValueError:
+            raise InvalidValueError("the grid's rows must all have the same length") from None
+    if array.ndim != dimensions:
+        _require_grids(array.shape, dimensions)
+    if array.dtype.kind not in "iuf":
+        raise InvalidValueError(f"the grid must hold numbers, not {array.dtype}")
+    return array
+
+
+def _require_grids(shape: tuple[int, ...], dimensions: int) -> None:
+    if len(shape) != dimensions:
+        raise InvalidValueError(f"{_GRID_SHAPES[dimensions]}, not shape {shape}")
+    sides((shape[-1], shape[-2]))

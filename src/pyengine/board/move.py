@@ -1,4 +1,4 @@
-"""Points of the board, and their text."""
+"""Points of the board: their text, and their images in a mirror."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import overload
 
-from pyengine._util.checks import shown, whole
+from pyengine._util.checks import require_int, short_repr
 from pyengine.errors import InvalidMoveError
 
 _MOVE = re.compile(r"[\s,]*([a-zA-Z]{1,2})([1-9][0-9]{0,2})(?![0-9])")
@@ -34,20 +34,20 @@ class Move:
 
     def __post_init__(self) -> None:
         if type(self.x) is not int or type(self.y) is not int:
-            object.__setattr__(self, "x", whole("x", self.x))
-            object.__setattr__(self, "y", whole("y", self.y))
+            object.__setattr__(self, "x", require_int("x", self.x))
+            object.__setattr__(self, "y", require_int("y", self.y))
 
     @staticmethod
     def parse(text: str) -> Move:
         """The one move that `text` names, such as `"j10"`, in any letter case."""
         if not isinstance(text, str):
-            raise InvalidMoveError(f"move text must be a string, not {shown(text)}")
+            raise InvalidMoveError(f"move text must be a string, not {short_repr(text)}")
         return _parse_one(text) if len(text) < 16 else _parse_one.__wrapped__(text)
 
     def __str__(self) -> str:
         if 0 <= self.x < 26 * 27 and 0 <= self.y < 999:
             return f"{column_name(self.x)}{self.y + 1}"
-        return f"({shown(self.x)}, {shown(self.y)})"
+        return f"({short_repr(self.x)}, {short_repr(self.y)})"
 
     def __reduce__(self) -> tuple[type[Move], tuple[int, int]]:
         return Move, (self.x, self.y)
@@ -65,8 +65,8 @@ def iter_moves(text: str) -> Iterator[Move]:
     if not _SEPARATORS.fullmatch(text, at):
         rest = text[at:].replace(",", " ").split(None, 1)[0]
         raise InvalidMoveError(
-            f"cannot read {shown(rest)} as a move: write the column's letter and the row's number,"
-            " as in h8"
+            f"cannot read {short_repr(rest)} as a move: write the column's letter and the row's"
+            " number, as in h8"
         )
 
 
@@ -74,7 +74,7 @@ def iter_moves(text: str) -> Iterator[Move]:
 def _parse_one(text: str) -> Move:
     moves = list(itertools.islice(iter_moves(text), 2))
     if len(moves) != 1:
-        raise InvalidMoveError(f"expected one move, such as h8, not {shown(text)}")
+        raise InvalidMoveError(f"expected one move, such as h8, not {short_repr(text)}")
     return moves[0]
 
 
@@ -85,7 +85,7 @@ def as_move(move: object) -> Move:
     if isinstance(move, str):
         return Move.parse(move)
     raise InvalidMoveError(
-        f"{shown(move)} is not a move: pass text such as 'h8', or Move(x=column, y=row)"
+        f"{short_repr(move)} is not a move: pass text such as 'h8', or Move(x=column, y=row)"
     )
 
 
@@ -94,7 +94,7 @@ def as_moves(moves: str | Iterable[Move | str]) -> Iterator[Move]:
     if isinstance(moves, str):
         return iter_moves(moves)
     if not isinstance(moves, Iterable):
-        raise InvalidMoveError(f"expected move text or a list of moves, not {shown(moves)}")
+        raise InvalidMoveError(f"expected move text or a list of moves, not {short_repr(moves)}")
     return map(as_move, moves)
 
 
@@ -107,6 +107,30 @@ def move_text(moves: Iterable[Move]) -> str:
 def points(width: int, height: int) -> tuple[Move, ...]:
     """Every point of a board, in reading order."""
     return tuple(Move(x, y) for y in range(height) for x in range(width))
+
+
+def apply_symmetry(offset: tuple[int, int], symmetry: int) -> tuple[int, int]:
+    """The image of a step `(x, y)` under a symmetry, which is a number from 0 to 7.
+
+    Bit 1 negates x, bit 2 negates y, and then bit 4 swaps them.
+    """
+    x = -offset[0] if symmetry & 1 else offset[0]
+    y = -offset[1] if symmetry & 2 else offset[1]
+    return (y, x) if symmetry & 4 else (x, y)
+
+
+@functools.lru_cache(maxsize=64)
+def symmetries(width: int, height: int) -> tuple[tuple[int, ...], ...]:
+    """The eight symmetries of a square, or the four of a rectangle, numbered as in
+    `apply_symmetry`. Each lists, for every point's index, the index of its image."""
+    found = []
+    for symmetry in range(8 if width == height else 4):
+        steps = (apply_symmetry(step, symmetry) for step in ((1, 0), (0, 1)))
+        across, down = (y * width + x for x, y in steps)
+        corner = max(0, -across) * (width - 1) + max(0, -down) * (height - 1)
+        rows = range(corner, corner + down * height, down)
+        found.append(tuple(i for row in rows for i in range(row, row + across * width, across)))
+    return tuple(found)
 
 
 class LegalMoves(Sequence[Move]):

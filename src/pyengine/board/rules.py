@@ -1,4 +1,4 @@
-"""Colours, rules, and how a game ends."""
+"""Colours, rules, sizes, and how a game ends."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING
 
-from pyengine._util.checks import shown
+from pyengine._util.checks import require_int, short_repr
 from pyengine.errors import InvalidValueError
 
 if TYPE_CHECKING:
     from pyengine.board.move import Move
+
+Size = int | tuple[int, int]
+MIN_SIDE, MAX_SIDE = 3, 32
 
 
 class Color(IntEnum):
@@ -36,10 +39,10 @@ class Color(IntEnum):
 def as_color(name: str, value: object) -> Color:
     """`value` as a Color. Its numbers, 1 and -1, will do; a string or a bool will not."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be Color.BLACK or Color.WHITE, not {shown(value)}")
+        raise TypeError(f"{name} must be Color.BLACK or Color.WHITE, not {short_repr(value)}")
     if value not in (1, -1):
         raise InvalidValueError(
-            f"{name} must be Color.BLACK (1) or Color.WHITE (-1), not {shown(value)}"
+            f"{name} must be Color.BLACK (1) or Color.WHITE (-1), not {short_repr(value)}"
         )
     return Color.BLACK if value == 1 else Color.WHITE
 
@@ -66,12 +69,30 @@ class Rule(Word):
 
 def as_rule(value: object) -> Rule:
     """The rule of that name, in any letter case."""
+    if isinstance(value, Rule):
+        return value
     name = value.strip().lower() if isinstance(value, str) else None
     for rule in Rule:
         if rule == name:
             return rule
-    problem = "the caro rule is not supported" if name == "caro" else f"unknown rule {shown(value)}"
+    problem = (
+        "the caro rule is not supported" if name == "caro" else f"unknown rule {short_repr(value)}"
+    )
     raise InvalidValueError(f"{problem}: choose freestyle, standard or renju")
+
+
+def default_size(rule: Rule | str = "freestyle") -> int:
+    """The side of a board whose size is not given: 15 in renju, as its rules say, or else 18."""
+    return 15 if as_rule(rule) is Rule.RENJU else 18
+
+
+def sides(size: Size) -> tuple[int, int]:
+    """The width and height that `size` stands for."""
+    pair = size if isinstance(size, (tuple, list)) else (size, size)
+    if len(pair) != 2:
+        raise TypeError(f"size must be a number or (width, height), not {short_repr(size)}")
+    width, height = (require_int("a board's side", side, MIN_SIDE, MAX_SIDE) for side in pair)
+    return width, height
 
 
 class Termination(Word):

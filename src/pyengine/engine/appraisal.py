@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from pyengine._native import core
 from pyengine._native.weights import load_weights
 from pyengine._util.checks import instance, shown
-from pyengine.board import Board, Color, Rule, as_color
-from pyengine.board.arrays import as_grids
+from pyengine.board import Board, Color, Rule, as_color, as_grids
 from pyengine.engine.params import Params
 from pyengine.engine.settings import native_settings
 from pyengine.errors import InvalidValueError

@@ -18,7 +18,6 @@ from pyengine._native.weights import load_weights
 from pyengine._util.checks import instance, shown, whole
 from pyengine._util.memory import available_mb
 from pyengine.board import Board, Move, Moves, as_moves
-from pyengine.board.symmetry import symmetries_of
 from pyengine.engine.book import Answered, Book, BookChoice
 from pyengine.engine.limit import Limit, require_limit
 from pyengine.engine.params import POINTS_PER_DEGREE, Params
@@ -334,7 +333,7 @@ class Engine:
         require_limit(limit)
         _searchable(board)
         # Any mirror image of the answer is as good, so read it through one chosen at random.
-        mirrors = symmetries_of(board)
+        mirrors = board._own_symmetries()
         points = board._points
         if len(mirrors) > 1 and root_moves is None:
             points = tuple(points[index] for index in self._random.choice(mirrors))
