@@ -2,9 +2,10 @@ import itertools
 import random
 import statistics
 
+import numpy as np
 import pytest
 from labelled import labelled_positions
-from support import QUIET, VARIANTS, clustered_game, probe, run_python
+from support import FIXTURES, QUIET, VARIANTS, clustered_game, probe, run_python
 
 import pyengine as pe
 from pyengine._native import LEVELS
@@ -84,7 +85,7 @@ def test_the_short_tactics(evaluation):
     for row in rows:
         engine.new_game()
         result = engine.play(row["board"], pe.Limit(nodes=10_000))
-        assert result.move in list(pe.move.iter_moves(row["right_moves"])), row
+        assert result.move in [pe.Move.parse(move) for move in row["right_moves"].split()], row
         if row["kind"].startswith("win"):
             assert result.score.mate_plies == int(row["kind"][3:])
 
@@ -191,3 +192,55 @@ def test_an_unfinished_iteration_does_not_flatter_the_mover():
         chances = [score.win_probability for score in scores if score.mate_plies is None]
         excess += [one + other - 1 for one, other in itertools.pairwise(chances)]
     assert abs(statistics.fmean(excess)) < 0.01
+
+
+def test_no_level_says_that_a_won_position_is_lost():
+    board = pe.Board("h8 i9 f8 j9 g9 i7 h10 i8 g8 i11", size=15)
+    assert pe.Engine().solve(board, pe.Limit(nodes=10**6)).verdict is pe.Verdict.WIN
+    for level, seed in itertools.product(range(1, 7), range(60)):
+        result = pe.Engine(level=level, seed=seed).play(board, pe.Limit(nodes=1_000))
+        assert (result.score.mate_plies or 0) >= 0
+        assert result.stopped_by != "mate" or result.score.mate_plies
+
+
+@pytest.mark.parametrize("level", [1, 3, 4, 5, 6])
+def test_a_levels_mate_is_true_of_the_position(engine, level):
+    claims = 0
+    for seed in range(150):
+        board = clustered_game(seed, 14, size=15)
+        result = pe.Engine(level=level, seed=seed).play(board, pe.Limit(nodes=1_000))
+        if plies := result.score.mate_plies:
+            claims += 1
+            engine.new_game()
+            truth = engine.analyse(board, pe.Limit(nodes=20_000)).score.mate_plies
+            assert 0 < truth / plies <= 1, board
+    assert claims > 10
+
+
+def test_an_analysis_goes_on_to_the_fastest_mate():
+    """A search that ends at its first mate says 9."""
+    board = pe.Board(
+        "l12 k11 g11 m10 j11 m11 m9 n11 l11 l9 o12 n12 l10 n13 n14 m13 l13 l14 o11 m14 m12 k15 j16"
+        " m15 k14 n16 o17 m17 m16 o15 j15 i16 p14 l15 n15"
+    )
+    engine = pe.Engine(hash_mb=16, weights=FIXTURES / "1.1" / "network.weights")
+    result = engine.analyse(board, pe.Limit(nodes=10**7))
+    assert (result.score.mate_plies, result.stopped_by) == (7, "mate")
+
+
+@pytest.mark.parametrize("moves", ["h8 h7 h6 h9", "h8", "h8 i9 j10"])
+@pytest.mark.parametrize("count", [2, 3, 10])
+def test_mirror_images_have_one_score(engine, moves, count):
+    board = pe.Board(moves, size=15, rule="renju")
+    lines = engine.analyse(board, pe.Limit(depth=8), multipv=count).lines
+    assert len({line.move for line in lines}) == count
+    scores = {}
+    for line in lines:
+        after = board.copy()
+        after.push(line.move)
+        turns = [np.rot90(after.to_numpy(), turn) for turn in range(4)]
+        key = min(grid.tobytes() for each in turns for grid in (each, each.T))
+        assert scores.setdefault(key, line.score) == line.score
+        for move in line.pv[1:]:
+            after.push(move)
+    assert count < 10 or len(scores) < count

@@ -5,8 +5,8 @@
 #include <mutex>
 
 #include "base/threads.hpp"
+#include "search/levels.hpp"
 #include "search/root.hpp"
-#include "search/root_moves.hpp"
 #include "search/workspace.hpp"
 
 namespace pyengine {
@@ -27,7 +27,11 @@ constexpr double kLeastRoomNodes = 16'000;
 constexpr double kPonderRoomNodes = 16'000;
 
 constexpr int kForcedDepth = 4;       // how far `play` looks when it has no choice
-constexpr int kSteadyMateDepths = 3;  // iterations spent looking for a faster mate
+constexpr int kSteadyMateDepths = 3;  // iterations that `play` spends looking for a faster mate
+// An analysis looks on, to this depth for each ply of the mate. Only the plies before the mate are
+// searched, so more depth just prunes less: by then, next to nothing.
+constexpr int kDepthPerMatePly = 6;
+constexpr int kMateAtAGlance = 5;  // the threats alone show any mate that is faster than this
 
 // Time management: a factor on the budget. It is larger while the best move keeps changing, and
 // when the score has just fallen by `fall` points.
@@ -158,7 +162,7 @@ class SearchTask::Helpers {
         if (!root.deepen(depth)) break;
       }
       publish(searcher.nodes());
-      seat.lines = root.lines();
+      seat.lines = root.reported_lines();
       seat.depth = root.depth();
     } catch (const std::bad_alloc&) {
       seat.lines.clear();  // the main thread's answer stands
@@ -314,9 +318,17 @@ StoppedBy SearchTask::reason_to_end(const Searcher& searcher, const Root& root, 
     if (!is_mate(line.score)) return false;
     const int plies = kMate - std::abs(line.score);
     if (!searcher.selective() || plies <= 2) return depth >= plies;
+    const bool wants_fastest =
+        request_.level == kAnalyse && !request_.proving && !request_.pondering;
+    if (wants_fastest && plies > kMateAtAGlance) {
+      return depth >= std::min(kDepthPerMatePly * plies, kMaxDepth);
+    }
     return steady >= kSteadyMateDepths && depth >= std::min(plies, kShortMate);
   };
-  if (std::all_of(root.lines().begin(), root.lines().end(), settled)) return StoppedBy::kMate;
+  if (std::ranges::all_of(root.lines(), settled)) {
+    const bool overlooked = root.overlooks() && is_loss(root.lines()[0].score);
+    return overlooked ? StoppedBy::kExhausted : StoppedBy::kMate;
+  }
   if (request_.level != kAnalyse && root.move_count() == 1 && depth >= kForcedDepth) {
     return StoppedBy::kForced;
   }
@@ -326,7 +338,7 @@ StoppedBy SearchTask::reason_to_end(const Searcher& searcher, const Root& root, 
 
 Report SearchTask::report(const Searcher& searcher, const Root& root,
                           const Helpers& helpers) const {
-  Report now{.lines = root.lines(),
+  Report now{.lines = root.reported_lines(),
              .depth = root.depth(),
              .nodes = searcher.nodes(),
              .evaluations = searcher.evaluations(),

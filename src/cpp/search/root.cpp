@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "board/tactics.hpp"
+#include "search/levels.hpp"
 #include "search/root_moves.hpp"
 
 namespace pyengine {
@@ -18,22 +19,38 @@ int with_luck(int score, int luck) { return is_mate(score) ? score : score + luc
 
 Root::Root(Searcher& searcher, const Request& request)
     : searcher_(searcher), request_(request), playing_(request.level != kAnalyse) {
-  for (const auto& item : choose_root_moves(searcher, request)) add(item);
+  const RootMoves chosen = choose_root_moves(searcher, request);
+  overlooks_ = chosen.overlooks;
+  if (overlooks_) static_score_ = searcher.evaluate().value;
+  if (request.multipv > 1) symmetries_ = symmetries_of(searcher.position());
+  for (const auto& item : chosen.items) add(item);
   wanted_ = std::min(request.multipv, move_count());
   MoveList unused;
-  may_widen_ = searcher.selective() && request.root_moves.empty() &&
-               node_limit_of(request.level) == 0 && judge(searcher.position()).move == kNoCell &&
+  may_widen_ = searcher.selective() && request.root_moves.empty() && !overlooks_ &&
+               judge(searcher.position()).move == kNoCell &&
                defences(searcher.position(), unused) == 0;
 }
 
 void Root::add(const MoveQueue::Item& item) {
+  for (const int symmetry : symmetries_) {
+    const Cell image = searcher_.position().variant().image(item.move, symmetry);
+    const auto twin =
+        std::ranges::find(moves_, image, [](const RootMove& known) { return known.item.move; });
+    if (twin != moves_.end()) {
+      twin->mirrored.push_back(item.move);
+      return;
+    }
+  }
   moves_.push_back({.item = item,
                     .line = {.score = 0, .moves = {item.move}},
-                    .luck = luck_of(request_, searcher_.position(), item.move)});
+                    .luck = luck_of(request_, searcher_.position(), item.move),
+                    .mirrored = {}});
 }
 
 bool Root::deepen(int depth) {
-  for (int slot = 0; slot < wanted_; ++slot) {
+  int found = 0;
+  for (int covered = 0; found < wanted_ && covered < request_.multipv; ++found) {
+    const int slot = found;
     try {
       aspire(slot, depth);
       if (!searcher_.aborted() && is_loss(moves_[slot].line.score) && widen()) aspire(slot, depth);
@@ -45,15 +62,36 @@ bool Root::deepen(int depth) {
       if (playing_) avoid_known_loss();
       return false;
     }
+    covered += 1 + static_cast<int>(moves_[slot].mirrored.size());
   }
   std::stable_sort(
-      moves_.begin(), moves_.begin() + wanted_,
+      moves_.begin(), moves_.begin() + found,
       [](const RootMove& a, const RootMove& b) { return a.line.score > b.line.score; });
-  std::vector<Line> lines(static_cast<std::size_t>(wanted_));
-  for (int slot = 0; slot < wanted_; ++slot) lines[slot] = moves_[slot].line;
+  std::vector<Line> lines(static_cast<std::size_t>(found));
+  for (int slot = 0; slot < found; ++slot) lines[slot] = moves_[slot].line;
   lines_ = std::move(lines);
   depth_ = depth;
   return true;
+}
+
+std::vector<Line> Root::reported_lines() const {
+  const Variant& variant = searcher_.position().variant();
+  std::vector<Line> all;
+  for (const Line& line : lines_) {
+    const Cell move = line.moves[0];
+    // That the moves which occurred to a weak level lose does not mean that the position is lost.
+    all.push_back(overlooks_ && is_loss(line.score) ? Line{.score = static_score_, .moves = {move}}
+                                                    : line);
+    const auto searched =
+        std::ranges::find(moves_, move, [](const RootMove& known) { return known.item.move; });
+    for (const Cell twin : searched->mirrored) {
+      const int symmetry = *std::ranges::find(symmetries_, twin,
+                                              [&](int each) { return variant.image(move, each); });
+      for (Cell& cell : all.emplace_back(line).moves) cell = variant.image(cell, symmetry);
+    }
+  }
+  all.resize(std::min(all.size(), static_cast<std::size_t>(request_.multipv)));
+  return all;
 }
 
 bool Root::one_survivor() const {
@@ -155,8 +193,9 @@ bool Root::widen() {
   MoveList outside;
   searcher_.position().add_moves(outside, Scope::kOutside);
   outside.keep_if([&](Cell cell) {
-    return std::none_of(moves_.begin(), moves_.end(),
-                        [&](const RootMove& known) { return known.item.move == cell; });
+    return std::none_of(moves_.begin(), moves_.end(), [&](const RootMove& known) {
+      return known.item.move == cell || std::ranges::count(known.mirrored, cell) != 0;
+    });
   });
   MoveQueue queue = searcher_.order(outside, false);
   for (auto item = queue.next(); item.move != kNoCell; item = queue.next()) add(item);

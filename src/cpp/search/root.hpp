@@ -18,6 +18,9 @@ class Root {
   bool deepen(int depth);
 
   [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
+  // The same for the user: with their mirror images, and with no mate that is not the position's.
+  [[nodiscard]] std::vector<Line> reported_lines() const;
+  [[nodiscard]] bool overlooks() const { return overlooks_; }
   [[nodiscard]] int depth() const { return depth_; }
   [[nodiscard]] int move_count() const { return static_cast<int>(moves_.size()); }
   // Are all moves but one known to lose?
@@ -26,9 +29,10 @@ class Root {
  private:
   struct RootMove {
     MoveQueue::Item item{};
-    Line line;            // its score and PV, from the last time that it beat alpha
-    int loss = kNoValue;  // once it is proven to lose: an upper bound on its score
-    int luck = 0;         // added to its score when the moves are compared: see luck_of()
+    Line line;                   // its score and PV, from the last time that it beat alpha
+    int loss = kNoValue;         // once it is proven to lose: an upper bound on its score
+    int luck = 0;                // added to its score when the moves are compared: see luck_of()
+    std::vector<Cell> mirrored;  // its mirror images, which are not searched themselves
   };
 
   void add(const MoveQueue::Item& item);
@@ -46,9 +50,12 @@ class Root {
   Request request_;
   std::vector<RootMove> moves_;
   std::vector<Line> lines_;
+  std::vector<int> symmetries_;  // of the position, if several lines are wanted
+  int static_score_ = 0;
   int wanted_;
   int depth_ = 0;
   bool playing_;
+  bool overlooks_;  // see RootMoves
   bool may_widen_;
 };
 

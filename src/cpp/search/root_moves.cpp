@@ -1,67 +1,14 @@
 #include "search/root_moves.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include "board/tactics.hpp"
+#include "search/levels.hpp"
 
 namespace pyengine {
 namespace {
 
-// A weaker level errs as people do: it thinks less far, only some of the natural moves occur to
-// it, and now and then it fails to notice a threat.
-struct Level {
-  std::uint64_t nodes;
-  int considered;  // how many moves occur to it; 0 for all
-  int whim;        // noise on how natural a move looks, in 64ths of a bit
-  int miss_three;  // the chance in 100 of not seeing an open three or a four-three
-  int miss_four;
-  int temperature;  // in points: see luck_of()
-};
-
-constexpr std::array<Level, kFullStrength + 1> kLevels{{
-    {0, 0, 0, 0, 0, 0},  // analysis
-    {1, 1, 800, 84, 51, 0},
-    {1, 1, 520, 51, 19, 0},
-    {1, 1, 270, 20, 2, 0},
-    {1, 3, 190, 9, 0, 10},
-    {200, 5, 110, 4, 0, 33},
-    {690, 0, 0, 0, 0, 35},
-    {1'800, 0, 0, 0, 0, 29},
-    {5'200, 0, 0, 0, 0, 21},
-    {19'500, 0, 0, 0, 0, 13},
-    {0, 0, 0, 0, 0, 0},
-}};
-
-// What a roll is for. The last two have a cell added to them.
-constexpr int kOverlook = 0;
-constexpr int kWhim = 1;
-constexpr int kLuck = kWhim + kMaxCells;
-
 void add_all_moves(Position& position, MoveList& moves) {
   moves.clear();
   position.add_moves(moves, Scope::kBoard);
-}
-
-// A random number of the request's own, for one purpose. A seed may serve for a whole game.
-std::uint64_t roll(const Request& request, const Position& position, int purpose) {
-  return mix(mix(request.seed ^ position.key()) + static_cast<std::uint64_t>(purpose));
-}
-
-// Replaces the answers to a threat with the moves of someone who has not seen it.
-bool overlook_threat(Position& position, const Request& request, MoveList& moves) {
-  const Level& level = kLevels.at(request.level);
-  const Threats& threats = position.threats();
-  const Color us = position.turn();
-  if (threats.any(us, kWin)) return false;
-  const int chance = threats.any(!us, kWin) ? level.miss_four : level.miss_three;
-  if (static_cast<int>(roll(request, position, kOverlook) % 100) >= chance) return false;
-  MoveList others;
-  position.add_moves(others);
-  others.keep_if([&](Cell cell) { return !moves.contains(cell); });
-  if (others.empty()) return false;
-  moves = others;
-  return true;
 }
 
 }  // namespace
@@ -96,21 +43,9 @@ bool add_sensible_moves(Position& position, MoveList& moves) {
   return threatened;
 }
 
-int luck_of(const Request& request, const Position& position, Cell move) {
-  const int temperature = kLevels.at(request.level).temperature + request.temperature;
-  if (temperature == 0) return 0;
-  // -ln(-ln(u)) for a uniform u, in integers so that a seed gives the same game on every CPU.
-  // Each logarithm is in 64ths of a bit, and 92 of those make one natural unit.
-  const auto uniform = static_cast<std::uint32_t>(roll(request, position, kLuck + move) >> 32);
-  const int exponential = 32 * 64 - log2_64(uniform);
-  return temperature * (log2_64(92) - log2_64(static_cast<std::uint32_t>(exponential))) / 92;
-}
-
-std::uint64_t node_limit_of(int level) { return kLevels.at(level).nodes; }
-
-std::vector<MoveQueue::Item> choose_root_moves(Searcher& searcher, const Request& request) {
+RootMoves choose_root_moves(Searcher& searcher, const Request& request) {
   Position& position = searcher.position();
-  const Level& level = kLevels.at(request.level);
+  RootMoves chosen;
   MoveList moves;
   bool threatened = false;
   for (const Cell cell : request.root_moves) moves.add(cell);
@@ -119,23 +54,32 @@ std::vector<MoveQueue::Item> choose_root_moves(Searcher& searcher, const Request
     if (!threatened && searcher.selective() && request.multipv == 1) add_centre(position, moves);
     // More lines are wanted than there are sensible moves, or than a known win shows.
     if (moves.size() < request.multipv) add_all_moves(position, moves);
-    if (threatened && overlook_threat(position, request, moves)) threatened = false;
+    if (threatened && overlook_threat(position, request, moves)) {
+      threatened = false;
+      chosen.overlooks = true;
+    }
   }
 
-  std::vector<MoveQueue::Item> items;
-  items.reserve(static_cast<std::size_t>(moves.size()));
+  chosen.items.reserve(static_cast<std::size_t>(moves.size()));
   MoveQueue queue = searcher.order(moves, threatened);
-  for (auto item = queue.next(); item.move != kNoCell; item = queue.next()) items.push_back(item);
-  if (level.considered == 0) return items;
-
-  for (auto& item : items) {
-    item.surprise += static_cast<int>(roll(request, position, kWhim + item.move) %
-                                      static_cast<std::uint64_t>(level.whim + 1));
+  for (auto item = queue.next(); item.move != kNoCell; item = queue.next()) {
+    chosen.items.push_back(item);
   }
-  std::stable_sort(items.begin(), items.end(),
-                   [](const auto& a, const auto& b) { return a.surprise < b.surprise; });
-  items.resize(std::min(items.size(), static_cast<std::size_t>(level.considered)));
-  return items;
+  chosen.overlooks |= keep_considered(position, request, chosen.items);
+  return chosen;
+}
+
+std::vector<int> symmetries_of(const Position& position) {
+  const Variant& variant = position.variant();
+  const auto stone = [&](Cell cell) { return content(position.lines().window(cell, 0)); };
+  std::vector<int> found;
+  for (int symmetry = 1; symmetry < Variant::kSymmetries; ++symmetry) {
+    bool same = true;
+    variant.for_each_cell(
+        [&](Cell cell) { same = same && stone(cell) == stone(variant.image(cell, symmetry)); });
+    if (same) found.push_back(symmetry);
+  }
+  return found;
 }
 
 }  // namespace pyengine

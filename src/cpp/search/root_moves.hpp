@@ -1,7 +1,6 @@
-// Which moves the root searches, and how a level or a temperature makes its choice vary.
+// Which moves the root searches.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "search/request.hpp"
@@ -9,9 +8,12 @@
 
 namespace pyengine {
 
-// Best first, and never empty.
-[[nodiscard]] std::vector<MoveQueue::Item> choose_root_moves(Searcher& searcher,
-                                                             const Request& request);
+struct RootMoves {
+  std::vector<MoveQueue::Item> items;  // best first, and never empty
+  bool overlooks = false;              // a weak level has left out moves that may be better
+};
+
+[[nodiscard]] RootMoves choose_root_moves(Searcher& searcher, const Request& request);
 
 // The moves worth a search, at least one: even when all lose, these put up a fight. True if they
 // answer a threat.
@@ -19,11 +21,7 @@ bool add_sensible_moves(Position& position, MoveList& moves);
 // Adds the middle of a board that has at most three stones.
 void add_centre(const Position& position, MoveList& moves);
 
-// Points to add to a root move's score, drawn from the request's seed. They have a Gumbel
-// distribution, so taking the highest sum picks each move with odds of e^(score / temperature).
-[[nodiscard]] int luck_of(const Request& request, const Position& position, Cell move);
-
-// The most nodes that a level thinks for; 0 for no limit.
-[[nodiscard]] std::uint64_t node_limit_of(int level);
+// The turns and reflections that leave the stones as they are, for Variant::image().
+[[nodiscard]] std::vector<int> symmetries_of(const Position& position);
 
 }  // namespace pyengine
