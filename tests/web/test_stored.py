@@ -1,0 +1,78 @@
+"""What releases of the page stored opens whole. Never regenerate the fixtures.
+
+kept-1.1.json is the storage of a Chromium that used release 1.1.0. For each game it also has the
+link and the download that the release gave, and the number of stones on show.
+"""
+
+import json
+from pathlib import Path
+
+from pyengine.formats import parse_games
+
+FIXTURES = Path(__file__).with_name("fixtures")
+KEPT = json.loads((FIXTURES / "kept-1.1.json").read_text())
+FILL = """async ({ tab, browser, trees }) => {
+  Object.assign(sessionStorage, tab);
+  Object.assign(localStorage, browser);
+  const { inDatabase } = await import("./page/js/base/storage.js");
+  for (const [id, tree] of Object.entries(trees)) await inDatabase.save(id, tree);
+}"""
+
+
+def stored_tab(open_tab):
+    tab = open_tab()
+    tab.evaluate(FILL, KEPT)
+    tab.reload()
+    return tab
+
+
+def take_down(tab, name):
+    saved = {
+        each: json.loads(KEPT["browser"][f"pyengine.game.{game['id']}"])["saved"]
+        for each, game in KEPT["games"].items()
+    }
+    tab.click("#games")
+    tab.locator("#game-list .kept").nth(sum(time > saved[name] for time in saved.values())).click()
+    tab.wait_for_selector("#games-dialog", state="hidden")
+
+
+def assert_shows(tab, name):
+    game = KEPT["games"][name]
+    tab.has_stones(game["stones"])
+    (downloaded,) = parse_games(game["sgf"])
+    assert tab.download().to_sgf() == downloaded.to_sgf(), name
+
+
+def test_every_kept_game_of_1_1_opens_whole(open_tab, recwarn):
+    tab = stored_tab(open_tab)
+    assert_shows(tab, "a foul")
+    for name in KEPT["games"]:
+        take_down(tab, name)
+        assert_shows(tab, name)
+    take_down(tab, "reviewed")
+    tab.says("#accuracy", "95%")
+    tab.says("#remark-outlook", "Black has won")
+    take_down(tab, "swap2 not yet settled")
+    tab.says("#status", "Set a black stone")
+
+
+def test_the_computer_plays_on_in_a_kept_game_of_1_1(open_tab):
+    for name, player in [("against the engine", "level 4"), ("against minimax", "Minimax")]:
+        tab = stored_tab(open_tab)
+        take_down(tab, name)
+        tab.says("#player-white", player)
+        tab.place("a15")
+        tab.has_stones(KEPT["games"][name]["stones"] + 2)
+    tab = stored_tab(open_tab)
+    take_down(tab, "resigned to a classic player")
+    tab.says("#player-black", "Rules, level 2")
+    tab.click("#undo")
+    tab.place("a15")
+    tab.has_stones(5)
+
+
+def test_every_link_of_1_1_opens_whole(open_tab, server, recwarn):
+    for name, game in KEPT["games"].items():
+        tab = open_tab(game["link"])
+        assert_shows(tab, name)
+        tab.close()
