@@ -4,7 +4,18 @@ import re
 import sys
 from pathlib import Path
 
-LAYERS = ["base", "board", "eval", "search", "solver", "engine", "training", "verify", "bindings"]
+LAYERS = [
+    "base",
+    "board",
+    "eval",
+    "search",
+    "proof",
+    "solver",
+    "engine",
+    "training",
+    "verify",
+    "bindings",
+]
 ALONE = {"verify"}  # the proof checker shares no code with what it checks
 SOURCE = Path(__file__).resolve().parents[1] / "src" / "cpp"
 

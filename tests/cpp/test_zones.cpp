@@ -11,7 +11,7 @@
 #include <tuple>
 
 #include "check.hpp"
-#include "solver/library.hpp"
+#include "proof/library.hpp"
 #include "solver/prover.hpp"
 #include "verify/checker.hpp"
 

@@ -2,11 +2,17 @@
 // space.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdlib>
 #include <exception>
+#include <functional>
+#include <mutex>
 #include <thread>
+#include <vector>
+
+#include "base/watchdog.hpp"
 
 namespace pyengine {
 
@@ -40,5 +46,62 @@ inline void seek_idle_core() {
   std::this_thread::sleep_for(std::chrono::microseconds(20));
 #endif
 }
+
+// Threads that help with a search, which can do without any of them. One that is interrupted, or
+// runs out of memory, just ends.
+class HelperThreads {
+ public:
+  HelperThreads() = default;
+  HelperThreads(const HelperThreads&) = delete;
+  HelperThreads& operator=(const HelperThreads&) = delete;
+  ~HelperThreads() { join(); }
+
+  // Runs help(0) to help(count - 1), as far as the system has threads and memory for them. With
+  // more threads than cores, starting them all could outlast a limit, so it asks `may_go_on`.
+  void start(std::size_t count, const std::function<void(std::size_t)>& help,
+             const std::function<bool()>& may_go_on) {
+    if (count == 0 || any() || over_) return;
+    const std::lock_guard lock(admission_);
+    const Headroom headroom;  // held meanwhile, so that their stacks leave memory to search in
+    for (std::size_t i = 0; i < count && headroom.found() && may_go_on(); ++i) {
+      try {
+        threads_.emplace_back([this, help, i] { run(help, i); });
+      } catch (const std::exception&) {
+        return;
+      }
+    }
+    std::this_thread::yield();  // to any that is queued behind this one: see seek_idle_core()
+  }
+
+  // Sets over(), and waits for them.
+  void join() {
+    over_ = true;
+    for (std::thread& thread : threads_) thread.join();
+    threads_.clear();
+  }
+
+  // A helper must return soon after this becomes true.
+  [[nodiscard]] bool over() const { return over_; }
+  [[nodiscard]] bool any() const { return !threads_.empty(); }
+
+ private:
+  void run(const std::function<void(std::size_t)>& help, std::size_t index) {
+    seek_idle_core();
+    {
+      const std::lock_guard lock(admission_);
+      if (over_ || !Headroom().found()) return;
+      prepare_to_throw();
+    }
+    try {
+      help(index);
+    } catch (const Interrupted&) {     // NOLINT(bugprone-empty-catch)
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+    }
+  }
+
+  std::mutex admission_;
+  std::atomic<bool> over_{false};
+  std::vector<std::thread> threads_;
+};
 
 }  // namespace pyengine

@@ -1,8 +1,8 @@
 #include <tuple>
 
 #include "bindings/bindings.hpp"
-#include "solver/guide.hpp"
-#include "solver/library.hpp"
+#include "proof/guide.hpp"
+#include "proof/library.hpp"
 
 namespace pyengine::bindings {
 namespace {

@@ -71,16 +71,12 @@ Mask pair_twins(LineSet& lines) {
 
 }  // namespace
 
-bool Blockade::can_take(const Position& position) {
-  if (position.empty_cells() > LiveLines::kMostCells) return false;
-  if (position.variant().has_fouls(kBlack)) return false;
-  const LiveLines live(position);
-  return std::max(live.of(kBlack).size(), live.of(kWhite).size()) < LineSet::kCapacity;
-}
-
 Blockade::Blockade(const Position& root, std::size_t bytes, std::function<bool()> may_go_on)
     : most_buckets_(bytes / sizeof(Bucket)), may_go_on_(std::move(may_go_on)) {
+  if (root.empty_cells() > LiveLines::kMostCells || root.variant().has_fouls(kBlack)) return;
   const LiveLines live(root);
+  if (std::max(live.of(kBlack).size(), live.of(kWhite).size()) >= LineSet::kCapacity) return;
+  may_hold_ = true;
   movers_ = without_repeats(live.of(root.turn()));
   waiters_ = without_repeats(live.of(!root.turn()));
 
@@ -104,6 +100,7 @@ Blockade::Blockade(const Position& root, std::size_t bytes, std::function<bool()
 }
 
 Cell Blockade::prove_draw(std::uint64_t nodes) {
+  if (!may_hold_) return kNoCell;
   deadline_ = nodes_ + nodes;
   make_room(deadline_);
   stopped_ = false;
@@ -112,7 +109,8 @@ Cell Blockade::prove_draw(std::uint64_t nodes) {
                                       against_maker(movers_, distinct_).has_value());
   const Defence defence = mover_is_held_ ? for_breaker(waiters_) : Defence{};
   if (defence.zone) return cells_[defence.move == 0 ? 0 : std::countr_zero(defence.move)];
-  failed_ = !stopped_;
+  may_hold_ = stopped_;
+  if (!may_hold_) table_ = {};
   return kNoCell;
 }
 

@@ -19,9 +19,7 @@ namespace pyengine {
 
 class Blockade {
  public:
-  // It needs at most 64 empty cells, and sides that may play on any of them.
-  [[nodiscard]] static bool can_take(const Position& position);
-
+  // It fails at once with over 64 empty cells, or with a side that may not play on all of them.
   // Its table grows up to `bytes`. `may_go_on` is asked at every node.
   Blockade(const Position& root, std::size_t bytes, std::function<bool()> may_go_on);
 
@@ -29,7 +27,7 @@ class Blockade {
   // `nodes`, was stopped, or has failed. The next call goes on from what is in the table.
   [[nodiscard]] Cell prove_draw(std::uint64_t nodes);
 
-  [[nodiscard]] bool failed() const { return failed_; }
+  [[nodiscard]] bool failed() const { return !may_hold_; }
   // Positions, and pairs tried.
   [[nodiscard]] std::uint64_t nodes() const { return nodes_; }
 
@@ -67,7 +65,7 @@ class Blockade {
   std::uint64_t deadline_ = 0;
   bool mover_is_held_ = false;
   bool stopped_ = false;
-  bool failed_ = false;
+  bool may_hold_ = false;
 };
 
 }  // namespace pyengine

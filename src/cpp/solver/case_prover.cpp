@@ -1,6 +1,6 @@
 #include "solver/case_prover.hpp"
 
-#include "solver/library.hpp"
+#include "proof/library.hpp"
 #include "solver/prover.hpp"
 
 namespace pyengine {

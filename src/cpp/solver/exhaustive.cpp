@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "board/tactics.hpp"
-#include "solver/line_set.hpp"
+#include "solver/pairing.hpp"
 
 namespace pyengine {
 namespace {
 
 constexpr Key kExhaustiveSalt = mix(0xE8A);
+constexpr int kExhaustivePairingSteps = 30;
 
 // A line's weight in the order of moves.
 constexpr LineWeights kForAttacker{256, 128, 64, 32, 16, 8, 4};
@@ -104,8 +105,13 @@ std::vector<Cell> Exhaustive::ordered_moves() {
 bool Exhaustive::is_blocked_for_good() const {
   // Both proofs need a defender who may play any cell.
   if (position_.variant().has_fouls(!attacker_)) return lines_.are_gone(attacker_);
-  return are_too_light(lines_.of(attacker_), position_.turn() == attacker_) ||
-         lines_.can_be_paired(attacker_);
+  const std::vector<LiveLines::Mask>& live = lines_.of(attacker_);
+  if (are_too_light(live, position_.turn() == attacker_)) return true;
+  if (live.size() >= LineSet::kCapacity) return false;
+  LineSet lines;
+  for (const LiveLines::Mask line : live) lines.add(line);
+  int steps = kExhaustivePairingSteps;
+  return find_pairing(lines, steps).has_value();
 }
 
 void Exhaustive::flip_keys(Cell cell, Color color) {

@@ -6,16 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "solver/strategy.hpp"
+#include "proof/strategy.hpp"
 #include "solver/zones.hpp"
 
 namespace pyengine {
-
-// A step that wins in the position at hand, and the longest game that it takes there.
-struct Win {
-  Step step = kNoStep;
-  int plies = 0;
-};
 
 // The position is always the one that the Zones stand at, with the winner to move.
 class KnownWins {

@@ -1,46 +1,8 @@
 #include "solver/live_lines.hpp"
 
-#include <bit>
-
 #include "solver/line_set.hpp"
 
 namespace pyengine {
-namespace {
-
-using Mask = LiveLines::Mask;
-
-// Gives each of several needs a cell of its own, by augmenting paths.
-class Matching {
- public:
-  bool add(Mask need) {
-    Mask seen = 0;
-    return place(need, seen);
-  }
-
- private:
-  bool place(Mask need, Mask& seen) {
-    if (const Mask vacant = need & ~taken_; vacant != 0) {
-      taken_ |= vacant & (0 - vacant);
-      holders_[std::countr_zero(vacant)] = need;
-      return true;
-    }
-    Mask untried = need & ~seen;
-    seen |= need;
-    for (; untried != 0; untried &= untried - 1) {
-      Mask& holder = holders_[std::countr_zero(untried)];
-      if (place(holder, seen)) {
-        holder = need;
-        return true;
-      }
-    }
-    return false;
-  }
-
-  std::array<Mask, LiveLines::kMostCells> holders_{};
-  Mask taken_ = 0;
-};
-
-}  // namespace
 
 LiveLines::LiveLines(const Position& root) {
   const Variant& variant = root.variant();
@@ -86,20 +48,6 @@ void LiveLines::make(Cell cell, Color color) {
   to.lines = from.lines;
   for (Mask& line : to.lines[color]) line &= ~stone;
   std::erase_if(to.lines[!color], [&](Mask line) { return (line & stone) != 0; });
-}
-
-bool LiveLines::can_be_paired(Color color) const {
-  const std::vector<Mask>& lines = plies_[ply_].lines[color];
-  Matching matching;
-  for (std::size_t i = 0; i < lines.size();) {
-    // Overlapping lines can share a pair.
-    Mask shared = lines[i++];
-    while (i < lines.size() && std::popcount(shared & lines[i]) >= 2) shared &= lines[i++];
-    for (int cell = 0; cell < 2; ++cell) {
-      if (!matching.add(shared)) return false;
-    }
-  }
-  return true;
 }
 
 LiveLines::Mask LiveLines::dominated() const {

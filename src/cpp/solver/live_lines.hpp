@@ -23,9 +23,6 @@ class LiveLines {
 
   [[nodiscard]] const std::vector<Mask>& of(Color color) const { return plies_[ply_].lines[color]; }
   [[nodiscard]] bool are_gone(Color color) const { return of(color).empty(); }
-  // If each line gets two cells, and no cell is in two pairs, answering one cell of a pair with
-  // the other blocks them all.
-  [[nodiscard]] bool can_be_paired(Color color) const;
 
   // The cells that need not be tried, because another lies on all the lines that they lie on.
   // Holds only where a stone can never harm its owner.
@@ -34,8 +31,7 @@ class LiveLines {
 
  private:
   struct Ply {
-    // The empty cells of each line. Neighbours along a row, column or diagonal are neighbours here.
-    std::array<std::vector<Mask>, 2> lines;
+    std::array<std::vector<Mask>, 2> lines;  // the empty cells of each
     Mask empty = 0;
   };
 

@@ -8,8 +8,8 @@
 
 namespace pyengine {
 
-// The cells of a pairing, if a short search finds one. Every line needs two cells or more. Each
-// pair that is tried takes one from `steps`, and the search ends when they run out.
+// The cells of a pairing, if a short search finds one. Each pair that is tried takes one from
+// `steps`, and the search ends when they run out.
 [[nodiscard]] std::optional<LineSet::Mask> find_pairing(const LineSet& lines, int& steps);
 
 }  // namespace pyengine

@@ -6,9 +6,10 @@ namespace pyengine {
 namespace {
 
 constexpr std::uint64_t kNodesPerQuestion = 256;
-constexpr std::size_t kSiblings = 5;           // steps from similar positions to try
-constexpr std::uint64_t kRepairNodes = 400;    // for a threat search inside a repair
-constexpr std::uint64_t kThreatNodes = 6'000;  // and for one before the engine is asked
+constexpr std::uint64_t kWorthRemembering = 12;  // nodes
+constexpr std::size_t kSiblings = 5;             // steps from similar positions to try
+constexpr std::uint64_t kRepairNodes = 400;      // for a threat search inside a repair
+constexpr std::uint64_t kThreatNodes = 6'000;    // and for one before the engine is asked
 constexpr std::uint64_t kPatience =
     15;  // nodes for a move's proof, for each node spent on choosing it
 
@@ -26,23 +27,56 @@ constexpr int kShortWin = 5;  // plies
 
 Prover::Prover(const Board& board, Color winner, Settings settings, HashTable& table,
                std::size_t bytes, std::function<bool()> may_go_on)
-    : Replayer(board, winner, settings.crop(), bytes - bytes / 16),
+    : winner_(winner),
       settings_(std::move(settings)),
       bytes_(bytes),
       may_go_on_(std::move(may_go_on)),
+      known_(reset(board), bytes - bytes / 16),
       threats_(position_, evaluator_, bytes / 16),
       adviser_(settings_, table, [this](std::uint64_t nodes) {
         spent_ += nodes;
         stopped_ = stopped_ || !may_go_on_();
         return !stopped_;
-      }) {
-  evaluator_.reset(position_, settings_);
-}
+      }) {}
 
 void Prover::go_to(const Board& board) {
   spent_ = nodes();
-  reset(board, settings_.crop());
+  reset(board);
+}
+
+const Zones& Prover::reset(const Board& board) {
+  position_.reset(board, settings_.crop());
   evaluator_.reset(position_, settings_);
+  zones_.reset(position_, winner_);
+  return zones_;
+}
+
+void Prover::make(Cell cell) {
+  zones_.make(cell, position_.turn());
+  position_.make(cell);
+  position_.scan();
+}
+
+void Prover::unmake(Cell cell) {
+  position_.unmake();
+  zones_.unmake(cell, position_.turn());
+}
+
+void Prover::account_for(Cell move, Zone& zone) const {
+  zone.use(move);
+  zones_.forbid_new_fours(zone);
+}
+
+void Prover::remember(Win win, const Zone& zone, std::uint64_t nodes) {
+  if (nodes >= kWorthRemembering) known_.add(win, zone);
+}
+
+MoveList Prover::empty_cells_of(const CellSet& cells) const {
+  MoveList list;
+  for (int word = 0; word < zones_.cell_words(); ++word) {
+    list.add_bits(cells.words[word] & position_.empty().words[word], 64 * word);
+  }
+  return list;
 }
 
 std::optional<Win> Prover::prove(std::uint64_t nodes, Step hint) {
@@ -57,7 +91,7 @@ std::optional<Win> Prover::prove(std::uint64_t nodes, Step hint) {
   return attack(hint, Means::kEngine, zone);
 }
 
-bool Prover::must_return() {
+bool Prover::should_give_up() {
   if (nodes() >= next_look_) {
     next_look_ = nodes() + kNodesPerQuestion;
     stopped_ = stopped_ || !may_go_on_();
@@ -69,7 +103,7 @@ bool Prover::must_return() {
 // The winner has no five to make.
 std::optional<Win> Prover::attack(Step hint, Means means, Zone& zone) {
   const Forced forced = judge(position_);
-  if (forced.plies < 0 || must_return()) return {};
+  if (forced.plies < 0 || should_give_up()) return {};
   if (const std::optional<Win> win = reuse(hint, forced, zone)) return win;
   const std::uint64_t before = nodes();
   std::optional<Win> win;
@@ -105,7 +139,7 @@ std::optional<Win> Prover::search(Step hint, Means means, Zone& zone) {
   if (strategies_.plies(hint) > kShortWin && move != kNoCell && position_.empty().contains(move)) {
     if (const std::optional<Win> win = play(move, hint, Means::kThreats, zone)) return win;
   }
-  if (must_return()) return {};
+  if (should_give_up()) return {};
   move = threats_.find(means == Means::kEngine ? kThreatNodes : kRepairNodes);
   if (move != kNoCell) {
     if (const std::optional<Win> win = play(move, kNoStep, Means::kThreats, zone)) return win;
@@ -114,13 +148,13 @@ std::optional<Win> Prover::search(Step hint, Means means, Zone& zone) {
 }
 
 std::optional<Win> Prover::by_engine(Step hint, Zone& zone) {
-  if (position_.empty_cells() == 0 || must_return()) return {};
+  if (position_.empty_cells() == 0 || should_give_up()) return {};
   Choice& choice = choices_[position_.key()];
   std::optional<Win> win = replay(strategies_.move(choice.proved), choice.proved, zone);
   const std::uint64_t deadline = deadline_;
   const int floor = floor_;
   Advice& advice = choice.advice;
-  while (!win && !must_return() && choice.tries < kMostTries) {
+  while (!win && !should_give_up() && choice.tries < kMostTries) {
     if (advice.move == kNoCell) {
       ++choice.tries;
       advice = adviser_.advise(board(), advice, floor, strategies_.move(hint));
@@ -137,7 +171,7 @@ std::optional<Win> Prover::by_engine(Step hint, Zone& zone) {
     win = play(advice.move, same ? hint : kNoStep, Means::kEngine, zone);
     deadline_ = deadline;
     floor_ = floor;
-    if (!win && !must_return()) advice.move = kNoCell;
+    if (!win && !should_give_up()) advice.move = kNoCell;
   }
   if (win) choice.proved = win->step;
   return win;
@@ -273,6 +307,80 @@ Step Prover::answer_fours(Cell move, Step draft, Means means, Table& table, Zone
   if (stands) return draft;
   std::ranges::sort(table.answers, {}, &Answer::reply);
   return strategies_.add(move, 0, table.otherwise, table.answers);
+}
+
+std::optional<Win> Prover::replay(Cell move, Step step, Zone& zone) {
+  const int plies = step == kNoStep ? 0 : replay_attack(move, step, zone);
+  if (plies == 0) return {};
+  return Win{.step = strategies_.with_move(step, move, plies), .plies = plies};
+}
+
+int Prover::replay_attack(Cell move, Step step, Zone& zone) {
+  if (move == kNoCell || !position_.empty().contains(move)) return 0;
+  const bool own = move == strategies_.move(step);
+  if (strategies_.otherwise(step) == kNoStep) {
+    if (!position_.threats().at(move, winner_, kUnstoppable)) return 0;
+  } else if (own) {
+    if (const std::optional<Win> known = known_.find(step, zone)) return known->plies;
+  }
+  if (should_give_up()) return 0;
+  const std::uint64_t before = position_.nodes();
+  make(move);
+  const int rest = replay_defence(step, zone);
+  unmake(move);
+  if (rest == 0) return 0;
+  account_for(move, zone);
+  if (own) {
+    strategies_.with_move(step, move, rest + 1);
+    remember({.step = step, .plies = rest + 1}, zone, position_.nodes() - before);
+  }
+  return rest + 1;
+}
+
+int Prover::replay_defence(Step step, Zone& zone) {
+  const Forced forced = judge(position_);
+  if (forced.plies > 0 || position_.empty_cells() == 0) return 0;
+  if (forced.move != kNoCell) {
+    zones_.clear(zone);
+    position_.threats().for_each(winner_, kWin, [&](Cell five) { zone.use(five); });
+    return forced.plies < 0 ? 2 : replay_reply(step, forced.move, zone);
+  }
+
+  const Step usual = strategies_.otherwise(step);
+  position_.pass();
+  position_.scan();
+  const int after_pass = replay_attack(strategies_.move(usual), usual, zone);
+  position_.unpass();
+  if (after_pass == 0) return 0;
+  CellSet replies = zones_.relevant(zone);
+  zones_.spend_one(zone);
+  for (const Answer& listed : strategies_.answers(step)) replies.add(listed.reply);
+  int longest = after_pass + 1;
+  for (const Cell reply : empty_cells_of(replies)) {
+    const int plies = replay_reply(step, reply, zone);
+    if (plies == 0) return 0;
+    longest = std::max(longest, plies);
+  }
+  return longest;
+}
+
+// Adds the reply's zone to `zone`.
+int Prover::replay_reply(Step step, Cell reply, Zone& zone) {
+  Step next = strategies_.listed(step, reply);
+  if (next == kNoStep) next = strategies_.otherwise(step);
+  Cell move = strategies_.move(next);
+  Zone after;
+  make(reply);
+  const Forced forced = judge(position_);
+  if (forced.plies == 0 && forced.move != kNoCell && forced.move != move) {
+    move = forced.move;
+    next = step;
+  }
+  const int plies = forced.plies < 0 ? 0 : replay_attack(move, next, after);
+  unmake(reply);
+  if (plies == 0) return 0;
+  zones_.unite(zone, after);
+  return plies + 1;
 }
 
 }  // namespace pyengine

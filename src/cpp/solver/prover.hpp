@@ -12,13 +12,15 @@
 #include <unordered_map>
 
 #include "board/tactics.hpp"
+#include "proof/strategy.hpp"
 #include "solver/adviser.hpp"
-#include "solver/replayer.hpp"
+#include "solver/known_wins.hpp"
 #include "solver/threat_search.hpp"
+#include "solver/zones.hpp"
 
 namespace pyengine {
 
-class Prover final : public Replayer {
+class Prover {
  public:
   // Takes up to `bytes` for its caches, and throws std::bad_alloc once its steps take as much.
   // `may_go_on` is asked every few hundred nodes.
@@ -31,6 +33,7 @@ class Prover final : public Replayer {
   // a similar position. With the loser to move, the step of the win has no move.
   [[nodiscard]] std::optional<Win> prove(std::uint64_t nodes, Step hint = kNoStep);
 
+  [[nodiscard]] Strategies& strategies() { return strategies_; }
   [[nodiscard]] Color winner() const { return winner_; }
   [[nodiscard]] std::uint64_t nodes() const { return spent_ + position_.nodes(); }
 
@@ -52,7 +55,14 @@ class Prover final : public Replayer {
     int plies = 0;
   };
 
-  [[nodiscard]] bool must_return() override;
+  const Zones& reset(const Board& board);
+  void make(Cell cell);
+  void unmake(Cell cell);
+  [[nodiscard]] bool should_give_up();
+  // Widens the zone of the position after `move` to that of this one.
+  void account_for(Cell move, Zone& zone) const;
+  // Files a win, if it was costly enough to be worth finding again.
+  void remember(Win win, const Zone& zone, std::uint64_t nodes);
 
   // These set `zone` if they find a win. In the first group, the winner is to move.
   [[nodiscard]] std::optional<Win> attack(Step hint, Means means, Zone& zone);
@@ -67,14 +77,27 @@ class Prover final : public Replayer {
   [[nodiscard]] Step answer_fours(Cell move, Step draft, Means means, Table& table, Zone& zone);
   [[nodiscard]] Step draft(Cell move, Step hint, Table& table);
 
+  // The cheapest way to win: the winner plays `move`, and then by the table of `step`, unchanged.
+  [[nodiscard]] std::optional<Win> replay(Cell move, Step step, Zone& zone);
+  // Its parts return the plies to the win, or 0.
+  [[nodiscard]] int replay_attack(Cell move, Step step, Zone& zone);
+  [[nodiscard]] int replay_defence(Step step, Zone& zone);
+  [[nodiscard]] int replay_reply(Step step, Cell reply, Zone& zone);
+
+  [[nodiscard]] MoveList empty_cells_of(const CellSet& cells) const;
   [[nodiscard]] MoveList quiet_replies(const Zone& zone);
   [[nodiscard]] bool is_threatened() const;
   [[nodiscard]] Board board() const;
 
+  Color winner_;
   Settings settings_;
   std::size_t bytes_;
   std::function<bool()> may_go_on_;
+  Position position_;
   Evaluator evaluator_;
+  Zones zones_;
+  Strategies strategies_;
+  KnownWins known_;
   ThreatSearch threats_;
   Adviser adviser_;
   std::unordered_map<Key, Choice> choices_;

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "proof/library.hpp"
 #include "search/root.hpp"
 #include "search/workspace.hpp"
 #include "solver/all_fours.hpp"
 #include "solver/blockade.hpp"
 #include "solver/exhaustive.hpp"
-#include "solver/helpers.hpp"
-#include "solver/library.hpp"
 #include "solver/prover.hpp"
 #include "solver/threat_search.hpp"
 
@@ -45,6 +44,7 @@ SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& setti
       board_(std::move(board)),
       limits_(limits),
       clock_(limits, board_.empty_cells()),
+      deepest_(limits.depth > 0 ? std::min(limits.depth, kMaxDepth) : kMaxDepth),
       proof_bytes_(proof_bytes),
       fours_only_(fours_only) {
   settings_.tunables = kForMates;
@@ -73,7 +73,7 @@ void SolveTask::work() {
     result_.stopped_by = StoppedBy::kMemory;
   }
   result_.nodes = nodes();
-  helpers_.reset();
+  helpers_.join();
   threats_.reset();
   prover_.reset();
   blockade_.reset();
@@ -88,7 +88,6 @@ void SolveTask::take_turns() {
   root.deepen(1);
   searcher().start_polling(
       [this](std::uint64_t nodes) { return may_go_on() ? nodes + kNodesPerLook : 0; });
-  const int deepest = limits_.depth > 0 ? std::min(limits_.depth, kMaxDepth) : kMaxDepth;
   for (std::uint64_t spent = 0;;) {
     const int score = root.lines()[0].score;
     if (is_mate(score)) {
@@ -97,21 +96,43 @@ void SolveTask::take_turns() {
             [&] { return searcher().position().ply() == 0 ? first : engines_win(); });
       return;
     }
-    if (root.depth() >= std::min(kHeadStart, deepest)) {
-      if (!helpers_ && spent >= kLeastBudget) {
-        helpers_ = std::make_unique<ProofHelpers>(*workspace_, board_, settings_, deepest);
+    if (root.depth() >= std::min(kHeadStart, deepest_)) {
+      if (spent >= kLeastBudget) {
+        helpers_.start(
+            workspace_->searchers.size() - 1, [this](std::size_t index) { help(index); },
+            [this] { return may_go_on(); });
       }
       const bool last = root.depth() == kMaxDepth || root.depth() > board_.empty_cells();
       if (try_others(score, std::max(spent, kLeastBudget), last)) return;
     }
     if (!may_go_on()) return;
-    if (root.depth() == deepest) {
+    if (root.depth() == deepest_) {
       result_.stopped_by = StoppedBy::kDepth;
       return;
     }
     const std::uint64_t before = searcher().nodes();
     if (!root.deepen(root.depth() + 1)) return;
     spent += searcher().nodes() - before;
+  }
+}
+
+// An extra thread runs the engine's search, and helps by the mates that it leaves in the hash
+// table.
+void SolveTask::help(std::size_t index) {
+  Searcher& helper = workspace_->searcher(index + 1);
+  const Watchdog::Watch watch(helper.position().watchdog(), [this] { return helpers_.over(); });
+  helper.reset(board_, settings_);
+  Root root(helper, Request{});
+  helper.start_polling([this, reported = std::uint64_t{0}](std::uint64_t nodes) mutable {
+    helpers_nodes_ += nodes - std::exchange(reported, nodes);
+    return helpers_.over() ? 0 : nodes + 2 * kNodesPerLook;
+  });
+  const int stride = index % 2 == 0 ? 1 : 2;  // so that their trees differ
+  for (int depth = 1; depth <= deepest_ && !helpers_.over() && root.deepen(depth);
+       depth += stride) {
+    if (!is_mate(root.lines()[0].score)) continue;
+    helper_found_mate_ = true;
+    return;
   }
 }
 
@@ -154,13 +175,12 @@ bool SolveTask::try_zones(int score, std::uint64_t budget) {
   if (board_.variant().rule() != Rule::kFreestyle || std::abs(score) < kPromising) return false;
   const Color winner = score > 0 ? board_.turn() : !board_.turn();
   // With helpers to run the engine's search, this thread can give the prover more of its time.
-  const bool helped = helpers_ && helpers_->any();
+  const bool helped = helpers_.any();
   if (!prover_ || prover_->winner() != winner) {
     if (prover_) retired_nodes_ += prover_->nodes();
     prover_.reset();
-    prover_ = std::make_unique<Prover>(
-        board_, winner, settings_, workspace_->table, proof_bytes_,
-        [this] { return may_go_on() && !(helpers_ && helpers_->found_mate()); });
+    prover_ = std::make_unique<Prover>(board_, winner, settings_, workspace_->table, proof_bytes_,
+                                       [this] { return may_go_on() && !helper_found_mate_; });
   }
   const std::uint64_t share = std::abs(score) >= kConvincing ? kZonesShare : 1;
   const std::optional<Win> win = prover_->prove((helped ? 4 : 1) * share * budget);
@@ -192,20 +212,12 @@ bool SolveTask::try_exhaustive(std::uint64_t budget) {
 }
 
 bool SolveTask::try_blockade(std::uint64_t budget) {
-  if (!blockade_may_hold_) return false;
   if (!blockade_) {
-    blockade_may_hold_ = Blockade::can_take(searcher().position());
-    if (!blockade_may_hold_) return false;
     blockade_ = std::make_unique<Blockade>(searcher().position(), proof_bytes_,
                                            [this] { return may_go_on(); });
   }
   const Cell move = blockade_->prove_draw(budget);
   if (move != kNoCell) settle_draw(move);
-  if (blockade_->failed()) {
-    blockade_may_hold_ = false;
-    retired_nodes_ += blockade_->nodes();
-    blockade_.reset();
-  }
   return move != kNoCell;
 }
 
@@ -249,7 +261,7 @@ Cell SolveTask::exhaustive_win() {
 
 std::uint64_t SolveTask::nodes() const {
   return searcher().nodes() + retired_nodes_ + (prover_ ? prover_->nodes() : 0) +
-         (blockade_ ? blockade_->nodes() : 0) + (helpers_ ? helpers_->nodes() : 0);
+         (blockade_ ? blockade_->nodes() : 0) + helpers_nodes_;
 }
 
 bool SolveTask::may_go_on() {

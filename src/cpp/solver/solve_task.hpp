@@ -4,6 +4,7 @@
 // which alone can prove a draw.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -13,12 +14,11 @@
 #include "base/task.hpp"
 #include "search/limits.hpp"
 #include "search/settings.hpp"
-#include "solver/proof.hpp"
+#include "solver/proof_writer.hpp"
 
 namespace pyengine {
 
 class Blockade;
-class ProofHelpers;
 class Prover;
 class Searcher;
 class ThreatSearch;
@@ -54,6 +54,7 @@ class SolveTask : public Task {
  private:
   void work() override;
   void take_turns();
+  void help(std::size_t index);
   // These return true if the task is over.
   bool try_others(int score, std::uint64_t budget, bool last);
   bool try_fours(std::uint64_t budget);
@@ -77,17 +78,19 @@ class SolveTask : public Task {
   Board board_;
   Limits limits_;
   Clock clock_;
+  int deepest_;
   std::size_t proof_bytes_;
   bool fours_only_;
   std::unique_ptr<ThreatSearch> threats_;
   std::unique_ptr<Prover> prover_;
   std::unique_ptr<Blockade> blockade_;
-  std::unique_ptr<ProofHelpers> helpers_;
   std::uint64_t retired_nodes_ = 0;  // of searches that are gone
   std::uint64_t next_look_ = 0;      // the node count at which to read the clock again
   bool fours_can_win_ = true;
-  bool blockade_may_hold_ = true;
   Solution result_;
+  std::atomic<std::uint64_t> helpers_nodes_{0};
+  std::atomic<bool> helper_found_mate_{false};
+  HelperThreads helpers_;  // last, so that they end before what they use
 };
 
 }  // namespace pyengine

@@ -1,8 +1,8 @@
 #include "bindings/bindings.hpp"
 #include "bindings/engine/names.hpp"
 #include "board/tactics.hpp"
+#include "proof/certify.hpp"
 #include "solver/case_prover.hpp"
-#include "solver/certify.hpp"
 #include "solver/solve_task.hpp"
 
 namespace pyengine::bindings {

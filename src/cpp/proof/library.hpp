@@ -1,4 +1,4 @@
-// Gathers steps from provers and certificates, and writes them as a certificate. Its points are
+// Gathers steps from provers and certificates, for a new certificate. Its points are packed
 // offsets, so claims about different boards share the steps that they have in common.
 #pragma once
 
@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "solver/certificate.hpp"
-#include "solver/strategy.hpp"
+#include "proof/certificate.hpp"
+#include "proof/strategy.hpp"
 
 namespace pyengine {
 
@@ -19,7 +19,9 @@ class Library {
   // The table of `step`, which may be kNoStep for an empty one, after this move.
   [[nodiscard]] Step with_move(Step step, Offset move, int plies);
   // The claims' links are steps of this library.
-  [[nodiscard]] std::string write(const std::vector<Claim>& claims) const;
+  [[nodiscard]] std::string write(const std::vector<Claim>& claims) const {
+    return write_certificate(steps_, claims);
+  }
 
  private:
   friend class Translator;

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "board/position.hpp"
-#include "solver/certificate.hpp"
+#include "proof/certificate.hpp"
 
 namespace pyengine {
 
@@ -47,7 +47,7 @@ class Guide {
   [[nodiscard]] std::optional<Advice> look_up(const Board& board, int effort);
 
  private:
-  struct Hunt;
+  struct OrderSearch;
 
   // These work on position_.
   void set_up(const Board& board);
@@ -56,8 +56,8 @@ class Guide {
   [[nodiscard]] Place checked(const Place& place) const;
   [[nodiscard]] Cell longest_defence(const Place& place) const;
   [[nodiscard]] std::vector<Cell> play_out(Place place);
-  void hunt_in_all_claims(const Board& board, Hunt& state);
-  void hunt(const Place& place, Hunt& state);
+  void find_order_in_all_claims(const Board& board, OrderSearch& state);
+  void find_order(const Place& place, OrderSearch& state);
 
   [[nodiscard]] Cell cell_of(const Place& place, Offset offset) const;
   [[nodiscard]] std::vector<Case> listed(const Place& place) const;

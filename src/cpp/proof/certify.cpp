@@ -1,4 +1,4 @@
-#include "solver/certify.hpp"
+#include "proof/certify.hpp"
 
 #include <algorithm>
 #include <map>
@@ -7,8 +7,7 @@
 #include <unordered_map>
 
 #include "board/tactics.hpp"
-#include "solver/known_wins.hpp"
-#include "solver/library.hpp"
+#include "proof/library.hpp"
 
 namespace pyengine {
 namespace {

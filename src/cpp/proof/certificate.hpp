@@ -1,24 +1,21 @@
-// Certificates as the engine reads them: in place, a step at a time, so that opening one costs
-// nothing. docs/proofs.md has the format. The checker in verify/ has a reader of its own.
+// Writing and reading certificates. They are read in place, a step at a time, so that opening one
+// costs nothing. docs/proofs.md has the format. The checker in verify/ has a reader of its own.
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "board/board.hpp"
+#include "proof/strategy.hpp"
 
 namespace pyengine {
 
-constexpr std::string_view kCertificateMagic = "PYEPROOF";
-constexpr int kCertificateVersion = 1;
 constexpr std::size_t kLargestCertificate = std::size_t{256} << 20;
 
 // A point, counted from a claim's origin.
 struct Offset {
-  static constexpr int kNear = 7;  // up to here, an offset takes one byte in a file
-  static constexpr int kFar = 63;
-
   int x = 0;
   int y = 0;
 
@@ -39,7 +36,11 @@ struct Offset {
   }
 };
 
-// In a Certificate, a step is named by the place where it starts. In a Library it is a Step.
+// An offset as a cell of a board that is large enough for any, so that Strategies can hold it.
+[[nodiscard]] Cell pack_offset(Offset offset);
+[[nodiscard]] Offset unpack_offset(Cell cell);
+
+// Names a step: in a Certificate, by the place where it starts.
 using Link = std::int64_t;
 constexpr Link kNoLink = -1;
 
@@ -58,6 +59,10 @@ struct Claim {
   Link step = kNoLink;
   std::vector<Case> cases{};
 };
+
+// The cells of `steps` are packed offsets, and the claims' links are Steps of it.
+[[nodiscard]] std::string write_certificate(const Strategies& steps,
+                                            const std::vector<Claim>& claims);
 
 // Every method throws std::invalid_argument where it meets damage.
 class Certificate {

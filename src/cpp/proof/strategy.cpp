@@ -1,4 +1,4 @@
-#include "solver/strategy.hpp"
+#include "proof/strategy.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
-#include "solver/guide.hpp"
+#include "proof/guide.hpp"
 
 #include <algorithm>
 #include <span>
 #include <stdexcept>
 
 #include "board/tactics.hpp"
-#include "solver/library.hpp"
+#include "proof/library.hpp"
 
 namespace pyengine {
 namespace {
@@ -57,7 +57,7 @@ std::optional<std::array<std::vector<Cell>, 2>> stones_since(const Board& start,
 }  // namespace
 
 // A search for an order in which a game's stones follow a claim.
-struct Guide::Hunt {
+struct Guide::OrderSearch {
   std::array<std::vector<Cell>, 2> stones;
   int plies = 0;  // how many there are
   int symmetry = 0;
@@ -246,7 +246,7 @@ std::string Guide::extract(const Place& place, const Board& board) const {
   return library.write({claim});
 }
 
-void Guide::hunt_in_all_claims(const Board& board, Hunt& state) {
+void Guide::find_order_in_all_claims(const Board& board, OrderSearch& state) {
   const Variant& variant = board.variant();
   for (int claim = 0; claim < std::ssize(certificate_.claims()); ++claim) {
     const Claim& about = certificate_.claims()[claim];
@@ -260,7 +260,7 @@ void Guide::hunt_in_all_claims(const Board& board, Hunt& state) {
       if (!stones) continue;
       state.stones = std::move(*stones);
       state.seen.clear();
-      hunt(first, state);
+      find_order(first, state);
     }
   }
 }
@@ -270,10 +270,10 @@ void Guide::hunt_in_all_claims(const Board& board, Hunt& state) {
 std::optional<Guide::Advice> Guide::look_up(const Board& board, int effort) {
   const Variant& variant = board.variant();
   const int most_of_one_side = (variant.area() - board.empty_cells() + 1) / 2;
-  Hunt state;
+  OrderSearch state;
   state.moves_left = effort;
   for (;; state.shuffled += std::max(2, state.shuffled / 2)) {
-    hunt_in_all_claims(board, state);
+    find_order_in_all_claims(board, state);
     if (state.best || state.moves_left < 0 || state.shuffled >= most_of_one_side) break;
   }
   if (!state.best) return {};
@@ -291,7 +291,7 @@ std::optional<Guide::Advice> Guide::look_up(const Board& board, int effort) {
 }
 
 // position_ is the one before the place's move.
-void Guide::hunt(const Place& place, Hunt& state) {
+void Guide::find_order(const Place& place, OrderSearch& state) {
   if (position_->ply() >= state.plies) {
     const bool better = !state.best || place.plies < state.best->plies;
     if (position_->ply() > state.plies || place.move == kNoCell || !better) return;
@@ -312,7 +312,7 @@ void Guide::hunt(const Place& place, Hunt& state) {
     if (!position_->empty().contains(reply) || position_->is_forbidden(reply)) continue;
     if (position_->ply() / 2 < state.shuffled && --state.moves_left < 0) break;
     make(reply);
-    hunt(after(place, reply), state);
+    find_order(after(place, reply), state);
     position_->unmake();
   }
   if (moves) position_->unmake();

@@ -23,6 +23,12 @@ struct Answer {
   bool operator==(const Answer&) const = default;
 };
 
+// A step that wins in the position at hand, and the longest game that it takes there.
+struct Win {
+  Step step = kNoStep;
+  int plies = 0;
+};
+
 class Strategies {
  public:
   Strategies() : steps_(1), slots_(kFirstSlots) {}

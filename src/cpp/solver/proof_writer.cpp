@@ -1,4 +1,4 @@
-#include "solver/proof.hpp"
+#include "solver/proof_writer.hpp"
 
 #include <algorithm>
 
