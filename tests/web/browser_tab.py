@@ -27,7 +27,8 @@ class Tab:
         self.wait_until_ready()
 
     def says(self, selector, text):
-        self._expect(self.locator(selector)).to_contain_text(text, use_inner_text=True)
+        shown = self.locator(selector).filter(visible=True)
+        self._expect(shown).to_contain_text(text, use_inner_text=True)
 
     def stones(self, side="(Black|White|X|O)"):
         return self.locator("#grid").get_by_label(re.compile(f", {side}$"))
