@@ -107,3 +107,56 @@ def test_back_and_forward_leave_the_record_whole():
     game.push("a1")
     assert [str(node.move) for node in game.mainline()] == ["h8", "i9"]
     assert [str(node.move) for node in game.node.parent.children] == ["i9", "a1"]
+
+
+def texts(nodes):
+    return " ".join(node.text for node in nodes)
+
+
+def test_a_pass_is_a_move_like_any_other():
+    game = Game(Board("h8 i9"))
+    game.push("pass", comment="Why?")
+    game.push("j10")
+    assert (texts(game.mainline()), game.ply, game.turn) == ("h8 i9 pass j10", 4, Color.BLACK)
+    assert (game.moves, game.start) == (Board("h8 i9 j10").moves, Board())
+    assert game.board == Board.setup("h8", "i9 j10", Color.BLACK)
+    assert [board.turn for _, board in game.positions()] == [Color.BLACK, Color.WHITE] * 2
+    for twin in (game.copy(), pickle.loads(pickle.dumps(game))):
+        assert (twin.board, twin.node.parent.comment) == (game.board, "Why?")
+    assert game.undo(3) == Board("i9 j10").moves
+    assert game.board.moves == Board("h8").moves
+    game.redo()
+    game.back()
+    game.back()
+    assert (game.board.moves, game.turn) == (Board("h8 i9").moves, Color.BLACK)
+    assert texts(game.add_variation("a1 pass a2").line()) == "pass a2"
+
+
+def test_no_pass_follows_the_end():
+    game = Game(Board("a1 b1 a2 b2 a3", size=3, connect=3))
+    with pytest.raises(pe.IllegalMoveError, match="after the end"):
+        game.push("pass")
+    assert game.ply == 5
+
+
+def test_a_variation_never_becomes_the_main_line_by_itself():
+    game = Game(Board("h8 i9"))
+    game.add_variation("a1")
+    game.add_variation("a2", game.node.parent)
+    assert texts(game.mainline()) == "h8 i9"
+    game.undo()
+    for twin in (game, game.copy(), pickle.loads(pickle.dumps(game))):
+        assert (texts(twin.mainline()), texts(twin.node.children)) == ("h8", "a2")
+    game.redo()
+    assert (texts(game.mainline()), texts(game.node.parent.children)) == ("h8 i9", "i9 a2")
+    game.push("a3")
+    assert (texts(game.mainline()), texts(game.node.parent.children)) == ("h8 i9 a3", "a3 a1")
+
+
+def test_a_tree_built_by_hand_is_checked():
+    game = Game(Board("h8"))
+    last = game.node.add(None).add(Move(0, 0))
+    game.validate()
+    last.add(Move(7, 7))
+    with pytest.raises(pe.IllegalMoveError, match="h8 is occupied"):
+        game.validate()

@@ -1,7 +1,17 @@
-"""A game in play."""
+"""A game: its tree of moves, its players and its clock, and the Swap2 opening."""
 
-from pyengine.game.game import Game
-from pyengine.game.swap2 import Swap2
-from pyengine.record import Clock, Node
+from pyengine.game.game import Clock, Game
+from pyengine.game.swap2 import SWAP2_ANSWERS, SWAP2_TURNS, Swap2, swap2_stones
+from pyengine.game.tree import Node, Replay, moves_and_passes
 
-__all__ = ["Clock", "Game", "Node", "Swap2"]
+__all__ = [
+    "SWAP2_ANSWERS",
+    "SWAP2_TURNS",
+    "Clock",
+    "Game",
+    "Node",
+    "Replay",
+    "Swap2",
+    "moves_and_passes",
+    "swap2_stones",
+]

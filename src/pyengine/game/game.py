@@ -1,34 +1,78 @@
-"""A game: two players, a clock, and the record of the moves."""
+"""A game: two players, a clock, and the tree of moves with a place in it."""
 
 from __future__ import annotations
 
 import dataclasses
 import os
+from collections.abc import Iterator
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
-from pyengine._util.checks import instance, shown
-from pyengine.board import (
-    Board,
-    Color,
-    Move,
-    Outcome,
-    Termination,
-    as_color,
-    as_move,
-)
+from pyengine._util.checks import finite, instance, shown, whole
+from pyengine.board import Board, Color, Move, Moves, Outcome, Termination, as_color, as_move
 from pyengine.engine import Engine, Limit, Player, Result
 from pyengine.errors import (
     FormatError,
+    GameOverError,
+    IllegalMoveError,
     InvalidValueError,
+    NoMoveError,
 )
-from pyengine.record import Clock, ClockLike, Record, as_clock
+from pyengine.game.tree import Node, Replay, as_move_or_pass, moves_and_passes
 
-_DEFAULT_LIMIT = Limit(time=1)
-_PICKLE_VERSION = 1
+DEFAULT_LIMIT = Limit(time=1)
+_PICKLE_VERSION = 2
+_BOARD_ENDS = (Termination.LINE, Termination.FULL_BOARD, Termination.NO_LEGAL_MOVE)
 
 
-class Game(Record):
+@dataclasses.dataclass(frozen=True)
+class Clock:
+    """Each side has `time` seconds for the game, and gains `increment` after each of its moves."""
+
+    __module__ = "pyengine.game"
+
+    time: float
+    increment: float = 0.0
+    grace: float = 0.0
+    """How far a side may overrun its clock without losing. The clock then reads zero."""
+
+    def __post_init__(self) -> None:
+        for name in ("time", "increment", "grace"):
+            seconds = finite(f"the clock's {name}", getattr(self, name))
+            if seconds < 0 or (name == "time" and seconds == 0):
+                bound = "be above zero" if name == "time" else "not be negative"
+                raise InvalidValueError(f"the clock's {name} must {bound}, not {seconds:g}")
+            object.__setattr__(self, name, seconds)
+
+    def after(self, left: float, spent: float) -> float | None:
+        """What remains of `left` after a move that took `spent`; None if that loses on time."""
+        return None if spent > left + self.grace else max(0.0, left - spent) + self.increment
+
+
+ClockLike = Clock | float | tuple[float, float]
+
+
+def _as_clock(clock: ClockLike | None) -> Clock | None:
+    """A Clock from seconds, or from `(seconds, increment)`."""
+    if clock is None or isinstance(clock, Clock):
+        return clock
+    if not isinstance(clock, (tuple, list)):
+        return Clock(clock)
+    if len(clock) != 2:
+        raise TypeError(f"clock must be seconds or (seconds, increment), not {shown(clock)}")
+    return Clock(*clock)
+
+
+class _Undone(NamedTuple):
+    """What one `undo` took."""
+
+    nodes: list[tuple[Node, int, bool]]
+    """Each with its place among its parent's children, and whether it continued the line."""
+    ending: Outcome | None
+    reason: str
+
+
+class Game:
     """A game in play, or one read from a file.
 
     `black` and `white` are the players: anything with `play(board, limit)`, such as an `Engine`.
@@ -40,7 +84,7 @@ class Game(Record):
 
     The moves form a tree, with a main line and variations. `undo` removes moves from it, and `redo`
     puts them back. `back`, `forward` and `goto` only change the current position; a different move
-    pushed from an earlier position starts a variation.
+    pushed from an earlier position starts a variation. A pass is a node like any other.
 
     >>> game = Game(Board("h8", size=15), black_name="Black")
     >>> game.push("i9", comment="The usual reply.")
@@ -50,6 +94,17 @@ class Game(Record):
     """
 
     __module__ = "pyengine"
+
+    assumed: frozenset[str] = frozenset()
+    """Which of "size" and "rule" are defaults, since neither the file nor its reader gave them."""
+    source_format = ""
+    """The format that the game was read from, if it was."""
+
+    prelude = None  # BRIDGE: use the nodes
+
+    @staticmethod
+    def _of(game: Game) -> Game:  # BRIDGE: use the game itself
+        return game
 
     def __init__(
         self,
@@ -64,57 +119,125 @@ class Game(Record):
         event: str = "",
         date: str = "",
     ) -> None:
-        for side, player in (("black", black), ("white", white)):
-            if player is not None and not callable(getattr(player, "play", None)):
-                raise TypeError(f"{side} must be None or have a play method, not {shown(player)}")
+        board = Board() if board is None else board
+        instance("board", board, Board)
+        require_players(black=black, white=white)
         if limit is not None:
             instance("limit", limit, Limit)
             if limit.clock is not None:
                 if clock is not None:
                     raise InvalidValueError("give the clock once: as clock=, or in the limit")
                 clock = Clock(limit.clock, limit.increment)
-        super().__init__(
-            board,
-            as_clock(clock),
-            black_name=_name_of(black) if black_name is None else black_name,
-            white_name=_name_of(white) if white_name is None else white_name,
-            event=event,
-            date=date,
-        )
         self.black, self.white = black, white
-        self.limit = limit
-        self._arrive()
+        self.limit, self.clock = limit, _as_clock(clock)
+        self.black_name = _name_of(black) if black_name is None else black_name
+        self.white_name = _name_of(white) if white_name is None else white_name
+        self.event, self.date = event, date
+        self._replay = Replay(board)
+        self._root = self._node = Node()
+        for move in self._replay.steps:
+            self._node = self._node.add(move)
+        self._undone: list[_Undone] = []
+        self._turn_began = perf_counter()
 
-    @staticmethod
-    def _of(record: Record) -> Game:
-        """A game without players, which takes over the record."""
-        game = object.__new__(Game)
-        vars(game).update(vars(record), black=None, white=None, limit=None)
-        game._arrive()
-        return game
+    # Where the game stands
+
+    @property
+    def board(self) -> Board:
+        """The current position, as a copy: changing it does not change the game.
+        After a pass, the stones from before it are set-up stones."""
+        return self._replay.board.copy()
+
+    @property
+    def start(self) -> Board:
+        """The position before the first move: empty, or the set-up stones."""
+        return self._replay.start()
+
+    @property
+    def turn(self) -> Color:
+        return self._replay.board.turn
 
     @property
     def player(self) -> Player | None:
         """Who moves next. None is the caller."""
         return self.black if self.turn is Color.BLACK else self.white
 
+    @property
+    def moves(self) -> list[Move]:
+        """The stones played on the way to the current position."""
+        return [move for move in self._replay.steps if move is not None]
+
+    @property
+    def ply(self) -> int:
+        """How many moves and passes led to the current position."""
+        return len(self._replay.steps)
+
+    @property
+    def root(self) -> Node:
+        """The start of the record. Its comment is about the whole game."""
+        return self._root
+
+    @property
+    def node(self) -> Node:
+        """The current place in the record: the last move, or the root."""
+        return self._node
+
+    @property
+    def last(self) -> Node:
+        """The end of the main line."""
+        return (self.mainline() or [self._root])[-1]
+
+    def mainline(self) -> list[Node]:
+        """The moves of the main line, with their comments and times, wherever the game stands."""
+        return self._root.line()
+
+    def positions(self) -> Iterator[tuple[Node, Board]]:
+        """Each node of the main line, with a copy of the position before its move."""
+        replay = Replay(self.start)
+        for node in self.mainline():
+            yield node, replay.board.copy()
+            replay.push(node.move)
+
+    def board_at(self, node: Node) -> Board:
+        """The position after a node's move."""
+        return self._replay_to(node).board
+
     def outcome(self) -> Outcome | None:
         """How the game ended at the current position, or None while it goes on."""
-        ended, clock = super().outcome(), self._clock_of(self.turn)
-        if ended is None and clock is not None and self._caller_is_thinking():
+        if (clock := self._clock_of(self.turn)) is not None and self._caller_is_thinking():
             self._charge(clock, perf_counter() - self._turn_began)
-            return self._node.ending
-        return ended
+        return self._node.ending or self._replay.board.outcome()
+
+    def is_game_over(self) -> bool:
+        return self.outcome() is not None
+
+    @property
+    def result(self) -> Outcome | None:
+        """How the main line ends, wherever the game stands."""
+        if (last := self.last) is self._node:
+            return self.outcome()
+        return last.ending or self.board_at(last).outcome()
+
+    # Playing
 
     def push(self, move: Move | str, *, time: float | None = None, comment: str = "") -> None:
-        """Play a move for the side to move, whoever's it is. A refused move changes nothing.
+        """Play a move or "pass" for the side to move, whoever's it is. A refused move changes
+        nothing.
 
         `time` is the seconds that it took; without it, a game with a clock measures them.
         A move that comes too late is refused, and its side has lost on time.
         """
+        step = as_move_or_pass(move)
         if time is None and self._clock_of(self.turn) is not None:
             time = perf_counter() - self._turn_began
-        super().push(move, time=time, comment=comment)
+        if time is not None and (time := finite("time", time)) < 0:
+            raise InvalidValueError(f"a move's time must not be negative, not {time:g}")
+        if self._node.ending is not None or not self._advance(step, time):
+            raise IllegalMoveError(
+                f"{step or 'a pass'} comes after the end of the game: {self._node.ending}"
+            )
+        if comment:
+            self._node.comment = comment
 
     def step(self) -> Result:
         """Ask the player whose turn it is for a move, and play it unless its time has run out.
@@ -141,7 +264,7 @@ class Game(Record):
         if player is not None:
             return player.play(self.board, limit).move
         with Engine(hash_mb=16, seed=0) as engine:
-            return engine.play(self._board, limit).move
+            return engine.play(self.board, limit).move
 
     def next_limit(self) -> Limit:
         """The limit for the next move, with the mover's clock: pass it to `Engine.start_play`."""
@@ -149,7 +272,7 @@ class Game(Record):
         if (clock := self._clock_of(self.turn)) is not None:
             left = self.time_left(self.turn)
             return dataclasses.replace(limit, clock=left, increment=clock.increment)
-        return _DEFAULT_LIMIT if limit.is_empty else limit
+        return DEFAULT_LIMIT if limit.is_empty else limit
 
     def time_left(self, color: Color) -> float | None:
         """A side's seconds, or None without a clock. The caller's clock runs during its turn."""
@@ -170,34 +293,252 @@ class Game(Record):
         loser = (self._callers_side() or self.turn) if color is None else as_color("color", color)
         self.finish(loser.opponent, Termination.RESIGNATION)
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
-        """Write the record, atomically: as SGF, unless the suffix or `format` names another."""
-        from pyengine.notation.writing import write_games
+    def forfeit(self, color: Color | None = None, reason: str = "") -> None:
+        """`color`, by default the side to move, loses by a crash, a hang or an illegal move."""
+        loser = self.turn if color is None else as_color("color", color)
+        self.finish(loser.opponent, Termination.FORFEIT, reason)
 
-        write_games([self], path, format=format)
+    def finish(
+        self,
+        winner: Color | None,
+        termination: Termination = Termination.RECORDED,
+        reason: str = "",
+    ) -> None:
+        """End the game here with a result that the board does not show. None is a draw."""
+        winner = None if winner is None else as_color("winner", winner)
+        termination = Termination(termination)
+        if termination in _BOARD_ENDS:
+            raise InvalidValueError(f"only the board can end a game by '{termination}'")
+        if winner is None and termination is not Termination.RECORDED:
+            raise InvalidValueError(f"a game that ends by {termination} needs a winner")
+        self._require_unfinished()
+        self._end(Outcome(winner, termination), reason)
+
+    # Changing the record, and moving about in it
+
+    def undo(self, plies: int | None = None) -> list[Move]:
+        """Take moves out of the record, and return their stones in playing order. The clocks go
+        back too.
+
+        Against a player, this takes back the caller's last move and the reply to it, so that it is
+        the caller's turn again; otherwise one move. An ending that the board does not show, such as
+        a resignation, is a step of its own. `plies` takes back exactly that many moves, and any
+        such ending with them.
+        """
+        top = self._node
+        if plies is not None:
+            plies = whole("plies", plies, 0)
+        else:
+            plies = self._plies_to_undo() if top.ending is None else 0
+        if plies > self.ply:
+            raise NoMoveError(
+                f"cannot take back {plies} moves: only {self.ply} played"
+                if self.ply
+                else "there is no move to take back"
+            )
+        if not plies and top.ending is None:
+            return []
+        taken: list[tuple[Node, int, bool]] = []
+        while len(taken) < plies and (parent := self._node.parent) is not None:
+            node = self._node
+            taken.append((node, parent.children.index(node), was_main := parent.main is node))
+            parent.children.remove(node)
+            if was_main:
+                parent.main = None
+            self._replay.pop()
+            self._node = parent
+        taken.reverse()
+        self._undone.append(_Undone(taken, top.ending, top.reason))
+        top.ending, top.reason = None, ""
+        self._turn_began = perf_counter()
+        return [node.move for node, _, _ in taken if node.move is not None]
+
+    def redo(self) -> list[Move]:
+        """Put back what the last `undo` took, unless the game has moved on since."""
+        if not self._undone:
+            raise NoMoveError("there is no move to redo")
+        taken, ending, reason = self._undone.pop()
+        for node, place, was_main in taken:
+            main = node if was_main else self._node.main
+            self._node.children.insert(place, node)
+            self._node.main = main
+            self._replay.push(node.move)
+            self._node = node
+        self._node.ending, self._node.reason = ending, reason
+        self._turn_began = perf_counter()
+        return [node.move for node, _, _ in taken if node.move is not None]
+
+    @property
+    def can_undo(self) -> bool:
+        return self._node.ending is not None or self.ply >= self._plies_to_undo()
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def back(self) -> None:
+        """Go to the position one move earlier."""
+        if self._node.parent is None:
+            raise NoMoveError("this is the start of the game")
+        self._replay.pop()
+        self._arrive(self._node.parent)
+
+    def forward(self) -> None:
+        """Go one move on along the current line."""
+        if (following := self._node.next) is None:
+            raise NoMoveError("this is the end of the line")
+        self._replay.push(following.move)
+        self._arrive(following)
+
+    def goto(self, place: Node | int) -> None:
+        """Go to a node, or to the position after that many moves of the main line."""
+        if not isinstance(place, Node):
+            line = [self._root, *self.mainline()]
+            place = line[whole("the move number", place, 0, len(line) - 1)]
+        self._replay = self._replay_to(place)
+        self._arrive(place)
+
+    def add_variation(self, moves: Moves, after: Node | None = None) -> Node:
+        """Record other moves from a node, by default the current one, without going there.
+        Returns the node of the first."""
+        above = self._node if after is None else after
+        replay, line = self._replay_to(above), list(moves_and_passes(moves))
+        if not line:
+            raise InvalidValueError("a variation needs at least one move")
+        for move in line:
+            replay.push(move)
+        main = above.main
+        first = node = above.branch(line[0])
+        above.main = main
+        for move in line[1:]:
+            node = node.branch(move)
+        self._undone.clear()
+        return first
+
+    def validate(self) -> None:
+        """Check every move of a tree that was built with `Node.add`."""
+        replay = Replay(self.start)
+        pending: list[Node | None] = [*self._root.children]  # None takes a move back
+        while pending:
+            if (node := pending.pop()) is None:
+                replay.pop()
+            elif not node.forbidden:
+                replay.push(node.move)
+                pending += [None, *node.children]
+            elif node.children or not replay.is_foul(node.move):
+                raise IllegalMoveError(f"{node.text} is not a foul at the end of a line, as marked")
+
+    # Saving and copying
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        format: str | None = None,
+        *,
+        encoding: str | None = None,
+    ) -> None:
+        """Write the record, atomically: as SGF, unless the suffix or `format` names another.
+        `encoding` is for a RenLib library."""
+        from pyengine.formats import write_games
+
+        write_games([self], path, format, encoding=encoding)
 
     def to_sgf(self) -> str:
         """The record as SGF text. `pyengine.formats.parse_games` reads it."""
-        from pyengine.notation.sgf_writer import sgf_text
+        from pyengine.formats import format_games
 
-        return sgf_text(self)
+        return format_games([self])
+
+    def copy(self) -> Game:
+        """An independent game with the same record and the same players, and nothing to redo."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _root=self._root.copy(), _undone=[])
+        twin._follow(self._branches())
+        twin._turn_began = self._turn_began
+        return twin
+
+    __copy__ = copy
+
+    def __repr__(self) -> str:
+        names = f"{self.black_name or 'Black'} v {self.white_name or 'White'}"
+        state = self.outcome() or "unfinished"
+        return f"<{type(self).__name__} {names}, {self.ply} moves: {state}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        state = {name: getattr(self, name) for name in ("black", "white", "limit")}
+        names = ("black", "white", "limit", "assumed", "source_format")
+        state = {name: getattr(self, name) for name in names}
         clock = None if self.clock is None else dataclasses.astuple(self.clock)
         record = {"sgf": self.to_sgf(), "branches": self._branches()}
         return {"version": _PICKLE_VERSION, "clock": clock, **state, **record}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        from pyengine.notation.reading import parse_records
+        from pyengine.formats import parse_games
 
-        if (version := state["version"]) != _PICKLE_VERSION:
+        fields = dict(state)
+        if (version := fields.pop("version")) > _PICKLE_VERSION:
             raise FormatError(f"this game was pickled by a newer pyengine (format {version})")
-        (read,) = parse_records(state["sgf"], "a pickled game", "sgf")
-        vars(self).update(vars(Game._of(read)))
-        self.black, self.white, self.limit = state["black"], state["white"], state["limit"]
-        self.clock = None if state["clock"] is None else Clock(*state["clock"])
-        self._follow(state["branches"])
+        (read,) = parse_games(fields.pop("sgf"), "a pickled game", format="sgf")
+        clock, branches = fields.pop("clock"), fields.pop("branches")
+        vars(self).update(vars(read), **fields, clock=None if clock is None else Clock(*clock))
+        self._follow(branches if version > 1 else _branches_of_version_1(self._root, branches))
+
+    # The workings
+
+    def _branches(self) -> list[int]:
+        """Which child leads to the current node, at each move."""
+        return [node.parent.children.index(node) for node in self._node.path() if node.parent]
+
+    def _follow(self, branches: list[int]) -> None:
+        node = self._root
+        for branch in branches:
+            node = node.children[branch]
+        self.goto(node)
+
+    def _replay_to(self, node: Node) -> Replay:
+        instance("node", node, Node)
+        replay, above = Replay(self.start), self._root
+        for step in node.path():
+            if step not in above.children:
+                break
+            replay.push(step.move)
+            above = step
+        if above is not node:
+            raise InvalidValueError(f"{node!r} is not in this game")
+        return replay
+
+    def _arrive(self, node: Node) -> None:
+        """A new turn begins."""
+        self._node = node
+        self._undone.clear()
+        self._turn_began = perf_counter()
+
+    def _advance(self, move: Move | None, spent: float | None) -> bool:
+        """Play and record a move. False if it came too late to count."""
+        left = None
+        if spent is not None and (clock := self._clock_of(self.turn)) is not None:
+            self._replay.push(move)  # an illegal move is refused before a late one
+            self._replay.pop()
+            if (left := self._charge(clock, spent)) is None:
+                return False
+        self._replay.push(move)
+        above = self._node
+        continues, node = above.next is None, above.branch(move)
+        if continues and above.main is not node:
+            above.children.remove(node)
+            above.children.insert(0, node)
+            above.main = node
+        if spent is not None:
+            node.time, node.time_left = spent, left
+        self._arrive(node)
+        return True
+
+    def _end(self, ending: Outcome, reason: str) -> None:
+        self._node.ending, self._node.reason, self._node.main = ending, reason, None
+        self._undone.clear()
+
+    def _require_unfinished(self) -> None:
+        if (outcome := self.outcome()) is not None:
+            raise GameOverError(f"the game is over: {outcome}")
 
     def _timed_step(self) -> tuple[Result, float]:
         """`step`, and the seconds that the move took."""
@@ -219,20 +560,6 @@ class Game(Record):
     def _clock_of(self, color: Color) -> Clock | None:
         return self.clock
 
-    def _advance(self, move: Move, spent: float | None) -> bool:
-        self._board.push(move)  # an illegal move is refused before a late one
-        self._board.pop()
-        clock, left = self._clock_of(self.turn), None
-        if clock is not None and spent is not None and (left := self._charge(clock, spent)) is None:
-            return False
-        super()._advance(move, spent)
-        if left is not None:
-            self._node.time_left = left
-        return True
-
-    def _arrive(self) -> None:
-        self._turn_began = perf_counter()
-
     def _plies_to_undo(self) -> int:
         return 2 if self._callers_side() is self.turn else 1
 
@@ -245,11 +572,15 @@ class Game(Record):
 
     def _banked(self, clock: Clock, color: Color) -> float:
         """A side's clock after its last timed move."""
-        own = self._node.path()[-2 if color is self.turn else -1 :: -2]
-        return next((node.time_left for node in own if node.time_left is not None), clock.time)
+        node = self._node.parent if color is self.turn else self._node
+        while node is not None and node.parent is not None:
+            if node.time_left is not None:
+                return node.time_left
+            node = node.parent.parent
+        return clock.time
 
     def _caller_is_thinking(self) -> bool:
-        at_rest = self._node.next or self._node.ending or self._board.is_game_over()
+        at_rest = self._node.next or self._node.ending or self._replay.board.is_game_over()
         return self.player is None and not at_rest
 
     def _callers_side(self) -> Color | None:
@@ -265,3 +596,24 @@ def _name_of(player: Player | None) -> str:
     if isinstance(name := getattr(player, "name", None), str):
         return name
     return "pyengine" if type(player) is Engine else type(player).__name__
+
+
+def require_players(**players: Player | None) -> None:
+    """Refuse, by its argument's name, what is neither None nor a player."""
+    for name, player in players.items():
+        if player is not None and not callable(getattr(player, "play", None)):
+            raise TypeError(f"{name} must be None or have a play method, not {shown(player)}")
+
+
+def _branches_of_version_1(root: Node, counted: list[int]) -> list[int]:
+    """Those began after the last pass that no variation precedes, and skipped any other pass."""
+    line = [root]
+    while len(line[-1].children) == 1 and line[-1].main is not None:
+        line.append(line[-1].main)
+    while len(line) > 1 and not line[-1].is_pass:
+        line.pop()
+    branches, node = [0] * (len(line) - 1), line[-1]
+    for count in counted:
+        branches.append([i for i, child in enumerate(node.children) if child.move][count])
+        node = node.children[branches[-1]]
+    return branches

@@ -3,17 +3,42 @@
 from __future__ import annotations
 
 import random
-from typing import Any
+from typing import Any, NamedTuple
 
-from pyengine._util.checks import instance, shown, whole
+from pyengine._util.checks import instance, whole
 from pyengine.board import Board, Color, Move, as_color, as_move
 from pyengine.engine import Limit, Player, require_limit
 from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, STONES_TO_ADD, Swap2Choice, improvise
 from pyengine.errors import IllegalMoveError, InvalidValueError, NoMoveError
-from pyengine.game.game import Game
+from pyengine.game.game import DEFAULT_LIMIT, Game, require_players
 
 _SEATS = ("The first player", "The second player")
-_DEFAULT_LIMIT = Limit(time=1)
+_COMMENT = "Swap2."
+
+
+class Swap2Turn(NamedTuple):
+    """What happens next in an opening whose colours are not settled."""
+
+    seat: int
+    """0 is the first player, and 1 the second."""
+    can_push: bool
+    can_take: bool
+    to_set: int
+    """The stones to set before anyone can take a colour."""
+    prompt: str
+
+
+SWAP2_TURNS = (
+    Swap2Turn(0, True, False, 3, "Set stone 1 of 3, a black one"),
+    Swap2Turn(0, True, False, 2, "Set stone 2 of 3, a white one"),
+    Swap2Turn(0, True, False, 1, "Set stone 3 of 3, a black one"),
+    Swap2Turn(1, True, True, 0, "Take Black, take White, or add a white and a black stone"),
+    Swap2Turn(1, True, False, 1, "Set stone 5 of 5, a black one"),
+    Swap2Turn(0, False, True, 0, "Take Black or White"),
+)
+"""By the number of stones on the board."""
+SWAP2_ANSWERS = ("took Black", "took White", "added two")
+"""What the second player can do with the first three stones."""
 
 
 class Swap2:
@@ -45,9 +70,7 @@ class Swap2:
     ) -> None:
         board = Board() if board is None else board
         instance("board", board, Board)
-        for seat, player in (("first", first), ("second", second)):
-            if player is not None and not callable(getattr(player, "play", None)):
-                raise TypeError(f"{seat} must be None or have a play method, not {shown(player)}")
+        require_players(first=first, second=second)
         if limit is not None:
             require_limit(limit)
         self._board = Board(size=board.size, connect=board.connect, rule=board.rule)
@@ -76,7 +99,7 @@ class Swap2:
     def seat(self) -> int:
         """Who acts next, or who chose: 0 is the first player, and 1 the second."""
         stones = len(self._board.moves) if self._chosen is None else self._chosen[0]
-        return int(OFFER <= stones < COUNTER_OFFER)
+        return SWAP2_TURNS[stones].seat
 
     @property
     def player(self) -> Player | None:
@@ -85,11 +108,18 @@ class Swap2:
 
     @property
     def can_push(self) -> bool:
-        return not self.is_over and len(self._board.moves) < COUNTER_OFFER
+        return not self.is_over and SWAP2_TURNS[len(self._board.moves)].can_push
 
     @property
     def can_take(self) -> bool:
-        return not self.is_over and len(self._board.moves) in (OFFER, COUNTER_OFFER)
+        return not self.is_over and SWAP2_TURNS[len(self._board.moves)].can_take
+
+    @property
+    def answer(self) -> str:
+        """One of SWAP2_ANSWERS, or nothing until the second player has answered."""
+        if self._chosen is not None and self._chosen[0] == OFFER:
+            return SWAP2_ANSWERS[self._chosen[1] is Color.WHITE]
+        return SWAP2_ANSWERS[-1] if len(self._board.moves) >= COUNTER_OFFER else ""
 
     @property
     def colors(self) -> tuple[Color, Color] | None:
@@ -103,13 +133,7 @@ class Swap2:
         """What is to be done next, or what was chosen, in words for a person."""
         if self._chosen is not None:
             return f"{_SEATS[self.seat]} takes {self._chosen[1].name.title()}"
-        if not self.can_take:
-            stones = len(self._board.moves)
-            total = OFFER if stones < OFFER else COUNTER_OFFER
-            return f"Set stone {stones + 1} of {total}, a {self._board.turn.name.lower()} one"
-        if self.can_push:
-            return "Take Black, take White, or add a white and a black stone"
-        return "Take Black or White"
+        return SWAP2_TURNS[len(self._board.moves)].prompt
 
     def push(self, move: Move | str) -> None:
         """Set the next stone. A fourth stone means that two are being added."""
@@ -163,7 +187,7 @@ class Swap2:
             raise InvalidValueError(f"the opening is over. {self.prompt()}")
         if (player := self.player) is None:
             raise InvalidValueError(f"it is the caller's turn. {self.prompt()}")
-        limit = limit or self.limit or _DEFAULT_LIMIT
+        limit = limit or self.limit or DEFAULT_LIMIT
         if (swap2 := getattr(player, "swap2", None)) is None:
             return improvise(player, self.board, limit, self._random)
         choice: Swap2Choice = swap2(self.board, limit)
@@ -193,5 +217,13 @@ class Swap2:
         if names is not None:
             options["black_name"], options["white_name"] = names[:: colors[0]]
         game = Game(self._board, black, white, **{"limit": self.limit, **options})
-        game.mainline()[self._chosen[0] - 1].comment = f"Swap2. {self.prompt()}."
+        game.mainline()[self._chosen[0] - 1].comment = f"{_COMMENT} {self.prompt()}."
         return game
+
+
+def swap2_stones(game: Game) -> int:
+    """How many moves were set before the colours were chosen, if `Swap2.game` began the game."""
+    for number, node in enumerate(game.mainline()[:COUNTER_OFFER], 1):
+        if node.comment.startswith(_COMMENT):
+            return number
+    return 0

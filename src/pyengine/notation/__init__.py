@@ -1,1 +1,1 @@
-"""Each file format, to and from a `Record`. `pyengine.formats` is the public face of these."""
+"""Each file format, to and from a `Game`. `pyengine.formats` is the public face of these."""

@@ -7,20 +7,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from pyengine._util.checks import shown
-from pyengine.board import Board, Color, Move, Outcome, Termination, iter_moves
+from pyengine.board import Board, Color, Move, Outcome, Termination
 from pyengine.errors import FormatError, IllegalMoveError, InvalidMoveError, InvalidValueError
+from pyengine.game import Game, Replay, moves_and_passes
 from pyengine.notation import list_kinds
 from pyengine.notation.move_lines import RESULT, Line, move_lines
-from pyengine.notation.passes import board_for, record_with_passes
 from pyengine.notation.sgf_values import read_result
 from pyengine.notation.source import Source
 from pyengine.notation.variant import Options, why_refused
-from pyengine.record import Record
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,6}")
 _BRACKETS = re.compile(r"[()\[\]]")
 _ORNAMENTS = re.compile(r"(?<=[0-9])[!?]{1,2}(?!\S)|->|[\[\]]")
-_PASS = re.compile(r"[-_]?pass[-_]?", re.IGNORECASE)
 _MOST_MOVES = 2 * 32 * 32  # with a pass after each
 _HINTS = {
     "moves": "; if each line is a game, give the format pos",
@@ -28,7 +26,7 @@ _HINTS = {
 }
 
 
-def read_text(source: Source, options: Options, format: str | None = None) -> Iterator[Record]:
+def read_text(source: Source, options: Options, format: str | None = None) -> Iterator[Game]:
     """`format` is "moves", "pos", "offsets" or "xy"; "list" for one position a line; or None."""
     lines = move_lines(source)
     head = list(itertools.islice(lines, 50))
@@ -55,11 +53,10 @@ def read_text(source: Source, options: Options, format: str | None = None) -> It
         yield game
 
 
-def line_text(game: Record, format: str, flip: bool = False) -> str:
+def line_text(game: Game, format: str, flip: bool = False) -> str:
     """The main line as one line of text; in xy, a move to a line."""
     board = game.board
-    nodes = [*(game.prelude.nodes if game.prelude else ()), *game.mainline()]
-    moves = [node.move and _flipped(node.move, board, flip) for node in nodes]
+    moves = [node.move and _flipped(node.move, board, flip) for node in game.mainline()]
     if not moves:
         raise InvalidValueError(f"the format {format} cannot hold a game without moves")
     if format == "xy":
@@ -87,10 +84,7 @@ def _refuse_pairs(source: Source, first: Line, format: str) -> None:
 
 def _named_moves(text: str) -> Iterator[Move | None]:
     """None is a pass."""
-    text = _ORNAMENTS.sub(" ", list_kinds.MOVE_NUMBER.sub(" ", text))
-    for count, part in enumerate(_PASS.split(text)):
-        yield from [None] * bool(count)
-        yield from iter_moves(part)
+    return moves_and_passes(_ORNAMENTS.sub(" ", list_kinds.MOVE_NUMBER.sub(" ", text)))
 
 
 def _numbered_moves(text: str, origin: Move) -> Iterator[Move]:
@@ -112,20 +106,24 @@ class _Player:
         self, source: Source, options: Options, empty: Board, format: str, hint: str
     ) -> None:
         self._source, self._options, self._format, self._hint = source, options, format, hint
-        self._empty, self._board = empty, empty.copy()
-        self._moves: list[Move | None] = []
+        self._empty, self._replay = empty, Replay(empty)
         self._result: Outcome | None = None
         self._is_over = False
 
-    def play(self, lines: Iterable[Line]) -> Record:
+    def play(self, lines: Iterable[Line]) -> Game:
         for line in lines:
             try:
                 self._play_line(line)
             except (InvalidMoveError, IllegalMoveError) as error:
                 raise self._source.error(line.place, error) from None
-        has_pass = len(self._moves) > len(self._board.moves)
-        game = record_with_passes(self._empty, self._moves) if has_pass else Record(self._board)
+        if None in self._replay.steps:
+            game = Game(self._empty)
+            for move in self._replay.steps:
+                game.push(move or "pass")
+        else:
+            game = Game(self._replay.board)
         game.assumed = self._options.assumed(has_size=False, has_rule=False)
+        game.source_format = self._format
         if self._result and not game.is_game_over():
             game.node.ending = self._result
         return game
@@ -146,32 +144,28 @@ class _Player:
 
     def _push(self, moves: Iterable[Move | None]) -> None:
         for written in moves:
-            board = self._board
-            move = written and _flipped(written, board, self._options.flip)
-            if len(self._moves) == _MOST_MOVES:
+            replay = self._replay
+            move = written and _flipped(written, self._empty, self._options.flip)
+            if len(replay.steps) == _MOST_MOVES:
                 raise InvalidMoveError(f"one game has more than {_MOST_MOVES:,} moves and passes")
-            self._moves.append(move)
-            if move is None:
-                self._board = board_for(board, board.turn.opponent)
-                continue
             try:
-                board.push(move)
+                replay.push(move)
             except IllegalMoveError as error:
-                cause = why_refused(board, move, error, self._options.size is None)
+                cause = why_refused(replay, move, error, self._options.size is None)
                 says_more = ";" in cause and self._format == "moves"
                 raise IllegalMoveError(cause + self._hint * (not says_more)) from None
 
     def _end(self, text: str) -> None:
-        words, visible = text.lower(), self._board.outcome()
+        words, visible = text.lower(), self._replay.board.outcome()
         if "resign" in words and "+" not in words:
             named = (color for color in Color if words.startswith(str(color)))
-            loser = next(named, self._board.turn)
+            loser = next(named, self._replay.board.turn)
             self._result = Outcome(loser.opponent, Termination.RESIGNATION)
         else:
             self._result = read_result(words)
         self._is_over = True
         if self._result and visible and visible.winner != self._result.winner:
             raise InvalidMoveError(
-                f"the result is {shown(text)}, but under the {self._board.rule} rule the moves end"
+                f"the result is {shown(text)}, but under the {self._replay.board.rule} rule the moves end"
                 f" otherwise ({visible}); 1-0 is a win for Black"
             )

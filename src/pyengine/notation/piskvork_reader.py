@@ -10,12 +10,12 @@ from pathlib import PurePath
 from pyengine._util.checks import shown
 from pyengine.board import Board, Color, Move, Rule, Termination, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
+from pyengine.game import Game, Replay
 from pyengine.notation.piskvork_note import TEXTS, Note, is_note, read_note
 from pyengine.notation.rule_names import rule_in
 from pyengine.notation.sgf_values import read_result
 from pyengine.notation.source import Source
 from pyengine.notation.variant import Options, is_foul, why_refused
-from pyengine.record import Record
 
 REC_SIDE = 20
 NORMAL_END, UNRECORDED, ENGINE_ERROR, TIMEOUT = 0, -1, -2, 15
@@ -44,7 +44,7 @@ _MAX_LINES = 2_000  # a full 32x32 board, and room to spare
 Line = tuple[int, str]
 
 
-def read_psq(source: Source, options: Options) -> Iterator[Record]:
+def read_psq(source: Source, options: Options) -> Iterator[Game]:
     lines, note = _all_lines(source)
     start = next((i for i, (_, text) in enumerate(lines) if _stops_title(text)), 0)
     if not lines:
@@ -79,7 +79,7 @@ def read_psq(source: Source, options: Options) -> Iterator[Record]:
     yield game
 
 
-def read_rec(source: Source, options: Options) -> Iterator[Record]:
+def read_rec(source: Source, options: Options) -> Iterator[Game]:
     lines, note = _all_lines(source)
     if not lines:
         return
@@ -183,7 +183,7 @@ def _take_code(source: Source, trailer: list[Line], named: bool) -> tuple[int | 
     return int(found[1]), trailer[1:]
 
 
-def _keep_rest(source: Source, game: Record, rest: list[Line]) -> None:
+def _keep_rest(source: Source, game: Game, rest: list[Line]) -> None:
     """Text after the game becomes its comment; more moves, or another game, are refused."""
     for number, text in rest:
         if _stops_title(text):
@@ -193,8 +193,8 @@ def _keep_rest(source: Source, game: Record, rest: list[Line]) -> None:
 
 def _replay(
     source: Source, board: Board, lines: Iterable[Line], origin: int, guessed_size: bool
-) -> Record:
-    game = Record(board)
+) -> Game:
+    game = Game(board)
     for number, text in lines:
         found = MOVE_LINE.fullmatch(text)
         assert found is not None
@@ -208,13 +208,13 @@ def _replay(
             game.push(move, time=seconds)
         except IllegalMoveError as error:
             if not is_foul(game.board, move):
-                cause = why_refused(game.board, move, error, guessed_size)
+                cause = why_refused(Replay(game.board), move, error, guessed_size)
                 raise source.error(f"line {number} ({text})", cause) from None
             _add_foul(game, move, seconds)
     return game
 
 
-def _as_renju_if_fouled(source: Source, game: Record) -> Record:
+def _as_renju_if_fouled(source: Source, game: Game) -> Game:
     """The file stores no rule, but a normal end on a forbidden move shows that it is renju."""
     board = game.board
     if "rule" not in game.assumed or board.is_game_over() or board.connect != 5 or not board.moves:
@@ -223,7 +223,7 @@ def _as_renju_if_fouled(source: Source, game: Record) -> Record:
     with contextlib.suppress(IllegalMoveError):
         if is_foul(renju := Board(before, board.size, rule=Rule.RENJU), last):
             source.warn("", f"read as renju, since the game ends with {last}, a foul in renju")
-            fouled = Record(renju)
+            fouled = Game(renju)
             for node, read in zip(fouled.mainline(), game.mainline(), strict=False):
                 node.time = read.time
             _add_foul(fouled, last, game.node.time)
@@ -232,13 +232,13 @@ def _as_renju_if_fouled(source: Source, game: Record) -> Record:
     return game
 
 
-def _add_foul(game: Record, move: Move, seconds: float | None) -> None:
+def _add_foul(game: Game, move: Move, seconds: float | None) -> None:
     game.forfeit(Color.BLACK)
     node = game.node.branch(move)
     node.forbidden, node.time = True, seconds
 
 
-def _finish(source: Source, game: Record, note: Note, code: int | None, verdict: str = "") -> None:
+def _finish(source: Source, game: Game, note: Note, code: int | None, verdict: str = "") -> None:
     """Give the game the end that its last lines tell of."""
     vars(game).update({name: note[name] for name in TEXTS if name in note})
     if "result" in note:
@@ -260,7 +260,7 @@ def _finish(source: Source, game: Record, note: Note, code: int | None, verdict:
         source.warn("", f"the game ends with the unknown code {code}, and was read as unfinished")
 
 
-def _end_by_verdict(source: Source, game: Record, verdict: str) -> None:
+def _end_by_verdict(source: Source, game: Game, verdict: str) -> None:
     """The referee counts the sides from the end of the opening, whose length it does not store.
     The name that it gave the file has the winner's colour. And since its games have no resigning,
     the loser is the side that failed to move."""

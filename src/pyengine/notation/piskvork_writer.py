@@ -6,17 +6,17 @@ from collections.abc import Iterator
 
 from pyengine.board import Color, Rule, Termination
 from pyengine.errors import InvalidValueError
+from pyengine.game import Game, Node
 from pyengine.notation import piskvork_reader as reader
 from pyengine.notation.piskvork_note import MAX_TEXT, Note, is_note, note_line
 from pyengine.notation.rule_names import rule_in
 from pyengine.notation.sgf_syntax import GAME_START
 from pyengine.notation.sgf_values import result_text
-from pyengine.record import Node, Record
 
 _UNRECORDED = "-1"
 
 
-def psq_text(game: Record) -> str:
+def psq_text(game: Game) -> str:
     board, result, names = game.board, game.result, _name_lines(game)
     lines = [f"Piskvorky {board.width}x{board.height}, 11:11, 0", *_move_lines(game, 1)]
     lines += [*names, _code_line(game)]
@@ -38,7 +38,7 @@ def psq_text(game: Record) -> str:
     return _joined(lines, note)
 
 
-def rec_text(game: Record, name: str = "") -> str:
+def rec_text(game: Game, name: str = "") -> str:
     """`name` is the file's, on which the order of the players depends."""
     board, names = game.board, _name_lines(game)
     if any(GAME_START.search("\n".join(order).encode()) for order in (names, names[::-1])):
@@ -54,7 +54,7 @@ def _joined(lines: list[str], note: Note) -> str:
     return "\r\n".join([*lines, *[note_line(note)] * bool(note), ""])
 
 
-def _note(game: Record, names: list[str], event: str) -> Note:
+def _note(game: Game, names: list[str], event: str) -> Note:
     """What the plain lines, with these names and this event, would get wrong."""
     board, note = game.board_at(_last(game)), Note()
     for field, line in zip(("black_name", "white_name"), names, strict=True):
@@ -72,11 +72,11 @@ def _note(game: Record, names: list[str], event: str) -> Note:
     return note
 
 
-def _last(game: Record) -> Node:
-    return (game.mainline() or [game.root])[-1]
+def _last(game: Game) -> Node:
+    return game.last
 
 
-def _move_lines(game: Record, origin: int) -> Iterator[str]:
+def _move_lines(game: Game, origin: int) -> Iterator[str]:
     for node in game.mainline():
         assert node.move is not None
         yield f"{node.move.x + origin},{node.move.y + origin},{round((node.time or 0) * 1000)}"
@@ -86,7 +86,7 @@ def _one_line(text: str) -> str:
     return " ".join("".join(c if c.isprintable() else " " for c in text[:1000]).split())
 
 
-def _name_lines(game: Record) -> list[str]:
+def _name_lines(game: Game) -> list[str]:
     """Each name on one line that cannot be taken for anything else."""
     lines = []
     for name, default in ((game.black_name, "Black"), (game.white_name, "White")):
@@ -96,7 +96,7 @@ def _name_lines(game: Record) -> list[str]:
     return lines
 
 
-def _code_line(game: Record) -> str:
+def _code_line(game: Game) -> str:
     result, played = game.result, len(game.mainline())
     waiting = Color.BLACK if played % 2 else Color.WHITE
     codes = {Termination.TIME: reader.TIMEOUT, Termination.FORFEIT: reader.ENGINE_ERROR}

@@ -14,8 +14,9 @@ from typing import BinaryIO
 
 from pyengine._util.atomic import AnyPath
 from pyengine._util.checks import shown, whole
-from pyengine.board import Rule, Size, as_rule, sides
+from pyengine.board import Board, Rule, Size, as_rule, sides
 from pyengine.errors import FormatError, InvalidValueError
+from pyengine.game import Game
 from pyengine.notation.move_lists import read_text
 from pyengine.notation.piskvork_reader import read_psq, read_rec
 from pyengine.notation.renlib_reader import read_renlib
@@ -23,7 +24,6 @@ from pyengine.notation.sgf_reader import read_sgf
 from pyengine.notation.sgf_syntax import GAME_START
 from pyengine.notation.source import FormatWarning, Source, check_encoding, check_size
 from pyengine.notation.variant import Options
-from pyengine.record import Record
 
 FORMATS = ("sgf", "psq", "rec", "moves", "pos", "offsets", "xy", "renlib")
 
@@ -54,7 +54,7 @@ def parse_records(
     format: str | None,
     options: Options | None = None,
     encoding: str | None = None,
-) -> Iterator[Record]:
+) -> Iterator[Game]:
     """`read_as` for a file's contents."""
     if not isinstance(data, (str, bytes, bytearray, memoryview)):
         raise TypeError(f"expected text or bytes, not {shown(data)}")
@@ -71,6 +71,7 @@ def make_options(
     flip: bool,
     on_error: Callable[[FormatError], object] | None = None,
     on_warning: Callable[[FormatWarning], object] | None = None,
+    defaults: Board | None = None,
 ) -> Options:
     return Options(
         None if size is None else sides(size),
@@ -78,7 +79,8 @@ def make_options(
         None if rule is None else as_rule(rule),
         flip,
         on_error,
-        on_warning=on_warning,
+        defaults,
+        on_warning,
     )
 
 
@@ -89,7 +91,7 @@ def read_as(
     encoding: str | None = None,
     name: str | None = None,
     text_format: str | None = None,
-) -> Iterator[Record]:
+) -> Iterator[Game]:
     """Refuses a missing or oversized file now, and opens it only when a game is asked for."""
     check_encoding(encoding)
     if isinstance(file, (str, os.PathLike)):
@@ -99,35 +101,35 @@ def read_as(
         raise TypeError(f"expected a path or a binary file, not {shown(file)}")
     label = name or str(getattr(file, "name", "the stream"))
 
-    def games_in(stream: BinaryIO) -> Iterator[Record]:
+    def games_in(stream: BinaryIO) -> Iterator[Game]:
         source = Source(stream, label, encoding, options.on_warning)
         found = format or _binary_format_of(source)
         if found != "renlib":
             source.as_text()
         yield from _games(source, found or _format_of(source) or text_format, options)
 
-    def games_at(path: AnyPath) -> Iterator[Record]:
+    def games_at(path: AnyPath) -> Iterator[Game]:
         with Path(path).open("rb") as stream:
             yield from games_in(stream)
 
     return games_at(file) if isinstance(file, (str, os.PathLike)) else games_in(file)
 
 
-def _games(source: Source, format: str | None, options: Options) -> Iterator[Record]:
+def _games(source: Source, format: str | None, options: Options) -> Iterator[Game]:
     readers = {"sgf": read_sgf, "psq": read_psq, "rec": read_rec, "renlib": read_renlib}
     if format in readers and options.flip:
         raise source.error("", f"flip is for move text and opening lists, and this is {format}")
     read = readers.get(format or "") or functools.partial(read_text, format=format)
     games, is_first = read(source, options), True
     while game := _next_tree(games, is_large=is_first and source.is_long):
-        is_first = False
+        is_first, game.source_format = False, game.source_format or format or ""
         yield game
     if is_first:
         hint = ": an SGF game starts with '(;'" * (format == "sgf" and bool(source.start.strip()))
         raise source.error("", f"holds no game that can be read{hint}")
 
 
-def _next_tree(games: Iterator[Record], is_large: bool) -> Record | None:
+def _next_tree(games: Iterator[Game], is_large: bool) -> Game | None:
     """Python's cycle collector would go over a growing tree again and again, and find nothing."""
     if not is_large or not gc.isenabled():
         return next(games, None)

@@ -41,5 +41,5 @@ UNTITLED = "untitled"
 """The comment is all long text. Otherwise its first line is the title."""
 
 
-def point_code(move: Move) -> int:
-    return 16 * move.y + move.x + 1
+def point_code(move: Move | None) -> int:
+    return 0 if move is None else 16 * move.y + move.x + 1

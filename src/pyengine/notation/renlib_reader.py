@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator
 
 from pyengine._util.checks import shown
-from pyengine.board import Board, Move
+from pyengine.board import Move
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
+from pyengine.game import Game, Node, Replay
 from pyengine.notation import renlib_format as lib
-from pyengine.notation.passes import Passes, board_for
 from pyengine.notation.sgf_values import point_text, with_line_feeds
 from pyengine.notation.source import Source, check_size
-from pyengine.notation.variant import Options, end_by_foul, is_foul, why_refused
-from pyengine.record import Node, Record
+from pyengine.notation.variant import Options, end_by_foul, why_refused
 
 MAX_BYTES = 32 << 20
 
@@ -26,18 +25,18 @@ _NOTES = lib.HAS_OLD_COMMENT | lib.IS_MARKED | lib.HAS_COMMENT | lib.IS_START
 _OLD_END = re.compile(rb"[\x80-\xff]")
 _OLD_LETTERS = str.maketrans("}{|][\\", "åäöÅÄÖ")
 
-# Where the next node goes: its parent, the moves on the board, the board, and its elder siblings
-# by point. A parent of None is a branch that is left out.
-_Place = tuple[Node | None, int, Board, dict[int, Node]]
+# Where the next node goes: its parent, the moves so far, and its elder siblings by point.
+# A parent of None is a branch that is left out.
+_Place = tuple[Node | None, int, dict[int, Node]]
 
 
-def read_renlib(source: Source, options: Options) -> Iterator[Record]:
+def read_renlib(source: Source, options: Options) -> Iterator[Game]:
     data = bytearray()
     for chunk in source.chunks:
         data += chunk
         check_size(source.name, len(data), MAX_BYTES)
     try:
-        game = Record(options.board((lib.SIDE, lib.SIDE)))
+        game = Game(options.board((lib.SIDE, lib.SIDE)))
     except InvalidValueError as error:
         raise source.error("", error) from None
     game.assumed = options.assumed(has_size=True, has_rule=False)
@@ -48,20 +47,18 @@ def read_renlib(source: Source, options: Options) -> Iterator[Record]:
 class _Reader:
     def __init__(self, data: bytes, source: Source) -> None:
         self._data, self._source = data, source
-        self._passes = Passes()
         self._fouls: list[Node] = []
         self._left_out: list[tuple[int, str]] = []
         # Text waits, as bytes, until the whole library can tell its encoding.
         self._comments: list[tuple[Node, bytes | str]] = []
         self._labels: list[tuple[list[str], int, bytes]] = []  # which entry of which LB
 
-    def fill(self, game: Record) -> None:
-        self._grow(game.root, game.board, self._first_node())
+    def fill(self, game: Game) -> None:
+        self._grow(game.root, Replay(game.board), self._first_node())
         self._decode(game.root)
         for foul in self._fouls:
             end_by_foul(foul)
-        if doubt := self._passes.settle(game):
-            self._source.warn("", doubt)
+        game.goto(game.last)
         if self._left_out:
             offset, cause = self._left_out[0]
             more = len(self._left_out) - 1
@@ -126,10 +123,10 @@ class _Reader:
         letters = self._data[at : last.start()] + bytes([last[0][0] & 0x7F])
         return letters.replace(b"\0", b"").decode().translate(_OLD_LETTERS), (last.start() | 1) + 1
 
-    def _grow(self, root: Node, board: Board, first: int) -> None:
+    def _grow(self, root: Node, replay: Replay, first: int) -> None:
         forks: list[tuple[int, _Place]] = []
         above: Node | None = root
-        depth = flags = first_leaf = last_fork = 0
+        flags = first_leaf = last_fork = 0
         whole = False
         known: dict[tuple[int, bytes], str] = {}  # most libraries have just a few labels
         siblings: dict[int, Node] = {}
@@ -137,7 +134,7 @@ class _Reader:
             if whole:
                 raise self._fault(offset, "more follows the end of the tree: the file is damaged")
             if flags & lib.HAS_SIBLING:
-                forks.append((offset, (above, depth, board, siblings)))
+                forks.append((offset, (above, len(replay.steps), siblings)))
             node = None
             if above is None:
                 pass
@@ -146,11 +143,8 @@ class _Reader:
             elif flags & lib.IS_NO_MOVE:
                 if comment or not flags & lib.IS_LEAF:
                     self._left_out.append((offset, "a comment or a move hangs on board text"))
-            elif not point:
-                node = self._pass(above, board, offset)
-                board, depth = board_for(board, board.turn.opponent), 0
-            elif node := self._play(above, board, point, siblings, offset):
-                depth += not node.forbidden
+            else:
+                node = self._play(above, replay, point, siblings, offset)
             if label and point and above:
                 values = above.properties.setdefault("LB", [])
                 if (value := known.get((point, label))) is None:
@@ -165,17 +159,12 @@ class _Reader:
             if not flags & lib.IS_LEAF:
                 above, siblings = node, {}
                 if node and node.children:  # RenLib merges siblings on one point
-                    siblings = {lib.point_code(c.move): c for c in node.children if c.move}
+                    siblings = {lib.point_code(c.move): c for c in node.children}
             elif forks:
                 first_leaf = first_leaf or offset
-                last_fork, fork = forks.pop()
-                if fork[2] is not board:
-                    board = fork[2]
-                    depth = len(board.moves)
-                while depth > fork[1]:
-                    board.pop()
-                    depth -= 1
-                above, depth, _, siblings = fork
+                last_fork, (above, depth, siblings) = forks.pop()
+                while len(replay.steps) > depth:
+                    replay.pop()
             else:
                 whole = True
         if not flags & lib.IS_LEAF:
@@ -190,36 +179,27 @@ class _Reader:
                 " one branch that was saved from a larger library",
             )
 
-    def _pass(self, above: Node, board: Board, offset: int) -> Node | None:
-        if above.forbidden:
-            self._left_out.append((offset, "a pass follows a forbidden move"))
-            return None
-        try:
-            return self._passes.add(above, board.turn)
-        except IllegalMoveError as error:
-            raise self._fault(offset, str(error)) from None
-
     def _play(
-        self, above: Node, board: Board, point: int, siblings: dict[int, Node], offset: int
+        self, above: Node, replay: Replay, point: int, siblings: dict[int, Node], offset: int
     ) -> Node | None:
         """The move's node, or None if no game could have it. RenLib itself checks nothing."""
-        move, is_new = _MOVES[point], point not in siblings
+        move = _MOVES.get(point)
         if above.forbidden:
-            cause = f"{move} follows {above.move}, which is forbidden to Black in renju"
+            cause = f"{move or 'a pass'} follows {above.move}, which is forbidden to Black in renju"
             self._left_out.append((offset, cause))
             return None
-        node = Node(move, above) if is_new else siblings[point]
+        is_foul = False
         try:
-            board.push(move)
+            replay.push(move)
         except IllegalMoveError as error:
-            if not is_foul(board, move):
-                self._left_out.append((offset, why_refused(board, move, error, False)))
+            if not (is_foul := replay.is_foul(move)):
+                self._left_out.append((offset, why_refused(replay, move, error, False)))
                 return None
+        if (node := siblings.get(point)) is None:
+            node = siblings[point] = above.add(move)
+        if is_foul:
             node.forbidden = True
             self._fouls.append(node)
-        if is_new:
-            siblings[point] = node
-            above.children.append(node)
         return node
 
     def _annotate(self, node: Node, point: int, flags: int, comment: bytes | str) -> None:

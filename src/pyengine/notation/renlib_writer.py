@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 
 from pyengine._util.checks import shown
 from pyengine.board import Move
 from pyengine.errors import InvalidValueError
+from pyengine.game import Game, Node
 from pyengine.notation import renlib_format as lib
-from pyengine.notation.passes import branches, start_of
 from pyengine.notation.sgf_values import point_text
 from pyengine.notation.source import check_encoding
-from pyengine.record import Node, Record
 
 _POINTS = [Move(x, y) for y in range(lib.SIDE) for x in range(lib.SIDE)]
 _CODES = {point_text(move): lib.point_code(move) for move in _POINTS}
@@ -22,30 +20,22 @@ _NAMES = {code: name for name, code in _CODES.items()}
 _Entry = tuple[Node | None, int, str, int]
 
 
-def renlib_bytes(game: Record, encoding: str | None = None) -> bytes:
+def renlib_bytes(game: Game, encoding: str | None = None) -> bytes:
     """The text is in `encoding`, or else in that of the library that was read, or in UTF-8."""
     extras = game.root.properties.get(lib.EXTRAS, [])
     kept = (each.removeprefix(lib.ENCODING) for each in extras if each.startswith(lib.ENCODING))
     check_encoding(encoding := encoding or next(kept, "utf-8"))
-    start = start_of(game)
-    if start.size != (lib.SIDE, lib.SIDE) or start.connect != 5:
-        raise InvalidValueError(
-            f"a RenLib library is five in a row on 15x15, and this game is {start.connect} in a row"
-            f" on {start.width}x{start.height}: use SGF, or give the size if its file stores none"
-        )
-    line = [game.root, *(game.prelude.nodes if game.prelude else ())]
-    # Until the last pass of a prelude, each node leads to the next; the root's children come last.
-    below = {node: [following] for node, following in itertools.pairwise(line)}
-    below[line[-1]] = branches(game.root)
-    first = _entries(game.root, below[game.root])
-    # As RenLib does, leave out a root that says nothing and only leads to the centre.
+    first = _entries(game.root)
+    # As RenLib does, leave out a root that says nothing and only leads to the centre. But not
+    # before a pass: RenLib takes the first node without a point for the root, wherever it is.
     silent = not game.root.comment and lib.START not in extras
     bare = silent and [entry[1] for entry in first] == [lib.CENTRE]
+    bare = bare and not any(node.is_pass for node in game.root.walk())
     pending: list[_Entry] = first if bare else [(game.root, 0, "", 0)]
     body, version = bytearray(), (3, 0) if bare else lib.NEWEST_VERSION
     while pending:
         node, point, label, flags = pending.pop()
-        following = _entries(node, below.get(node) or branches(node)) if node else []
+        following = _entries(node) if node else []
         pending += following
         if node is None or not point:
             version = lib.NEWEST_VERSION
@@ -53,7 +43,7 @@ def renlib_bytes(game: Record, encoding: str | None = None) -> bytes:
     return (lib.MAGIC + bytes(version)).ljust(lib.HEADER_BYTES, b"\xff") + body
 
 
-def _entries(node: Node, children: list[Node]) -> list[_Entry]:
+def _entries(node: Node) -> list[_Entry]:
     """What follows a node, last first: its children, and board text on the other points."""
     labels: dict[int, str] = {}
     for value in node.properties.get("LB", ()):
@@ -61,8 +51,8 @@ def _entries(node: Node, children: list[Node]) -> list[_Entry]:
         if text and (code := _CODES.get(name.strip().lower())):
             labels.setdefault(code, text)
     entries: list[_Entry] = []
-    for child in children:
-        code = lib.point_code(child.move) if child.move else 0
+    for child in node.children:
+        code = lib.point_code(child.move)
         entries.append((child, code, labels.pop(code, ""), lib.HAS_SIBLING))
     entries += [(None, code, text, lib.HAS_SIBLING) for code, text in labels.items()]
     if entries:

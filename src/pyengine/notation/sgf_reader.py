@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 import re
 from collections.abc import Iterator
 
 from pyengine._util.checks import shown
-from pyengine.board import Board, Termination
+from pyengine.board import Board, Move, Termination
 from pyengine.errors import IllegalMoveError, InvalidValueError
+from pyengine.game import Game, Node, Replay
 from pyengine.notation import sgf_header, sgf_values
-from pyengine.notation.passes import Passes, board_for
 from pyengine.notation.sgf_header import SETUP, SINGLE
 from pyengine.notation.sgf_syntax import CLOSE, NODE, OPEN, RawGame, Scanner, Token
 from pyengine.notation.sgf_values import HEADERS, LETTERS
 from pyengine.notation.source import Source
-from pyengine.notation.variant import FOUL, Options, end_by_foul, is_foul, why_refused
-from pyengine.record import Node, Record
+from pyengine.notation.variant import FOUL, Options, end_by_foul, why_refused
 
 _COLORS = {letter: color for color, letter in LETTERS.items()}
 _MILLISECONDS = re.compile(r"([0-9]{1,12}) ?ms")
@@ -26,7 +24,7 @@ _QUEST = {"QPR": "BW", "QSLW": "W", "QSLB": "B"}  # the colours of each one's po
 _POINTS = re.compile(rb"[a-o]{2}(?:,[a-o]{2}){0,99}")
 
 
-def read_sgf(source: Source, options: Options) -> Iterator[Record]:
+def read_sgf(source: Source, options: Options) -> Iterator[Game]:
     had_header = False
     for raw in Scanner(source, options.refuse):
         builder = _Builder(raw, source, options)
@@ -41,7 +39,7 @@ def read_sgf(source: Source, options: Options) -> Iterator[Record]:
 
 
 class _Builder:
-    """Turns one game's tokens into a Record. Raises ValueError with the cause, at `offset`."""
+    """Turns one game's tokens into a Game. Raises ValueError with the cause, at `offset`."""
 
     def __init__(self, raw: RawGame, source: Source, options: Options) -> None:
         self._raw, self._source, self._options = raw, source, options
@@ -51,13 +49,12 @@ class _Builder:
         self._offsets: dict[str, int] = {}
         self._texts: dict[bytes, str] = {}
         self._plain: dict[bytes, str] = {}
-        self._passes = Passes()
         self._results: list[tuple[Node, str]] = []
         self._comments: dict[Node, list[str]] = {}
         self._fouls: list[Node] = []
         self._movers: dict[Node, str] = {}
 
-    def build(self, follows_header: bool) -> Record:
+    def build(self, follows_header: bool) -> Game:
         self._decode()
         start = self.offset
         tokens, names = self._take_header()
@@ -67,11 +64,10 @@ class _Builder:
         self.offset = self._offsets.get("SZ", start)
         board, assumed = sgf_header.empty_board(self._header, self._options, self._warn)
         tokens, board = self._take_setup(self._with_opening(tokens), board)
-        game = Record(board)
+        game = Game(board)
         vars(game).update(names, assumed=assumed)
-        self._grow(game.root, board, tokens)
-        if doubt := self._passes.settle(game):
-            self._warn(doubt)
+        self._grow(game.root, Replay(board), tokens)
+        game.goto(game.last)
         self._settle_result(game)
         for foul in self._fouls:
             end_by_foul(foul)
@@ -164,13 +160,13 @@ class _Builder:
         tokens.clear()
         return rest, setup.board(turn or first)
 
-    def _grow(self, root: Node, board: Board, tokens: list[Token]) -> None:
+    def _grow(self, root: Node, replay: Replay, tokens: list[Token]) -> None:
         """Build the tree. An SGF node without a move is merged into the move before it, or, at
         the start of a variation, into the move after it."""
-        large, has_tt = max(board.size) > 26, max(board.size) > 19
+        large, has_tt = max(replay.board.size) > 26, max(replay.board.size) > 19
         node, forks = root, []
-        self._movers[root] = LETTERS[board.turn.opponent]
-        before_passes: list[Board] = []
+        self._movers[root] = LETTERS[replay.board.turn.opponent]
+        stops: list[Node] = []
         held: list[Token] = []  # properties whose move may still come
         in_root, moved, opening = True, False, False
         for token in itertools.chain(tokens, [(CLOSE, b"", 0)]):
@@ -182,18 +178,15 @@ class _Builder:
             elif name in _COLORS:
                 self.offset = offset
                 passes = not value.strip() or (value == b"tt" and not has_tt)
-                if passes and (_COLORS[name] is not board.turn or node.forbidden):
+                if passes and (
+                    name == self._movers[node] or node.forbidden or replay.board.is_game_over()
+                ):
                     held.append(("C", f"{_COLORS[name].name.title()} passes.".encode(), offset))
                     continue
                 if held and (in_root or moved):
                     self._annotate(node, held)
-                if passes:
-                    node = self._passes.add(node, board.turn)
-                    self._movers[node] = name
-                    before_passes.append(board)
-                    board = board_for(board, board.turn.opponent)
-                else:
-                    node = self._play(node, board, name, value, large)
+                move = None if passes else sgf_values.read_point(value, large)
+                node = self._play(node, replay, name, move)
                 moved, opening = True, False
             elif name == OPEN:
                 if held and not opening:
@@ -204,13 +197,12 @@ class _Builder:
                 if held:
                     self._annotate(node, held)
                 # A first variation with no move in it: the line ends before the others.
-                node.closed |= opening and not node.children
+                if opening and not node.children:
+                    stops.append(node)
                 fork = forks.pop() if forks else node
                 while node is not fork and node.parent is not None:
-                    if node.move is None:
-                        board = before_passes.pop()
-                    elif not node.forbidden:
-                        board.pop()
+                    if not node.forbidden:
+                        replay.pop()
                     node = node.parent
                 moved = opening = False
             elif name in SETUP and value.strip():
@@ -221,34 +213,34 @@ class _Builder:
                 )
             else:
                 held.append(token)
+        for stop in stops:
+            stop.main = None
         for commented, parts in self._comments.items():
             commented.comment = "\n".join(parts)
             if commented.time is None and (found := _MILLISECONDS.fullmatch(commented.comment)):
                 commented.time = int(found[1]) / 1000
 
-    def _play(self, above: Node, board: Board, letter: str, value: bytes, large: bool) -> Node:
-        move = sgf_values.read_point(value, large)
+    def _play(self, above: Node, replay: Replay, letter: str, move: Move | None) -> Node:
         if above.forbidden:
             raise IllegalMoveError(
-                f"move {len(board.moves) + 1}: {above.move} is forbidden to Black, yet the game"
+                f"move {len(replay.steps) + 1}: {above.move} is forbidden to Black, yet the game"
                 " goes on; if it is not renju, give the rule"
             )
-        node = Node(move, above)
+        node = above.add(move)
         try:
-            board.push(move)
+            replay.push(move)
         except IllegalMoveError as error:
-            if letter != "B" or not is_foul(board, move):
+            if letter != "B" or not replay.is_foul(move):
                 guessed = "SZ" not in self._header and self._options.size is None
-                raise IllegalMoveError(why_refused(board, move, error, guessed)) from None
+                raise IllegalMoveError(why_refused(replay, move, error, guessed)) from None
             node.forbidden = True
             self._fouls.append(node)
         if letter == self._movers[above]:
             color = _COLORS[letter]
             raise IllegalMoveError(
-                f"move {len(board.moves)}: {color.name.title()} plays {move},"
+                f"move {len(replay.steps)}: {color.name.title()} plays {move},"
                 f" but it is {color.opponent.name.title()}'s turn"
             )
-        above.children.append(node)
         self._movers[node] = letter
         return node
 
@@ -279,26 +271,25 @@ class _Builder:
         if name == "PYTIME":
             node.time = seconds
             return True
-        if node.move and node.time_left is None and self._movers[node] == name[0]:
+        if node.parent and node.time_left is None and self._movers[node] == name[0]:
             node.time_left = seconds
             return True
         return False
 
-    def _end_other_games(self, game: Record) -> None:
+    def _end_other_games(self, game: Game) -> None:
         """A variation with a result of its own is a game that shares this one's opening."""
         main = {game.root, *game.mainline()} if self._results else set()
         for node, text in self._results:
             last = (node.line() or [node])[-1]
             if last not in main and not last.ending and not last.forbidden:
-                with contextlib.suppress(InvalidValueError):  # it is after a pass
-                    if not game.board_at(last).is_game_over():
-                        last.ending = sgf_values.read_result(text)
+                if not game.board_at(last).is_game_over():
+                    last.ending = sgf_values.read_result(text)
 
-    def _settle_result(self, game: Record) -> None:
+    def _settle_result(self, game: Game) -> None:
         text, last = self._header.get("RE", ""), game.node
         explanation = " ".join(game.root.properties.get("TE", ()))
         stated, visible = sgf_values.read_result(text, explanation), game.board.outcome()
-        fouled = bool(last.children) and last.children[0].forbidden and not last.closed
+        fouled = last.foul is not None
         proof = FOUL if fouled else visible
         if stated and proof and stated.winner != proof.winner:
             if stated.termination not in (Termination.TIME, Termination.FORFEIT):

@@ -6,9 +6,9 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from pyengine.board import Color, Outcome, Termination
+from pyengine.board import Color, Outcome, Rule, Termination
 from pyengine.errors import InvalidValueError
-from pyengine.notation.passes import branches, start_of
+from pyengine.game import Game, Node
 from pyengine.notation.rule_names import described_rule
 from pyengine.notation.sgf_header import SETUP, SINGLE
 from pyengine.notation.sgf_properties import GAME_INFO, properties_text, property_text
@@ -22,7 +22,6 @@ from pyengine.notation.sgf_values import (
     read_result,
     result_text,
 )
-from pyengine.record import Node, Record
 
 _LINE_WIDTH = 90
 # Among a node's other properties, these would be read back as the game's own.
@@ -30,7 +29,7 @@ _OF_THE_GAME = SINGLE | SETUP | GAME_INFO | {"PL"}
 _OF_THE_ROOT = _OF_THE_GAME - GAME_INFO
 
 
-def sgf_text(game: Record) -> str:
+def sgf_text(game: Game) -> str:
     pieces, column = [], 0
     for piece in _pieces(game):
         if column and piece != ")" and (column + len(piece) > _LINE_WIDTH or piece[0] == "("):
@@ -42,17 +41,14 @@ def sgf_text(game: Record) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", "".join(pieces)) + "\n"
 
 
-def _pieces(game: Record) -> Iterator[str]:
-    root, turn = game.root, start_of(game).turn
-    last = (game.mainline() or [root])[-1]
+def _pieces(game: Game) -> Iterator[str]:
+    root, turn = game.root, game.start.turn
+    last = game.last
     host, info = _host_of_info(game), "".join(_game_info(game))
     kept = {name: values for name, values in root.properties.items() if name not in ("RU", "RE")}
     before, after = _header(game)
     yield f"(;{before}{info * (host is root)}{after}{_notes(root, kept, None, last, _OF_THE_GAME)}"
     reserved = _OF_THE_GAME
-    for node in game.prelude.nodes if game.prelude else ():
-        yield _move(node, turn) + _notes(node, node.properties, turn, last, reserved)
-        turn = turn.opponent
     pending: list[str | tuple[Node, Color, str]] = [")", *_below(root, turn)]
     while pending:
         if isinstance(item := pending.pop(), str):
@@ -71,7 +67,7 @@ def _move(node: Node, color: Color) -> str:
 
 def _below(node: Node, turn: Color) -> list[str | tuple[Node, Color, str]]:
     """What follows a node, last first."""
-    following, stops = branches(node), node.closed and node.passed is None
+    following, stops = node.children, node.main is None
     if len(following) == 1 and not stops:
         return [(following[0], turn, "")]
     items: list[str | tuple[Node, Color, str]] = []
@@ -80,7 +76,7 @@ def _below(node: Node, turn: Color) -> list[str | tuple[Node, Color, str]]:
     return [*items, "(;)"] if stops and items else items
 
 
-def _host_of_info(game: Record) -> Node:
+def _host_of_info(game: Game) -> Node:
     """Where the names and the result go. A line may have them only once, so they come after the
     last fork to a variation that has its own."""
     for node in reversed(game.mainline()):
@@ -90,23 +86,26 @@ def _host_of_info(game: Record) -> Node:
     return game.root
 
 
-def _header(game: Record) -> tuple[str, str]:
+def _header(game: Game) -> tuple[str, str]:
     """The board and the rule; and the set-up stones."""
-    start, kept = start_of(game), game.root.properties
+    start, kept = game.start, game.root.properties
     size = start.width if start.width == start.height else f"{start.width}:{start.height}"
     board = f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION}]SZ[{size}]"
     # The file's own words for the rule and the result are kept for as long as they are true.
     words, is_clear = (kept.get("RU") or [str(start.rule)])[0], False
     with contextlib.suppress(InvalidValueError):
         is_clear = described_rule(one_line(words)) == (start.rule, "")
-    board += property_text("RU", words) + f"PYRULE[{start.rule}]" * (not is_clear)
+    if "rule" in game.assumed and start.rule is Rule.FREESTYLE:  # it stays a default, not a fact
+        board += property_text("RU", *kept.get("RU", ())[:1])
+    else:
+        board += property_text("RU", words) + f"PYRULE[{start.rule}]" * (not is_clear)
     board += f"PYCONNECT[{start.connect}]" * (start.connect != 5)
     black, white = ([point_text(stone) for stone in start.stones(color)] for color in LETTERS)
     stones = property_text("AB", *black) + property_text("AW", *white)
     return board, stones + f"PL[{LETTERS[start.turn]}]" * bool(stones or start.turn is Color.WHITE)
 
 
-def _game_info(game: Record) -> Iterator[str]:
+def _game_info(game: Game) -> Iterator[str]:
     for name, attribute in HEADERS.items():
         if text := getattr(game, attribute):
             yield property_text(name, str(text))
@@ -118,10 +117,10 @@ def _game_info(game: Record) -> Iterator[str]:
         yield property_text("RE", result_text(result))
 
 
-def _agrees(stated: Outcome | None, result: Outcome | None, game: Record) -> bool:
+def _agrees(stated: Outcome | None, result: Outcome | None, game: Game) -> bool:
     """Would a file that states this be read as `result`?"""
-    last = (game.mainline() or [game.root])[-1]
-    fouled = bool(last.children) and last.children[0].forbidden and not last.closed
+    last = game.last
+    fouled = last.foul is not None
     implied = last.ending is None or (fouled and last.ending.termination is Termination.FORFEIT)
     if stated is None or result is None:
         return stated is None and implied

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
+from pyengine.game import Node, Replay
 from pyengine.notation.source import FormatWarning
-from pyengine.record import Node
 
 FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
 
@@ -53,7 +53,7 @@ class Options:
         )
 
     def assumed(self, has_size: bool, has_rule: bool) -> frozenset[str]:
-        """What neither the file nor the caller has said: see `Record.assumed`."""
+        """What neither the file nor the caller has said: see `Game.assumed`."""
         known = {"size": has_size or self.size, "rule": has_rule or self.rule}
         return frozenset(name for name, given in known.items() if not given)
 
@@ -64,20 +64,22 @@ class Options:
         self.on_error(error)
 
 
-def is_foul(board: Board, move: Move) -> bool:
+def is_foul(board: Board, move: Move) -> bool:  # BRIDGE: use Replay.is_foul
     return not board.is_game_over() and move in board.forbidden_moves
 
 
 def end_by_foul(foul: Node) -> None:
     """If a forbidden move continues its line, Black has lost by it."""
-    if (above := foul.parent) and above.children[0] is foul and not above.closed:
+    if (above := foul.parent) and above.main is foul:
         above.ending = above.ending or FOUL
 
 
-def why_refused(board: Board, move: Move, error: IllegalMoveError, guessed_size: bool) -> str:
+def why_refused(
+    replay: Replay, move: Move | None, error: IllegalMoveError, guessed_size: bool
+) -> str:
     """The cause of an illegal move, and the setting that may mend it."""
-    cause = f"move {len(board.moves) + 1}: {error}"
-    if not (0 <= move.x < board.width and 0 <= move.y < board.height):
+    board, cause = replay.board, f"move {len(replay.steps) + 1}: {error}"
+    if move and not (0 <= move.x < board.width and 0 <= move.y < board.height):
         return cause + "; the file stores no size, so give one" * guessed_size
     if (outcome := board.outcome()) and outcome.termination is Termination.LINE:
         overline = len(outcome.winning_line) > 5 and board.connect == 5

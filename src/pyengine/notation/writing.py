@@ -11,20 +11,24 @@ from pyengine._util.atomic import AnyPath, open_atomic
 from pyengine._util.checks import shown
 from pyengine.board import Board
 from pyengine.errors import InvalidValueError
+from pyengine.game import Game
 from pyengine.notation.move_lists import line_text
-from pyengine.notation.passes import start_of
 from pyengine.notation.piskvork_writer import psq_text, rec_text
 from pyengine.notation.reading import as_format
 from pyengine.notation.renlib_writer import renlib_bytes
 from pyengine.notation.sgf_syntax import MAX_GAME_BYTES, MAX_GAME_VALUES
 from pyengine.notation.sgf_writer import sgf_text
 from pyengine.notation.source import FormatWarning
-from pyengine.record import Record
 
 _SUFFIXES = {".psq": "psq", ".rec": "rec", ".txt": "moves", ".lib": "renlib"}
 _MANY_GAMES = ("sgf", "pos", "offsets")
 _MOVE_LISTS = ("moves", "pos", "offsets", "xy")
 _WITH_PASSES = ("moves", "renlib")
+_KEPT = {
+    "renlib": ("variations", "comments"),
+    "psq": ("names", "result", "times"),
+    "rec": ("names", "result", "times"),
+}
 _UNSUPPORTED = (".rif", ".sav", ".pos")
 
 
@@ -40,7 +44,7 @@ def format_for(path: AnyPath, format: str | None = None) -> str:
 
 
 def write_games(
-    games: Iterable[Record],
+    games: Iterable[Game],
     path: AnyPath,
     format: str | None = None,
     *,
@@ -62,7 +66,7 @@ def write_games(
     return count
 
 
-def format_games(games: Iterable[Record], format: str = "sgf", *, flip: bool = False) -> str:
+def format_games(games: Iterable[Game], format: str = "sgf", *, flip: bool = False) -> str:
     """What `write_games` would write, in any format but the binary "renlib"."""
     if (format := as_format(format)) == "renlib":
         raise InvalidValueError("a RenLib library is not text: use write_games")
@@ -70,7 +74,7 @@ def format_games(games: Iterable[Record], format: str = "sgf", *, flip: bool = F
 
 
 def game_bytes(
-    games: Iterable[Record], format: str, flip: bool, name: str = "", encoding: str | None = None
+    games: Iterable[Game], format: str, flip: bool, name: str = "", encoding: str | None = None
 ) -> Iterator[bytes]:
     """Each game's part of the file called `name`."""
     if flip and format not in _MOVE_LISTS:
@@ -79,12 +83,12 @@ def game_bytes(
         raise InvalidValueError(f"only a RenLib library takes an encoding: {format} is UTF-8")
     number = 0
     for number, game in enumerate(games, 1):
-        if not isinstance(game, Record):
+        if not isinstance(game, Game):
             raise TypeError(f"a game must be a pyengine.Game, not {shown(game)}")
         if number > 1 and format not in _MANY_GAMES:
             raise InvalidValueError(f"the format {format} holds one game: use sgf or pos for more")
         if format != "sgf":
-            _require_plain_start(game, number, format)
+            _require_fit(game, format, f"game {number}")
         if format == "renlib":
             yield renlib_bytes(game, encoding)
         else:
@@ -93,7 +97,7 @@ def game_bytes(
         raise InvalidValueError("there is no game to write")
 
 
-def _text(game: Record, format: str, flip: bool, name: str) -> str:
+def _text(game: Game, format: str, flip: bool, name: str) -> str:
     if format in _MOVE_LISTS:
         return line_text(game, format, flip)
     if format == "sgf":
@@ -113,11 +117,47 @@ def _readable(sgf: str) -> str:
     return sgf
 
 
-def _require_plain_start(game: Record, number: int, format: str) -> None:
-    start = start_of(game)
+def _require_fit(game: Game, format: str, name: str = "the game") -> None:
+    """Refuse a game whose moves a format other than SGF cannot hold."""
+    start = game.start
     if start != Board(size=start.size, connect=start.connect, rule=start.rule):
+        raise InvalidValueError(f"{name} starts from a set-up position, which only SGF can hold")
+    if format not in _WITH_PASSES and any(node.is_pass for node in game.mainline()):
+        raise InvalidValueError(f"{name} has a pass, which {format} cannot hold: use SGF")
+    if format == "renlib" and (start.size != (15, 15) or start.connect != 5):
         raise InvalidValueError(
-            f"game {number} starts from a set-up position, which only SGF can hold"
+            f"a RenLib library is five in a row on 15x15, and {name} is {start.connect} in a row"
+            f" on {start.width}x{start.height}: use SGF, or give the size if its file stores none"
         )
-    if game.prelude and format not in _WITH_PASSES:
-        raise InvalidValueError(f"game {number} has a pass, which {format} cannot hold: use SGF")
+
+
+def losses(game: Game, format: str) -> list[str]:
+    """What writing the game in that format would drop, such as "comments"; for SGF, nothing.
+    Raises InvalidValueError, as writing would, if the format cannot hold its moves."""
+    if (format := as_format(format)) == "sgf":
+        return []
+    _require_fit(game, format)
+    nodes, last = list(game.root.walk()), game.last
+    marks = {name for node in nodes for name in node.properties} - {"RU", "RE"}
+    held = {
+        "variations": len(nodes) > 1 + len(game.mainline()) + (last.foul is not None),
+        "comments": any(node.comment for node in nodes),
+        "marks": bool(marks - ({"LB", "MA", "PYRENLIB"} if format == "renlib" else set())),
+        "names": bool(game.black_name or game.white_name or game.event),
+        "date": bool(game.date),
+        "result": last.ending is not None and not (format == "renlib" and last.foul),
+        "times": any(node.time for node in nodes),
+    }
+    return [what for what, is_held in held.items() if is_held and what not in _KEPT.get(format, ())]
+
+
+def games_bytes(
+    games: Iterable[Game],
+    format: str = "sgf",
+    *,
+    flip: bool = False,
+    encoding: str | None = None,
+    name: str = "",
+) -> bytes:
+    """What `write_games` would write to a file called `name`."""
+    return b"".join(game_bytes(games, as_format(format), flip, name, encoding))

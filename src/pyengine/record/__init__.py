@@ -1,7 +1,11 @@
-"""The record of a game: its tree of moves, its names and its time control."""
+# BRIDGE: use pyengine.game
+from typing import Any, NamedTuple
 
-from pyengine.record.clock import Clock, ClockLike, as_clock
-from pyengine.record.record import Record
-from pyengine.record.tree import Node, Prelude
+from pyengine.game import Clock, Node
 
-__all__ = ["Clock", "ClockLike", "Node", "Prelude", "Record", "as_clock"]
+__all__ = ["Clock", "Node", "Prelude"]
+
+
+class Prelude(NamedTuple):
+    start: Any
+    nodes: Any
