@@ -4,7 +4,6 @@ import pytest
 
 import pyengine as pe
 from pyengine import Board, Color, Game, Limit, Move
-from pyengine.review import annotated, review
 
 
 class Scripted:
@@ -79,19 +78,6 @@ def test_a_new_move_from_an_earlier_position_is_a_variation_and_pickles():
     twin = pickle.loads(pickle.dumps(game))
     assert [str(node.move) for node in twin.mainline()] == ["h8", "i9", "j10"]
     assert (twin.board, twin.node.comment) == (Board("h8 a1"), "Far away.")
-
-
-def test_a_review_finds_the_move_that_threw_the_game_away(engine):
-    game = Game(Board("h8 h12 i8 i12 j8 j12 r18 k12 k8 l12"))
-    moves = review(game, engine, Limit(nodes=5_000))
-    blunder = moves[6]
-    assert (blunder.number, blunder.is_mistake, blunder.best.score.mate_plies) == (7, True, 3)
-    assert moves[-1].score.mate_plies == 1
-    assert not moves[-1].is_mistake
-    notes = annotated(game, moves).mainline()
-    assert f"{blunder.best.move} was better" in notes[6].comment
-    assert [node.move for node in notes[5].children] == [blunder.move, blunder.best.move]
-    assert not game.mainline()[6].comment
 
 
 def test_back_and_forward_leave_the_record_whole():

@@ -6,7 +6,6 @@ import pytest
 import pyengine as pe
 from pyengine import Board, Color, Limit, Move, Swap2, Swap2Choice
 from pyengine.classic import RulePlayer
-from pyengine.game import swap2
 
 EMPTY = Board(size=15, rule="standard")
 QUICK = Limit(nodes=20_000)
@@ -17,7 +16,8 @@ def opening_of(moves, *players):
 
 
 def test_the_example():
-    assert doctest.testmod(swap2) == (0, 5)
+    example = doctest.DocTestParser().get_doctest(Swap2.__doc__, globals(), "Swap2", None, 0)
+    assert doctest.DocTestRunner().run(example) == (0, 5)
 
 
 def test_offers_vary_stay_level_and_are_often_answered_with_two_stones(engine):

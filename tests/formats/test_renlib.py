@@ -71,13 +71,21 @@ PASSES = node("h8") + node("i9", SIBLING | LEAF) + node(None, 0, b"If") + line("
         HEADER + line("h8 a1 o15"),
         HEADER_34 + node(None) + line("g7"),
         HEADER_34 + node(None, LEAF),
-        HEADER_34 + PASSES,
-        HEADER_34 + node("h8") + node(None) + line("g7"),
+        HEADER_34 + node(None) + PASSES,
+        HEADER_34 + node(None) + node("h8") + node(None) + line("g7"),
     ],
 )
 def test_through_sgf_and_back_to_the_same_bytes(data, tmp_path):
     (game,) = parse_games(read(data)[0].copy().to_sgf(), on_warning=str)
     assert saved(game, tmp_path) == data
+
+
+def test_a_library_with_a_pass_has_a_root(tmp_path):
+    """RenLib takes the first node without a point for the root. Release 1.1.0 wrote none."""
+    moves = node("h8") + node("i9") + node(None) + line("j10")
+    game, _ = read(HEADER_34 + moves)
+    assert [step.text for step in game.mainline()] == ["h8", "i9", "pass", "j10"]
+    assert saved(game, tmp_path) == HEADER_34 + node(None) + moves
 
 
 def test_convert_both_ways(cli, tmp_path):

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from support import VARIANTS, clustered_game
 
 import pyengine as pe
-from pyengine.formats import FORMATS, parse_games
-from pyengine.notation.writing import game_bytes
+from pyengine.formats import FORMATS, games_bytes, parse_games
 
 PIECES = ["(;)", "(;B[aa])", "<?xml", "{\\rtf", ",", ";", ":", "\\", "]", "[", "#", "-1", "1,1,1"]
 PIECES += [
@@ -69,5 +68,5 @@ def test_a_round_trip(format, data):
         options = {"size": board.size, "connect": board.connect, "rule": board.rule}
     if format in ("offsets", "xy"):
         options["format"] = format
-    (read,) = parse_games(b"".join(game_bytes([game], format, flip=False)), **options)
+    (read,) = parse_games(games_bytes([game], format), **options)
     assert holds(read, format) == holds(game, format)

@@ -1,5 +1,7 @@
 """The finer points of SGF."""
 
+import tracemalloc
+
 import pytest
 from support import require
 
@@ -19,7 +21,7 @@ def rewritten(body):
     """What follows our header when the game is saved. Saving that again changes nothing."""
     text = read(body)[0].to_sgf()
     assert next(parse_games(text, on_warning=str)).to_sgf() == text
-    return text.replace("\n", "").partition("RU[freestyle]")[2][:-1]
+    return text.replace("\n", "").partition("SZ[15]")[2][:-1]
 
 
 def test_gomoku_quests_opening():
@@ -64,19 +66,36 @@ def test_a_game_goes_on_after_a_pass(point):
         format_games([game], "psq")
 
 
-def test_passes_at_the_end_are_remarks():
-    game, warned = read(";B[hh];W[];B[]C[Drawn]")
-    assert (game.node.comment, warned) == ("White passes.\nBlack passes.\nDrawn", "")
+def test_a_last_pass_gives_the_other_side_the_move():
+    body = ";B[hh];W[]C[Yours]"
+    game, warned = read(body)
+    assert (game.turn, game.node.is_pass, game.node.comment, warned) == (BLACK, True, "Yours", "")
+    assert rewritten(body) == body
+
+
+def test_a_pass_out_of_turn_or_after_the_end_is_a_remark():
+    assert read(";B[hh];B[]")[0].node.comment == "Black passes."
+    game, _ = read(";B[aa];W[ab];B[ba];W[bb];B[ca];W[cb];B[da];W[db];B[ea];W[]")
+    assert (game.ply, game.node.comment, game.result.winner) == (9, "White passes.", BLACK)
 
 
 @pytest.mark.parametrize(
-    ("body", "shown"),
-    [(";B[hh](;W[ii])(;W[];B[ii];W[aa])", "h8 i9"), (";B[hh](;W[];B[ii])(;W[ii])", "h8")],
+    ("body", "main"),
+    [(";B[hh](;W[ii])(;W[];B[ii];W[aa])", "h8 i9"), (";B[hh](;W[];B[ii])(;W[ii])", "h8 pass i9")],
 )
-def test_a_pass_among_variations_is_kept_out_of_view(body, shown):
+def test_a_pass_among_variations(body, main):
     game, warned = read(body)
-    assert (game.board, "after a pass" in warned) == (pe.Board(shown, size=15), True)
+    assert (" ".join(node.text for node in game.mainline()), warned) == (main, "")
     assert rewritten(body) == body
+
+
+def test_a_run_of_passes_takes_little_memory():
+    tracemalloc.start()
+    game, _ = read(";B[];W[]" * 2_500 + ";B[hh]")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (game.ply, game.board) == (5_001, pe.Board("h8", size=15))
+    assert peak < 5_000 * 800
 
 
 def test_the_moves_after_a_pass_are_checked():

@@ -21,9 +21,8 @@ from pathlib import Path
 
 import pyengine as pe
 from pyengine._native.weights import Kind, encode_weights
-from pyengine.formats import FormatWarning, format_games, parse_games
+from pyengine.formats import FormatWarning, format_games, games_bytes, parse_games
 from pyengine.gomocup.brain import Brain
-from pyengine.notation.writing import game_bytes
 
 STORED = Path(__file__).parents[1] / "fixtures"
 FIXTURES = STORED / "v1"
@@ -72,7 +71,7 @@ def read_renlib(data, _scratch):
 
 
 def library_of(game, encoding):
-    return b"".join(game_bytes([game], "renlib", flip=False, encoding=encoding))
+    return games_bytes([game], "renlib", encoding=encoding)
 
 
 def read_params(data, scratch):

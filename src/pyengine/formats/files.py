@@ -105,6 +105,5 @@ def describe_assumed(game: Game) -> str:
     values = {"size": f"{board.width}x{board.height}", "rule": str(board.rule)}
     if not (names := [name for name in values if name in game.assumed]):
         return ""
-    return (
-        f"no {' or '.join(names)} is stored, so it was read as {' '.join(map(values.get, names))}"
-    )
+    chosen = " ".join(values[name] for name in names)
+    return f"no {' or '.join(names)} is stored, so it was read as {chosen}"

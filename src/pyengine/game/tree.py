@@ -55,7 +55,7 @@ class Node:
         self.forbidden = False
         """A renju foul that a file shows. No board holds it, and nothing follows it."""
 
-    passed = None  # BRIDGE: use children
+    passed = property(lambda _: None, lambda self, node: self.children.append(node))  # BRIDGE
 
     @property
     def main(self) -> Node | None:

@@ -166,6 +166,6 @@ class _Player:
         self._is_over = True
         if self._result and visible and visible.winner != self._result.winner:
             raise InvalidMoveError(
-                f"the result is {shown(text)}, but under the {self._replay.board.rule} rule the moves end"
+                f"the result is {shown(text)}, but under the {self._empty.rule} rule the moves end"
                 f" otherwise ({visible}); 1-0 is a win for Black"
             )

@@ -281,9 +281,10 @@ class _Builder:
         main = {game.root, *game.mainline()} if self._results else set()
         for node, text in self._results:
             last = (node.line() or [node])[-1]
-            if last not in main and not last.ending and not last.forbidden:
-                if not game.board_at(last).is_game_over():
-                    last.ending = sgf_values.read_result(text)
+            if last in main or last.ending or last.forbidden:
+                continue
+            if not game.board_at(last).is_game_over():
+                last.ending = sgf_values.read_result(text)
 
     def _settle_result(self, game: Game) -> None:
         text, last = self._header.get("RE", ""), game.node
