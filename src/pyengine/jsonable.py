@@ -6,11 +6,14 @@ The keys are a promise to users: add to them, but never change them.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyengine.board import Color, Move, Outcome
-from pyengine.engine import Line, Result, Score, Solution
+from pyengine.engine import Line, Result, Score
 from pyengine.review import COLORS, Names, Review, ReviewedMove, moves_to_win, score_words
+
+if TYPE_CHECKING:
+    from pyengine import Solution
 
 Json = dict[str, Any]
 
