@@ -1,9 +1,11 @@
 import contextlib
+import itertools
 import pickle
 import threading
 
 import pytest
-from support import FIXTURES, PATIENCE, QUIET
+from reviews import is_better, lost_games
+from support import FIXTURES, PATIENCE, QUIET, require
 
 import pyengine as pe
 from pyengine import Board, Color, Game, Limit, Line, Move, Score, tictactoe
@@ -12,6 +14,7 @@ from pyengine.review import (
     ReviewCancelledError,
     ReviewedMove,
     annotated,
+    plot,
     review,
     score_words,
     win_words,
@@ -20,6 +23,7 @@ from pyengine.review import (
 QUICK = Limit(nodes=3_000)
 # Black's h8 would make two open threes.
 BEFORE_FOUL = "f8 a1 g8 o1 h6 a15 h7 o15"
+THROWN = "h8 h12 i8 i12 j8 j12 r18 k12 k8 l12"
 
 
 def reviewed(played, best, color=Color.BLACK, number=1):
@@ -41,13 +45,25 @@ def reviewed(played, best, color=Color.BLACK, number=1):
         (3_000, 29_995, "missed win"),
         (-29_998, 29_995, "missed win"),
         (29_981, 29_995, "good"),
-        (-29_998, -29_980, "good"),
+        (-800, -600, "good"),
+        (-1_000, -600, "inaccuracy"),
+        (-3_000, -1_600, "good"),
+        (-29_996, -1_600, "blunder"),
+        (-29_980, -700, "mistake"),
+        (-29_998, -29_980, "blunder"),
+        (-29_998, -29_996, "inaccuracy"),
+        (-29_996, -29_994, "inaccuracy"),
+        (-29_990, -29_988, "good"),
+        (-29_990, -29_990, "good"),
+        (-29_970, -29_940, "good"),
+        (-29_996, -29_996, "too late"),
+        (-29_998, -29_998, "too late"),
     ],
 )
 def test_judgements(played, best, judgement):
     move = reviewed(played, best)
     assert move.judgement == judgement
-    assert move.is_flagged == bool(move.better) == (judgement not in ("best", "good"))
+    assert move.is_flagged == bool(move.better) == (judgement not in ("best", "good", "too late"))
     assert move.is_flagged == ("b2 was better" in move.comment()) == (move.accuracy < 62)
 
 
@@ -66,7 +82,8 @@ def test_a_win_let_slip_is_flagged_though_the_game_was_won(engine):
     assert slip.best.score.mate_plies == 3
     assert slip.judgement == ("good" if slip.score.mate_plies else "missed win")
     done = review(Game(tictactoe.new_board("a1 b1 b2 c3 c1")), engine, QUICK)
-    assert [each.judgement for each in done] == ["best", "blunder", "best", "best", "missed win"]
+    words = ["best", "blunder", "best", "too late", "missed win"]
+    assert [each.judgement for each in done] == words
     assert done.turning_point is done[1]
     assert done.loser is None
 
@@ -103,6 +120,134 @@ def test_a_game_that_was_bad_already_is_not_lost_by_one_move():
     assert "was Black's worst move" in done.summary()[0]
 
 
+def test_playing_in_the_corners_is_not_accurate(engine):
+    done = review(Game(Board("j10 a1 k10 r1 l10 a18 m10 r18 n10")), engine, Limit(depth=10))
+    assert done.accuracy(Color.WHITE) < 60
+    assert (done[5].is_flagged, done[7].judgement) == (True, "too late")
+    assert str(done[5].better[0]) in ("i10", "m10")
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "j9 i9 h10 i8 i10 h11 j10 k10 j12 i11 j11 j13 j8",
+        "j10 j12 k10 l10 k11 l12 l11 k12 m12 j11 j9 n13 i8",
+    ],
+)
+def test_ignoring_an_open_three_is_an_error_even_in_a_bad_position(engine, moves):
+    done = review(Game(Board(moves)), engine, Limit(depth=10))
+    slip = done[9]
+    assert (slip.is_flagged, slip.loss < 0.1, done.turning_point) == (True, True, slip)
+    assert slip.advice().startswith(f"Now Black wins in 2 moves. {slip.better[0]} was better")
+    assert slip.advice() in done.summary()[0]
+    assert is_better(Board(moves), slip, 20_000)
+
+
+@pytest.mark.parametrize(
+    ("moves", "rule", "judgements"),
+    [
+        ("h8 g8 i8 a1 j8 o1 k8 a15", "freestyle", ("mistake", "blunder")),
+        ("h8 a1 i8 o1 j8 a15 k8 o15", "freestyle", ("too late",)),
+        ("f8 i9 g8 j10 h6 k11 m13 a1 h7 l12 g7", "renju", ("too late",)),  # h8 is forbidden
+    ],
+)
+def test_a_move_that_ignores_a_four_gets_no_praise(engine, moves, rule, judgements):
+    done = review(Game(Board(moves, size=15, rule=rule)), engine, QUICK)
+    assert done[-1].judgement in judgements
+
+
+def test_vain_fours_are_not_offered_as_a_defence(engine):
+    """Black has two open threes. White can make two fours, which change nothing."""
+    board = Board.setup(
+        "h8 i8 j8 h12 i12 j12", "a1 b1 c1 r18 r17 r16", moves="g8", turn=Color.WHITE
+    )
+    (block,) = review(Game(board), engine, Limit(depth=10))
+    assert block.best.score > block.score
+    assert (block.judgement, block.better) == ("too late", [])
+
+
+def test_a_loser_who_made_no_error_is_shown_its_weakest_move():
+    moves = [(-700, -600), (-1_000, -800), (-29_950, -1_500)]
+    done = Review(reviewed(*each, Color.WHITE, n) for n, each in enumerate(moves, 1))
+    assert (done.turning_point.number, done.turning_point.is_flagged) == (2, False)
+    assert done.summary() == [
+        "White made no clear error. 2. a1 was its weakest move: b2 was a little better."
+    ]
+
+
+@pytest.mark.parametrize("loser", list(Color))
+def test_the_levels_lost_games_have_a_move_to_learn_from(engine, loser):
+    """A small run of bench/reviews.py."""
+    taught = 0
+    for board in itertools.islice(lost_games(loser, seed=0), 5):
+        point = review(Game(board), engine, Limit(depth=10)).turning_point
+        assert point.color is loser
+        taught += point.is_flagged and is_better(board, point, 100_000)
+    assert taught >= 4
+
+
+def test_a_game_with_passes_is_reviewed_whole(engine):
+    game = Game(Board("h8 a1 i8 r1 j8"))
+    for move in ("pass", "k8", "pass", "pass", "pass"):
+        game.push(move)
+    done = review(game, engine, QUICK)
+    assert [each.color for each in done] == [Color.BLACK, Color.WHITE] * 5
+    assert [str(each) for each in done[4:7]] == ["5. j8", "6. pass", "7. k8"]
+    assert (done[5].is_flagged, done[5].score.mate_plies) == (True, -4)
+    assert [each.judgement for each in done[7:]] == ["too late", "good", "too late"]
+    notes = annotated(game, done).mainline()
+    assert [node.move for node in notes[4].children] == [None, done[5].best.move]
+
+
+def test_annotating_adds_the_better_line_to_a_copy(engine):
+    game = Game(Board(THROWN))
+    done = review(game, engine, QUICK)
+    slip, notes = done[6], annotated(game, done).mainline()
+    assert (slip.is_flagged, slip.best.score.mate_plies, done[-1].is_flagged) == (True, 3, False)
+    assert f"{slip.best.move} was better" in notes[6].comment
+    assert notes[6].properties == {"BM": ["1"]}
+    assert [node.move for node in notes[5].children] == [slip.move, slip.best.move]
+    assert game.to_sgf() == Game(Board(THROWN)).to_sgf()
+    with pytest.raises(pe.InvalidValueError, match="another game"):
+        annotated(Game(Board(THROWN.replace("r18", "r17"))), done)
+
+
+def test_annotating_loses_nothing_and_repeats_nothing(engine):
+    game = Game(Board(THROWN), black_name="Ann", event="Club night", date="2020-01-02")
+    done = review(game, engine, QUICK)
+    before, slip = game.mainline()[5:7]
+    game.root.comment, slip.comment, slip.time = "A game.", "Oops.", 2.5
+    slip.properties.update(BM=["2"], LB=["aa:A"])
+    game.goto(before)
+    game.push(done[6].best.move, comment="Mine.")
+    game.resign()
+    notes = annotated(game, done)
+    for old, new in zip(
+        [game.root, *game.mainline()], [notes.root, *notes.mainline()], strict=True
+    ):
+        assert new.comment.startswith(old.comment)
+        assert (new.move, new.time, new.ending) == (old.move, old.time, old.ending)
+    assert notes.mainline()[6].properties == slip.properties
+    assert (notes.black_name, notes.event, notes.date) == ("Ann", "Club night", "2020-01-02")
+    assert (notes.result, notes.outcome()) == (game.result, game.outcome())
+    assert (notes.node.comment.splitlines()[0], notes.node.children) == ("Mine.", [])
+    assert annotated(notes, done).to_sgf() == notes.to_sgf()
+
+
+def test_the_plot_shows_blacks_chances_and_names_each_error(monkeypatch, tmp_path):
+    require("matplotlib")
+    from matplotlib.figure import Figure
+
+    drawn, save = [], Figure.savefig
+    monkeypatch.setattr(Figure, "savefig", lambda *a, **k: (drawn.append(a[0]), save(*a, **k)))
+    plot([reviewed(0, 0), reviewed(-200, 0, Color.WHITE, 2)], tmp_path / "chances.svg")
+    (panel,) = drawn[0].axes
+    curve, error = (line.get_xydata().round().tolist() for line in panel.lines)
+    assert (curve, error) == ([[1, 50], [2, 73]], [[2, 73]])
+    assert [text.get_text() for text in panel.texts] == ["a1? b2"]
+    assert "<svg" in (tmp_path / "chances.svg").read_text()
+
+
 def test_the_stones_of_an_opening_are_not_held_against_anyone(engine):
     opening = pe.Swap2(Board("a1 r18 a18"))
     opening.take(Color.WHITE)
@@ -110,7 +255,7 @@ def test_the_stones_of_an_opening_are_not_held_against_anyone(engine):
     game.push("j10")
     done = review(game, engine, QUICK)
     assert [each.in_opening for each in done] == [True, True, True, False]
-    assert not any(each.is_flagged or each.is_mistake for each in done[:3])
+    assert not any(each.is_flagged for each in done[:3])
     assert done.accuracy(Color.BLACK) is None
     assert review(game, engine, QUICK, opening=0)[0].is_flagged
 
@@ -122,7 +267,10 @@ def test_a_game_lost_by_a_foul_says_so(engine, tmp_path):
     done = review(game, engine, QUICK)
     assert (len(done), str(done.foul), done.turning_point) == (8, "9. h8", done.foul)
     assert done.summary()[1] == "Black lost by a foul: 9. h8 is forbidden as a double three."
-    assert "by a foul" in annotated(game, done).root.comment
+    notes = annotated(game, done)
+    assert "by a foul" in notes.root.comment
+    assert [node.move for node in notes.last.children] == [done.foul.move, done.foul.best.move]
+    assert notes.result == game.result
 
 
 def test_a_game_lost_to_a_forbidden_block_says_so(engine):
@@ -192,5 +340,6 @@ def test_words():
         *["Black wins in 3 moves"] * 2,
     ]
     assert score_words(Score.mate(-4, Color.BLACK)) == "White wins in 2 moves"
+    assert score_words(Score.mate(7, Color.BLACK)) == "Black wins within 4 moves"
     assert score_words(Score(200, Color.WHITE)) == "Black 27%"
     assert score_words(Score(5_000, Color.WHITE), Color.WHITE) == "White 99%"

@@ -15,6 +15,15 @@ Names = Mapping[Color, str]
 """What to call each side, such as `tictactoe.MARKS`."""
 COLORS: Names = {Color.BLACK: "Black", Color.WHITE: "White"}
 
+_BAD, _HOPELESS = -400, -1_500  # in points: chances of 12% and of 0.06%
+_SURE_WIN = 3  # in the winner's moves: up to here, the win that a search finds is the fastest
+_DISTANT_WIN = 11  # from here on, a search says little about how long a win takes
+_ACCURACY_DECAY = 5.0  # an inaccuracy is 61% accurate, a mistake 37% and a blunder 17%
+_SHOWN_PLIES = 9
+_DECIDED = 0.2  # a side that ends with a lower win probability has lost
+_PLAYABLE = 0.3
+_STEADY_MOVES = 2
+
 
 def moves_to_win(plies: int) -> int:
     """How many of a forced win's plies are the winner's own moves."""
@@ -39,20 +48,13 @@ def score_words(score: Score, side: Color = Color.BLACK, names: Names = COLORS) 
     'Black 27%'
     >>> score_words(Score.mate(-2, Color.BLACK))
     'White wins in 1 move'
+    >>> score_words(Score.mate(9, Color.BLACK))
+    'Black wins within 5 moves'
     """
     if (plies := score.mate_plies) is not None:
-        return win_words(score.color if score > 0 else score.color.opponent, plies, names)
+        winner = score.color if score > 0 else score.color.opponent
+        return win_words(winner, plies, names, within=moves_to_win(plies) > _SURE_WIN)
     return f"{names[side]} {min(max(score.pov(side).win_probability, 0.01), 0.99):.0%}"
-
-
-INACCURACY = 0.1
-"""A move that lowers its side's win probability by this much is an inaccuracy."""
-MISTAKE = 0.2
-"""By this much, a mistake."""
-BLUNDER = 0.35
-"""By this much, a blunder."""
-_ACCURACY_DECAY = 5.0  # an inaccuracy is 61% accurate, a mistake 37% and a blunder 17%
-_SHOWN_PLIES = 9
 
 
 class Judgement(Word):
@@ -63,7 +65,9 @@ class Judgement(Word):
     BEST = "best"
     """The engine found nothing better."""
     GOOD = "good"
-    """It gave away little, or nothing: no move in a lost position is worse than this."""
+    """It gave away little."""
+    TOO_LATE = "too late"
+    """The opponent wins within two moves, and nothing but a vain four would have put that off."""
     INACCURACY = "inaccuracy"
     MISTAKE = "mistake"
     BLUNDER = "blunder"
@@ -72,26 +76,31 @@ class Judgement(Word):
 
     @property
     def mark(self) -> str:
-        """What annotators write after such a move: `?!`, `?`, `??` or nothing."""
-        return _MARKS.get(self, "")
+        """What annotators write after an error: `?!`, `?` or `??`. Other moves get nothing."""
+        return {"inaccuracy": "?!", "mistake": "?", "blunder": "??", "missed win": "??"}.get(
+            self, ""
+        )
 
 
-_MARKS = {
-    Judgement.INACCURACY: "?!",
-    Judgement.MISTAKE: "?",
-    Judgement.BLUNDER: "??",
-    Judgement.MISSED_WIN: "??",
-}
-_THRESHOLDS = (
-    (BLUNDER, Judgement.BLUNDER),
-    (MISTAKE, Judgement.MISTAKE),
-    (INACCURACY, Judgement.INACCURACY),
-)
+_LEAST_COSTS = {Judgement.BLUNDER: 0.35, Judgement.MISTAKE: 0.2, Judgement.INACCURACY: 0.1}
 
 
 def is_win(score: Score) -> bool:
     """Is it a forced win for the score's side?"""
     return score.mate_plies is not None and score > 0
+
+
+def _danger(score: Score, vain_fours: int = 0) -> float:
+    """How near defeat is. It goes on rising where the win probability has nothing left to lose.
+
+    It rises by an inaccuracy for each 300 points between a bad score and a hopeless one, and then
+    each time that the opponent's forced win gets a third shorter.
+    """
+    danger = (_BAD - min(max(score.value, _HOPELESS), _BAD)) / 3_000
+    if is_win(-score):
+        moves = max(moves_to_win(score.mate_plies or 0) - vain_fours, 1)
+        danger += max(math.log(_DISTANT_WIN / moves), 0) / 4
+    return danger
 
 
 @dataclass(frozen=True)
@@ -102,13 +111,16 @@ class ReviewedMove:
 
     number: int
     """From 1, counting both sides' moves."""
-    move: Move
+    move: Move | None
+    """None is a pass."""
     score: Score
     """For the side that made the move. A mate's plies include the move itself."""
     best: Line
     """The engine's choice in its place. It is the move played if nothing was better."""
     in_opening: bool = False
     """It belongs to an agreed opening, such as Swap2's stones, and is never held against a side."""
+    vain_fours: int = 0
+    """How many fours `best` starts with, if it loses all the same. They are no defence."""
 
     @property
     def color(self) -> Color:
@@ -128,24 +140,32 @@ class ReviewedMove:
         return 0.0 if self.move == self.best.move else max(0.0, gap)
 
     @property
-    def judgement(self) -> Judgement:
-        if self.move == self.best.move or self.score >= self.best.score:
-            return Judgement.BEST
-        if self.in_opening:
-            return Judgement.GOOD
-        if is_win(self.best.score) and not is_win(self.score):
-            return Judgement.MISSED_WIN
-        return next((word for least, word in _THRESHOLDS if self.loss >= least), Judgement.GOOD)
+    def cost(self) -> float:
+        """What the move is judged by: its `loss` or, if more, how much nearer it brought defeat."""
+        hastened = _danger(self.score) - _danger(self.best.score, self.vain_fours)
+        return 0.0 if self.move == self.best.move else max(self.loss, hastened)
 
     @property
-    def is_mistake(self) -> bool:
-        """Did it lose `MISTAKE` or more? A missed win that keeps a large lead does not."""
-        return self.loss >= MISTAKE and not self.in_opening
+    def judgement(self) -> Judgement:
+        if not self.in_opening:
+            if is_win(self.best.score) and not is_win(self.score):
+                return Judgement.MISSED_WIN
+            for error, least in _LEAST_COSTS.items():
+                if self.cost >= least:
+                    return error
+        if self.score <= Score.mate(-4):
+            return Judgement.TOO_LATE
+        as_good = self.score >= self.best.score and not is_win(-self.score)
+        return Judgement.BEST if as_good or self.move == self.best.move else Judgement.GOOD
+
+    @property
+    def is_mistake(self) -> bool:  # BRIDGE: use is_flagged
+        return self.is_flagged
 
     @property
     def is_flagged(self) -> bool:
         """Is it an inaccuracy, a mistake, a blunder or a missed win?"""
-        return self.judgement not in (Judgement.BEST, Judgement.GOOD)
+        return bool(self.judgement.mark)
 
     @property
     def better(self) -> list[Move]:
@@ -155,26 +175,30 @@ class ReviewedMove:
     @property
     def accuracy(self) -> float:
         """From 0 to 100. A missed win counts as a mistake at least."""
-        least = MISTAKE if self.judgement is Judgement.MISSED_WIN else 0.0
-        return 100 * math.exp(-_ACCURACY_DECAY * max(least, self.loss))
+        least = _LEAST_COSTS[Judgement.MISTAKE] if self.judgement is Judgement.MISSED_WIN else 0.0
+        return 100 * math.exp(-_ACCURACY_DECAY * max(least, self.cost))
+
+    def advice(self, names: Names = COLORS) -> str:
+        """For a flagged move, what is wrong with it and what to play. Otherwise empty."""
+        if not self.is_flagged:
+            return ""
+        better, instead = self.best.move, score_words(self.best.score, self.color, names)
+        if self.judgement is Judgement.MISSED_WIN:
+            return f"{better} was better: {instead}."
+        if is_win(-self.score):
+            defence = "holds out longer" if is_win(-self.best.score) else "holds on"
+            return f"Now {score_words(self.after, names=names)}. {better} was better: it {defence}."
+        if self.cost > self.loss:
+            return f"It makes a bad position worse. {better} was better."
+        return f"Now {score_words(self.after, self.color, names)}. {better} was better: {instead}."
 
     def comment(self) -> str:
-        """The score for the mover, and for a flagged move, the better one."""
-        text = f"{self.color.name.title()}: {self.score} ({self.score.win_probability:.0%})."
-        if not self.is_flagged:
-            return text
-        missed = self.judgement is Judgement.MISSED_WIN
-        fault = "A mistake" if self.is_mistake else "A missed win" if missed else "An inaccuracy"
-        text += f" {fault}: {self.best.move} was better ({self.best.score})."
-        return text + " A missed win." * (missed and self.is_mistake)
+        """The score for the mover, and for a flagged move, the judgement and the advice."""
+        text = f"{COLORS[self.color]}: {self.score} ({self.score.win_probability:.0%})."
+        return f"{text} {self.judgement.capitalize()}. {self.advice()}" if self.is_flagged else text
 
     def __str__(self) -> str:
-        return f"{self.number}. {self.move}"
-
-
-_DECIDED = 0.2  # a side that ends with a lower win probability has lost
-_PLAYABLE = 0.3
-_STEADY_MOVES = 2
+        return f"{self.number}. {self.move or 'pass'}"
 
 
 class Review(list[ReviewedMove]):
@@ -215,11 +239,11 @@ class Review(list[ReviewedMove]):
     def accuracy(self, color: Color) -> float | None:
         """The mean accuracy of a side's moves, from 0 to 100. None if it made none.
 
-        The opening is left out. So are moves in a position already lost by force, unless there
-        are no others: they can lose nothing more, and would flatter the loser.
+        The opening is left out. So are moves that came too late, unless there are no others: they
+        can lose nothing more, and would flatter the loser.
         """
         own = [each for each in self.played if each.color == color and not each.in_opening]
-        counted = [each for each in own if not is_win(-each.best.score)] or own
+        counted = [each for each in own if each.judgement is not Judgement.TOO_LATE] or own
         return statistics.fmean(each.accuracy for each in counted) if counted else None
 
     def judgements(self, color: Color) -> Counter[Judgement]:
@@ -241,18 +265,26 @@ class Review(list[ReviewedMove]):
 
         A side is in the game if it is level or ahead, or has kept a playable position for two
         moves. One move is not enough: a search often sees a loss a move late.
-        None if none of those moves is flagged.
+        The move that lost real chances comes before any that only hastened the end. If none of
+        those moves is flagged, it is the loser's worst error of the game, or else its weakest move.
         """
         loser, steady = self.loser, 0
+        own = [each for each in self.played if loser in (None, each.color)]
         suspects: list[ReviewedMove] = []
-        for each in (each for each in self.played if loser in (None, each.color)):
+        for each in own:
             if loser is not None and (each.best.score >= 0 or steady >= _STEADY_MOVES):
                 suspects.clear()
             if each.is_flagged:
                 suspects.append(each)
             playable = not each.is_flagged and each.score.win_probability >= _PLAYABLE
             steady = steady + 1 if playable else 0
-        return max(suspects, key=lambda each: each.loss, default=None)
+
+        def gravity(each: ReviewedMove) -> tuple[float, float]:
+            return max(each.loss, _LEAST_COSTS[Judgement.INACCURACY]), each.cost
+
+        errors = [each for each in own if each.is_flagged]
+        lesser = [each for each in own if loser is not None and each.cost and not each.in_opening]
+        return max(suspects or errors or lesser, key=gravity, default=None)
 
     def summary(self, side: Color = Color.BLACK, names: Names = COLORS) -> list[str]:
         """Sentences on the turning point and on any foul, with the chances of `side`."""
@@ -263,12 +295,16 @@ class Review(list[ReviewedMove]):
         if (point := self.turning_point) is None:
             if loser is None:
                 return "No turning point: neither side made a serious error."
-            return f"No turning point: no single move lost the game for {names[loser]}."
-        lost = loser is not None and self.outcome and self.outcome.winner is loser.opponent
+            return f"No turning point: the engine found no better move for {names[loser]}."
         mover = names[point.color]
-        verdict = f"lost the game for {mover}" if lost else "was the turning point"
+        if not point.is_flagged:
+            better = f"{point.best.move} was a little better"
+            return f"{mover} made no clear error. {point} was its weakest move: {better}."
         if point.best.score.win_probability < _DECIDED:
             verdict = f"was {mover}'s worst move, in a position that was already bad"
+            return f"{point} {verdict}. {point.advice(names)}"
+        lost = loser is not None and self.outcome and self.outcome.winner is loser.opponent
+        verdict = f"lost the game for {mover}" if lost else "was the turning point"
         slip = ", and missed a forced win" * (point.judgement is Judgement.MISSED_WIN)
         after, instead = (score_words(s, side, names) for s in (point.after, point.best.score))
         return f"{point} {verdict}{slip} ({after}). {point.best.move} was better ({instead})."

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -13,10 +13,8 @@ from pyengine._util.checks import finite, instance, whole
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Color, Move
 from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require_limit
-from pyengine.engine.swap2 import COUNTER_OFFER
 from pyengine.errors import Error, IllegalMoveError, InvalidValueError
-from pyengine.game.game import Game
-from pyengine.record import Node
+from pyengine.game import Game, swap2_stones
 from pyengine.review.report import Review, ReviewedMove, is_win
 
 if TYPE_CHECKING:
@@ -73,26 +71,8 @@ def review(
         require_limit(limit)
     if finite("seconds", seconds) <= 0:
         raise InvalidValueError(f"seconds must be above zero, not {seconds:g}")
-    opening = _swap2_stones(game) if opening is None else whole("opening", opening, 0)
-    with _progress_or_bar(progress) as report:
-        reviewer = _Reviewer(game, engine, opening, report, cancel)
-        done = reviewer.deepen(seconds) if limit is None else reviewer.round(limit)
-        report(1.0, done)
-    return done
-
-
-def _swap2_stones(game: Game) -> int:
-    """`Swap2.game` leaves a comment on the last of them."""
-    comments = (node.comment for node in game.mainline()[:COUNTER_OFFER])
-    return next((n for n, text in enumerate(comments, 1) if text.startswith("Swap2.")), 0)
-
-
-@contextlib.contextmanager
-def _progress_or_bar(progress: Progress | None) -> Iterator[Progress]:
-    if progress is not None:
-        yield progress
-        return
-    with progress_bar("Review", 100) as advance:
+    opening = swap2_stones(game) if opening is None else whole("opening", opening, 0)
+    with progress_bar("Review", 100, show=None if progress is None else False) as advance:
         shown = 0
 
         def draw(share: float, _: Review | None) -> None:
@@ -100,15 +80,21 @@ def _progress_or_bar(progress: Progress | None) -> Iterator[Progress]:
             advance(round(100 * share) - shown)
             shown = round(100 * share)
 
-        yield draw
+        report = progress or draw
+        reviewer = _Reviewer(game, engine, opening, report, cancel)
+        done = reviewer.deepen(seconds) if limit is None else reviewer.round(limit)
+        report(1.0, done)
+    return done
 
 
 class _Reviewer:
     def __init__(
         self, game: Game, engine: Engine, opening: int, report: Progress, cancel: Event | None
     ) -> None:
-        last = (game.mainline() or [game.root])[-1]
-        self._end, self._foul, self._outcome = game.board_at(last), foul_after(last), game.result
+        self._moves = [node.move for node in game.mainline()]
+        self._boards = [*(board for _, board in game.positions()), game.board_at(game.last)]
+        self._foul = None if game.last.foul is None else game.last.foul.move
+        self._outcome = game.result
         self._engine, self._report, self._cancel = engine, report, cancel
         self._opening = opening
         self._deadline = math.inf
@@ -131,25 +117,24 @@ class _Reviewer:
 
     def round(self, limit: Limit) -> Review:
         """From the last move back, so that each search finds the later ones in the hash table."""
-        board, total = self._end.copy(), len(self._end.moves)
+        end, total = self._boards[-1], len(self._moves)
         foul, moves = None, []
         if self._foul is not None:
-            best = self._search(board, limit)
-            foul = ReviewedMove(total + 1, self._foul, Score.mate(-1, board.turn), best)
+            best = self._search(end, limit)
+            foul = ReviewedMove(total + 1, self._foul, Score.mate(-1, end.turn), best)
             score = best.score
         elif total:
-            score = self._line_from(board, limit)[0]
-        for done in range(1, total + 1):
-            move = board.pop()
-            moves.append(self._judge(board, move, _a_ply_earlier(score), limit))
-            score = moves[-1].best.score
-            self._report(self._share(done / total), self._latest)
+            score = self._line_from(end, limit)[0]
+        for number in range(total, 0, -1):
+            moves.append(self._judge(number, _a_ply_earlier(score), limit))
+            score = max(moves[-1].best.score, moves[-1].score)
+            self._report(self._share(len(moves) / total), self._latest)
         return Review(
             _with_losses_carried_on(moves[::-1]),
             depth=limit.depth if limit == Limit(depth=limit.depth) and not self._stopped else None,
             outcome=self._outcome,
             foul=foul,
-            foul_words=foul_words(self._end, self._foul),
+            foul_words=_foul_words(end, total + 1, self._foul),
         )
 
     def _share(self, of_round: float) -> float:
@@ -157,35 +142,40 @@ class _Reviewer:
             return of_round
         return min(max(1 - (self._deadline - monotonic()) / self._seconds, 0.0), 1.0)
 
-    def _judge(self, board: Board, move: Move, played: Score, limit: Limit) -> ReviewedMove:
+    def _judge(self, number: int, played: Score, limit: Limit) -> ReviewedMove:
         """`played` comes from a search after the move, which sees further than one before it.
 
-        A rival can look better for that reason alone. So before a move is flagged, its rival is
-        searched in the same way; if that fails too, the blame passes to an earlier move.
+        A rival can look better for that reason alone, or by chance. So before a move is flagged,
+        both get a longer search. If the rival fails too, the blame passes to an earlier move.
         """
-        number = len(board.moves) + 1
-        # A forced loss may have been traced back from far later in the game. It may be there after
-        # the rival too, and take a longer search to find.
-        rival_limit = _longer(limit) if is_win(-played) else limit
-        lines = {move: Line(move, played, [move])}
+        board, move = self._boards[number - 1], self._moves[number - 1]
+        lines: dict[Move, Line] = {}
         for _ in range(_CHECKS):
             found = self._search(board, limit)
-            if found.move in lines and not is_win(found.score):
-                lines[found.move] = dataclasses.replace(found, score=lines[found.move].score)
+            if is_win(-found.score):  # every move loses as soon as that, or sooner
+                played = min(played, found.score)
+            if found.move == move:
+                played = max(played, found.score) if is_win(found.score) else played
+                lines[found.move] = dataclasses.replace(found, score=played)
                 break
             if is_win(found.score) or not ReviewedMove(number, move, played, found).is_flagged:
-                known = lines.get(found.move, found)
-                lines[found.move] = known if known.score > found.score else found
+                lines[found.move] = found
                 break
-            lines[found.move] = self._line_of(found.move, board, rival_limit)
-            if found.score.win_probability - lines[found.move].score.win_probability < _CONFIRMED:
+            if found.move in lines:
+                break
+            lines[found.move] = checked = self._line_of(found.move, board, _longer(limit))
+            if ReviewedMove(number, move, checked.score, found).cost < _CONFIRMED:
                 break
         best = max(lines.values(), key=lambda line: line.score)
-        if is_win(best.score) and not is_win(lines[move].score):  # perhaps it wins more slowly
-            slower = self._line_of(move, board, _longer(limit))
-            if is_win(slower.score):
-                lines[move], best = slower, max(slower, best, key=lambda line: line.score)
-        return ReviewedMove(number, move, lines[move].score, best, number <= self._opening)
+        if played.mate_plies is None and ReviewedMove(number, move, played, best).is_flagged:
+            played = _a_ply_earlier(self._line_from(self._boards[number], _longer(limit))[0])
+        if move is not None and played > best.score:
+            best = Line(move, played, [move])
+        # The block of a four is a defence, even if it makes a four too.
+        vain = (
+            _leading_fours(board, best.pv) if is_win(-best.score) and played.mate_plies != -2 else 0
+        )
+        return ReviewedMove(number, move, played, best, number <= self._opening, vain)
 
     def _line_of(self, move: Move, board: Board, limit: Limit) -> Line:
         """A move's line, from a search of the position after it."""
@@ -232,26 +222,35 @@ def _a_ply_earlier(score: Score) -> Score:
     return Score(step - score.value, score.color.opponent)
 
 
+def _leading_fours(board: Board, line: list[Move]) -> int:
+    """How many of a line's first moves are fours: each reply takes a point that would have won."""
+    own, other = board.stones(board.turn), board.stones(board.turn.opponent)
+    for count, (move, reply) in enumerate(zip(line[::2], line[1::2], strict=False)):
+        own.append(move)
+        black, white = (own, other) if board.turn is Color.BLACK else (other, own)
+        trial = Board.setup(black, white, board.turn, board.size, board.connect, board.rule)
+        if trial.is_legal(reply):
+            trial.push(reply)
+        if not trial.is_game_over():
+            return count
+        other.append(reply)
+    return len(line) // 2
+
+
 def _with_losses_carried_on(moves: list[ReviewedMove]) -> list[ReviewedMove]:
     """After a move that wins by force, every reply loses, even if its own search did not see it."""
     for index in range(1, len(moves)):
         lost, reply = moves[index - 1].after, moves[index]
-        if is_win(-lost) and not is_win(-reply.best.score):
+        if is_win(-lost) and lost < reply.best.score:
             best = dataclasses.replace(reply.best, score=lost)
             moves[index] = dataclasses.replace(reply, score=min(reply.score, lost), best=best)
     return moves
 
 
-def foul_after(last: Node) -> Move | None:
-    """The forbidden move that a file shows at the end of its main line."""
-    fouled = last.children and last.children[0].forbidden and not last.closed
-    return last.children[0].move if fouled else None
-
-
-def foul_words(board: Board, foul: Move | None) -> str:
+def _foul_words(board: Board, number: int, foul: Move | None) -> str:
     """How a forbidden point decided the game that ended on `board`, or nothing if none did."""
     if foul is not None:
-        return f"Black lost by a foul: {len(board.moves) + 1}. {_refusal(board, foul)}."
+        return f"Black lost by a foul: {number}. {_refusal(board, foul)}."
     outcome, earlier = board.outcome(), board.copy()
     if outcome is None or outcome.winner is not Color.WHITE or len(board.moves) < 2:
         return ""
