@@ -16,7 +16,6 @@ from pyengine._moved import OldModules
 from pyengine._util.version import VERSION
 from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
 from pyengine.engine import (
-    Analysis,
     Engine,
     Limit,
     Line,
@@ -24,7 +23,6 @@ from pyengine.engine import (
     Player,
     Result,
     Score,
-    Search,
     StoppedBy,
     Tunable,
     tunables,
@@ -45,15 +43,13 @@ from pyengine.errors import (
 )
 
 if TYPE_CHECKING:
-    from pyengine.engine.adapters import RandomPlayer, as_player
     from pyengine.engine.appraisal import evaluate_many
-    from pyengine.engine.batch import analyse_many
     from pyengine.engine.benchmark import Bench, bench, build_info
-    from pyengine.engine.job import Job, PoolAnalysis
-    from pyengine.engine.pool import EnginePool
-    from pyengine.engine.solution import Proof, Solution, Verdict
+    from pyengine.engine.job import Analysis, Job, Search
+    from pyengine.engine.players import RandomPlayer, as_player
+    from pyengine.engine.pool import EnginePool, analyse_many
+    from pyengine.engine.proof import Proof, Solution, Verdict, Verified, verify
     from pyengine.engine.swap2 import Swap2Choice
-    from pyengine.engine.verification import Verified, verify
     from pyengine.formats import read_games
     from pyengine.game import Game, Swap2
     from pyengine.lab.rating import Rating, rate
@@ -65,22 +61,23 @@ sys.meta_path.append(OldModules())
 
 # Loaded on first use, to keep the import quick.
 _HOMES = {
+    "Analysis": "engine.job",
     "Bench": "engine.benchmark",
     "EnginePool": "engine.pool",
     "Game": "game",
     "Job": "engine.job",
-    "PoolAnalysis": "engine.job",
-    "Proof": "engine.solution",
-    "RandomPlayer": "engine.adapters",
+    "Proof": "engine.proof",
+    "RandomPlayer": "engine.players",
     "Rating": "lab.rating",
+    "Search": "engine.job",
     "SelfPlayBatch": "lab.selfplay_data",
-    "Solution": "engine.solution",
+    "Solution": "engine.proof",
     "Swap2": "game",
     "Swap2Choice": "engine.swap2",
-    "Verdict": "engine.solution",
-    "Verified": "engine.verification",
-    "analyse_many": "engine.batch",
-    "as_player": "engine.adapters",
+    "Verdict": "engine.proof",
+    "Verified": "engine.proof",
+    "analyse_many": "engine.pool",
+    "as_player": "engine.players",
     "bench": "engine.benchmark",
     "build_info": "engine.benchmark",
     "evaluate_many": "engine.appraisal",
@@ -88,7 +85,7 @@ _HOMES = {
     "read_games": "formats",
     "selfplay_batches": "lab.selfplay_data",
     "selfplay_games": "lab.selfplay_data",
-    "verify": "engine.verification",
+    "verify": "engine.proof",
 }
 
 __all__ = [
@@ -117,7 +114,6 @@ __all__ = [
     "Params",
     "Player",
     "PlayerError",
-    "PoolAnalysis",
     "Proof",
     "ProofError",
     "RandomPlayer",

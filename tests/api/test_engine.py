@@ -73,12 +73,6 @@ def test_bad_parameters_are_refused_by_name(options, cause):
         pe.Params(**options)
 
 
-def test_a_retired_tunable_only_warns(monkeypatch):
-    monkeypatch.setattr("pyengine.engine.params.RETIRED", {"old"})
-    with pytest.warns(UserWarning, match="retired"):
-        assert pe.Params(tuning={"old": 1}) == pe.Params()
-
-
 @pytest.mark.parametrize("end", ["low", "high"])
 def test_every_tunable_at_the_end_of_its_range_still_searches(end):
     for name, tunable in pe.tunables().items():

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import importlib.util
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyengine._native._cpu import level_count
@@ -32,4 +34,20 @@ if TYPE_CHECKING:
 else:
     core = importlib.import_module(f"pyengine._native._core_{_chosen_level()}")
 
-__all__ = ["LEVELS", "core"]
+__all__ = ["LEVELS", "build_digests", "core"]
+
+
+@functools.cache
+def build_digests() -> dict[str, str]:
+    """What tells this build from any other, on every CPU."""
+    import hashlib
+
+    cores = [importlib.util.find_spec(f"{__name__}._core_{level}") for level in ALL_LEVELS]
+    parts = {
+        "build": [Path(spec.origin) for spec in cores if spec and spec.origin],
+        "shipped weights": sorted((Path(__file__).parents[1] / "data").glob("*.weights")),
+    }
+    return {
+        name: hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+        for name, files in parts.items()
+    }

@@ -22,9 +22,11 @@ def available_cores() -> int:
     return int(cpu_count())
 
 
-def worker_count(workers: int | None) -> int:
-    """A `workers` argument, checked. None is one per core."""
-    return available_cores() if workers is None else require_int("workers", workers, 1, MAX_WORKERS)
+def worker_count(workers: int | None, tasks: int = MAX_WORKERS) -> int:
+    """A `workers` argument, checked, and cut down to the number of tasks. None is one per core."""
+    if workers is None:
+        workers = min(available_cores(), MAX_WORKERS) if tasks > 1 else 1
+    return max(1, min(tasks, require_int("workers", workers, 1, MAX_WORKERS)))
 
 
 def _fields(path: Path) -> dict[str, int]:

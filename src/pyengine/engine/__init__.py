@@ -1,28 +1,34 @@
-"""The engine, its limits and parameters, and its results."""
+"""The engine, its limits and parameters, and its results.
+
+The modules that are not imported here are loaded on first use, to keep `import pyengine` quick.
+"""
 
 from pyengine.engine.engine import MAX_LEVEL, MAX_THREADS, Engine
-from pyengine.engine.limit import Limit, require_limit
-from pyengine.engine.params import EVALUATIONS, RETIRED, Params, Tunable, tunables
-from pyengine.engine.result import MATE, Line, Player, Result, Score, StoppedBy
-from pyengine.engine.search import Analysis, Search
+from pyengine.engine.params import EVALUATIONS, Params, Tunable, native_settings, tunables
+from pyengine.engine.result import MATE, POINTS_PER_LOGIT, Line, Player, Result, Score, StoppedBy
+from pyengine.engine.search import Limit, Progress, StopToken, require_limit, wait_for_task
 
 __all__ = [
     "EVALUATIONS",
     "MATE",
     "MAX_LEVEL",
     "MAX_THREADS",
-    "RETIRED",
-    "Analysis",
+    "POINTS_PER_LOGIT",
     "Engine",
     "Limit",
     "Line",
     "Params",
     "Player",
+    "Progress",
     "Result",
     "Score",
-    "Search",
+    "StopToken",
     "StoppedBy",
     "Tunable",
+    "native_settings",
     "require_limit",
     "tunables",
+    "wait_for_task",
 ]
+
+from pyengine.engine._bridge import RETIRED, Analysis, Search  # noqa: F401  # BRIDGE

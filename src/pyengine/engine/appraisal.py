@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from pyengine._native import core
 from pyengine._native.weights import load_weights
-from pyengine._util.checks import instance, shown
+from pyengine._util.checks import require_type, short_repr
 from pyengine.board import Board, Color, Rule, as_color, as_grids
-from pyengine.engine.params import Params
-from pyengine.engine.settings import native_settings
+from pyengine.engine.params import Params, native_settings
 from pyengine.errors import InvalidValueError
 
 _CHUNK = 2048  # positions between two looks for Ctrl-C
@@ -57,7 +56,7 @@ def evaluate_many(
         settings = _default_settings()
     else:
         params = Params() if params is None else params
-        instance("params", params, Params)
+        require_type("params", params, Params)
         settings = native_settings(params, None if weights is None else load_weights(weights))
     chances, policies = np.empty(len(cells), np.float32), np.empty(cells.shape, np.float32)
     for first in range(0, len(cells), _CHUNK):
@@ -81,5 +80,7 @@ def _turns(turn: Color | ArrayLike | None, count: int) -> NDArray[np.int8]:
     if turns.shape != (count,):
         raise InvalidValueError(f"turn has shape {turns.shape}, but there are {count} grids")
     if turns.dtype.kind not in "iuf" or (np.abs(turns) != 1).any():
-        raise InvalidValueError(f"turn must hold 1 for Black and -1 for White, not {shown(turn)}")
+        raise InvalidValueError(
+            f"turn must hold 1 for Black and -1 for White, not {short_repr(turn)}"
+        )
     return turns.astype(np.int8)

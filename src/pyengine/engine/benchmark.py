@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import platform
 from dataclasses import dataclass
 from pathlib import Path
 
 from pyengine._native import LEVELS, core
 from pyengine._util.version import VERSION
-from pyengine.board import Board
+from pyengine.board import Board, Move, Size, iter_moves, sides
 from pyengine.engine.engine import Engine
-from pyengine.engine.limit import Limit
 from pyengine.engine.params import Params
+from pyengine.engine.search import Limit
+from pyengine.errors import InvalidValueError
 
 DEPTH = 16
+_SIDE, _LEAST_SIDE = 18, 15
 _POSITIONS = Path(__file__).parents[1] / "data" / "middlegames.txt"
 
 
@@ -48,16 +51,39 @@ class Bench:
         )
 
 
-def middlegames() -> list[Board]:
-    """The benchmark's positions: 20 stones on 18x18, from the engine's games against itself."""
-    return [Board(line) for line in _POSITIONS.read_text(encoding="ascii").splitlines()]
+def middlegames(size: Size = _SIDE) -> list[Board]:
+    """The benchmark's positions: 20 stones each, from the engine's games against itself on 18x18.
+
+    On another board each moves with the centre, and further where a stone would fall off.
+    """
+    width, height = sides(size)
+    boards = []
+    for line in _POSITIONS.read_text(encoding="ascii").splitlines():
+        moves = list(iter_moves(line))
+        right = _shift([move.x for move in moves], width)
+        down = _shift([move.y for move in moves], height)
+        boards.append(Board([Move(move.x + right, move.y + down) for move in moves], size))
+    return boards
 
 
-def bench(depth: int = DEPTH, threads: int = 1, params: Params | None = None) -> Bench:
-    """Search each of `middlegames()` to `depth`, from a cold hash table."""
+def _shift(coordinates: list[int], side: int) -> int:
+    if side < _LEAST_SIDE:
+        raise InvalidValueError(f"the benchmark needs a side of {_LEAST_SIDE} or more, not {side}")
+    return max(-min(coordinates), min((side - _SIDE) // 2, side - 1 - max(coordinates)))
+
+
+def bench(
+    depth: int = DEPTH,
+    threads: int = 1,
+    params: Params | None = None,
+    *,
+    size: Size = _SIDE,
+    weights: str | os.PathLike[str] | None = None,
+) -> Bench:
+    """Search each of `middlegames(size)` to `depth`, from a cold hash table."""
     limit, results = Limit(depth=depth), []
-    with Engine(threads, params=params) as engine:
-        for board in middlegames():
+    with Engine(threads, params=params, weights=weights) as engine:
+        for board in middlegames(size):
             engine.new_game()
             results.append(engine.analyse(board, limit))
     return Bench(

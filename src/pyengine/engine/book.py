@@ -1,24 +1,53 @@
-"""Playing from a proof, in place of a search."""
+"""Certificate files, and playing from their proofs. docs/proofs.md has the format."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import mmap
 import os
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from pyengine._native import core
-from pyengine._util.checks import shown
-from pyengine.board import Color, Rule
-from pyengine.engine.certificates import SHIPPED, blaming, open_certificate
-from pyengine.engine.result import MATE, StoppedBy
-
-if TYPE_CHECKING:
-    from pyengine.board import Board
-    from pyengine.engine.limit import Limit
+from pyengine._util.checks import short_repr
+from pyengine.board import Board, Color, Rule
+from pyengine.engine.result import Result, Score, StoppedBy
+from pyengine.engine.search import Limit
+from pyengine.errors import InvalidValueError, ProofError
 
 BookChoice = bool | str | os.PathLike[str]
+
+SHIPPED = Path(__file__).parents[1] / "data" / "freestyle.proof"
+"""The proofs that come with pyengine."""
+
+
+def read_certificate(path: str | os.PathLike[str]) -> bytes:
+    """The file's bytes. An oversized file is refused without being read."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"a certificate is named by its path, not by {short_repr(path)}")
+    with Path(path).open("rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        if size > core.LARGEST_CERTIFICATE:
+            raise ProofError(f"{os.fspath(path)}: it is larger than 256 MB")
+        return file.read(size or core.LARGEST_CERTIFICATE + 1)  # a pipe has no size
+
+
+@contextlib.contextmanager
+def as_proof_error(name: object) -> Iterator[None]:
+    """Turns what the core says against a certificate into a ProofError that names it."""
+    try:
+        yield
+    except (InvalidValueError, ProofError) as error:
+        raise ProofError(f"{name}: {error}") from None
+
+
+def open_certificate(path: str | os.PathLike[str]) -> core.Guide:
+    """A file whose checksum is right. Only `verify` tells whether its proofs are."""
+    data = read_certificate(path)
+    with as_proof_error(os.fspath(path)):
+        return core.Guide(data, check_sum=True)
 
 
 class Book:
@@ -26,52 +55,26 @@ class Book:
 
     def __init__(self, choice: BookChoice) -> None:
         if not isinstance(choice, bool | str | os.PathLike):
-            raise TypeError(f"book must be True, False or a path, not {shown(choice)}")
+            raise TypeError(f"book must be True, False or a path, not {short_repr(choice)}")
         self.choice = choice
         self._own = None if isinstance(choice, bool) else open_certificate(choice)
 
-    def look_up(self, board: Board, limit: Limit) -> Answered | None:
-        """The winning move, if a proof leads to this position."""
+    def look_up(self, board: Board, limit: Limit, mirror: Sequence[int]) -> Result | None:
+        """The winning move, seen through that symmetry, if a proof leads to this position."""
         start, guide = time.perf_counter(), self._own
         game = board.turn, board.rule, board.connect
         if self.choice is True and game == (Color.BLACK, Rule.FREESTYLE, 5) and SHIPPED.exists():
             guide = _shipped()
         if guide is None:
             return None
-        with blaming(SHIPPED if self._own is None else self.choice):
+        with as_proof_error(SHIPPED if self._own is None else self.choice):
             found = guide.look_up(board._core, _effort(limit))
         if found is None:
             return None
         plies, line = found
-        seconds = time.perf_counter() - start
-        return Answered(([(MATE - plies, line)], 0, 0, 0, seconds, StoppedBy.PROOF.value))
-
-
-class Answered:
-    """Stands in for a native search that has ended with this report."""
-
-    def __init__(self, report: core.Report) -> None:
-        self._report = report
-        self._unread = [report]
-
-    def done(self) -> bool:
-        return True
-
-    def wait(self, seconds: float) -> bool:
-        return True
-
-    def stop(self) -> None:
-        """There is nothing left to stop."""
-
-    def wait_for_report(self, seconds: float) -> None:
-        """There is nothing to wait for."""
-
-    def result(self) -> core.Report:
-        return self._report
-
-    def take_reports(self) -> list[core.Report]:
-        reports, self._unread = self._unread, []
-        return reports
+        pv = [board.move_at(mirror[index]) for index in line]
+        score, seconds = Score.mate(plies, board.turn), time.perf_counter() - start
+        return Result(pv[0], score, pv, time=seconds, stopped_by=StoppedBy.PROOF)
 
 
 def _effort(limit: Limit) -> int:
@@ -83,5 +86,5 @@ def _effort(limit: Limit) -> int:
 @functools.cache
 def _shipped() -> core.Guide:
     """Mapped, and not summed, so that a move reads only the few pages that it needs."""
-    with SHIPPED.open("rb") as file, blaming(SHIPPED):
+    with SHIPPED.open("rb") as file, as_proof_error(SHIPPED):
         return core.Guide(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), check_sum=False)

@@ -4,27 +4,30 @@ from __future__ import annotations
 
 import atexit
 import contextlib
-import dataclasses
 import functools
 import os
-import random
 import time
 import weakref
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Concatenate, NoReturn, ParamSpec, TypeVar
 
 from pyengine._native import core
 from pyengine._native.weights import load_weights
-from pyengine._util.checks import instance, shown, whole
-from pyengine._util.memory import available_mb
+from pyengine._util.checks import random_for, require_int, require_type, short_repr
+from pyengine._util.machine import available_mb
 from pyengine.board import Board, Move, Moves, as_moves
-from pyengine.engine.book import Answered, Book, BookChoice
-from pyengine.engine.limit import Limit, require_limit
-from pyengine.engine.params import POINTS_PER_DEGREE, Params
-from pyengine.engine.ponder import LONGEST, interrupt, position_to_ponder, remainder
+from pyengine.engine.book import Book, BookChoice
+from pyengine.engine.params import POINTS_PER_DEGREE, Params, native_settings
 from pyengine.engine.result import Result, Score, StoppedBy
-from pyengine.engine.search import Analysis, Search, finish, halt
-from pyengine.engine.settings import native_settings
+from pyengine.engine.search import (
+    Limit,
+    NativeSearch,
+    Progress,
+    StopToken,
+    require_limit,
+    stop_task,
+    wait_for_task,
+)
 from pyengine.errors import (
     EngineBusyError,
     EngineClosedError,
@@ -37,18 +40,37 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from pyengine.engine.solution import Solution
+    from pyengine.engine.job import Analysis, Search
+    from pyengine.engine.proof import Solution
     from pyengine.engine.swap2 import Swap2Choice
 
 MAX_THREADS = 256
 MAX_LEVEL = 10
-_NOTICEABLE = 1e-4  # seconds; a shorter look into the book is not worth a new Limit
+# So that a game which was walked away from does not keep the cores busy for ever.
+_LONGEST_PONDER = Limit(time=300)
 # A search this short runs on the calling thread, which keeps its caches warm, and is still over
 # soon enough for Ctrl-C. In renju one node can take any time.
 _BRIEF_NODES = 25_000
 _BRIEF_SECONDS = 0.03
 
+_Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
+
+
+def _interruptible(
+    method: Callable[Concatenate[Engine, _Arguments], _Answer],
+) -> Callable[Concatenate[Engine, _Arguments], _Answer]:
+    """Ctrl-C can land between a search's start and the wait for it: leave none running."""
+
+    @functools.wraps(method)
+    def call(self: Engine, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Answer:
+        try:
+            return method(self, *args, **kwargs)
+        except KeyboardInterrupt:
+            self.stop()
+            raise
+
+    return call
 
 
 class Engine:
@@ -57,7 +79,7 @@ class Engine:
     `level` (1 to 10, or None for full strength) and `seed` affect `play` only.
     `weights` is a network or pattern file to use in place of the shipped one.
     `book` is True for the shipped proofs, False for none, or a certificate file: see `play`.
-    With `pondering`, each `play` ends by calling `ponder`.
+    With `pondering`, each `play` ends by calling `ponder_after`.
     """
 
     def __init__(
@@ -75,10 +97,10 @@ class Engine:
         self.book = book
         self.pondering = pondering
         self._pondered: core.Task | None = None
-        self._stops = 0
-        self._threads = whole("threads", threads, 1, MAX_THREADS)
-        self._hash_mb = whole("hash_mb", hash_mb, 1)
-        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._swap2_token: StopToken | None = None
+        self._threads = require_int("threads", threads, 1, MAX_THREADS)
+        self._hash_mb = require_int("hash_mb", hash_mb, 1)
+        self._random = random_for(seed)
         self._weights = None if weights is None else load_weights(weights)
         self._core: core.Engine | None = None
         self.level = level
@@ -105,7 +127,7 @@ class Engine:
 
     @level.setter
     def level(self, level: int | None) -> None:
-        self._level = None if level is None else whole("level", level, 1, MAX_LEVEL)
+        self._level = None if level is None else require_int("level", level, 1, MAX_LEVEL)
 
     @property
     def book(self) -> BookChoice:
@@ -123,63 +145,102 @@ class Engine:
 
     @params.setter
     def params(self, params: Params) -> None:
-        instance("params", params, Params)
+        require_type("params", params, Params)
         self._settings = native_settings(params, self._weights)
         self._params = params
 
-    def play(self, board: Board, limit: Limit) -> Result:
-        """Choose a move. Obeys `level`, answers a forced move at once, and picks at random among
-        moves that the position's symmetry makes equal.
+    @_interruptible
+    def play(
+        self,
+        board: Board,
+        limit: Limit,
+        root_moves: Moves | None = None,
+        *,
+        progress: Progress | None = None,
+    ) -> Result:
+        """Choose a move, of `root_moves` if given. Obeys `level`, answers a forced move at once,
+        and picks at random among moves that the position's symmetry makes equal.
 
         At full strength, and limited only by time or a clock, it follows a proof in the `book` that
         covers the position. The Result's `stopped_by` is then PROOF.
+        `progress` is called with the Result of each depth, and with the final one last.
         """
-        result = self._guarded(lambda: self._play(board, limit, blocking=True).result())
-        if self.pondering and result.stopped_by not in (StoppedBy.STOP, StoppedBy.PROOF):
-            after = board.copy()
-            after.push(result.move)
-            self.ponder(after, *result.pv[1:2])
+        found = self._start_play(
+            board, limit, root_moves, stream=progress is not None, blocking=True
+        )
+        result = found if isinstance(found, Result) else found.result(progress)
+        if progress is not None and result is found:
+            progress(result)
+        if self.pondering:
+            self.ponder_after(board, result)
         return result
 
+    @_interruptible
     def start_play(self, board: Board, limit: Limit) -> Search:
         """`play` in the background. The board may be changed as soon as this returns."""
-        return self._guarded(lambda: self._play(board, limit, blocking=False))
+        from pyengine.engine.job import Search
+
+        return Search().follow(self._start_play(board, limit))
 
     def ponder(
-        self, board: Board, expected: Move | str | None = None, *, limit: Limit = LONGEST
+        self, board: Board, expected: Move | str | None = None, *, limit: Limit = _LONGEST_PONDER
     ) -> None:
         """Think in the background while the opponent is to move on `board`: about the `expected`
-        reply, which is `pv[1]` of the engine's last Result, or else about every reply.
+        reply, or else about every reply. That fills the hash table for the next search.
 
         The next search, `new_game`, `stop` or `close` ends it, as does the limit (five minutes).
         It does nothing below full strength, or in a finished game.
         """
-        instance("board", board, Board)
-        instance("limit", limit, Limit)
-        position = position_to_ponder(board, expected)
-        if position is not None and (self._level or MAX_LEVEL) == MAX_LEVEL:
+        require_type("board", board, Board)
+        require_type("limit", limit, Limit)
+        position = board.copy()
+        if expected is not None and not position.is_game_over():
+            position.push(expected)
+        if not position.is_game_over() and (self._level or MAX_LEVEL) == MAX_LEVEL:
             try:
-                self._pondered = self._start(position, limit, pondering=True)
+                self._pondered = self._start_search(position, limit, pondering=True).task
             except (MemoryError, RuntimeError) as error:
                 if isinstance(error, Error):  # a lack of memory or threads loses no move
                     raise
+
+    def ponder_after(self, board: Board, result: Result) -> None:
+        """`ponder` on the reply that `result`, its answer on `board`, expects. A move that was
+        stopped short, or came from the book, is not pondered on."""
+        if result.stopped_by not in (StoppedBy.STOP, StoppedBy.PROOF):
+            after = board.copy()
+            after.push(result.move)
+            self.ponder(after, *result.pv[1:2])
 
     @property
     def is_pondering(self) -> bool:
         return (task := self._pondered) is not None and not task.done()
 
+    def stop_pondering(self) -> None:
+        """End any pondering, and leave any other search alone."""
+        if (task := self._pondered) is not None:
+            stop_task(task)
+            self._pondered = None
+
+    @_interruptible
     def analyse(
-        self, board: Board, limit: Limit, multipv: int = 1, root_moves: Moves | None = None
+        self,
+        board: Board,
+        limit: Limit,
+        multipv: int = 1,
+        root_moves: Moves | None = None,
+        *,
+        progress: Progress | None = None,
     ) -> Result:
-        """The best `multipv` moves, of `root_moves` if given. Never random, at full strength."""
+        """The best `multipv` moves, of `root_moves` if given. Never random, at full strength.
+
+        `progress` is called with the Result of each depth, and with the final one last.
+        """
         require_limit(limit)
+        stream = progress is not None
+        search = self._start_search(board, limit, multipv, root_moves, stream=stream, blocking=True)
+        return search.result(progress)
 
-        def search() -> Result:
-            task = self._start(board, limit, multipv=multipv, root_moves=root_moves, blocking=True)
-            return Search(task, board._points, board.turn).result()
-
-        return self._guarded(search)
-
+    @_interruptible
     def analysis(
         self,
         board: Board,
@@ -188,43 +249,42 @@ class Engine:
         root_moves: Moves | None = None,
     ) -> Analysis:
         """`analyse` in the background, with a Result per depth. Use it in a `with` block."""
+        from pyengine.engine.job import Analysis, Search
+
         limit = Limit() if limit is None else limit
-        instance("limit", limit, Limit)
+        require_type("limit", limit, Limit)
+        search = Search()
+        analysis = Analysis(search)
+        search.follow(
+            self._start_search(board, limit, multipv, root_moves, stream=True), analysis._report
+        )
+        return analysis
 
-        def start() -> Analysis:
-            task = self._start(board, limit, multipv=multipv, root_moves=root_moves, stream=True)
-            return Analysis(task, board._points, board.turn)
-
-        return self._guarded(start)
-
+    @_interruptible
     def solve(self, board: Board, limit: Limit, method: str = "any") -> Solution:
         """Prove the position a win, loss or draw for the side to move, ignoring the crop.
 
         `method="fours"` looks only for a win in which every move makes a four (a VCF).
         """
-        from pyengine.engine.solution import read_solution
+        from pyengine.engine.proof import read_solution
 
         require_limit(limit)
         if method not in ("any", "fours"):
-            raise InvalidValueError(f"method must be 'any' or 'fours', not {shown(method)}")
+            raise InvalidValueError(f"method must be 'any' or 'fours', not {short_repr(method)}")
         position, native = _searchable(board), self._native()
+        task = native.solve(position, self._settings, _native_limit(limit), method == "fours")
         root = board.copy()
-
-        def search() -> Solution:
-            task = native.solve(position, self._settings, _native_limit(limit), method == "fours")
-            finish(task)
-            return read_solution(task, root)
-
-        return self._guarded(search)
+        wait_for_task(task)
+        return read_solution(task, root)
 
     def swap2(self, board: Board, limit: Limit, add_two: bool = True) -> Swap2Choice:
         """Its turn in a Swap2 opening: set three stones on the empty board; after three, take a
         colour or, with `add_two`, add two more; after five, take a colour."""
         from pyengine.engine.swap2 import choose
 
-        stops = self._stops
-        analyse = self._analyse_until(lambda: self._stops != stops)
-        return choose(analyse, board, limit, self._random, add_two)
+        token = self._swap2_token = StopToken()
+        with token.stops(self):  # it takes many searches, and `stop` may come between two
+            return choose(self.analyse, board, limit, self._random, add_two)
 
     def evaluate(self, board: Board) -> Score:
         """The static score for the side to move, with no search. A forced block is played first,
@@ -244,17 +304,18 @@ class Engine:
 
     def move_region(self, board: Board) -> list[Move]:
         """The legal moves that the crop leaves to the search, threats aside."""
-        instance("board", board, Board)
+        require_type("board", board, Board)
         if board.is_game_over():
             return []
         return [board._points[i] for i in core.Probe(board._core, self._settings).region()]
 
     def stop(self) -> None:
         """End the running search, if any, from any thread. Its caller gets the best so far."""
-        self._stops += 1
+        if (token := self._swap2_token) is not None:
+            token.set()
         native = self._core
         if native is not None and (task := native.task()) is not None:
-            halt(task)
+            stop_task(task)
 
     @contextlib.contextmanager
     def stopping(self) -> Iterator[None]:
@@ -274,7 +335,7 @@ class Engine:
         """Forget all earlier searches. With a `seed`, play on as a new engine with it would."""
         self._native().new_game()
         if seed is not None:
-            self._random.seed(whole("seed", seed))
+            self._random = random_for(seed)
 
     def close(self) -> None:
         """Stop any search and free the hash table. Closing twice is harmless."""
@@ -296,91 +357,73 @@ class Engine:
     def _native(self) -> core.Engine:
         if (native := self._core) is None:
             raise EngineClosedError("the engine is closed")
-        if (task := self._pondered) is not None:
-            halt(task)
-            self._pondered = None
+        self.stop_pondering()
         return native
 
-    def _analyse_until(self, stopped: Callable[[], bool]) -> Callable[[Board, Limit], Result]:
-        """`analyse` for a job of many searches, which a stop between two of them must end too."""
+    def _lend(self, params: Params | None, seed: int) -> Engine:
+        """An engine that is as new, but searches with this one's threads and memory. Nothing that
+        is set on it, and no `close`, reaches this one."""
+        lent = object.__new__(Engine)
+        vars(lent).update(vars(self))
+        if params is not None:
+            lent.params = params
+        lent.new_game(seed)
+        return lent
 
-        def search(board: Board, limit: Limit) -> Result:
-            running = Search(self._start(board, limit, blocking=True), board._points, board.turn)
-            if not stopped():
-                return running.result()
-            running.stop()
-            return dataclasses.replace(running.result(), stopped_by=StoppedBy.STOP)
-
-        return lambda board, limit: self._guarded(lambda: search(board, limit))
-
-    def _guarded(self, search: Callable[[], _Answer]) -> _Answer:
-        """Ctrl-C can land between a search's start and the wait for it: leave none running."""
-        try:
-            return search()
-        except KeyboardInterrupt:
-            self.stop()
-            raise
-
-    def _play(
+    def _start_play(
         self,
         board: Board,
         limit: Limit,
-        blocking: bool,
-        root_moves: Moves | None = None,
-        stream: bool = False,
-    ) -> Search:
-        """With `stream` the Search is an Analysis, for a brain that shows its progress."""
-        require_limit(limit)
-        _searchable(board)
-        # Any mirror image of the answer is as good, so read it through one chosen at random.
-        mirrors = board._own_symmetries()
-        points = board._points
-        if len(mirrors) > 1 and root_moves is None:
-            points = tuple(points[index] for index in self._random.choice(mirrors))
-        level = self._level or MAX_LEVEL
-        began = time.perf_counter()
-        proved = self._look_up(board, limit) if level == MAX_LEVEL and root_moves is None else None
-        if proved is None and time.perf_counter() - began > _NOTICEABLE:
-            limit = remainder(limit, began)
-        task = proved or self._start(
-            board, limit, level=level, root_moves=root_moves, stream=stream, blocking=blocking
-        )
-        return (Analysis if stream else Search)(task, points, board.turn)
-
-    def _look_up(self, board: Board, limit: Limit) -> Answered | None:
-        """A depth, a node count or a temperature is a wish for other play than the best."""
-        if limit.depth or limit.nodes or self._params.temperature:
-            return None
-        found = self._book.look_up(board, limit)
-        if found and (task := self._native().task()) is not None and not task.done():
-            raise EngineBusyError("the engine is still searching: stop() it, or wait for it")
-        return found
-
-    def _start(
-        self,
-        board: Board,
-        limit: Limit,
-        *,
-        level: int = 0,
-        multipv: int = 1,
         root_moves: Moves | None = None,
         stream: bool = False,
         blocking: bool = False,
+    ) -> Result | NativeSearch:
+        """The book's move, or else a search that has begun."""
+        began = time.perf_counter()
+        require_limit(limit)
+        _searchable(board)
+        # Any mirror image of the answer is as good, so read it through one chosen at random.
+        mirror, *others = mirrors = board._own_symmetries()
+        if others and root_moves is None:
+            mirror = self._random.choice(mirrors)
+        level = self._level or MAX_LEVEL
+        # A depth, a node count or a temperature is a wish for other play than the best.
+        best = level == MAX_LEVEL and not (limit.depth or limit.nodes or self._params.temperature)
+        if best and root_moves is None and (proved := self._book.look_up(board, limit, mirror)):
+            if (task := self._native().task()) is not None and not task.done():
+                raise EngineBusyError("the engine is still searching: stop() it, or wait for it")
+            return proved
+        return self._start_search(
+            board, limit, 1, root_moves, level, mirror, began, stream=stream, blocking=blocking
+        )
+
+    def _start_search(
+        self,
+        board: Board,
+        limit: Limit,
+        multipv: int = 1,
+        root_moves: Moves | None = None,
+        level: int = 0,
+        mirror: Sequence[int] | None = None,
+        began: float | None = None,
+        *,
+        stream: bool = False,
+        blocking: bool = False,
         pondering: bool = False,
-    ) -> core.Search:
-        """`level` is 0 to analyse."""
-        position = _searchable(board)
-        if (task := self._pondered) is not None:
-            limit = interrupt(task, limit)
+    ) -> NativeSearch:
+        """`level` is 0 to analyse. The time since `began`, such as the wait for the pondering to
+        end, comes out of the limit."""
+        began = began or time.perf_counter()
+        position, native = _searchable(board), self._native()
         brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES and board.rule != "renju"
         brief |= limit.time is not None and limit.time <= _BRIEF_SECONDS
         temperature = round(self._params.temperature * POINTS_PER_DEGREE) if level else 0
         search = functools.partial(
-            self._native().search,
+            native.search,
             position,
             self._settings,
-            _native_limit(limit),
-            min(whole("multipv", multipv, 1), len(board._points)),
+            _native_limit(limit, time.perf_counter() - began),
+            min(require_int("multipv", multipv, 1), len(board._points)),
             [] if root_moves is None else _root_indices(board, root_moves),
             level,
             temperature,
@@ -389,25 +432,27 @@ class Engine:
             pondering,
         )
         try:
-            return search(blocking and brief)
+            task = search(blocking and brief)
         except RuntimeError as error:
             if isinstance(error, EngineBusyError) or not blocking:
                 raise
-            return search(True)  # the system has no thread to give, so use this one
+            task = search(True)  # the system has no thread to give, so use this one
+        return NativeSearch(task, board, mirror)
 
 
 def _searchable(board: Board) -> core.Board:
-    instance("board", board, Board)
+    require_type("board", board, Board)
     if board.is_game_over():
         raise GameOverError(f"the game is over: {board.outcome()}")
     return board._core
 
 
-def _native_limit(limit: Limit) -> core.Limit:
+def _native_limit(limit: Limit, spent: float = 0.0) -> core.Limit:
     """The core reads zero as no limit, and a negative clock as none."""
-    clock = -1.0 if limit.clock is None else max(0.0, limit.clock)
+    clock = -1.0 if limit.clock is None else max(0.0, limit.clock - spent)
+    seconds = 0.0 if limit.time is None else max(1e-9, limit.time - spent)
     depth, nodes = min(limit.depth or 0, 10_000), min(limit.nodes or 0, 1 << 62)
-    return depth, nodes, limit.time or 0.0, clock, limit.increment
+    return depth, nodes, seconds, clock, limit.increment
 
 
 def _root_indices(board: Board, root_moves: Moves) -> list[int]:

@@ -1,237 +1,266 @@
-"""Work that waits for one of a pool's engines: the handle that its caller keeps."""
+"""The handle on work that runs in the background, for threads and for asyncio alike."""
 
 from __future__ import annotations
 
-import asyncio
-import concurrent.futures
+import _thread
 import contextlib
-import threading
+import math
+import os
+import queue
 import time
-import types
 import weakref
-from collections import deque
-from collections.abc import Callable, Coroutine, Generator, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Iterator
+from concurrent import futures
+from typing import Any, NoReturn, TypeVar
 
-from pyengine._util.checks import finite
+from pyengine._util.checks import require_finite
 from pyengine.engine.result import Result
+from pyengine.engine.search import POLL_SECONDS, NativeSearch, Progress, StopToken, stop_task
+from pyengine.errors import EngineClosedError
 
 _T = TypeVar("_T")
-_Test = Callable[["Job[Any]"], bool]
-_Waiter = tuple[_Test, "asyncio.Future[None] | threading.Event"]
-_POLL_SECONDS = 0.1  # Python handles Ctrl-C between waits
 
 
-class Job(Coroutine[Any, None, _T]):
+class Job(futures.Future[_T]):
     """An answer to come. Await it, or block on `result()`. Its methods suit any thread.
 
-    It is already queued, and counts as a coroutine so that `asyncio.create_task` takes it.
+    It is a `concurrent.futures.Future` that can also be stopped or cancelled while it runs.
     Cancelling the task that awaits it cancels the job, and so does Ctrl-C in `result()`.
     """
 
-    # Thousands of jobs may wait, and the garbage collector stops the event loop while it looks at
-    # each object that they hold. So these are tuples, shared until a job has something to keep.
-    _waiters: tuple[_Waiter, ...] = ()
-    _stoppers: tuple[Callable[[], object], ...] = ()
-    _steps: Generator[Any, None, _T] | None = None
-    _started = _stopping = _done = False
-    _error: BaseException | None = None
-    _value: _T
+    def __init__(self) -> None:
+        super().__init__()
+        self.token = StopToken()
+        """Is set once the job has been told to stop, or has failed."""
+        self._has_started = False
+        self._process = os.getpid()
+        self._listeners: list[futures.Future[None]] = []
+        self.add_done_callback(_on_end)
 
-    def __init__(self, withdraw: Callable[[Job[Any]], None]) -> None:
-        self._withdraw = withdraw
-        self._lock = threading.RLock()
-
-    def done(self) -> bool:
-        """Has it ended, in any way? Never blocks."""
-        return self._done
-
-    def cancelled(self) -> bool:
-        return isinstance(self._error, concurrent.futures.CancelledError)
+    def running(self) -> bool:
+        return self._has_started and not self.done()
 
     def stop(self) -> None:
         """Ask for the best answer so far, as soon as there is one. Never blocks."""
-        with self._lock:
-            self._stopping, stoppers, self._stoppers = True, self._stoppers, ()
-            for stopper in stoppers:
-                stopper()
+        self.token.set()
 
     def cancel(self) -> bool:
         """Leave the queue, or end the search and drop its answer. False if the job has ended."""
-        return self._fail(concurrent.futures.CancelledError("the job was cancelled"))
+        return not self.done() and super().cancel()
 
     def result(self, timeout: float | None = None) -> _T:
         """Wait for the answer. After `timeout` seconds, raise TimeoutError; the job goes on."""
-        if not self._done:
-            self._block(Job.done, float("inf") if timeout is None else finite("timeout", timeout))
-        if not self._done:
-            raise TimeoutError(f"the job has not ended after {timeout:g} s")
-        if self._error is not None:
-            raise self._error
-        return self._value
+        self.exception(timeout)
+        return super().result()
+
+    def exception(self, timeout: float | None = None) -> BaseException | None:
+        """Wait as `result` does, and return what the job raised, or None."""
+        seconds = math.inf if timeout is None else require_finite("timeout", timeout)
+        return self._block(super().exception, seconds)
 
     async def started(self) -> None:
         """Wait until it has left the queue. `asyncio.wait_for` on this bounds the time queued."""
-        await self._until(lambda job: job._started or job._done)
+        await self._until(lambda: self._has_started or self.done())
 
     def __await__(self) -> Generator[Any, None, _T]:
-        yield from self._until(Job.done)
-        if self.cancelled():
-            raise asyncio.CancelledError
-        return self.result()
+        import asyncio
 
-    def send(self, value: None) -> Any:
-        self._steps = self._steps or self.__await__()
-        return self._steps.send(value)
+        self._require_own_process()
+        return asyncio.wrap_future(self).__await__()
 
-    def throw(self, *error: Any) -> Any:
-        self.cancel()  # a task that is cancelled before its first step never reaches _until
-        self._steps = self._steps or self.__await__()
-        return self._steps.throw(*error)
+    # With these three, asyncio takes a Job for a coroutine, and does not wrap it in one. A wrapper
+    # that is cancelled before its first step would never tell the job.
+
+    def send(self, value: None) -> object:
+        if self.done() and not self.cancelled():
+            raise StopIteration(self.result())
+        return next(self.__await__())
+
+    def throw(self, error: BaseException, *rest: object) -> NoReturn:
+        self.cancel()
+        raise error
 
     def close(self) -> None:
         self.cancel()
 
-    def _block(self, ready: _Test, seconds: float = float("inf")) -> None:
-        deadline, event = time.monotonic() + seconds, threading.Event()
+    def _block(self, wait: Callable[[float], Any], seconds: float = math.inf) -> Any:
+        """What `wait(timeout)` returns, in slices short enough for Ctrl-C on every system."""
+        self._require_own_process()
+        deadline = time.monotonic() + seconds
         try:
-            self._listen(ready, event)
-            while not event.is_set() and (left := deadline - time.monotonic()) > 0:
-                event.wait(min(left, _POLL_SECONDS))
+            while True:
+                with contextlib.suppress(futures.TimeoutError, queue.Empty):
+                    return wait(max(0.0, min(POLL_SECONDS, deadline - time.monotonic())))
+                if time.monotonic() >= deadline:
+                    break
         except BaseException:
             self.cancel()
             raise
-        with self._lock:
-            self._waiters = tuple(each for each in self._waiters if each[1] is not event)
+        raise TimeoutError(f"the job has not ended after {seconds:g} s")
 
-    @types.coroutine
-    def _until(self, ready: _Test) -> Generator[Any, None, None]:
+    async def _until(self, ready: Callable[[], bool]) -> None:
+        """Wait for an `_announce` after which `ready()` holds."""
+        import asyncio
+
+        self._require_own_process()
         try:
-            future = asyncio.get_running_loop().create_future()
-            self._listen(ready, future)
-            yield from future
+            while True:
+                self._listeners.append(news := futures.Future())
+                if ready():
+                    # So that no run of quick answers keeps the event loop from its other work.
+                    return await asyncio.sleep(0)
+                await asyncio.wrap_future(news)
         except BaseException:
             self.cancel()
             raise
 
-    def _listen(self, ready: _Test, signal: asyncio.Future[None] | threading.Event) -> None:
-        """Set the signal once the test holds. Even if it does now, a coroutine yields once, so
-        that no run of quick answers keeps the event loop from its other work."""
-        with self._lock:
-            self._waiters += ((ready, signal),)
-            if ready(self):
-                self._announce()
+    def _announce(self) -> None:
+        while self._listeners:
+            with contextlib.suppress(IndexError, futures.InvalidStateError):
+                self._listeners.pop().set_result(None)
 
-    def _announce(self) -> threading.Lock | None:
-        """Wake those whose wait is over. Returns a lock that is released when an event loop has
-        heard, if one is listening."""
-        heard = None
-        with self._lock:
-            waiters, self._waiters = self._waiters, ()
-            for ready, signal in waiters:
-                if not ready(self):
-                    self._waiters += ((ready, signal),)
-                elif isinstance(signal, threading.Event):
-                    signal.set()
-                else:
-                    heard = _wake(signal)
-        return heard
+    def _require_own_process(self) -> None:
+        if os.getpid() != self._process and not self.done():
+            raise EngineClosedError("this job stayed behind in the parent process")
 
-    def _fail(self, error: BaseException) -> bool:
-        with self._lock:
-            if self._done:
-                return False
-            self._error, self._done = error, True
-        self._withdraw(self)
-        try:
-            self.stop()
-        finally:
-            self._announce()
-        return True
-
-    @contextlib.contextmanager
-    def _on_stop(self, stopper: Callable[[], object]) -> Iterator[None]:
-        """Inside this block `stop()` calls the stopper, even a `stop()` that has already come."""
-        with self._lock:
-            self._stoppers += (stopper,)
-            if self._stopping:
-                self.stop()
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._stoppers = self._stoppers[:-1]
-
-    def _run(self, work: Callable[[], _T]) -> threading.Lock | None:
-        """On the worker's thread. Returns the lock of its last `_announce`."""
-        self._started = True
+    def _run(self, work: Callable[[], _T]) -> None:
+        """Do the work on this thread, and give its answer unless the job has ended meanwhile."""
+        self._has_started = True
         self._announce()
         try:
-            self._value = work()
+            answer = work()
         except BaseException as error:
             self._fail(error)
-            return None
-        with self._lock:
-            self._done = True
-            return self._announce()
+        else:
+            with contextlib.suppress(futures.InvalidStateError):
+                self.set_result(answer)
+
+    def _fail(self, error: BaseException) -> None:
+        with contextlib.suppress(futures.InvalidStateError):
+            self.set_exception(error)
+            self.token.set()
 
 
-def _wake(future: asyncio.Future[None]) -> threading.Lock | None:
-    heard = threading.Lock()
-    heard.acquire()
-    try:
-        future.get_loop().call_soon_threadsafe(_hear, future, heard)
-    except RuntimeError:  # its loop has closed
-        return None
-    return heard
+def _on_end(job: Any) -> None:
+    job._announce()
+    if job.cancelled():
+        job.set_running_or_notify_cancel()  # tells `futures.wait` and `as_completed`
+        job.token.set()
 
 
-def _hear(future: asyncio.Future[None], heard: threading.Lock) -> None:
-    heard.release()
-    if not future.done():
-        future.set_result(None)
+class Search(Job[Result]):
+    """The Job of an engine's own search, from `Engine.start_play`. It always has an answer."""
+
+    _native: NativeSearch | None = None
+
+    def follow(self, search: NativeSearch | Result, progress: Progress | None = None) -> Search:
+        if isinstance(search, Result):
+            self.set_result(search)
+            return self
+
+        def wait() -> Result:
+            with self.token.calling(search.task.stop):
+                return search.result(progress)
+
+        self._native, self._has_started = search, True
+        try:
+            # Not threading.Thread, whose start waits in a way that Ctrl-C can break.
+            _thread.start_new_thread(self._run, (wait,))
+        except RuntimeError:
+            self.stop()
+            raise
+        return self
+
+    def stop(self) -> None:
+        """End the search now. The engine is free on return, and `result()` has its best so far."""
+        if self._native is not None and not self.done():
+            stop_task(self._native.task)
+            self._run(self._native.result)
+
+    def cancel(self) -> bool:
+        """As `stop`. It returns False, since the answer is kept."""
+        self.stop()
+        return False
 
 
-class PoolAnalysis:
-    """An analysis on a pool. `for` and `async for` give a Result per depth, the final one last.
+class Analysis:
+    """A running analysis, from an engine or a pool. `for` and `async for` give a Result per depth.
 
+    The last Result is the final one, and the only one whose `stopped_by` is set.
     Leaving its `with` or `async with` block, or dropping it, frees the engine.
     """
 
-    def __init__(self, job: Job[Result], unread: deque[Result]) -> None:
+    def __init__(self, job: Job[Result]) -> None:
         self.job = job
-        """Has the final Result, `stop()`, `cancel()` and `started()`."""
-        self._unread = unread
-        self._ready: _Test = lambda job: job.done() or bool(unread)
-        weakref.finalize(self, job.cancel)
+        """Has the final Result, `cancel()` and `started()`."""
+        # None stands for the job's end. Nothing below may refer to `self`, or it is never dropped.
+        unread: queue.SimpleQueue[Result | None] = queue.SimpleQueue()
+        newest: list[Result | None] = [None]
+        on_drop = weakref.finalize(self, job.cancel)
 
-    def __iter__(self) -> PoolAnalysis:
+        def report(result: Result) -> None:
+            if result.stopped_by is None:
+                newest[0] = result
+                unread.put(result)
+                job._announce()
+
+        def end(job: Any) -> None:
+            on_drop.detach()
+            unread.put(None)
+            job._announce()
+
+        job.add_done_callback(end)
+        self._report, self._unread, self._newest = report, unread, newest
+        self._is_read = False
+
+    @property
+    def latest(self) -> Result | None:
+        """The newest Result, or None before the first. Never blocks."""
+        return self.result() if self.done() and not self.job.cancelled() else self._newest[0]
+
+    def done(self) -> bool:
+        """Has it ended? Never blocks."""
+        return self.job.done()
+
+    def stop(self) -> None:
+        """End the search, and keep its best so far."""
+        self.job.stop()
+
+    def result(self, timeout: float | None = None) -> Result:
+        """Wait for the final Result. After `timeout` seconds, raise TimeoutError and search on."""
+        return self.job.result(timeout)
+
+    def __await__(self) -> Generator[Any, None, Result]:
+        return (yield from self.job.__await__())  # a generator, to keep `self` from being dropped
+
+    def __iter__(self) -> Iterator[Result]:
         return self
 
     def __next__(self) -> Result:
-        self.job._block(self._ready)
-        if self._unread:
-            return self._unread.popleft()
-        self.job.result()
-        raise StopIteration
+        if self._is_read:
+            raise StopIteration
+        result = self.job._block(lambda seconds: self._unread.get(timeout=seconds))
+        self._is_read = result is None
+        return result or self.job.result()
 
-    def __aiter__(self) -> PoolAnalysis:
+    def __aiter__(self) -> Analysis:
         return self
 
     async def __anext__(self) -> Result:
-        await self.job._until(self._ready)
-        if self._unread:
-            return self._unread.popleft()
-        await self.job
-        raise StopAsyncIteration
+        if self._is_read:
+            raise StopAsyncIteration
+        await self.job._until(lambda: not self._unread.empty())
+        result = self._unread.get()
+        self._is_read = result is None
+        return result or await self.job
 
-    def __enter__(self) -> PoolAnalysis:
+    def __enter__(self) -> Analysis:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.job.cancel()
 
-    async def __aenter__(self) -> PoolAnalysis:
+    async def __aenter__(self) -> Analysis:
         return self
 
     async def __aexit__(self, *exception: object) -> None:

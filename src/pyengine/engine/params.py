@@ -1,23 +1,32 @@
-"""How the engine searches and evaluates."""
+"""How the engine searches and evaluates, and the TOML files that keep those parameters."""
 
 from __future__ import annotations
 
 import os
-import warnings
-from collections.abc import Mapping
+import re
+import sys
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyengine._native import core
-from pyengine._util.checks import finite, shown, whole
-from pyengine.errors import InvalidValueError
+from pyengine._native.weights import NETWORKS, shipped_network, shipped_patterns
+from pyengine._util.checks import require_finite, require_int, short_repr
+from pyengine.errors import FormatError, InvalidValueError
+
+if TYPE_CHECKING:
+    from pyengine._native.weights import Weights
 
 EVALUATIONS = ("auto", "network", "patterns")
 POINTS_PER_DEGREE = 25
 """The points of score that a temperature of 1 stands for."""
-RETIRED: frozenset[str] = frozenset()
-"""Tunables that a release once had. Setting one warns, and does nothing."""
+
+_FILE_VERSION = 1
+_MAX_FILE_BYTES = 1 << 20
+_MAX_LINE = 1_000  # the time that TOML takes grows with the square of a dotted key's length
+_NONE = "none"  # TOML has no null
 
 
 class Tunable(NamedTuple):
@@ -40,21 +49,22 @@ def tunables() -> dict[str, Tunable]:
 
 def _checked_tuning(tuning: Mapping[str, int]) -> dict[str, int]:
     if not isinstance(tuning, Mapping):
-        raise TypeError(f"tuning must map names to whole numbers, not {shown(tuning)}")
+        raise TypeError(f"tuning must map names to whole numbers, not {short_repr(tuning)}")
     known = tunables() if tuning else {}
     checked = {}
     for name, value in tuning.items():
-        if name in known:
-            checked[name] = whole(name, value, known[name].low, known[name].high)
-        elif name in RETIRED:
-            warnings.warn(f"the tunable {name!r} is retired, and is ignored", stacklevel=4)
-        else:
-            import difflib
-
-            near = difflib.get_close_matches(str(name)[:100], known, n=1)
-            hint = f"did you mean {near[0]!r}?" if near else "pyengine.tunables() lists them"
-            raise InvalidValueError(f"unknown tunable {shown(name)}: {hint}")
+        if name not in known:
+            hint = _suggestion(name, known) or "pyengine.tunables() lists them"
+            raise InvalidValueError(f"unknown tunable {short_repr(name)}: {hint}")
+        checked[name] = require_int(name, value, known[name].low, known[name].high)
     return checked
+
+
+def _suggestion(name: object, known: Collection[str]) -> str | None:
+    import difflib
+
+    near = difflib.get_close_matches(str(name)[:100], known, n=1)
+    return f"did you mean {near[0]!r}?" if near else None
 
 
 @dataclass(frozen=True)
@@ -79,34 +89,43 @@ class Params:
 
     def __post_init__(self) -> None:
         if self.crop_margin is not None:
-            object.__setattr__(self, "crop_margin", whole("crop_margin", self.crop_margin, 1, 32))
+            object.__setattr__(
+                self, "crop_margin", require_int("crop_margin", self.crop_margin, 1, 32)
+            )
         if not isinstance(self.selective, bool):
-            raise TypeError(f"selective must be True or False, not {shown(self.selective)}")
-        object.__setattr__(self, "defence", finite("defence", self.defence))
+            raise TypeError(f"selective must be True or False, not {short_repr(self.selective)}")
+        object.__setattr__(self, "defence", require_finite("defence", self.defence))
         if not 0 <= self.defence <= 4:
             raise InvalidValueError(f"defence must be from 0 to 4, not {self.defence:g}")
-        object.__setattr__(self, "temperature", finite("temperature", self.temperature))
+        object.__setattr__(self, "temperature", require_finite("temperature", self.temperature))
         if not 0 <= self.temperature <= 20:
             raise InvalidValueError(f"temperature must be from 0 to 20, not {self.temperature:g}")
         if self.evaluation not in EVALUATIONS:
             raise InvalidValueError(
-                f"evaluation must be one of {', '.join(EVALUATIONS)}, not {shown(self.evaluation)}"
+                f"evaluation must be one of {', '.join(EVALUATIONS)},"
+                f" not {short_repr(self.evaluation)}"
             )
         object.__setattr__(self, "tuning", MappingProxyType(_checked_tuning(self.tuning)))
 
     @staticmethod
     def load(path: str | os.PathLike[str]) -> Params:
         """Read a TOML parameter file."""
-        from pyengine.engine.params_file import read_fields
-
-        known = [each.name for each in fields(Params)]
-        return Params(**read_fields(path, Params, known, tunables()))
+        lines, table = _read_toml(path)
+        return Params(**_read_fields(os.fspath(path), lines, table))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a TOML parameter file, atomically."""
-        from pyengine.engine.params_file import write_fields
+        import json
 
-        write_fields(path, vars(self))
+        from pyengine._util.atomic import write_atomic
+
+        def entries(table: Mapping[str, Any]) -> str:
+            values = {name: _NONE if value is None else value for name, value in table.items()}
+            return "".join(f"{name} = {json.dumps(value)}\n" for name, value in values.items())
+
+        plain = {"version": _FILE_VERSION, **vars(self)}
+        tuning = dict(sorted(plain.pop("tuning").items()))
+        write_atomic(path, entries(plain) + (f"\n[tuning]\n{entries(tuning)}" if tuning else ""))
 
     def __reduce__(self) -> tuple[type[Params], tuple[Any, ...]]:
         named = (self.crop_margin, self.selective, self.defence, self.evaluation)
@@ -118,3 +137,98 @@ class Params:
             f" defence={self.defence}, evaluation={self.evaluation!r}, tuning={dict(self.tuning)},"
             f" temperature={self.temperature})"
         )
+
+
+def native_settings(params: Params, own: Weights | None = None) -> core.Settings:
+    """The core's form of the parameters. `own` replaces the shipped weights of its kind, under
+    every rule. Own pattern tables are used unless the parameters ask for the network."""
+    evaluation = params.evaluation
+    if isinstance(own, core.PatternWeights) and evaluation == "auto":
+        evaluation = "patterns"
+    patterns = own if isinstance(own, core.PatternWeights) else shipped_patterns()
+    networks = [own if isinstance(own, core.NetworkWeights) else None] * len(NETWORKS)
+    if networks[0] is None and evaluation != "patterns":
+        networks = [shipped_network(name) for name in NETWORKS.values()]
+    return core.Settings(
+        params.crop_margin or 32,
+        params.selective,
+        params.defence,
+        evaluation,
+        dict(params.tuning),
+        patterns,
+        networks,
+    )
+
+
+def _read_toml(path: str | os.PathLike[str]) -> tuple[list[str], dict[str, Any]]:
+    from pyengine._util.text import decode
+
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    name = os.fspath(path)
+    with Path(path).open("rb") as file:
+        data = file.read(_MAX_FILE_BYTES + 1)
+    if len(data) > _MAX_FILE_BYTES:
+        raise FormatError(f"{name}: larger than the limit of 1 MB")
+    lines = decode(data, wide=True).text.splitlines()
+    for number, line in enumerate(lines, 1):
+        if len(line.partition("#")[0]) > _MAX_LINE:
+            raise FormatError(f"{name}, line {number}: longer than {_MAX_LINE} characters")
+    try:
+        return lines, tomllib.loads("\n".join([*lines, ""]))
+    except (ValueError, RecursionError) as error:
+        raise FormatError(
+            f"{name}: not valid TOML: {error}. Values look like 2, 1.5, true, false and"
+            ' "patterns", with straight quotes'
+        ) from None
+
+
+def _read_fields(path: str, lines: list[str], table: dict[str, Any]) -> dict[str, Any]:
+    """The fields that a file sets. Each is checked alone, so that an error can name its line."""
+    known = [each.name for each in fields(Params)]
+    given: dict[str, Any] = {}
+    key = ""
+    try:
+        # The version comes first: a newer file's names are not mistakes.
+        for key in sorted(table, key=lambda name: name.lower() != "version"):
+            name, value = _name(key, given), table[key]
+            if name == "tuning" and isinstance(value, dict):
+                tuning = given[name] = {}
+                for key in value:
+                    name = _name(key, tuning)
+                    if name in known or name == "version":
+                        raise InvalidValueError(f"{name} belongs above the line [tuning]")
+                    tuning.update(_checked_tuning({name: value[key]}))
+            elif name == "version":
+                given[name] = require_int(name, value, 1)
+                if value > _FILE_VERSION:
+                    raise InvalidValueError(
+                        f"written by a newer pyengine (format {short_repr(value)})"
+                    )
+            elif name in known:
+                value = value.strip().lower() if isinstance(value, str) else value
+                given[name] = None if value == _NONE else value
+                Params(**{name: given[name]})
+            elif name in tunables():
+                raise InvalidValueError(f"{name} is a tunable: it belongs below a line [tuning]")
+            else:
+                hint = _suggestion(name, known) or f"there are {', '.join(known)}"
+                raise InvalidValueError(f"unknown parameter {short_repr(name)}: {hint}")
+    except (TypeError, ValueError) as error:
+        raise FormatError(f"{path}{_line_of(key, lines)}: {error}") from None
+    given.pop("version", None)
+    return given
+
+
+def _name(key: str, seen: Collection[str]) -> str:
+    if (name := key.strip().lower().replace("-", "_")) in seen:
+        raise InvalidValueError(f"{name} is given twice")
+    return name
+
+
+def _line_of(key: str, lines: list[str]) -> str:
+    pattern = re.compile(rf"[^#]*?(?<![\w-]){re.escape(key)}[\"']?\s*[=\].]")
+    return next((f", line {n}" for n, line in enumerate(lines, 1) if pattern.match(line)), "")

@@ -1,59 +1,55 @@
-"""A few engines that serve many games, from threads or from asyncio."""
+"""A few engines that serve many games or positions, from threads or from asyncio."""
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import functools
 import os
-import random
 import threading
 import weakref
 from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 
-from pyengine._util.checks import instance, shown, whole
-from pyengine._util.cores import worker_count
+from pyengine._util.checks import random_for, require_int, require_type, short_repr
+from pyengine._util.machine import worker_count
+from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Moves, as_moves
 from pyengine.engine.engine import MAX_LEVEL, Engine, _searchable
-from pyengine.engine.job import Job, PoolAnalysis
-from pyengine.engine.limit import Limit, require_limit
+from pyengine.engine.job import Analysis, Job
 from pyengine.engine.params import Params
 from pyengine.engine.result import Result
+from pyengine.engine.search import POLL_SECONDS, Limit, Progress, require_limit
 from pyengine.errors import EngineBusyError, EngineClosedError
 
 _T = TypeVar("_T")
-_POLL_SECONDS = 0.1  # Python handles Ctrl-C between waits
-# Workers with quick jobs can keep the GIL from an event loop, and then hand it hundreds of answers
-# in one turn. So a worker that is this many answers ahead of the loop waits for it, though briefly.
-_MOST_UNHEARD = 4
-_UNHEARD_SECONDS = 0.01
 
 
 class _Order(NamedTuple):
-    """`work(engine, job, *arguments)`, on an engine that is as new, with these params and seed."""
+    """`work(engine)`, on an engine that is as new, with these params and seed."""
 
-    work: Callable[..., Any]
-    arguments: tuple[Any, ...]
-    params: Params
+    work: Callable[[Engine], Any]
+    params: Params | None
     seed: int
 
 
 class _Queue:
-    """What the workers share. It does not refer to the pool, so that a dropped pool can end."""
+    """What the workers share. It does not refer to the pool, so that a dropped pool can end.
+
+    Not a ThreadPoolExecutor, which at exit would wait for every job, even an endless analysis.
+    """
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
         self.waiting: OrderedDict[Job[Any], _Order] = OrderedDict()
         self.running: set[Job[Any]] = set()
-        self.closed = False
+        self._is_closed = False
         self._changed = threading.Condition()
 
-    def put(self, order: _Order) -> Job[Any]:
-        job: Job[Any] = Job(self._withdraw)
+    def put(self, job: Job[Any], order: _Order) -> None:
+        job.add_done_callback(self._withdraw)
         with self._changed:
-            if self.closed:
+            if self._is_closed:
                 raise EngineClosedError("the pool is closed")
             if len(self.waiting) + len(self.running) >= self.capacity:
                 raise EngineBusyError(
@@ -61,24 +57,19 @@ class _Queue:
                 )
             self.waiting[job] = order
             self._changed.notify()
-        return job
 
-    def _withdraw(self, job: Job[Any]) -> None:
+    def _withdraw(self, job: Any) -> None:
         with self._changed:
             self.waiting.pop(job, None)
 
     def serve(self, engine: Engine) -> None:
-        unheard: deque[threading.Lock] = deque()
         with engine:
             while taken := self._take():
-                if heard := taken[0]._run(functools.partial(self._work, engine, *taken)):
-                    unheard.append(heard)
-                if len(unheard) > _MOST_UNHEARD:
-                    unheard.popleft().acquire(timeout=_UNHEARD_SECONDS)
+                taken[0]._run(functools.partial(self._work, engine, *taken))
 
     def _take(self) -> tuple[Job[Any], _Order] | None:
         with self._changed:
-            self._changed.wait_for(lambda: self.waiting or self.closed)
+            self._changed.wait_for(lambda: self.waiting or self._is_closed)
             if not self.waiting:
                 return None
             job, order = self.waiting.popitem(last=False)
@@ -86,23 +77,17 @@ class _Queue:
             return job, order
 
     def _work(self, engine: Engine, job: Job[Any], order: _Order) -> Any:
-        held = contextlib.ExitStack()
         try:
-            if engine.params is not order.params:
-                engine.params = order.params
-            engine.level = None
-            engine.new_game(order.seed)
-            with held, job._on_stop(lambda: held.enter_context(engine.stopping())):
-                return order.work(engine, job, *order.arguments)
+            with engine._lend(order.params, order.seed) as lent, job.token.stops(engine):
+                return order.work(lent)
         finally:  # before the caller hears, so that its next job finds the place free
-            engine.stop()
             with self._changed:
                 self.running.discard(job)
 
     def close(self) -> list[Job[Any]]:
         """Take no more jobs. Returns those that have not ended."""
         with self._changed:
-            self.closed = True
+            self._is_closed = True
             self._changed.notify_all()
             return [*self.waiting, *self.running]
 
@@ -131,14 +116,13 @@ class EnginePool:
         book: bool | str | os.PathLike[str] = True,
     ) -> None:
         count = worker_count(workers)
-        self._queue = _Queue(count + whole("max_queue", max_queue, 0))
-        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._queue = _Queue(count + require_int("max_queue", max_queue, 0))
+        self._random = random_for(seed)
         self._endless: weakref.WeakSet[Job[Result]] = weakref.WeakSet()
         self._process = os.getpid()
         engines = [
             Engine(threads, hash_mb, params, weights=weights, book=book) for _ in range(count)
         ]
-        self._params = engines[0].params
         weakref.finalize(self, self._queue.close)
         self._threads = [
             threading.Thread(target=self._queue.serve, args=[engine], name="pyengine", daemon=True)
@@ -171,8 +155,8 @@ class EnginePool:
         """
         require_limit(limit)
         position = _snapshot(board)
-        level = None if level is None else whole("level", level, 1, MAX_LEVEL)
-        return self._put(_play, (position, limit, level), params, seed)
+        level = None if level is None else require_int("level", level, 1, MAX_LEVEL)
+        return self._put(Job(), functools.partial(_play, position, limit, level), params, seed)
 
     def analyse(
         self,
@@ -185,7 +169,7 @@ class EnginePool:
     ) -> Job[Result]:
         """`Engine.analyse`, as a job."""
         require_limit(limit)
-        return self._put(_analyse, _question(board, limit, multipv, root_moves), params)
+        return self._put(Job(), _analysing(board, limit, multipv, root_moves), params)
 
     def analysis(
         self,
@@ -195,41 +179,49 @@ class EnginePool:
         root_moves: Moves | None = None,
         *,
         params: Params | None = None,
-    ) -> PoolAnalysis:
+    ) -> Analysis:
         """`Engine.analysis`: a Result per depth. It keeps its engine until it ends."""
         limit = Limit() if limit is None else limit
-        instance("limit", limit, Limit)
-        unread: deque[Result] = deque()
-        job = self._put(_stream, (unread, *_question(board, limit, multipv, root_moves)), params)
+        require_type("limit", limit, Limit)
+        analysis = Analysis(Job())
+        work = _analysing(board, limit, multipv, root_moves, analysis._report)
+        self._put(analysis.job, work, params)
         if limit.is_empty:
-            self._endless.add(job)
-        return PoolAnalysis(job, unread)
+            self._endless.add(analysis.job)
+        return analysis
 
     def submit(
         self, function: Callable[[Engine], _T], stop: Callable[[], object] | None = None
     ) -> Job[_T]:
         """`function(engine)` on a worker's thread, for a proof, a review or another player.
 
-        The engine is only lent: do not keep or close it. Stopping or cancelling the job ends
+        The engine is only lent, and is closed afterwards. Stopping or cancelling the job ends
         each of the engine's searches at once, and calls `stop`, which must not block.
         """
         if not callable(function):
-            raise TypeError(f"function must be callable, not {shown(function)}")
-        return self._put(_call, (function, stop))
+            raise TypeError(f"function must be callable, not {short_repr(function)}")
+        job: Job[_T] = Job()
+
+        def work(engine: Engine) -> _T:
+            with contextlib.nullcontext() if stop is None else job.token.calling(stop):
+                return function(engine)
+
+        return self._put(job, work)
 
     def _put(
         self,
-        work: Callable[..., _T],
-        arguments: tuple[Any, ...],
+        job: Job[_T],
+        work: Callable[[Engine], _T],
         params: Params | None = None,
         seed: int | None = None,
     ) -> Job[_T]:
         if os.getpid() != self._process:
             raise EngineClosedError("the pool stayed behind in the parent process: make a new one")
-        wanted = self._params if params is None else params
-        instance("params", wanted, Params)
-        number = self._random.getrandbits(64) if seed is None else whole("seed", seed)
-        return self._queue.put(_Order(work, arguments, wanted, number))
+        if params is not None:
+            require_type("params", params, Params)
+        number = self._random.getrandbits(64) if seed is None else require_int("seed", seed)
+        self._queue.put(job, _Order(work, params, number))
+        return job
 
     def close(self) -> None:
         """End every job now, with `EngineClosedError`. The workers free their engines and end."""
@@ -253,7 +245,7 @@ class EnginePool:
         try:
             self._wind_down(kind is not None)
             while busy := self._busy_threads():
-                busy[0].join(_POLL_SECONDS)
+                busy[0].join(POLL_SECONDS)
         finally:
             self.close()
 
@@ -261,6 +253,8 @@ class EnginePool:
         return self
 
     async def __aexit__(self, kind: type[BaseException] | None, *rest: object) -> None:
+        import asyncio
+
         try:
             self._wind_down(kind is not None)
             while self._busy_threads():
@@ -277,33 +271,70 @@ def _snapshot(board: Board) -> Board:
     return board.copy()
 
 
-def _question(
-    board: Board, limit: Limit, multipv: int, root_moves: Moves | None
-) -> tuple[Any, ...]:
-    """The arguments of an analysis, safe from what the caller does next."""
-    moves = None if root_moves is None else list(as_moves(root_moves))
-    return _snapshot(board), limit, whole("multipv", multipv, 1), moves
-
-
-def _play(engine: Engine, job: Job[Any], board: Board, limit: Limit, level: int | None) -> Result:
+def _play(board: Board, limit: Limit, level: int | None, engine: Engine) -> Result:
     engine.level = level
     return engine.play(board, limit)
 
 
-def _analyse(engine: Engine, job: Job[Any], *question: Any) -> Result:
-    return engine.analyse(*question)
+def _analysing(
+    board: Board,
+    limit: Limit,
+    multipv: int,
+    root_moves: Moves | None,
+    progress: Progress | None = None,
+) -> Callable[[Engine], Result]:
+    """The work of an analysis, safe from what the caller does next with its arguments."""
+    moves = None if root_moves is None else list(as_moves(root_moves))
+    question = _snapshot(board), limit, require_int("multipv", multipv, 1), moves
+    stream = progress is not None
+
+    def work(engine: Engine) -> Result:  # not `Engine.analyse`, which refuses an empty limit
+        return engine._start_search(*question, stream=stream, blocking=True).result(progress)
+
+    return work
 
 
-def _stream(engine: Engine, job: Job[Any], unread: deque[Result], *question: Any) -> Result:
-    analysis = engine.analysis(*question)
-    for result in analysis:
-        unread.append(result)
-        job._announce()
-    return analysis.result()
+def analyse_many(
+    boards: Iterable[Board],
+    limit: Limit,
+    workers: int | None = None,
+    *,
+    multipv: int = 1,
+    params: Params | None = None,
+    weights: str | os.PathLike[str] | None = None,
+    hash_mb: int = 64,
+    progress: bool | None = None,
+) -> list[Result | None]:
+    """`Engine.analyse` for each board, in order, each as if alone. A finished game gives None.
 
+    The workers are threads, one per core by default, each with an engine and `hash_mb` of its own.
+    `progress` draws a bar on stderr; by default, only on a terminal or in a notebook.
+    """
+    require_limit(limit)
+    waiting: deque[tuple[int, Board]] = deque()
+    results: list[Result | None] = []
+    for number, board in enumerate(boards):
+        require_type(f"board {number}", board, Board)
+        results.append(None)
+        if not board.is_game_over():
+            waiting.append((number, board.copy()))  # a generator may yield one board many times
 
-def _call(
-    engine: Engine, job: Job[Any], function: Callable[[Engine], _T], stop: Callable[[], Any] | None
-) -> _T:
-    with contextlib.nullcontext() if stop is None else job._on_stop(stop):
-        return function(engine)
+    def work(engine: Engine) -> None:
+        while True:
+            try:
+                number, board = waiting.popleft()
+            except IndexError:
+                return
+            engine.new_game()
+            results[number] = engine.analyse(board, limit, multipv)
+            advance()
+
+    count = worker_count(workers, len(waiting))
+    with progress_bar("Positions", len(waiting), show=progress) as advance:
+        if count == 1:
+            work(Engine(1, hash_mb, params, weights=weights))
+        else:
+            with EnginePool(count, hash_mb=hash_mb, params=params, weights=weights) as pool:
+                for job in [pool.submit(work, waiting.clear) for _ in range(count)]:
+                    job.result()
+    return results

@@ -11,12 +11,13 @@ from pyengine.board import Color, Word, as_color
 
 if TYPE_CHECKING:
     from pyengine.board import Board, Move
-    from pyengine.engine.limit import Limit
+    from pyengine.engine.search import Limit
 
 MATE = 30_000
 """A win in n plies has the value `MATE - n`."""
+POINTS_PER_LOGIT = 200
+"""The points of score for which the odds of a win grow e times."""
 _LONGEST_MATE = 2_000
-_POINTS_PER_LOGIT = 200
 
 
 @functools.total_ordering
@@ -61,7 +62,7 @@ class Score:
         """The chance that `color` wins, from 0 to 1, with a draw counted as half a win."""
         if self.mate_plies is not None:
             return float(self.value > 0)
-        return 1 / (1 + math.exp(-self.value / _POINTS_PER_LOGIT))
+        return 1 / (1 + math.exp(-self.value / POINTS_PER_LOGIT))
 
     def pov(self, color: Color) -> Score:
         """The score from the point of view of `color`: +50 for Black is -50 for White."""

@@ -1,108 +1,182 @@
-"""Handles on a search that runs in the background."""
+"""One search: its limit, how to stop it, and how to wait for it."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Generator, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn
+import contextlib
+from _thread import RLock  # `threading` would slow the import
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
 
-from pyengine._native import core
-from pyengine._util.checks import finite
-from pyengine.board import Move
+from pyengine._util.checks import require_finite, require_int, require_type
 from pyengine.engine.result import Line, Result, Score, StoppedBy
+from pyengine.errors import InvalidValueError
 
 if TYPE_CHECKING:
-    from pyengine.board import Color
-    from pyengine.engine.book import Answered
+    from pyengine._native import core
+    from pyengine.board import Board
 
-_POLL_SECONDS = 0.02  # Python handles Ctrl-C between waits
-_ASYNC_POLL_SECONDS = 0.002
+Progress = Callable[[Result], object]
+"""Is shown a search's Result at each depth, and the final one last."""
+
+POLL_SECONDS = 0.02
+"""No wait is longer, since Python handles Ctrl-C only between waits."""
 
 
-def finish(task: core.Task | Answered) -> None:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Limit:
+    """When a search must end. Give any of the fields: the first one reached ends it.
+
+    `Limit(time=0.5)` is half a second for this move. With `Limit(clock=60, increment=1)`, the
+    engine decides how much of its minute to spend.
+    """
+
+    __module__ = "pyengine"
+
+    time: float | None = None
+    """The most seconds to spend on this move."""
+    depth: int | None = None
+    """The last depth to search, in plies. A ply is one side's move."""
+    nodes: int | None = None
+    """The most positions to visit. Unlike a time, it gives the same search on every machine."""
+    clock: float | None = None
+    """The seconds that the side to move has left for the game. At zero it still gets a move."""
+    increment: float = 0.0
+    """The seconds added to `clock` after each move."""
+
+    def __post_init__(self) -> None:
+        for name in ("depth", "nodes"):
+            if (count := getattr(self, name)) is not None:
+                object.__setattr__(self, name, require_int(name, count, 1))
+        for name in ("time", "clock"):
+            if (seconds := getattr(self, name)) is not None:
+                object.__setattr__(self, name, require_finite(name, seconds))
+        increment = 0.0 if self.increment is None else require_finite("increment", self.increment)
+        object.__setattr__(self, "increment", increment)
+        if self.time is not None and self.time <= 0:
+            raise InvalidValueError(f"time must be above zero, not {self.time:g}")
+        if increment < 0:
+            raise InvalidValueError(f"increment must not be negative, not {increment:g}")
+        if increment and self.clock is None:
+            raise InvalidValueError("an increment needs a clock")
+
+    @property
+    def is_empty(self) -> bool:
+        """Does nothing limit the search?"""
+        return all(value is None for value in (self.time, self.depth, self.nodes, self.clock))
+
+    def __repr__(self) -> str:
+        given = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
+        return f"Limit({', '.join(f'{name}={getattr(self, name)!r}' for name in given)})"
+
+
+def require_limit(limit: Limit) -> None:
+    """Refuse what is not a Limit, or would never end a search."""
+    require_type("limit", limit, Limit)
+    if limit.is_empty:
+        raise InvalidValueError("the limit is empty: give a time, depth, nodes or clock")
+
+
+class StopToken:
+    """A request to stop that cannot be lost, even if it comes before the work has begun.
+
+    The worker plays inside `with token.stops(player)`, and any thread may call `token.set()`.
+    """
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+        self._actions: list[Callable[[], object]] = []
+        self._is_set = False
+
+    def set(self) -> None:
+        """Ask for the stop, and return without waiting for it."""
+        with self._lock:
+            self._is_set = True
+            while self._actions:
+                self._actions.pop(0)()
+
+    def is_set(self) -> bool:
+        return self._is_set
+
+    @contextlib.contextmanager
+    def calling(self, action: Callable[[], object]) -> Iterator[None]:
+        """Inside this block `set()` calls `action`, as does a `set()` that has already come."""
+        try:
+            with self._lock:
+                self._actions.append(action)
+                if self._is_set:
+                    self.set()
+            yield
+        finally:
+            with self._lock:
+                if action in self._actions:
+                    self._actions.remove(action)
+
+    @contextlib.contextmanager
+    def stops(self, player: object) -> Iterator[None]:
+        """Once the token is set, each of the player's searches in this block ends at once.
+
+        That takes a `stopping` method, as an Engine has. With only a `stop`, the search that is
+        running ends; a player with neither plays on.
+        """
+
+        def stop() -> None:
+            if hasattr(player, "stopping"):
+                held.enter_context(player.stopping())
+            elif hasattr(player, "stop"):
+                player.stop()
+
+        with contextlib.ExitStack() as held, self.calling(stop):
+            yield
+
+
+def wait_for_task(task: core.Task) -> None:
     """Wait for a native task. If the wait is interrupted, the task ends with it."""
     try:
-        while not task.wait(_POLL_SECONDS):
+        while not task.wait(POLL_SECONDS):
             pass
     except BaseException:
-        halt(task)
+        stop_task(task)
         raise
 
 
-def halt(task: core.Task | Answered) -> None:
+def stop_task(task: core.Task) -> None:
     """Stop a native task, and return once it has ended."""
     task.stop()
-    while not task.wait(_POLL_SECONDS):
+    while not task.wait(POLL_SECONDS):
         pass
 
 
-class Search:
-    """A running search, from `Engine.start_play`. It can be polled, waited for or awaited."""
+class NativeSearch:
+    """A search in the core, whose reports are read as Results, through one of the board's
+    symmetries if `mirror` is given."""
 
-    def __init__(self, task: core.Search | Answered, points: Sequence[Move], turn: Color) -> None:
-        self._task = task
-        self._points = points
-        self._turn = turn
+    def __init__(self, task: core.Search, board: Board, mirror: Sequence[int] | None) -> None:
+        self.task = task
+        self._points, self._turn = board._points, board.turn
+        self._mirror = mirror or range(len(self._points))
 
-    def done(self) -> bool:
-        """Is the result ready? Never blocks."""
-        return self._task.done()
-
-    def stop(self) -> None:
-        """End the search now. The engine is free on return, and `result()` has its best so far."""
-        halt(self._task)
-
-    def result(self, timeout: float | None = None) -> Result:
-        """Wait for the result. After `timeout` seconds, raise TimeoutError and search on."""
-        if timeout is None:
-            finish(self._task)
-        else:
-            self._wait(finite("timeout", timeout))
-        return self._convert(self._task.result())
-
-    def _wait(self, timeout: float) -> None:
-        import time
-
-        deadline = time.monotonic() + timeout
-        while not self._task.wait(min(_POLL_SECONDS, max(0.0, deadline - time.monotonic()))):
-            if time.monotonic() >= deadline:
-                raise TimeoutError(f"the search is still running after {timeout:g} s")
-
-    def __await__(self) -> Generator[Any, None, Result]:
-        return self._awaited().__await__()
-
-    # With these three, asyncio takes a Search for a coroutine and does not wrap it in one.
-    # A wrapper that is cancelled before its first step would never tell the search.
-
-    def send(self, value: None) -> object:
-        import asyncio
-
-        if self.done():
-            raise StopIteration(self.result())
-        return next(asyncio.ensure_future(asyncio.sleep(_ASYNC_POLL_SECONDS)).__await__())
-
-    def throw(self, error: BaseException, *rest: object) -> NoReturn:
-        self.stop()
-        raise error
-
-    def close(self) -> None:
-        self.stop()
-
-    async def _awaited(self) -> Result:
-        import asyncio
-
+    def result(self, progress: Progress | None = None) -> Result:
+        """Wait for the end. If the wait is interrupted, or `progress` raises, the search ends."""
         try:
-            while not self.done():
-                await asyncio.sleep(_ASYNC_POLL_SECONDS)
-        finally:
-            self.stop()
-        return self.result()
+            while progress is not None:
+                ended = self.task.done()
+                for report in self.task.take_reports():
+                    progress(self._read(report))
+                if ended:
+                    break
+                self.task.wait_for_report(POLL_SECONDS)
+        except BaseException:
+            stop_task(self.task)
+            raise
+        wait_for_task(self.task)
+        return self._read(self.task.result())
 
-    def _convert(self, report: core.Report) -> Result:
+    def _read(self, report: core.Report) -> Result:
         found, depth, nodes, evaluations, seconds, reason = report
         lines = []
         for value, indices in found:
-            pv = [self._points[index] for index in indices]
+            pv = [self._points[self._mirror[index]] for index in indices]
             lines.append(Line(pv[0], Score(value, self._turn), pv))
         best = lines[0]
         stopped_by = None if reason is None else StoppedBy(reason)
@@ -111,77 +185,4 @@ class Search:
         )
 
 
-class Analysis(Search):
-    """A running analysis, from `Engine.analysis`. `for` and `async for` give a Result per depth.
-
-    The last Result is the final one, and the only one whose `stopped_by` is set.
-    An Analysis that nothing refers to any more is stopped.
-    """
-
-    send = None  # type: ignore[assignment]  # not a coroutine: asyncio would call __next__ on it
-
-    def __init__(self, task: core.Search | Answered, points: Sequence[Move], turn: Color) -> None:
-        super().__init__(task, points, turn)
-        self._unread: deque[Result] = deque()
-        self._latest: Result | None = None
-        self._leash = core.Leash(task) if isinstance(task, core.Task) else None
-
-    @property
-    def latest(self) -> Result | None:
-        """The newest Result, or None before the first. Never blocks."""
-        self._collect()
-        return self._latest
-
-    def _collect(self) -> None:
-        for report in self._task.take_reports():
-            self._latest = self._convert(report)
-            self._unread.append(self._latest)
-
-    def __iter__(self) -> Analysis:
-        return self
-
-    def __next__(self) -> Result:
-        try:
-            while True:
-                ended = self._task.done()
-                self._collect()
-                if self._unread or ended:
-                    break
-                self._task.wait_for_report(_POLL_SECONDS)
-        except BaseException:
-            self.stop()
-            raise
-        if not self._unread:
-            raise StopIteration
-        return self._unread.popleft()
-
-    def __enter__(self) -> Analysis:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.stop()
-
-    def __aiter__(self) -> Analysis:
-        return self
-
-    async def __anext__(self) -> Result:
-        import asyncio
-
-        try:
-            while not self.done():
-                self._collect()
-                if self._unread:
-                    break
-                await asyncio.sleep(_ASYNC_POLL_SECONDS)
-        except BaseException:
-            self.stop()
-            raise
-        if (result := next(self, None)) is None:
-            raise StopAsyncIteration
-        return result
-
-    async def __aenter__(self) -> Analysis:
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        self.stop()
+finish = wait_for_task  # BRIDGE: use pyengine.engine.wait_for_task
