@@ -18,8 +18,8 @@ from typing import NamedTuple
 import typer
 
 import pyengine as pe
-from pyengine.lab import ladder
 from pyengine.lab.openings import Recipe, generate_openings
+from pyengine.lab.rating import TOP_NODES, opponent_at
 from pyengine.lab.statistics import estimate_elo
 from pyengine.lab.workers import run_jobs
 
@@ -37,14 +37,14 @@ class Step(NamedTuple):
 
 def play_step(job: tuple[int, list[pe.Board]]) -> Step:
     level, openings = job
-    pairs, limit = [0] * 5, pe.Limit(nodes=ladder.TOP_NODES)
+    pairs, limit = [0] * 5, pe.Limit(nodes=TOP_NODES)
     spent: dict[int, list[tuple[int, float]]] = {level: [], level - 1: []}
     for number, opening in enumerate(openings):
         half_points = 0
         for side in pe.Color:
             board = opening.copy()
             engines = {
-                color: ladder.rung(level - (color is not side)).engine(
+                color: opponent_at(level - (color is not side)).engine(
                     seat, 4 * number + seat + side + 1
                 )
                 for seat, color in enumerate(pe.Color)

@@ -9,9 +9,9 @@ import pytest
 
 import pyengine as pe
 from pyengine.cli import main
-from pyengine.lab import ladder
+from pyengine.lab.rating import Estimate, ladder
 from pyengine.lab.statistics import to_share
-from pyengine.players import BrainEntrant, parse_entrant
+from pyengine.players import parse_entrant
 
 LIMIT = pe.Limit(nodes=7)
 SMALL = ["--size", "5", "--connect", "4", "--workers", "1"]
@@ -67,7 +67,7 @@ def test_every_form_of_player(folder):
     entrant = parse_entrant("my_agents:text,name=Mine,nodes=7")
     assert (entrant.name, entrant.limit) == ("Mine", LIMIT)
     assert first_move("random") == first_move("random")
-    assert isinstance(parse_entrant(f"{sys.executable} brain.py --at=a:b"), BrainEntrant)
+    assert parse_entrant(f"{sys.executable} brain.py --at=a:b").kind == "gomocup"
 
 
 @pytest.mark.parametrize(
@@ -102,12 +102,12 @@ def test_a_player_that_raises_loses_no_finished_game(folder, capsys, command):
 
 
 def test_the_interval_holds_the_true_rating_and_takes_few_games():
-    rng, elos, inside, games = random.Random(1), ladder.ratings(), 0, 0
+    rng, elos, inside, games = random.Random(1), ladder(), 0, 0
     for _ in range(40):
-        truth, estimate = rng.uniform(elos[1], elos[10]), ladder.Estimate(elos)
+        truth, estimate = rng.uniform(elos[1], elos[10]), Estimate()
         while not estimate.is_settled(100):
             level = estimate.next_level()
-            estimate.add(level, rng.random() < to_share(truth - elos[level]))
+            estimate.add(elos[level], rng.random() < to_share(truth - elos[level]))
             games += 1
         inside += estimate.elo().low <= truth <= estimate.elo().high
     assert inside >= 35

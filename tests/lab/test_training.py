@@ -6,6 +6,7 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
+from pyengine.players.entrants import EngineEntrant
 from support import FIXTURES, require
 
 import pyengine as pe
@@ -13,7 +14,6 @@ from pyengine._native import core
 from pyengine._native.weights import NETWORKS, SHIPPED, load_weights
 from pyengine.engine.settings import native_settings
 from pyengine.lab.selfplay import HASH_MB, Record, SelfPlay, read_records
-from pyengine.players.entrants import EngineEntrant
 
 RUN = SelfPlay(nodes=200)
 

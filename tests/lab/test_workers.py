@@ -10,12 +10,10 @@ import pytest
 from support import PATIENCE, is_running, require, wait_until
 
 import pyengine as pe
-from pyengine.lab.book import Book
-from pyengine.lab.journal import Journal
 from pyengine.lab.match import Match
-from pyengine.lab.pools import WorkerError
-from pyengine.lab.workers import run_jobs
-from pyengine.players.entrants import EngineEntrant
+from pyengine.lab.openings import Book
+from pyengine.lab.workers import WorkerError, run_jobs
+from pyengine.players import parse_entrant
 
 
 def test_jobs_may_be_endless():
@@ -67,14 +65,6 @@ list(run_jobs(job, [0], workers=1))
     wait_until(lambda: not is_running(*pids_in(tmp_path / "pid")))
 
 
-def test_one_run_at_a_time_uses_a_folder_and_an_empty_one_leaves_nothing(tmp_path):
-    with Journal("test", {}, tmp_path / "run"):
-        with pytest.raises(pe.InvalidValueError, match="another run is using"):
-            Journal("test", {}, tmp_path / "run")
-        assert (tmp_path / "run").exists()
-    assert list(tmp_path.iterdir()) == []
-
-
 @pytest.fixture
 def cluster(tmp_path):
     """A scheduler's address, and its two workers: real processes, on loopback."""
@@ -119,7 +109,7 @@ def test_a_job_on_dask_runs_again_when_its_worker_is_killed(cluster, tmp_path):
         assert running.result(PATIENCE) == [(n, n) for n in range(5)]
     assert len(pids_in(tmp_path / "pids")) == 6
 
-    players = EngineEntrant(hash_mb=1), EngineEntrant(hash_mb=1, level=5)
+    players = parse_entrant("engine:hash=1"), parse_entrant("engine:hash=1,level=5")
     match = Match(*players, pe.Limit(nodes=500), 12, Book(size=11))
     remote, local = (
         match.run(tmp_path / "dask", scheduler=address),

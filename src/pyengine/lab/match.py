@@ -1,55 +1,27 @@
-"""A match between two entrants: paired openings, saved as it goes, and resumable."""
+"""A match between two entrants, with paired openings, and its score table."""
 
 from __future__ import annotations
 
-import contextlib
-import os
-import time
-from collections import deque
-from collections.abc import Iterator, Sequence
+import functools
+import math
+from collections import Counter, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
 
-from pyengine._util.atomic import open_atomic
-from pyengine._util.checks import instance, whole
-from pyengine._util.progress import progress_bar
-from pyengine.board import Board
+from pyengine._util.checks import require_int, require_type
+from pyengine.board import Board, Color
 from pyengine.engine import Limit, require_limit
 from pyengine.errors import InvalidValueError
-from pyengine.lab.book import Book
-from pyengine.lab.journal import Journal
-from pyengine.lab.openings import Recipe, some_opening
-from pyengine.lab.referee import Record, Side, play_game, play_swap2_game, seed_for
-from pyengine.lab.standing import Effort, Standing, colors_of
-from pyengine.lab.statistics import Sprt
-from pyengine.lab.workers import run_jobs, workers_for
-from pyengine.players.entrants import Entrant, limit_settings
+from pyengine.game import SWAP2_ANSWERS
+from pyengine.lab.identity import identity, limit_settings, player_settings
+from pyengine.lab.openings import Book, Recipe, some_opening
+from pyengine.lab.referee import GameRun, first_color, play_entrants, points_of, seed_for
+from pyengine.lab.run import Entry, Folder, Job
+from pyengine.lab.statistics import Elo, Sprt, estimate_elo
+from pyengine.players import Entrant
 
-GAMES = "games.sgf"
 _MOST_VOID_IN_A_ROW = 10
-_NOTE_SECONDS = 0.5
-_SUMMARY_SECONDS = 5.0
-
-
-@dataclass(frozen=True)
-class _GameJob:
-    number: int
-    opening: Board | Recipe
-    seed: int
-    sides: Sequence[tuple[Entrant, Limit]]
-    swap2: bool
-
-
-def _play(job: _GameJob) -> Record:
-    opening = some_opening(job.opening)
-    with contextlib.ExitStack() as stack:
-        sides = [
-            Side(stack.enter_context(entrant.seated(seat, seed_for(job.seed, seat))), limit)
-            for seat, (entrant, limit) in enumerate(job.sides)
-        ]
-        if job.number % 2:
-            sides.reverse()
-        return play_swap2_game(opening, sides, job.seed) if job.swap2 else play_game(opening, sides)
 
 
 @dataclass(frozen=True)
@@ -71,151 +43,313 @@ class Match:
     swap2: bool = False
 
     def __post_init__(self) -> None:
-        instance("first", self.first, Entrant)
-        instance("second", self.second, Entrant)
+        require_type("first", self.first, Entrant)
+        require_type("second", self.second, Entrant)
         require_limit(self.limit)
-        whole("seed", self.seed)
-        if whole("games", self.games, 2, 10**9) % 2:
+        require_int("seed", self.seed)
+        if require_int("games", self.games, 2, 10**9) % 2:
             raise InvalidValueError(f"games come in pairs, so {self.games} is one too few or many")
         if self.swap2 and not isinstance(self.book.opening(0, self.seed), Recipe):
             raise InvalidValueError("in Swap2 the players make the openings: give no others")
 
     def run(
         self,
-        folder: str | os.PathLike[str] | None = None,
+        folder: Folder = None,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: bool | None = None,
-    ) -> Standing:
-        """Play the games that `folder` lacks. Ctrl-C raises `Interrupted`, with the standing."""
-        workers = workers_for(max(self.first.threads, self.second.threads), workers, scheduler)
-        with Journal("match", self._settings(), folder) as journal:
-            run = _Run(self, journal)
-            try:
-                run.play(workers, scheduler, progress)
-            except KeyboardInterrupt:
-                run.summarise(finished=False)
-                raise Interrupted(run.standing) from None
-            run.summarise(finished=not run.standing.abandoned)
-            return run.standing
-
-    def _settings(self) -> dict[str, Any]:
-        return {
-            "first": self.first.settings(),
-            "second": self.second.settings(),
-            "limit": limit_settings(self.limit),
-            "openings": self.book.settings(),
-            "seed": self.seed,
-            **({"swap2": True} if self.swap2 else {}),
-        }
+    ) -> ScoreTable:
+        """Play the games that `folder` lacks. Ctrl-C raises `Interrupted`, with the table."""
+        run = _MatchRun(self, folder)
+        threads = max(self.first.threads, self.second.threads)
+        try:
+            run.execute(self.games, workers, scheduler, progress, threads)
+        except KeyboardInterrupt:
+            raise Interrupted(run.table) from None
+        return run.table
 
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C during a match. Every finished game is saved."""
 
-    def __init__(self, standing: Standing) -> None:
+    def __init__(self, table: ScoreTable) -> None:
         super().__init__()
-        self.standing = standing
+        self.table = table
 
 
-class _Run:
-    def __init__(self, match: Match, journal: Journal) -> None:
+def _play(
+    number: int,
+    opening: Board | Recipe,
+    entrants: tuple[Entrant, Entrant],
+    limit: Limit,
+    seed: int,
+    swap2: bool,
+) -> Entry:
+    board = opening.empty if swap2 and isinstance(opening, Recipe) else some_opening(opening)
+    return play_entrants(number, board, entrants, limit, seed_for(seed, number), swap2)
+
+
+class _MatchRun(GameRun):
+    KIND = "match"
+
+    def __init__(self, match: Match, folder: Folder) -> None:
         self._match = match
-        self._journal = journal
-        first, second = match.first, match.second
-        twin = " (second)" * (first.name == second.name)
-        players = Effort(first.name, first.external), Effort(second.name + twin, second.external)
-        self.standing = Standing(players, match.sprt, journal.folder)
+        self._entrants = first, second = match.first, match.second
+        settings = {
+            "first": player_settings(first),
+            "second": player_settings(second),
+            "limit": limit_settings(match.limit),
+            "openings": match.book.settings(),
+            "seed": match.seed,
+            **({"swap2": True} if match.swap2 else {}),
+        }
+        self._names = first.name, second.name + " (second)" * (first.name == second.name)
+        players: dict[str, str] = {}
+        totals = []
+        for entrant, name in zip(self._entrants, self._names, strict=True):
+            players |= identity(entrant, name, match.book.sample, match.limit)
+            totals.append(PlayerTotals(name, external=entrant.kind == "gomocup"))
+        super().__init__(settings, players, folder)
+        self.table = ScoreTable((totals[0], totals[1]), match.sprt, self.folder)
         # The other game of each pair that has one game played, with the opening that it had.
         self._rematches: deque[tuple[int, Board]] = deque()
-        self._resume()
+        self._void_in_a_row = 0
 
-    def _resume(self) -> None:
-        """Count the earlier games, and write their SGF anew: a kill may have cut it short."""
-        path = self._journal.folder / GAMES
-        with contextlib.ExitStack() as stack:
-            sgf = None
-            for number, record, text in self._journal.entries(self._read):
-                if number not in self.standing:
-                    sgf = sgf or stack.enter_context(open_atomic(path))
-                    sgf.write(text)
-                    self._count(number, record)
-        self.standing.resumed = self.standing.games
-        if not self.standing.games and path.exists() and path.stat().st_size:
-            raise InvalidValueError(f"{path} is not from this match: choose another folder")
-
-    def _read(self, entry: dict[str, Any]) -> tuple[int, Record, bytes]:
-        number, record = whole("game", entry["game"], 1) - 1, Record.from_json(entry)
-        return number, record, self._sgf(number, record)
-
-    def _sgf(self, number: int, record: Record) -> bytes:
-        names = [player.name for player in self.standing.players]
-        black, white = names[:: colors_of(number, record)[0]]
-        text = record.to_game(black, white, event=f"Game {number + 1}").to_sgf()
-        return text.rstrip("\n").encode() + b"\n"
-
-    def _count(self, number: int, record: Record) -> None:
-        self.standing.add(number, record)
-        if number ^ 1 not in self.standing:
-            opening = record.opening
-            self._rematches.append((number ^ 1, opening.root() if record.swap2 else opening))
-
-    def _jobs(self) -> Iterator[_GameJob]:
+    def jobs(self) -> Iterator[Job]:
         """A pair's second game waits for the first if it can, so as not to generate its opening
         over again."""
-        match = self._match
-        sides = [(each, each.limit or match.limit) for each in (match.first, match.second)]
-        issued: set[int] = set()
+        match, issued = self._match, set()
+        terms = self._entrants, match.limit, match.seed, match.swap2
         for parity in (0, 1):
             for fresh in range(parity, match.games, 2):
                 for number, opening in self._rematches_before(fresh):
-                    if number < match.games and not (number in issued or number in self.standing):
+                    if number < match.games and not (number in issued or number in self.played):
                         issued.add(number)
-                        seed = seed_for(match.seed, number)
-                        yield _GameJob(number, opening, seed, sides, match.swap2)
+                        yield functools.partial(_play, number, opening, *terms)
 
     def _rematches_before(self, number: int) -> Iterator[tuple[int, Board | Recipe]]:
         while self._rematches:
             yield self._rematches.popleft()
-        opening = self._match.book.opening(number // 2, self._match.seed)
-        yield (
-            number,
-            opening.empty if self._match.swap2 and isinstance(opening, Recipe) else opening,
-        )
+        yield number, self._match.book.opening(number // 2, self._match.seed)
 
-    def play(self, workers: int | None, scheduler: str | None, progress: bool | None) -> None:
-        standing = self.standing
-        if standing.verdict:
+    def names(self, entry: Entry) -> tuple[str, str]:
+        return self._names
+
+    def count_game(self, number: int, entry: Entry, opening: Board) -> None:
+        self.table.add(number, entry, opening)
+        if number ^ 1 not in self.played:
+            self._rematches.append((number ^ 1, opening.root() if self._match.swap2 else opening))
+
+    def resume(self) -> None:
+        super().resume()
+        self.table.resumed = self.table.games
+
+    def add(self, entry: Entry) -> None:
+        void = self.table.void
+        super().add(entry)
+        self._void_in_a_row = self._void_in_a_row + 1 if self.table.void > void else 0
+        self.table.abandoned = self._void_in_a_row == _MOST_VOID_IN_A_ROW
+
+    def is_cut_short(self) -> bool:
+        return self.table.abandoned or self.table.verdict is not None
+
+    def finish(self) -> bool:
+        return not self.table.abandoned
+
+    def note(self) -> str:
+        return self.table.brief()
+
+    def summary(self) -> Entry:
+        return self.table.to_json()
+
+
+@dataclass
+class PlayerTotals:
+    """One player's moves and faults, over every game."""
+
+    name: str
+    external: bool
+    moves: int = 0
+    time: float = 0.0
+    longest_time: float = 0.0
+    nodes: int = 0
+    depth: int = 0
+    faults: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)
+    choices: Counter[str] = field(default_factory=Counter)
+    """Its answers to the first three stones of Swap2."""
+
+    def add(self, entry: Entry, color: Color, opening: Board) -> None:
+        own = slice(color is not opening.turn, None, 2)
+        times = entry["times"][own]
+        self.moves += len(times)
+        self.time += sum(times)
+        self.longest_time = max([self.longest_time, *times])
+        self.nodes += sum(entry["nodes"][own])
+        self.depth += sum(entry["depths"][own])
+        if (swap2 := entry.get("swap2")) and swap2["choice"] and swap2["opener"] != color:
+            self.choices[swap2["choice"]] += 1
+        if entry["fault"] and entry["winner"] != color:
+            self.faults[entry["fault"]] += 1
+            self.examples.setdefault(entry["fault"], entry["reason"])
+
+    def to_json(self) -> Entry:
+        moves = max(1, self.moves)
+        return {
+            "name": self.name,
+            "moves": self.moves,
+            "mean_time": self.time / moves,
+            "longest_time": self.longest_time,
+            "mean_nodes": self.nodes / moves,
+            "mean_depth": self.depth / moves,
+            "faults": {str(fault): count for fault, count in self.faults.items()},
+            **({"swap2": self._all_choices()} if self.choices else {}),
+        }
+
+    def __str__(self) -> str:
+        moves = max(1, self.moves)
+        text = f"{self.name}: {1000 * self.time / moves:.1f} ms a move"
+        text += f" (longest {1000 * self.longest_time:.1f})"
+        text += f", {self.nodes / moves:,.0f} nodes" * bool(self.nodes)
+        text += f", depth {self.depth / moves:.1f}" * bool(self.depth)
+        choices = ", ".join(f"{choice} in {n}" for choice, n in self._all_choices().items())
+        return text + f"; {choices}" * bool(self.choices)
+
+    def _all_choices(self) -> dict[str, int]:
+        return {choice: self.choices[choice] for choice in SWAP2_ANSWERS}
+
+
+class ScoreTable:
+    """The figures of a match, from the first player's side. Games 0 and 1 are a pair, and so on.
+
+    A game that a brain lost by a fault is `void`: it is nobody's win, and its pair is not rated.
+    A fault of any other player is listed too, and counts as its loss.
+    """
+
+    def __init__(
+        self, players: tuple[PlayerTotals, PlayerTotals], sprt: Sprt | None, folder: Path
+    ) -> None:
+        self.players = players
+        self.sprt = sprt
+        self.folder = folder
+        self.wins = self.draws = self.losses = self.void = 0
+        self.pairs = [0] * 5
+        """How many pairs gave 0, 1/2, 1, 3/2 and 2 points."""
+        self.black_wins = 0
+        self.repeats = 0
+        """Games that were, move for move, an earlier one with the same colours."""
+        self.resumed = 0
+        """Games from earlier runs."""
+        self.abandoned = False
+        """The match was given up, because game after game was void."""
+        self._plies = 0
+        self._points: dict[int, float | None] = {}
+        self._seen: set[int] = set()
+
+    def add(self, number: int, entry: Entry, opening: Board) -> None:
+        color = first_color(number, entry)
+        self.players[0].add(entry, color, opening)
+        self.players[1].add(entry, color.opponent, opening)
+        if entry["fault"] and self.players[entry["winner"] == color].external:
+            self._points[number] = None
+            self.void += 1
             return
-        noted = summarised = time.monotonic()
-        void_in_a_row = 0
-        with (
-            progress_bar("Games", self._match.games, standing.games, progress) as advance,
-            contextlib.closing(run_jobs(_play, self._jobs(), workers, scheduler)) as results,
-        ):
-            for job, record in results:
-                void = standing.void
-                self._save(job.number, record)
-                void_in_a_row = void_in_a_row + 1 if standing.void > void else 0
-                advance()
-                now = time.monotonic()
-                if now - noted > _NOTE_SECONDS:
-                    advance(0, standing.brief())
-                    noted = now
-                if now - summarised > _SUMMARY_SECONDS:
-                    self.summarise(finished=False)
-                    summarised = now
-                standing.abandoned = void_in_a_row == _MOST_VOID_IN_A_ROW
-                if standing.abandoned or standing.verdict:
-                    break
-            advance(0, standing.brief())
+        points = self._points[number] = points_of(entry, color)
+        self.wins += points == 1
+        self.draws += points == 0.5
+        self.losses += points == 0
+        self.black_wins += entry["winner"] == Color.BLACK
+        self._plies += len(opening.moves) + len(entry["times"])
+        game = hash((number % 2, repr(opening), entry["moves"]))
+        self.repeats += game in self._seen
+        self._seen.add(game)
+        if (other := self._points.get(number ^ 1)) is not None:
+            self.pairs[round(2 * (points + other))] += 1
 
-    def _save(self, number: int, record: Record) -> None:
-        self._journal.add({"game": number + 1, **record.to_json()})
-        with (self._journal.folder / GAMES).open("ab") as sgf:
-            sgf.write(self._sgf(number, record))
-        self._count(number, record)
+    @property
+    def games(self) -> int:
+        """All that were played, void or not."""
+        return len(self._points)
 
-    def summarise(self, finished: bool) -> None:
-        if self.standing.games:
-            self._journal.summarise(self.standing.to_json(), finished)
+    @property
+    def score(self) -> float | None:
+        """The first player's share of the points."""
+        counted = self.games - self.void
+        return (self.wins + self.draws / 2) / counted if counted else None
+
+    @property
+    def mean_plies(self) -> float:
+        """The length of a game, with its opening."""
+        return self._plies / max(1, self.games - self.void)
+
+    @property
+    def elo(self) -> Elo | None:
+        return estimate_elo(self.pairs)
+
+    @property
+    def verdict(self) -> str | None:
+        """The hypothesis that the SPRT has accepted, if any."""
+        return None if self.sprt is None else self.sprt.verdict(self.pairs)
+
+    def brief(self) -> str:
+        text = f"+{self.wins} ={self.draws} -{self.losses}"
+        if (elo := self.elo) is not None:
+            text += f"  Elo {elo}"
+        if self.sprt is not None:
+            text += f"  LLR {self.sprt.llr(self.pairs):.2f}"
+        return text + f"  {self.void} void" * bool(self.void)
+
+    def to_json(self) -> Entry:
+        """An Elo figure that is infinite or unknown is None."""
+        elo = [x if math.isfinite(x) else None for x in self.elo or [math.nan] * 3]
+        sprt = None
+        if self.sprt is not None:
+            test = {"llr": self.sprt.llr(self.pairs), "bounds": self.sprt.bounds}
+            sprt = {**vars(self.sprt), **test, "verdict": self.verdict}
+        counts = ("games", "wins", "draws", "losses", "void", "score", "pairs")
+        details = ("mean_plies", "black_wins", "repeats", "resumed")
+        return {
+            **{name: getattr(self, name) for name in counts},
+            **dict(zip(("elo", "elo_low", "elo_high"), elo, strict=True)),
+            "sprt": sprt,
+            **{name: getattr(self, name) for name in details},
+            "players": [player.to_json() for player in self.players],
+            "folder": str(self.folder),
+        }
+
+    def __str__(self) -> str:
+        first, second = self.players
+        earlier = f" ({self.resumed} from an earlier run)" * bool(self.resumed)
+        share = "" if self.score is None else f": {self.score:.1%}"
+        lines = [
+            f"{first.name} against {second.name}, {self.games} games{earlier}",
+            f"Wins {self.wins}, draws {self.draws}, losses {self.losses}{share}",
+        ]
+        if (elo := self.elo) is not None:
+            lines.append(f"Elo {elo} (95%, over {sum(self.pairs)} pairs: {self.pairs})")
+        if self.sprt is not None:
+            low, high = self.sprt.bounds
+            verdict = f"{self.verdict} accepted" if self.verdict else "undecided"
+            lines.append(
+                f"SPRT of {self.sprt.elo0:g} against {self.sprt.elo1:g} Elo: {verdict},"
+                f" LLR {self.sprt.llr(self.pairs):.2f} [{low:.2f}, {high:.2f}]"
+            )
+        lines.append(f"Mean length {self.mean_plies:.1f} plies; Black won {self.black_wins}")
+        return "\n".join([*lines, *map(str, self.players), *self._warnings()])
+
+    def _warnings(self) -> list[str]:
+        lines = [
+            f"Fault of {player.name}: {fault} in {count} of the games, "
+            + ("left out of the score" if player.external else "counted as losses")
+            + f" ({player.examples[fault]})"
+            for player in self.players
+            for fault, count in player.faults.items()
+        ]
+        if self.repeats:
+            lines.append(
+                f"{self.repeats} of the games repeat an earlier one, so the interval is too narrow:"
+                " give more openings"
+            )
+        if self.abandoned:
+            lines.append("Given up: game after game ended in a fault")
+        return lines

@@ -1,4 +1,4 @@
-"""Balanced openings: clusters of random stones that our engine's search scores as about even."""
+"""The openings of a run: given ones, or clusters of random stones that our engine finds even."""
 
 from __future__ import annotations
 
@@ -6,17 +6,20 @@ import contextlib
 import dataclasses
 import itertools
 import random
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
-from pyengine._util.checks import instance, positive, whole
-from pyengine.board import Board, Move
-from pyengine.board.symmetry import symmetries
+from pyengine._util.checks import require_int, require_positive, require_type
+from pyengine.board import Board, Move, symmetries
 from pyengine.engine import Engine, Limit
-from pyengine.errors import InvalidValueError
-from pyengine.lab.referee import seed_for
+from pyengine.errors import Error, InvalidValueError
+from pyengine.formats import read_openings
+from pyengine.lab.referee import board_to_json, seed_for
+from pyengine.lab.run import Entry, Folder, fingerprint, stored_header
 from pyengine.lab.workers import run_jobs
-from pyengine.players.entrants import EngineEntrant
+from pyengine.players import Entrant
 
 JUDGE_HASH_MB = 4
 DEEP_NODES = 400_000
@@ -29,6 +32,7 @@ _LONG_GLANCE = 5_000  # nodes from which that search has one before it in turn
 _MOST_SLACK = 0.1  # for the first search: twice a wide margin would turn no cluster away
 _EDGE_SHARE = 0.25
 _PATIENCE = 100  # recipes in a row that give nothing new
+_OLD_RENJU_SIZE = 18  # the default up to release 1.1
 
 
 @dataclass(frozen=True)
@@ -43,14 +47,75 @@ class Recipe:
     """Of the search that judges the balance."""
     margin: float = 0.1
     """How far the mover's expected share of the points may be from a half."""
-    judge: EngineEntrant = field(default_factory=lambda: EngineEntrant(hash_mb=JUDGE_HASH_MB))
+    judge: Entrant = field(default_factory=lambda: Entrant(options={"hash_mb": JUDGE_HASH_MB}))
 
     def __post_init__(self) -> None:
-        instance("empty", self.empty, Board)
-        whole("seed", self.seed)
-        whole("the most stones", self.most, whole("the fewest stones", self.fewest, 1), 100)
-        whole("nodes", self.nodes, 1)
-        positive("margin", self.margin, 0.5)
+        require_type("empty", self.empty, Board)
+        require_int("seed", self.seed)
+        require_int(
+            "the most stones", self.most, require_int("the fewest stones", self.fewest, 1), 100
+        )
+        require_int("nodes", self.nodes, 1)
+        require_positive("margin", self.margin, 0.5)
+
+
+class Book:
+    """The given openings in turn, round and round; or else a generated one for each pair.
+
+    `size`, `connect` and `rule` are for the generated ones.
+    """
+
+    def __init__(self, openings: Iterable[Board] | None = None, **variant: Any) -> None:
+        self._empty = Board(**variant)
+        self._openings = None if openings is None else list(openings)
+        if self._openings == []:
+            raise InvalidValueError("there are no openings")
+        for number, opening in enumerate(self._openings or (), 1):
+            require_type("an opening", opening, Board)
+            if opening.is_game_over():
+                raise InvalidValueError(f"opening {number} is a finished game")
+
+    @staticmethod
+    def for_run(
+        folder: Folder, variant: dict[str, Any], file: Path | None = None, format: str | None = None
+    ) -> Book:
+        """The openings in `file`, or else generated ones. Where `variant` gives no size, a run in
+        `folder` that began on renju's old default board stays on it."""
+
+        def made(**variant: Any) -> Book:
+            if file is None:
+                return Book(**variant)
+            return Book(read_openings(file, format=format, **variant))
+
+        if variant.get("size") is None and (stored := stored_header(folder)["settings"]):
+            with contextlib.suppress(Error):
+                book = made(**variant | {"size": _OLD_RENJU_SIZE})
+                if book.settings() == stored.get("openings"):
+                    return book
+        return made(**variant)
+
+    @property
+    def sample(self) -> Board:
+        """A position of its game."""
+        return self._empty if self._openings is None else self._openings[0]
+
+    def shuffled(self, seed: int) -> Book:
+        if self._openings is None:
+            return self
+        return Book(random.Random(seed).sample(self._openings, len(self._openings)))
+
+    def opening(self, pair: int, seed: int) -> Board | Recipe:
+        """A recipe leaves the work to the worker: see `some_opening`."""
+        if self._openings is None:
+            return Recipe(self._empty, seed_for("book", seed, pair))
+        return self._openings[pair % len(self._openings)]
+
+    def settings(self) -> Entry:
+        """What a resumed run must share with the first, as JSON."""
+        if self._openings is None:
+            return {"generated": board_to_json(self._empty)}
+        digest = fingerprint([board_to_json(opening) for opening in self._openings])
+        return {"count": len(self._openings), "digest": digest}
 
 
 def some_opening(source: Board | Recipe) -> Board:
@@ -69,7 +134,7 @@ def generate_openings(
     The recipe's seed decides them, and the number of workers does not. A longer list starts with
     the shorter one.
     """
-    count = whole("count", count, 1)
+    count = require_int("count", count, 1)
     base = Recipe() if recipe is None else recipe
     jobs = ((n, dataclasses.replace(base, seed=seed_for(base.seed, n))) for n in itertools.count())
     early: dict[int, Board | None] = {}

@@ -1,8 +1,14 @@
-"""A long, resumable proof that the side to move wins a freestyle position."""
+"""A long, resumable proof that the side to move wins a freestyle position.
+
+It is split into cases: one position for each distinct reply to the first move. Each case is turned
+or reflected about the first move, so that its reply lies in one eighth of the plane. Replies that
+then lie at the same offset differ only in where the board's edges are, and the proof of one nearly
+serves for the others, on boards of any size.
+"""
 
 from __future__ import annotations
 
-import contextlib
+import functools
 import os
 import threading
 import time
@@ -12,29 +18,27 @@ from pathlib import Path
 
 from pyengine._native import core
 from pyengine._util.atomic import write_atomic
-from pyengine._util.checks import instance, whole
-from pyengine._util.progress import progress_bar
-from pyengine.board import Board, Move, Rule
+from pyengine._util.checks import require_int, require_type
+from pyengine.board import Board, Color, Move, Rule, apply_symmetry
 from pyengine.engine import Engine, Limit, Params
 from pyengine.engine.certificates import Claim, blaming, claims_of, open_certificate
 from pyengine.engine.search import finish
 from pyengine.engine.settings import native_settings
 from pyengine.errors import GameOverError, InvalidValueError
-from pyengine.lab.journal import Journal
-from pyengine.lab.proof_cases import Case, Offset, cases_of, distance, in_order, offset_of, seen_as
-from pyengine.lab.workers import run_jobs
+from pyengine.lab.run import Entry, Folder, Job, Run, stored_header
 
-KIND = "proof"
 HASH_MB = 768
 _FIRST_MOVE_NODES = 2_000_000
 _NO_LIMIT = 1 << 62
+_SYMMETRIES = range(8)
 
+Offset = tuple[int, int]
 _worker = threading.local()
 
 
 @dataclass(frozen=True)
 class Progress:
-    """Where a run stands. Nodes and CPU seconds are those of all its sittings."""
+    """Where a run stands. Nodes and CPU seconds are those of the whole run."""
 
     folder: Path
     move: Move
@@ -46,12 +50,73 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class _Job:
-    case: Case
-    board: Board
-    hint: bytes
-    nodes: int
-    hash_mb: int
+class Case:
+    """A position with the winner to move, as its steps see it."""
+
+    size: tuple[int, int]
+    origin: Offset
+    """The point of the first move."""
+    reply: Offset
+    """Counted from the origin."""
+
+    @property
+    def name(self) -> str:
+        (width, height), (x, y) = self.size, self.origin
+        return f"{width}x{height}-{Move(x, y)}-{Move(x + self.reply[0], y + self.reply[1])}"
+
+    def board(self, played: Board) -> Board:
+        """`played` is the whole proof's position after its first move."""
+        first, (x, y) = played.peek(), self.origin
+        black, white = (
+            [Move(stone.x - first.x + x, stone.y - first.y + y) for stone in played.stones(color)]
+            for color in (Color.BLACK, Color.WHITE)
+        )
+        reply = Move(x + self.reply[0], y + self.reply[1])
+        return Board.setup(black, white, played.turn, self.size, played.connect, moves=[reply])
+
+
+def offset_of(point: Move, origin: Move) -> Offset:
+    return point.x - origin.x, point.y - origin.y
+
+
+def cases_of(played: Board) -> dict[Move, tuple[int, Case]]:
+    """The symmetry and the case of each legal reply to the last move."""
+    first = played.peek()
+    stones = [{offset_of(stone, first) for stone in played.stones(color)} for color in Color]
+    allowed = [
+        symmetry
+        for symmetry in _SYMMETRIES
+        if all({apply_symmetry(stone, symmetry) for stone in side} == side for side in stones)
+    ]
+
+    def view(reply: Move, symmetry: int) -> tuple[int, Case]:
+        ends = (Move(0, 0), Move(played.width - 1, played.height - 1))
+        xs, ys = zip(
+            *(apply_symmetry(offset_of(end, first), symmetry) for end in ends), strict=True
+        )
+        size = max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
+        origin = -min(xs), -min(ys)
+        return symmetry, Case(size, origin, apply_symmetry(offset_of(reply, first), symmetry))
+
+    def rank(option: tuple[int, Case]) -> tuple[Offset, ...]:
+        return option[1].reply, option[1].size, option[1].origin
+
+    return {
+        reply: max((view(reply, symmetry) for symmetry in allowed), key=rank)
+        for reply in played.legal_moves
+    }
+
+
+def in_order(cases: set[Case]) -> list[Case]:
+    """One placing of the board at a time, and the easy, far replies first."""
+    return sorted(
+        cases, key=lambda case: (case.size, case.origin, -distance(case.reply, (0, 0)), case.reply)
+    )
+
+
+def distance(one: Offset, other: Offset) -> int:
+    """Squared."""
+    return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2
 
 
 class _Hints:
@@ -63,7 +128,7 @@ class _Hints:
         for claim in [] if earlier is None else claims_of(earlier):
             point = claim.board.move_at
             for reply, symmetry, step in claim.cases:
-                offset = seen_as(offset_of(point(reply), point(claim.origin)), symmetry)
+                offset = apply_symmetry(offset_of(point(reply), point(claim.origin)), symmetry)
                 self._known[offset] = claim._replace(step=step, cases=[])
 
     def add(self, case: Case, file: Path) -> None:
@@ -89,7 +154,7 @@ def prove(
     extend: str | os.PathLike[str] | None = None,
     nodes: int | None = None,
     hash_mb: int = HASH_MB,
-    folder: str | os.PathLike[str] | None = None,
+    folder: Folder = None,
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Progress:
@@ -98,60 +163,93 @@ def prove(
     Each reply is a job, which gives up after `nodes`. The proofs in the certificate `extend` serve
     as models, and are written to `out` too. The same call resumes the run in `folder`.
     """
-    played = _after_first_move(board, move)
-    budget = _NO_LIMIT if nodes is None else whole("nodes", nodes, 1, _NO_LIMIT)
-    whole("hash_mb", hash_mb, 1, 1 << 20)
-    if not Path(out).parent.is_dir():
-        raise InvalidValueError(f"there is no folder {Path(out).parent} to write the proof in")
+    budget = _NO_LIMIT if nodes is None else require_int("nodes", nodes, 1, _NO_LIMIT)
+    require_int("hash_mb", hash_mb, 1, 1 << 20)
     earlier = None if extend is None else open_certificate(extend)
-    replies, hints = cases_of(played), _Hints(earlier)
-    cases = {case.name: case for case in in_order({case for _, case in replies.values()})}
-
-    with Journal(KIND, {"position": repr(played)}, folder) as journal:
-        log = list(journal.entries(lambda e: (cases[e["case"]], int(e["nodes"]), e["seconds"] + 0)))
-        files = {case: journal.folder / f"{name}.proof" for name, case in cases.items()}
-        closed = {case for case, _, _ in log if files[case].exists()}
-        for case in filter(closed.__contains__, cases.values()):
-            hints.add(case, files[case])
-
-        def jobs() -> Iterator[_Job]:
-            for case in [case for case in cases.values() if case not in closed]:
-                yield _Job(case, case.board(played), hints.nearest(case), budget, hash_mb)
-
-        with (
-            progress_bar("Replies", len(cases), len(closed)) as advance,
-            contextlib.closing(run_jobs(_prove_case, jobs(), workers, scheduler)) as results,
-        ):
-            for job, (certificate, used, seconds) in results:
-                if certificate:
-                    write_atomic(files[job.case], certificate)
-                    closed.add(job.case)
-                    hints.add(job.case, files[job.case])
-                journal.add({"case": job.case.name, "nodes": used, "seconds": round(seconds, 2)})
-                journal.summarise({"cases": len(cases), "closed": len(closed)}, finished=False)
-                log.append((job.case, used, seconds))
-                advance(1, f"{sum(entry[1] for entry in log):,} nodes")
-
-        left = {case: reply for reply, (_, case) in replies.items() if case not in closed}
-        if not left:
-            write_atomic(out, _merge(board, played.peek(), replies, files, earlier))
-        journal.summarise({"cases": len(cases), "closed": len(closed)}, finished=not left)
-        spent = sum(entry[1] for entry in log), sum(entry[2] for entry in log)
-        return Progress(journal.folder, played.peek(), len(cases), [*left.values()], *spent)
+    played = _after_first_move(board, move, folder)
+    run = _ProofRun(played, Path(out), earlier, (budget, hash_mb), folder)
+    run.execute(len(run.cases), workers, scheduler)
+    left = {case: reply for reply, (_, case) in run.replies.items() if case not in run.proved}
+    replies = list(left.values())
+    return Progress(run.folder, played.peek(), len(run.cases), replies, run.nodes, run.seconds)
 
 
-def _after_first_move(board: Board, move: Move | str | None) -> Board:
-    instance("board", board, Board)
+class _ProofRun(Run):
+    """Each proved case has a certificate in the folder. It holds whoever found it, so this run
+    records no players."""
+
+    KIND = "proof"
+    TITLE = "Replies"
+
+    def __init__(
+        self,
+        played: Board,
+        out: Path,
+        earlier: core.Guide | None,
+        nodes_and_hash: tuple[int, int],
+        folder: Folder,
+    ) -> None:
+        super().__init__({"position": repr(played)}, {}, folder)
+        self._played, self._out, self._earlier = played, out, earlier
+        self._nodes_and_hash, self._hints = nodes_and_hash, _Hints(earlier)
+        self.replies = cases_of(played)
+        self.cases = {case.name: case for case in in_order({c for _, c in self.replies.values()})}
+        self._files = {case: self.folder / f"{name}.proof" for name, case in self.cases.items()}
+        if out.resolve() in map(Path.resolve, self._files.values()):
+            raise InvalidValueError(f"cannot write {out}: the run keeps one of its cases there")
+        self.proved: set[Case] = set()
+        self.nodes, self.seconds = 0, 0.0
+
+    def jobs(self) -> Iterator[Job]:
+        for case in [case for case in self.cases.values() if case not in self.proved]:
+            board, hint = case.board(self._played), self._hints.nearest(case)
+            yield functools.partial(_prove_case, case, board, hint, *self._nodes_and_hash)
+
+    def add(self, entry: Entry) -> None:
+        if certificate := entry.pop("certificate"):
+            write_atomic(self._files[self.cases[entry["case"]]], certificate)
+        super().add(entry)
+
+    def count(self, entry: Entry) -> None:
+        case = self.cases[entry["case"]]
+        self.nodes += int(entry["nodes"])
+        self.seconds += entry["seconds"]
+        if self._files[case].exists():
+            self.proved.add(case)
+            self._hints.add(case, self._files[case])
+
+    def finish(self) -> bool:
+        if is_proved := len(self.proved) == len(self.cases):
+            board = self._played.copy()
+            first = board.pop()
+            write_atomic(self._out, _merge(board, first, self.replies, self._files, self._earlier))
+        return is_proved
+
+    @property
+    def done(self) -> int:
+        return len(self.proved)
+
+    def note(self) -> str:
+        return f"{self.nodes:,} nodes"
+
+    def summary(self) -> Entry:
+        return {"cases": len(self.cases), "closed": len(self.proved)}
+
+
+def _after_first_move(board: Board, move: Move | str | None, folder: Folder) -> Board:
+    require_type("board", board, Board)
     if board.rule is not Rule.FREESTYLE:
         raise InvalidValueError(f"a long proof needs zones, which {board.rule} lacks: use solve")
     if board.is_game_over():
         raise GameOverError(f"the game is over: {board.outcome()}")
+    if move is None and (stored := stored_header(folder)["settings"].get("position")):
+        # The engine's choice may have changed since the run began.
+        move = next((m for m in board.legal_moves if repr(_after(board, m)) == stored), None)
     if move is None and len(board.legal_moves) == board.width * board.height:
         move = Move(board.width // 2, board.height // 2)
     with Engine() as engine:
         best = engine.analyse(board, Limit(nodes=_FIRST_MOVE_NODES if move is None else 1))
-    played = board.copy()
-    played.push(move or best.move)
+    played = _after(board, move or best.move)
     if best.score.mate_plies == 1 or played.is_game_over():
         raise InvalidValueError("the game can end with this move, so there is no more to prove")
     for reply in played.legal_moves:
@@ -162,18 +260,24 @@ def _after_first_move(board: Board, move: Move | str | None) -> Board:
     return played
 
 
-def _prove_case(job: _Job) -> tuple[bytes, int, float]:
-    """The certificate, which is empty if no win was found; the nodes; the CPU seconds."""
-    if getattr(_worker, "hash_mb", None) != job.hash_mb:
-        _worker.prover = core.CaseProver(native_settings(Params()), job.hash_mb)
-        _worker.hash_mb = job.hash_mb
+def _after(board: Board, move: Move | str) -> Board:
+    after = board.copy()
+    after.push(move)
+    return after
+
+
+def _prove_case(case: Case, board: Board, hint: bytes, nodes: int, hash_mb: int) -> Entry:
+    """The case's entry, with a `certificate` that is empty if no win was found."""
+    if getattr(_worker, "hash_mb", None) != hash_mb:
+        _worker.prover = core.CaseProver(native_settings(Params()), hash_mb)
+        _worker.hash_mb = hash_mb
     start = time.process_time()
-    origin = job.board.index(Move(*job.case.origin))
     with blaming("a proof that serves as a model"):
-        task = _worker.prover.start(job.board._core, origin, job.hint, job.nodes)
+        task = _worker.prover.start(board._core, board.index(Move(*case.origin)), hint, nodes)
         finish(task)
-        certificate, nodes = task.result()
-    return certificate, nodes, time.process_time() - start
+        certificate, used = task.result()
+    seconds = round(time.process_time() - start, 2)
+    return {"case": case.name, "nodes": used, "seconds": seconds, "certificate": certificate}
 
 
 def _merge(

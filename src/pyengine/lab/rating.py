@@ -2,35 +2,90 @@
 
 from __future__ import annotations
 
-import contextlib
+import functools
 import itertools
+import json
 import math
-import os
-import uuid
 from collections import Counter
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from pyengine._util.atomic import open_atomic
-from pyengine._util.checks import finite, whole
-from pyengine._util.progress import progress_bar
-from pyengine.board import Board, Color, Rule, Size
-from pyengine.engine import MAX_LEVEL, Limit, Player, require_limit
-from pyengine.engine.adapters import as_player
+import numpy as np
+
+from pyengine._util.checks import require_finite, require_int
+from pyengine.board import Board, Rule, Size
+from pyengine.engine import MAX_LEVEL, Limit, require_limit
 from pyengine.errors import InvalidValueError
-from pyengine.lab import ladder
-from pyengine.lab.book import Book
-from pyengine.lab.journal import Journal
-from pyengine.lab.match import GAMES
-from pyengine.lab.openings import Recipe, some_opening
-from pyengine.lab.referee import Record, Side, play_game, seed_for
-from pyengine.lab.workers import run_jobs, workers_for
+from pyengine.lab.identity import identity, limit_settings, our_identity, player_settings
+from pyengine.lab.openings import Book, Recipe, some_opening
+from pyengine.lab.referee import GameRun, first_color, play_entrants, points_of, seed_for
+from pyengine.lab.run import STATE, Entry, Folder, Job
+from pyengine.lab.statistics import Elo
 from pyengine.players import Entrant, parse_entrant
-from pyengine.players.entrants import limit_settings
 
 LIMIT = Limit(time=0.1)
+LADDER = Path(__file__).parents[1] / "data" / "ladder.json"
+"""Each level's Elo, as `bench/ladder.py --save` measured it. Level 1 is 0."""
+TOP_NODES = 100_000
+"""Full strength has no limit of its own: on the ladder it gets this many nodes a move."""
+
+_BEYOND = 1200  # how far past each end of the ladder a rating is looked for
+_OFF_THE_LADDER = 300  # further out than this, the nearest level's games say little
+_SURPRISE_95 = 1.92  # half the 95% point of chi-squared with one degree of freedom
+# The levels of release 1.1, whose games do not store their opponent's Elo.
+_LADDER_1_1 = (0, 260, 540, 810, 1080, 1320, 1610, 1910, 2220, 2500)
+
+
+@functools.cache
+def ladder() -> Mapping[int, int]:
+    """The Elo of each level, from 1 to 10."""
+    return dict(enumerate(json.loads(LADDER.read_bytes())["elo"], 1))
+
+
+@functools.cache
+def opponent_at(level: int) -> Entrant:
+    """The opponent that a level's Elo belongs to."""
+    name = f"level {level}" + f", {TOP_NODES} nodes" * (level == MAX_LEVEL)
+    return Entrant("engine", {"level": level, "hash_mb": 16}, name, Limit(nodes=TOP_NODES))
+
+
+def _nearest_level(elo: float) -> int:
+    within = min(max(elo, ladder()[1]), ladder()[MAX_LEVEL])
+    return min(ladder(), key=lambda level: abs(ladder()[level] - within))
+
+
+class Estimate:
+    """The likelihood of every rating, given the games so far."""
+
+    def __init__(self) -> None:
+        self._bottom, self._top = ladder()[1], ladder()[MAX_LEVEL]
+        self._elos = np.arange(self._bottom - _BEYOND, self._top + _BEYOND + 1)
+        self._log_likelihood = np.zeros(len(self._elos))
+
+    def add(self, opponent: int, points: float) -> None:
+        """Count a game against that Elo."""
+        logits = (self._elos - opponent) * (math.log(10) / 400)
+        self._log_likelihood += points * logits - np.logaddexp(0, logits)
+
+    def next_level(self) -> int:
+        """The level nearest to the expected rating: an even game tells the most."""
+        weights = np.exp(self._log_likelihood - self._log_likelihood.max())
+        expected = float(np.average(self._elos, weights=weights))
+        return _nearest_level(expected)
+
+    def elo(self) -> Elo:
+        """The likeliest rating and its 95% likelihood-ratio interval; infinite where it is open."""
+        elos = np.concatenate([[-np.inf], self._elos[1:-1], [np.inf]])
+        likely = elos[self._log_likelihood >= self._log_likelihood.max() - _SURPRISE_95]
+        return Elo(float(elos[self._log_likelihood.argmax()]), float(likely[0]), float(likely[-1]))
+
+    def is_settled(self, margin: float) -> bool:
+        """Is the interval within `margin` either way, or clear of the ladder altogether?"""
+        _, low, high = self.elo()
+        outside = high < self._bottom - _OFF_THE_LADDER or low > self._top + _OFF_THE_LADDER
+        return outside or high - low <= 2 * margin
 
 
 @dataclass(frozen=True)
@@ -60,9 +115,7 @@ class Rating:
     @property
     def level(self) -> int:
         """The level that is nearest in strength."""
-        elos = ladder.ratings()
-        within = min(max(self.elo, elos[1]), elos[MAX_LEVEL])
-        return min(elos, key=lambda level: abs(elos[level] - within))
+        return _nearest_level(self.elo)
 
     def brief(self) -> str:
         if math.isinf(self.low) != math.isinf(self.high):
@@ -75,7 +128,7 @@ class Rating:
             f"{self.player}: {self.brief()}, nearest to level {self.level}, in {self.games} games"
         ]
         for level, (wins, draws, losses) in self.results.items():
-            lines.append(f"  level {level} ({ladder.ratings()[level]}): +{wins} ={draws} -{losses}")
+            lines.append(f"  level {level} ({ladder()[level]}): +{wins} ={draws} -{losses}")
         if self.faults:
             lines.append(f"{self.faults} of the losses were forfeits: the games say why")
         return "\n".join(lines)
@@ -94,81 +147,17 @@ class Rating:
         }
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Given(Entrant):
-    """A player that the caller holds. It may not pickle, so it plays in this process."""
-
-    source: Any
-    token: str = field(default="")
-    """Tells it from another of the same name, whose unfinished run must not be resumed."""
-
-    @contextlib.contextmanager
-    def seated(self, seat: int, seed: int) -> Iterator[Player]:
-        yield as_player(self.source, self.name, seed % 2**32)
-
-    def settings(self) -> dict[str, Any]:
-        return {**super().settings(), "token": self.token}
-
-
-class _Job(NamedTuple):
-    number: int
-    level: int
-    entrant: Entrant
-    limit: Limit
-    opening: Board | Recipe
-    seed: int
-
-
-def _color(number: int) -> Color:
-    return Color.WHITE if number % 2 else Color.BLACK
-
-
-def _play(job: _Job) -> Record:
-    rung = ladder.rung(job.level)
-    with (
-        job.entrant.seated(0, seed_for(job.seed, 0)) as player,
-        rung.seated(1, seed_for(job.seed, 1)) as opponent,
-    ):
-        sides = [Side(player, job.limit), Side(opponent, Limit(nodes=ladder.TOP_NODES))]
-        return play_game(some_opening(job.opening), sides[:: _color(job.number)])
-
-
-class _Tally:
-    def __init__(self, player: str, folder: Path) -> None:
-        self._player, self._folder = player, folder
-        self._points: Counter[tuple[int, float]] = Counter()
-        self._faults = 0
-        self.estimate = ladder.Estimate(ladder.ratings())
-        self.played: set[int] = set()
-
-    def add(self, number: int, level: int, record: Record) -> bytes:
-        """Count a game, and return it as SGF."""
-        points = record.points(_color(number))
-        self.played.add(number)
-        self.estimate.add(level, points)
-        self._points[level, points] += 1
-        self._faults += record.fault is not None and points == 0
-        black, white = [self._player, ladder.rung(level).name][:: _color(number)]
-        text = record.to_game(black, white, event=f"Game {number + 1}").to_sgf()
-        return text.rstrip("\n").encode() + b"\n"
-
-    def rating(self) -> Rating:
-        points = self._points
-        results = {n: (points[n, 1], points[n, 0.5], points[n, 0]) for n, _ in sorted(points)}
-        return Rating(self._player, *self.estimate.elo(), results, self._faults, self._folder)
-
-
 def rate(
     player: Any,
     limit: Limit = LIMIT,
     *,
     margin: float = 100,
     games: int = 400,
-    size: Size = 18,
+    size: Size | None = None,
     connect: int = 5,
     rule: Rule | str = "freestyle",
     seed: int = 0,
-    folder: str | os.PathLike[str] | None = None,
+    folder: Folder = None,
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Rating:
@@ -176,71 +165,97 @@ def rate(
 
     `player` is a name as the commands take it, which plays on `workers` processes, or anything
     that `as_player` takes, which plays in this one. `limit` is the player's alone. Each game has
-    a balanced opening of its own, and is saved in `folder` as it ends; the same call resumes.
+    a balanced opening of its own, and is saved in `folder` as it ends.
+
+    The same call resumes a named player's run, unless its code or files have changed. An object
+    may have changed unseen, so it is rated afresh: in a numbered subfolder, if `folder` is used.
     The levels' Elo was measured on 18x18 freestyle, and is only a guide in another game.
     """
     require_limit(limit)
-    whole("games", games, 1)
-    whole("seed", seed)
-    if finite("margin", margin) <= 0:
+    require_int("games", games, 1)
+    require_int("seed", seed)
+    if require_finite("margin", margin) <= 0:
         raise InvalidValueError(f"margin must be above zero, not {margin:g}")
-    entrant, book = _entrant(player, folder), Book(size=size, connect=connect, rule=rule)
-    limit = entrant.limit or limit
-    settings = {
-        "player": entrant.settings(),
-        "limit": limit_settings(limit),
-        "openings": book.settings(),
-        "seed": seed,
-    }
-    with Journal("rating", settings, folder) as journal:
-        tally = _resume(journal, entrant.name)
-
-        def jobs() -> Iterator[_Job]:
-            for n in itertools.filterfalse(tally.played.__contains__, range(games)):
-                if tally.estimate.is_settled(margin):
-                    return
-                level = tally.estimate.next_level()
-                yield _Job(n, level, entrant, limit, book.opening(n, seed), seed_for(seed, n))
-
-        with (
-            progress_bar("Games", None, len(tally.played), progress) as advance,
-            contextlib.closing(_run(jobs(), entrant, workers)) as results,
-        ):
-            for job, record in results:
-                journal.add({"game": job.number + 1, "level": job.level, **record.to_json()})
-                with (journal.folder / GAMES).open("ab") as sgf:
-                    sgf.write(tally.add(job.number, job.level, record))
-                advance(1, tally.rating().brief())
-        journal.summarise(tally.rating().to_json(), finished=True)
-        return tally.rating()
+    if isinstance(player, str):
+        entrant = parse_entrant(player)
+    else:
+        name = getattr(player, "__name__", type(player).__name__)
+        entrant = Entrant("object", {"source": player, "name": name}, name)
+        folder = None if folder is None else _unused_folder(Path(folder))
+    book = Book.for_run(folder, {"size": size, "connect": connect, "rule": rule})
+    run = _RatingRun(entrant, entrant.limit or limit, book, seed, margin, games, folder)
+    run.execute(None, workers, progress=progress, threads=entrant.threads)
+    return run.rating()
 
 
-def _entrant(player: Any, folder: object) -> Entrant:
-    if isinstance(player, (str, Entrant)):
-        return parse_entrant(player) if isinstance(player, str) else player
-    name = getattr(player, "__name__", type(player).__name__)
-    return _Given(source=player, name=name, token=uuid.uuid4().hex if folder is None else "")
+def _unused_folder(folder: Path) -> Path:
+    choices = itertools.chain([folder], (folder / str(n) for n in itertools.count(2)))
+    return next(choice for choice in choices if not (choice / STATE).exists())
 
 
-def _run(
-    jobs: Iterator[_Job], entrant: Entrant, workers: int | None
-) -> Generator[tuple[_Job, Record], None, None]:
-    if isinstance(entrant, _Given):
-        return ((job, _play(job)) for job in jobs)
-    return run_jobs(_play, jobs, workers_for(entrant.threads, workers, None))
+def _play(
+    number: int, level: int, opening: Board | Recipe, entrant: Entrant, limit: Limit, seed: int
+) -> Entry:
+    entrants = entrant, opponent_at(level)
+    entry = play_entrants(number, some_opening(opening), entrants, limit, seed, swap2=False)
+    return entry | {"level": level, "elo": ladder()[level]}
 
 
-def _resume(journal: Journal, player: str) -> _Tally:
-    """Count the earlier games, and write their SGF anew: a kill may have cut it short."""
-    tally, path = _Tally(player, journal.folder), journal.folder / GAMES
+@dataclass(eq=False)
+class _RatingRun(GameRun):
+    KIND = "rating"
 
-    def read(entry: dict[str, Any]) -> bytes:
-        level = whole("level", entry["level"], 1, MAX_LEVEL)
-        return tally.add(whole("game", entry["game"], 1) - 1, level, Record.from_json(entry))
+    entrant: Entrant
+    limit: Limit
+    book: Book
+    seed: int
+    margin: float
+    games: int
+    given_folder: Folder
 
-    if texts := list(journal.entries(read)):
-        with open_atomic(path) as sgf:
-            sgf.write(b"".join(texts))
-    elif path.exists() and path.stat().st_size:
-        raise InvalidValueError(f"{path} is not from this run: choose another folder")
-    return tally
+    def __post_init__(self) -> None:
+        settings = {
+            "player": player_settings(self.entrant),
+            "limit": limit_settings(self.limit),
+            "openings": self.book.settings(),
+            "seed": self.seed,
+        }
+        player = identity(self.entrant, self.entrant.name, self.book.sample, self.limit)
+        super().__init__(settings, our_identity() | player, self.given_folder)
+        self._estimate = Estimate()
+        self._points: Counter[tuple[int, float]] = Counter()
+        self._faults = 0
+
+    def jobs(self) -> Iterator[Job]:
+        for n in itertools.filterfalse(self.played.__contains__, range(self.games)):
+            if self._estimate.is_settled(self.margin):
+                return
+            level, opening = self._estimate.next_level(), self.book.opening(n, self.seed)
+            seed = seed_for(self.seed, n)
+            yield functools.partial(_play, n, level, opening, self.entrant, self.limit, seed)
+
+    def results(self, workers: int | None, scheduler: str | None) -> Iterator[Entry]:
+        if self.entrant.kind == "object":  # it may not pickle
+            return (job() for job in self.jobs())
+        return super().results(workers, scheduler)
+
+    def names(self, entry: Entry) -> tuple[str, str]:
+        level = require_int("level", entry["level"], 1, MAX_LEVEL)
+        return self.entrant.name, opponent_at(level).name
+
+    def count_game(self, number: int, entry: Entry, opening: Board) -> None:
+        level, points = entry["level"], points_of(entry, first_color(number, entry))
+        self._estimate.add(require_int("elo", entry.get("elo", _LADDER_1_1[level - 1])), points)
+        self._points[level, points] += 1
+        self._faults += bool(entry["fault"]) and points == 0
+
+    def rating(self) -> Rating:
+        points = self._points
+        results = {n: (points[n, 1], points[n, 0.5], points[n, 0]) for n, _ in sorted(points)}
+        return Rating(self.entrant.name, *self._estimate.elo(), results, self._faults, self.folder)
+
+    def note(self) -> str:
+        return self.rating().brief()
+
+    def summary(self) -> Entry:
+        return self.rating().to_json()

@@ -1,24 +1,34 @@
-"""Plays one game between two players, and keeps its record."""
+"""Plays one game between two players, and keeps a run's games.
+
+A game's entry has its `opening`; the `moves` after that, with the `times`, `scores`, `depths` and
+`nodes` that their players gave; the `winner`, or 0; and any `fault` of the loser, with its
+`reason`. After Swap2, `swap2` has the colour of the `opener`, and the other's `choice`.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pyengine.board import Board, Color, Move, Termination, iter_moves, move_text
-from pyengine.engine import Limit, Player, Score
+from pyengine._util.atomic import naming, write_atomic
+from pyengine._util.checks import require_int
+from pyengine.board import Board, Color, Termination, iter_moves, move_text
+from pyengine.engine import Limit, Player, Result, Score
 from pyengine.errors import IllegalMoveError
 from pyengine.game import Clock, Game, Swap2
 from pyengine.gomocup.player import BrainError, Fault, GomocupPlayer
+from pyengine.lab.run import Entry, Folder, Run
+from pyengine.players import Entrant
 
+GAMES = "games.sgf"
 CLOCK_GRACE = 0.05
 """Seconds by which a player may overrun its clock."""
 _LEAST_CLOCK = 0.001
-SWAP2_CHOICES = ("took Black", "took White", "added two")
-"""By the number of stones in the answer to the first three."""
 
 
 class Side(NamedTuple):
@@ -26,86 +36,12 @@ class Side(NamedTuple):
     limit: Limit
 
 
-class Turn(NamedTuple):
-    """One move, and what its player said of it."""
-
-    move: Move
-    time: float
-    score: int
-    depth: int
-    nodes: int
+def seed_for(*parts: object) -> int:
+    """A seed that depends on each part, and is the same in every process."""
+    return random.Random(" ".join(map(str, parts))).getrandbits(63)
 
 
-class Swap2Summary(NamedTuple):
-    """How a game's Swap2 opening went."""
-
-    opener: Color
-    """The colour of the player who set the first three stones. Black, if a fault came first."""
-    choice: str
-    """The answer to those stones: one of `SWAP2_CHOICES`, or empty after a fault."""
-
-
-@dataclass(frozen=True)
-class Record:
-    """A finished game. After a `fault`, the side that did not win made it."""
-
-    opening: Board
-    turns: list[Turn]
-    winner: Color | None
-    fault: Fault | None = None
-    reason: str = ""
-    swap2: Swap2Summary | None = None
-
-    def turns_of(self, color: Color) -> list[Turn]:
-        return self.turns[color is not self.opening.turn :: 2]
-
-    def points(self, color: Color) -> float:
-        return 0.5 if self.winner is None else float(self.winner is color)
-
-    def to_game(self, black: str, white: str, event: str = "") -> Game:
-        """Each move after the opening has its time, and its score and depth as a comment."""
-        game = Game(self.opening, black_name=black, white_name=white, event=event)
-        if self.swap2 is not None and self.swap2.choice:
-            opener, other = (black, white)[:: self.swap2.opener]
-            game.root.comment = f"Swap2: {opener} opened, and {other} {self.swap2.choice}."
-        for turn in self.turns:
-            comment = f"{Score(turn.score)}, depth {turn.depth}" if turn.depth else ""
-            game.push(turn.move, time=turn.time, comment=comment)
-        if self.fault is not None:
-            ending = Termination.TIME if self.fault is Fault.TIME else Termination.FORFEIT
-            game.finish(self.winner, ending, f"{self.fault}: {self.reason}")
-        return game
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "opening": board_to_json(self.opening),
-            "moves": move_text(turn.move for turn in self.turns),
-            "times": [turn.time for turn in self.turns],
-            "scores": [turn.score for turn in self.turns],
-            "depths": [turn.depth for turn in self.turns],
-            "nodes": [turn.nodes for turn in self.turns],
-            "winner": int(self.winner or 0),
-            "fault": self.fault,
-            "reason": self.reason,
-            **({} if self.swap2 is None else {"swap2": self.swap2._asdict()}),
-        }
-
-    @staticmethod
-    def from_json(entry: dict[str, Any]) -> Record:
-        counts = (map(int, entry[name]) for name in ("scores", "depths", "nodes"))
-        rows = zip(iter_moves(entry["moves"]), map(float, entry["times"]), *counts, strict=True)
-        swap2 = entry.get("swap2")
-        return Record(
-            Board.setup(**entry["opening"]),
-            [Turn(*row) for row in rows],
-            Color(entry["winner"]) if entry["winner"] else None,
-            Fault(entry["fault"]) if entry["fault"] else None,
-            str(entry["reason"]),
-            None if swap2 is None else Swap2Summary(Color(swap2["opener"]), str(swap2["choice"])),
-        )
-
-
-def board_to_json(board: Board) -> dict[str, Any]:
+def board_to_json(board: Board) -> Entry:
     """Keywords for `Board.setup`, but for those that go without saying."""
     state = board.__getstate__()
     del state["version"]
@@ -114,12 +50,7 @@ def board_to_json(board: Board) -> dict[str, Any]:
     return state
 
 
-def seed_for(*parts: object) -> int:
-    """A seed that depends on each part, and is the same in every process."""
-    return random.Random(" ".join(map(str, parts))).getrandbits(63)
-
-
-class _Refereed(Game):
+class _GameWithOdds(Game):
     """A game in which each side has a limit and a clock of its own."""
 
     def __init__(self, opening: Board, sides: Sequence[Side]) -> None:
@@ -138,58 +69,153 @@ class _Refereed(Game):
         return self._clocks.get(color)
 
 
-def play_game(opening: Board, sides: Sequence[Side]) -> Record:
+def play_entrants(
+    number: int, opening: Board, entrants: Sequence[Entrant], limit: Limit, seed: int, swap2: bool
+) -> Entry:
+    """The entry of a run's game. In an odd-numbered one, the second entrant starts."""
+    with contextlib.ExitStack() as stack:
+        sides = [
+            Side(stack.enter_context(each.seated(seat, seed_for(seed, seat))), each.limit or limit)
+            for seat, each in enumerate(entrants)
+        ]
+        if number % 2:
+            sides.reverse()
+        entry = _play_swap2(opening, sides, seed) if swap2 else play_game(opening, sides)
+    return {"game": number + 1, **entry}
+
+
+def play_game(opening: Board, sides: Sequence[Side]) -> Entry:
     """Play on from the opening, with Black's side first. A player's fault ends the game."""
-    game = _Refereed(opening, sides)
-    turns: list[Turn] = []
+    game = _GameWithOdds(opening, sides)
+    turns: list[tuple[Result, float]] = []
     while (outcome := game.outcome()) is None:
-        other, left = game.turn.opponent, game.time_left(game.turn)
-        side = sides[game.turn is Color.WHITE]
+        mover = game.turn
+        left = game.time_left(mover)
         try:
             result, spent = game._timed_step()
-        except BrainError as error:
-            return Record(opening, turns, other, error.fault, str(error))
-        except IllegalMoveError as error:
-            return Record(opening, turns, other, Fault.ILLEGAL_MOVE, str(error))
-        if late := _lateness(side, left, spent):
-            return Record(opening, turns, other, Fault.TIME, late)
-        score = result.score.value
-        turns.append(Turn(result.move, round(spent, 6), score, result.depth, result.nodes))
-    return Record(opening, turns, outcome.winner)
+            _require_in_time(sides[mover is Color.WHITE], left, spent)
+        except (BrainError, IllegalMoveError) as error:
+            return _entry(opening, turns, mover.opponent, error)
+        turns.append((result, spent))
+    return _entry(opening, turns, outcome.winner)
 
 
-def play_swap2_game(empty: Board, sides: Sequence[Side], seed: int) -> Record:
+def _play_swap2(empty: Board, sides: list[Side], seed: int) -> Entry:
     """A game whose first three stones the first side sets. The opening is on the clock."""
-    sides = list(sides)
     opening = Swap2(empty, sides[0].player, sides[1].player, seed=seed)
-    answer = ""
     while (colors := opening.colors) is None:
         seat, board, began = opening.seat, opening.board, perf_counter()
-        side = sides[seat]
-        lost = Record(board, [], list(Color)[1 - seat], swap2=Swap2Summary(Color.BLACK, ""))
+        player, limit = sides[seat]
         try:
-            choice = opening.ask(side.limit)
+            choice = opening.ask(limit)
             opening.apply(choice)
-        except BrainError as error:
-            return replace(lost, fault=error.fault, reason=str(error))
-        except IllegalMoveError as error:
-            return replace(lost, fault=Fault.ILLEGAL_MOVE, reason=str(error))
-        spent = choice.time or perf_counter() - began
-        if late := _lateness(side, side.limit.clock, spent):
-            return replace(lost, fault=Fault.TIME, reason=late)
-        if side.limit.clock is not None:
-            left = max(_LEAST_CLOCK, side.limit.clock - spent) + side.limit.increment
-            sides[seat] = side._replace(limit=replace(side.limit, clock=left))
-        answer = SWAP2_CHOICES[len(choice.moves)] if seat else answer
-    record = play_game(opening.board, sides[:: colors[0]])
-    return replace(record, swap2=Swap2Summary(colors[0], answer))
+            spent = choice.time or perf_counter() - began
+            _require_in_time(sides[seat], limit.clock, spent)
+        except (BrainError, IllegalMoveError) as error:
+            lost = _entry(board, [], list(Color)[1 - seat], error)
+            return lost | {"swap2": {"opener": Color.BLACK, "choice": ""}}
+        if limit.clock is not None:
+            left = max(_LEAST_CLOCK, limit.clock - spent) + limit.increment
+            sides[seat] = Side(player, replace(limit, clock=left))
+    entry = play_game(opening.board, sides[:: colors[0]])
+    return entry | {"swap2": {"opener": colors[0], "choice": opening.answer}}
 
 
-def _lateness(side: Side, clock: float | None, spent: float) -> str:
-    """Why a move came too late, if it did. Only a brain is held to its time for one move."""
+def _require_in_time(side: Side, clock: float | None, spent: float) -> None:
+    """Only a brain is held to its time for one move."""
     if clock is not None and spent > clock + CLOCK_GRACE:
-        return f"took {spent:.3f} s with {clock:.3f} s left"
+        raise BrainError(Fault.TIME, f"took {spent:.3f} s with {clock:.3f} s left")
     player, allowed = side.player, side.limit.time
     if isinstance(player, GomocupPlayer) and allowed and spent > allowed + player.overrun:
-        return f"took {spent:.3f} s for a move of {allowed:g} s, with {player.overrun:g} s of grace"
-    return ""
+        terms = f"a move of {allowed:g} s, with {player.overrun:g} s of grace"
+        raise BrainError(Fault.TIME, f"took {spent:.3f} s for {terms}")
+
+
+def _entry(
+    opening: Board,
+    turns: Sequence[tuple[Result, float]],
+    winner: Color | None,
+    error: Exception | None = None,
+) -> Entry:
+    return {
+        "opening": board_to_json(opening),
+        "moves": move_text(result.move for result, _ in turns),
+        "times": [round(spent, 6) for _, spent in turns],
+        "scores": [result.score.value for result, _ in turns],
+        "depths": [result.depth for result, _ in turns],
+        "nodes": [result.nodes for result, _ in turns],
+        "winner": int(winner or 0),
+        "fault": None if error is None else getattr(error, "fault", Fault.ILLEGAL_MOVE),
+        "reason": "" if error is None else str(error),
+    }
+
+
+def points_of(entry: Entry, color: Color) -> float:
+    return (Color(entry["winner"]) * color + 1) / 2 if entry["winner"] else 0.5
+
+
+def first_color(number: int, entry: Entry) -> Color:
+    """The colour that the first entrant had in that game."""
+    starter = Color(entry["swap2"]["opener"]) if "swap2" in entry else Color.BLACK
+    return starter.opponent if number % 2 else starter
+
+
+def _as_game(entry: Entry, opening: Board, black: str, white: str) -> Game:
+    """Each move after the opening has its time, and its score and depth as a comment."""
+    game = Game(opening, black_name=black, white_name=white, event=f"Game {entry['game']}")
+    if "swap2" in entry and (choice := entry["swap2"]["choice"]):
+        opener, other = (black, white)[:: entry["swap2"]["opener"]]
+        game.root.comment = f"Swap2: {opener} opened, and {other} {choice}."
+    columns = (entry[name] for name in ("times", "scores", "depths", "nodes"))
+    for move, time, score, depth, _ in zip(iter_moves(entry["moves"]), *columns, strict=True):
+        game.push(move, time=time, comment=f"{Score(score)}, depth {depth}" if depth else "")
+    if entry["fault"]:
+        ending = Termination.TIME if Fault(entry["fault"]) is Fault.TIME else Termination.FORFEIT
+        game.finish(Color(entry["winner"]), ending, f"{entry['fault']}: {entry['reason']}")
+    return game
+
+
+class GameRun(Run):
+    """A run whose entries are games, which it also keeps as SGF."""
+
+    TITLE = "Games"
+    OUTPUTS = (GAMES,)
+
+    def __init__(self, settings: Entry, players: Mapping[str, str], folder: Folder) -> None:
+        super().__init__(settings, players, folder)
+        self.played: set[int] = set()
+        """The games' numbers, from 0."""
+        self._unwritten: list[bytes] = []
+
+    @abstractmethod
+    def names(self, entry: Entry) -> tuple[str, str]:
+        """Of that game's first and second entrant."""
+
+    @abstractmethod
+    def count_game(self, number: int, entry: Entry, opening: Board) -> None: ...
+
+    @property
+    def done(self) -> int:
+        return len(self.played)
+
+    def count(self, entry: Entry) -> None:
+        number = require_int("game", entry["game"], 1) - 1
+        if number not in self.played:
+            opening = Board.setup(**entry["opening"])
+            black, white = self.names(entry)[:: first_color(number, entry)]
+            text = _as_game(entry, opening, black, white).to_sgf()
+            self._unwritten.append(text.rstrip("\n").encode() + b"\n")
+            self.played.add(number)
+            self.count_game(number, entry, opening)
+
+    def resume(self) -> None:
+        """Writes the SGF anew, since a kill may have cut it short."""
+        super().resume()
+        if self._unwritten:
+            write_atomic(self.folder / GAMES, b"".join(self._unwritten))
+            self._unwritten.clear()
+
+    def add(self, entry: Entry) -> None:
+        super().add(entry)
+        with naming(self.folder / GAMES), (self.folder / GAMES).open("ab") as sgf:
+            sgf.write(self._unwritten.pop())

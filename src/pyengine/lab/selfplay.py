@@ -1,27 +1,37 @@
-"""Training data: node-limited games of our engine against itself."""
+"""Training data: node-limited games of our engine against itself, stored a batch to an entry.
+
+In version 2, an entry's `packed` is Base64 of zlib of little-endian 16-bit words: about 5 bytes a
+position. Each game is its width, height and rule (0 to 2), the lengths of its opening and of the
+rest, the opening, the search's moves, the moves played less those, and the scores. In version 1,
+`games` has the fields of each Record as JSON.
+"""
 
 from __future__ import annotations
 
-import contextlib
+import base64
+import functools
+import json
 import math
 import os
 import random
+import struct
+import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from pyengine._util.checks import whole
-from pyengine._util.progress import progress_bar
-from pyengine.board import Board, Move, Rule
-from pyengine.engine import Engine, Limit
-from pyengine.lab.journal import Journal
+from pyengine._util.checks import require_int
+from pyengine.board import Board, Move, Rule, as_rule
+from pyengine.engine import MATE, Engine, Limit
+from pyengine.lab.identity import our_identity, player_settings
 from pyengine.lab.openings import Recipe, some_opening
 from pyengine.lab.referee import seed_for
-from pyengine.lab.selfplay_store import KIND, Record, entry_of, read_records, records_in
-from pyengine.lab.workers import run_jobs
-from pyengine.players.entrants import EngineEntrant
+from pyengine.lab.run import STATE, Entry, Folder, Job, Run, read_state, reading_entry
+from pyengine.players import Entrant
 
-__all__ = ["HASH_MB", "Record", "SelfPlay", "read_records"]
-
+KIND = "self-play"
 HASH_MB = 2
 BATCH = 25  # games in one job
 _COMMON_SIZES = (18, 18, 18, 18, 15, 15, 20, 20)
@@ -31,6 +41,29 @@ _STRAY_CHANCE = 0.06
 _STRAY_LEVELS = (2, 3, 4, 5)
 _DECIDED_PLIES = 5  # the core sees a win this near without a search
 _LONGEST_GAME = 120
+_RULES = list(Rule)
+_MOST_BYTES = 1 << 20  # of one batch, unpacked
+
+
+@dataclass(frozen=True)
+class Record:
+    """One game. Points are board indices, and scores are for the side to move."""
+
+    width: int
+    height: int
+    rule: Rule
+    opening: list[int]
+    played: list[int]
+    best: list[int]
+    """The search's choice at each move. Where another was played, the game strayed on purpose."""
+    scores: list[int]
+
+    def board(self) -> Board:
+        """The position after the opening."""
+        board = Board(size=(self.width, self.height), rule=self.rule)
+        for index in self.opening:
+            board.push(board.move_at(index))
+        return board
 
 
 @dataclass(frozen=True)
@@ -41,42 +74,27 @@ class SelfPlay:
     """
 
     nodes: int = 5_000
-    engine: EngineEntrant = field(default_factory=lambda: EngineEntrant(hash_mb=HASH_MB))
+    engine: Entrant = field(default_factory=lambda: Entrant(options={"hash_mb": HASH_MB}))
     size: tuple[int, int] | None = None
     rule: Rule = Rule.FREESTYLE
     seed: int = 0
 
     def __post_init__(self) -> None:
-        whole("nodes", self.nodes, 1)
-        whole("seed", self.seed)
+        require_int("nodes", self.nodes, 1)
+        require_int("seed", self.seed)
         Board(size=self.size or 18, rule=self.rule)
 
     def run(
         self,
         games: int,
-        folder: str | os.PathLike[str] | None = None,
+        folder: Folder = None,
         workers: int | None = None,
         scheduler: str | None = None,
     ) -> tuple[Path, int]:
         """Play until the folder holds `games`, in whole batches. Returns it and its positions."""
-        batches = math.ceil(whole("games", games, 1) / BATCH)
-        settings = {**vars(self), "engine": self.engine.settings()}
-        with Journal(KIND, settings, folder) as journal:
-            done = dict(
-                journal.entries(lambda entry: (entry["batch"], _positions(records_in(entry))))
-            )
-            jobs = ((self, n) for n in range(batches) if n not in done)
-            total = sum(done.values())
-            with (
-                progress_bar("Self-play", batches * BATCH, len(done) * BATCH) as advance,
-                contextlib.closing(run_jobs(_play_batch, jobs, workers, scheduler)) as results,
-            ):
-                for (_, number), records in results:
-                    journal.add(entry_of(number, records, journal.version))
-                    total += _positions(records)
-                    advance(BATCH, f"{total:,} positions")
-            journal.summarise({"positions": total}, finished=True)
-            return journal.folder, total
+        run = _SelfPlayRun(self, math.ceil(require_int("games", games, 1) / BATCH), folder)
+        run.execute(run.batches * BATCH, workers, scheduler)
+        return run.folder, run.positions
 
     def game(self, number: int) -> Record:
         seed = seed_for(KIND, self.seed, number)
@@ -114,10 +132,105 @@ def _some_size(rng: random.Random) -> int | tuple[int, int]:
     return side, rng.choice((side, rng.randint(5, 32)))
 
 
-def _play_batch(job: tuple[SelfPlay, int]) -> list[Record]:
-    run, batch = job
-    return [run.game(batch * BATCH + n) for n in range(BATCH)]
+class _SelfPlayRun(Run):
+    KIND = KIND
+    TITLE = "Self-play"
+
+    def __init__(self, play: SelfPlay, batches: int, folder: Folder) -> None:
+        settings = {**vars(play), "engine": player_settings(play.engine)}
+        super().__init__(settings, our_identity(), folder)
+        self._play, self.batches, self.positions = play, batches, 0
+        self._played: set[int] = set()
+
+    def jobs(self) -> Iterator[Job]:
+        left = (n for n in range(self.batches) if n not in self._played)
+        return (functools.partial(_play_batch, self._play, n) for n in left)
+
+    def count(self, entry: Entry) -> None:
+        if (batch := require_int("batch", entry["batch"], 0)) not in self._played:
+            self.positions += sum(len(record.scores) for record in _records_in(entry))
+            self._played.add(batch)
+
+    @property
+    def done(self) -> int:
+        return len(self._played) * BATCH
+
+    def note(self) -> str:
+        return f"{self.positions:,} positions"
+
+    def summary(self) -> Entry:
+        return {"positions": self.positions}
 
 
-def _positions(records: list[Record]) -> int:
-    return sum(len(record.scores) for record in records)
+def _play_batch(play: SelfPlay, batch: int) -> Entry:
+    words: list[int] = []
+    for game in map(play.game, range(batch * BATCH, (batch + 1) * BATCH)):
+        words += [game.width, game.height, _RULES.index(game.rule)]
+        words += [len(game.opening), len(game.best), *game.opening, *game.best]
+        words += [played - best for played, best in zip(game.played, game.best, strict=True)]
+        words += game.scores
+    packed = zlib.compress(struct.pack(f"<{len(words)}h", *words), 9)
+    return {"batch": batch, "packed": base64.b64encode(packed).decode()}
+
+
+def _records_in(entry: Entry) -> list[Record]:
+    """Raises ValueError, LookupError or TypeError for a damaged entry."""
+    if "packed" in entry:
+        records = list(_unpacked(entry["packed"]))
+    else:
+        records = [Record(**{**game, "rule": as_rule(game["rule"])}) for game in entry["games"]]
+    for record in records:
+        if not len(record.played) == len(record.best) == len(record.scores):
+            raise ValueError("a game's lists differ in length")
+        numbers = record.opening + record.played + record.best + record.scores
+        if set(map(type, numbers)) - {int} or max(map(abs, numbers), default=0) > MATE:
+            raise ValueError("a move or a score is out of range")
+        record.board()
+    return records
+
+
+def _unpacked(text: str) -> Iterator[Record]:
+    unzip = zlib.decompressobj()
+    try:
+        data = unzip.decompress(base64.b64decode(text, validate=True), _MOST_BYTES)
+        words = iter(struct.unpack(f"<{len(data) // 2}h", data))
+    except (zlib.error, struct.error) as error:
+        raise ValueError(error) from None
+    if not unzip.eof:
+        raise ValueError("its games are cut short")
+    for width in words:
+        height, rule, stones, plies = islice(words, 4)
+        opening, best, offsets, scores = (list(islice(words, n)) for n in (stones, *[plies] * 3))
+        played = [move + offset for move, offset in zip(best, offsets, strict=True)]
+        yield Record(width, height, _RULES[rule], opening, played, best, scores)
+
+
+class Batch(NamedTuple):
+    """Where a batch of games is. Lines are only ever added, so this holds while the run goes on."""
+
+    number: int
+    path: Path
+    line: int
+    offset: int
+
+    def records(self) -> list[Record]:
+        with self.path.open("rb") as file, reading_entry(self.path, self.line):
+            file.seek(self.offset)
+            return _records_in(json.loads(file.readline()))
+
+
+def stored_batches(folder: str | os.PathLike[str]) -> list[Batch]:
+    """A run's batches so far, in the order of their numbers."""
+    path, batches = Path(folder) / STATE, {}
+    with path.open("rb") as file:
+        for line, offset, entry in islice(read_state(file, KIND), 1, None):
+            with reading_entry(path, line):
+                number = require_int("batch", entry["batch"], 0)
+            batches[number] = Batch(number, path, line, offset)
+    return sorted(batches.values())
+
+
+def read_records(folder: str | os.PathLike[str]) -> Iterator[Record]:
+    """The games of a run, in the order of their numbers. Only one batch is in memory at a time."""
+    for batch in stored_batches(folder):
+        yield from batch.records()

@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine._util.checks import whole
-from pyengine.board import Board, Color, Size, sides
-from pyengine.board.symmetry import symmetries
+from pyengine._util.checks import require_int
+from pyengine.board import Board, Color, Size, sides, symmetries
 from pyengine.engine import Engine, Limit, Score
 from pyengine.errors import InvalidValueError
 from pyengine.game import Game
@@ -26,8 +25,6 @@ _ENDING = Limit(nodes=1000)
 class SelfPlayBatch(NamedTuple):
     """Positions of one board size. All four are float32, and from the mover's side."""
 
-    __module__ = "pyengine"
-
     planes: NDArray[np.float32]
     """`[n, 4, y, x]`: each position's `Board.planes()`."""
     policy: NDArray[np.float32]
@@ -36,6 +33,9 @@ class SelfPlayBatch(NamedTuple):
     """`[n]`: the search's win probability, from 0 to 1."""
     result: NDArray[np.float32]
     """`[n]`: 1 if the mover won the game, -1 if it lost, and 0 for a draw or a game cut short."""
+
+
+SelfPlayBatch.__module__ = "pyengine"
 
 
 class _Position(NamedTuple):
@@ -59,8 +59,8 @@ def selfplay_batches(
 
     `shuffle` mixes the games and their positions, and turns or reflects each game at random.
     """
-    count = whole("batch_size", batch_size, 1)
-    rng = np.random.default_rng(None if seed is None else whole("seed", seed, 0))
+    count = require_int("batch_size", batch_size, 1)
+    rng = np.random.default_rng(None if seed is None else require_int("seed", seed, 0))
     records = list(read_records(folder))
     if size is not None:
         wanted = sides(size)

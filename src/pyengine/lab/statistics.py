@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pyengine._util.checks import finite
+from pyengine._util.checks import require_finite
 from pyengine.errors import InvalidValueError
 
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
@@ -72,12 +72,12 @@ class Sprt:
 
     def __post_init__(self) -> None:
         for name in ("elo0", "elo1"):
-            if abs(finite(name, getattr(self, name))) > _LARGEST_BOUND:
+            if abs(require_finite(name, getattr(self, name))) > _LARGEST_BOUND:
                 raise InvalidValueError(f"the SPRT's {name} must be within {_LARGEST_BOUND} of 0")
         if self.elo0 >= self.elo1:
             raise InvalidValueError("the SPRT's elo0 must be below its elo1")
         for name in ("alpha", "beta"):
-            if not 0 < finite(name, getattr(self, name)) < 0.5:
+            if not 0 < require_finite(name, getattr(self, name)) < 0.5:
                 raise InvalidValueError(f"the SPRT's {name} must be between 0 and 0.5")
 
     @property

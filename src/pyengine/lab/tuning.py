@@ -3,35 +3,39 @@ and moves every constant a little towards the winner's value."""
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import fnmatch
+import functools
 import math
-import os
 import random
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyengine._util.checks import finite, instance, positive, shown, whole
-from pyengine._util.progress import progress_bar
+from pyengine._util.atomic import open_atomic
+from pyengine._util.checks import (
+    import_extra,
+    require_finite,
+    require_int,
+    require_positive,
+    require_type,
+)
 from pyengine.board import Board, Color
 from pyengine.engine import Limit, Params, Tunable, require_limit, tunables
 from pyengine.errors import InvalidValueError
-from pyengine.lab.book import Book
-from pyengine.lab.journal import Journal
-from pyengine.lab.openings import Recipe, some_opening
+from pyengine.lab.identity import limit_settings, our_identity, player_settings
+from pyengine.lab.openings import Book, Recipe, some_opening
 from pyengine.lab.referee import Side, play_game, seed_for
-from pyengine.lab.workers import run_jobs, workers_for
-from pyengine.players.entrants import EngineEntrant, limit_settings
+from pyengine.lab.run import Entry, Folder, Job, Run
+from pyengine.players import Entrant
 
-PARAMS = "params.toml"
+PARAMS, PLOT = "params.toml", "tune.png"
 # Spall's exponents for the decay of the nudge and of the gain, and his share of the run for which
 # the gain is held back.
 _NUDGE_DECAY, _GAIN_DECAY, _HOLD = 0.101, 0.602, 0.1
-_SAVE_SECONDS = 5.0
+_PLOT_COLUMNS = 4
+_PLOT_POINTS = 1000
 
 
 def choose_tunables(patterns: Iterable[str]) -> list[Tunable]:
@@ -41,37 +45,12 @@ def choose_tunables(patterns: Iterable[str]) -> list[Tunable]:
     for pattern in patterns:
         if not (names := fnmatch.filter(known, pattern)):
             Params(tuning={pattern: 0})  # refuses an unknown name, with a guess at what was meant
-            raise InvalidValueError(f"the tunable {shown(pattern)} is retired")
         chosen.update(names)
     return [known[name] for name in sorted(chosen)]
 
 
-@dataclass(frozen=True)
-class _PairJob:
-    number: int
-    signs: Sequence[int]
-    engine: EngineEntrant
-    rivals: tuple[Params, Params]
-    opening: Board | Recipe
-    limit: Limit
-    seed: int
-
-
-def _play(job: _PairJob) -> int:
-    """The first rival's wins less its losses."""
-    opening = some_opening(job.opening)
-    lead = 0
-    for color in Color:
-        sides = [
-            Side(job.engine.engine(seat, job.seed, params), job.limit)
-            for seat, params in enumerate(job.rivals)
-        ]
-        lead += round(2 * play_game(opening, sides[::color]).points(color) - 1)
-    return lead
-
-
 @dataclass
-class Course:
+class History:
     """How a run has gone: the values at the start, and after each pair."""
 
     tunables: list[Tunable]
@@ -119,7 +98,7 @@ class Tuning:
     """
 
     names: Sequence[str] = ("*",)
-    engine: EngineEntrant = field(default_factory=EngineEntrant)
+    engine: Entrant = field(default_factory=Entrant)
     limit: Limit = field(default_factory=lambda: Limit(nodes=10_000))
     pairs: int = 2000
     book: Book = field(default_factory=Book)
@@ -131,103 +110,142 @@ class Tuning:
             object.__setattr__(self, "names", [self.names])
         if not choose_tunables(self.names):
             raise InvalidValueError("there is nothing to tune: name a tunable")
-        instance("engine", self.engine, EngineEntrant)
+        require_type("engine", self.engine, Entrant)
         require_limit(self.limit)
-        whole("pairs", self.pairs, 1, 10**9)
-        whole("seed", self.seed)
+        require_int("pairs", self.pairs, 1, 10**9)
+        require_int("seed", self.seed)
         if self.rate is not None:
-            positive("rate", self.rate, 1)
+            require_positive("rate", self.rate, 1)
 
     def run(
         self,
-        folder: str | os.PathLike[str] | None = None,
+        folder: Folder = None,
         workers: int | None = None,
         scheduler: str | None = None,
         progress: bool | None = None,
-    ) -> Course:
+    ) -> History:
         """Play the pairs that `folder` lacks. Its params.toml follows the run."""
-        workers = workers_for(self.engine.threads, workers, scheduler)
-        chosen = choose_tunables(self.names)
-        with Journal("tune", self._settings(chosen), folder) as journal:
-            course, done = self._resume(chosen, journal)
-            jobs = self._jobs(course, done)
-            saved = time.monotonic()
-            try:
-                with (
-                    progress_bar("Pairs", self.pairs, course.pairs, progress) as advance,
-                    contextlib.closing(run_jobs(_play, jobs, workers, scheduler)) as results,
-                ):
-                    for job, lead in results:
-                        values = self._learn(course, job, lead)
-                        journal.add({"pair": job.number + 1, "lead": lead, "values": values})
-                        course.values.append(values)
-                        advance()
-                        if time.monotonic() - saved > _SAVE_SECONDS:
-                            self._save(course, journal)
-                            saved = time.monotonic()
-            finally:
-                self._save(course, journal)
-            return course
+        run = _TuningRun(self, folder)
+        run.execute(self.pairs, workers, scheduler, progress, self.engine.threads)
+        return run.history
 
-    def _settings(self, chosen: list[Tunable]) -> dict[str, Any]:
-        return {
-            "tunables": [each.name for each in chosen],
-            "engine": self.engine.settings(),
-            "limit": limit_settings(self.limit),
-            "openings": self.book.settings(),
-            "seed": self.seed,
+
+def _play_pair(
+    number: int,
+    engine: Entrant,
+    rivals: Sequence[Params],
+    opening: Board | Recipe,
+    limit: Limit,
+    seed: int,
+) -> Entry:
+    """The `lead` is the first rival's wins less its losses."""
+    board, lead = some_opening(opening), 0
+    for color in Color:
+        sides = [Side(engine.engine(n, seed, params), limit) for n, params in enumerate(rivals)]
+        lead += color * play_game(board, sides[::color])["winner"]
+    return {"pair": number + 1, "lead": lead}
+
+
+class _TuningRun(Run):
+    KIND = "tune"
+    TITLE = "Pairs"
+    OUTPUTS = (PARAMS, PLOT)
+
+    def __init__(self, tuning: Tuning, folder: Folder) -> None:
+        self._tuning, self._tunables = tuning, choose_tunables(tuning.names)
+        settings = {
+            "tunables": [each.name for each in self._tunables],
+            "engine": player_settings(tuning.engine),
+            "limit": limit_settings(tuning.limit),
+            "openings": tuning.book.settings(),
+            "seed": tuning.seed,
         }
+        super().__init__(settings, our_identity(), folder)
+        base = tuning.engine.params
+        start = [float(base.tuning.get(each.name, each.default)) for each in self._tunables]
+        self.history = History(self._tunables, base, [start], self.folder)
+        self._played: set[int] = set()
+        self._signs: dict[int, list[int]] = {}  # of the nudges in each pair under way
 
-    def _resume(self, chosen: list[Tunable], journal: Journal) -> tuple[Course, set[int]]:
-        def read(entry: dict[str, Any]) -> tuple[int, list[float]]:
-            rows = zip(chosen, entry["values"], strict=True)
-            values = [_within(each, finite(each.name, value)) for each, value in rows]
-            return whole("pair", entry["pair"], 1) - 1, values
+    def jobs(self) -> Iterator[Job]:
+        tuning, history = self._tuning, self.history
+        book = tuning.book.shuffled(tuning.seed)
+        for number in (n for n in range(tuning.pairs) if n not in self._played):
+            seed = seed_for("tune", tuning.seed, number)
+            rng = random.Random(seed)
+            signs = self._signs[number] = [rng.choice((1, -1)) for _ in self._tunables]
+            # Rounding at random lets a whole-numbered constant feel a fraction of a change.
+            centres = [value + rng.random() for value in history.values[-1]]
+            rivals = [
+                history.params_with(map(math.floor, self._moved(centres, signs, nudge)))
+                for nudge in (self._nudge(number), -self._nudge(number))
+            ]
+            opening = book.opening(number, seed_for("tune", tuning.seed))
+            yield functools.partial(
+                _play_pair, number, tuning.engine, rivals, opening, tuning.limit, seed
+            )
 
-        base = self.engine.params
-        start = [float(base.tuning.get(each.name, each.default)) for each in chosen]
-        earlier = dict(journal.entries(read))
-        if not earlier and (path := journal.folder / PARAMS).exists():
-            raise InvalidValueError(f"{path} is not from this run: choose another folder")
-        course = Course(chosen, base, [start, *earlier.values()], journal.folder, len(earlier))
-        return course, set(earlier)
-
-    def _save(self, course: Course, journal: Journal) -> None:
-        if course.pairs:
-            course.params.save(journal.folder / PARAMS)
-            journal.summarise(course.to_json(), finished=course.pairs >= self.pairs)
+    def add(self, entry: Entry) -> None:
+        """Moves the values towards the winner's."""
+        number, pairs = entry["pair"] - 1, self._tuning.pairs
+        rate, hold = self._tuning.rate or 0.5 / math.sqrt(pairs), _HOLD * pairs
+        gain = rate * math.pow((hold + pairs) / (hold + number + 1), _GAIN_DECAY)
+        steps = entry["lead"] * gain / self._nudge(number)
+        values = self._moved(self.history.values[-1], self._signs.pop(number), steps)
+        super().add(entry | {"values": [round(value, 4) for value in values]})
 
     def _nudge(self, number: int) -> float:
         """In steps."""
-        return math.pow(self.pairs / (number + 1), _NUDGE_DECAY)
+        return math.pow(self._tuning.pairs / (number + 1), _NUDGE_DECAY)
 
-    def _jobs(self, course: Course, done: set[int]) -> Iterator[_PairJob]:
-        book = self.book.shuffled(self.seed)
-        for number in (n for n in range(self.pairs) if n not in done):
-            seed = seed_for("tune", self.seed, number)
-            rng = random.Random(seed)
-            signs = [rng.choice((1, -1)) for _ in course.tunables]
-            # Rounding at random lets a whole-numbered constant feel a fraction of a change.
-            centres = [value + rng.random() for value in course.values[-1]]
-            rows = list(zip(course.tunables, centres, signs, strict=True))
-            plus, minus = (
-                course.params_with(
-                    math.floor(_within(each, centre + nudge * sign * each.step))
-                    for each, centre, sign in rows
-                )
-                for nudge in (self._nudge(number), -self._nudge(number))
-            )
-            opening = book.opening(number, seed_for("tune", self.seed))
-            yield _PairJob(number, signs, self.engine, (plus, minus), opening, self.limit, seed)
+    def _moved(self, values: Sequence[float], signs: Sequence[int], steps: float) -> list[float]:
+        rows = zip(self._tunables, values, signs, strict=True)
+        return [_within(each, value + steps * sign * each.step) for each, value, sign in rows]
 
-    def _learn(self, course: Course, job: _PairJob, lead: int) -> list[float]:
-        rate = 0.5 / math.sqrt(self.pairs) if self.rate is None else self.rate
-        hold = _HOLD * self.pairs
-        gain = rate * math.pow((hold + self.pairs) / (hold + job.number + 1), _GAIN_DECAY)
-        steps = lead * gain / self._nudge(job.number)
-        rows = zip(course.tunables, course.values[-1], job.signs, strict=True)
-        return [round(_within(each, x + steps * sign * each.step), 4) for each, x, sign in rows]
+    def count(self, entry: Entry) -> None:
+        rows = zip(self._tunables, entry["values"], strict=True)
+        self.history.values.append(
+            [_within(each, require_finite(each.name, x)) for each, x in rows]
+        )
+        self._played.add(require_int("pair", entry["pair"], 1) - 1)
+
+    def resume(self) -> None:
+        super().resume()
+        self.history.resumed = self.history.pairs
+
+    @property
+    def done(self) -> int:
+        return len(self._played)
+
+    def save(self, finished: bool) -> None:
+        self.history.params.save(self.folder / PARAMS)
+        super().save(finished)
+
+    def summary(self) -> Entry:
+        return self.history.to_json()
 
 
 def _within(tunable: Tunable, value: float) -> float:
     return min(max(value, tunable.low), tunable.high)
+
+
+def plot_history(history: History) -> None:
+    """Write a picture into the run's folder, with a panel per tunable: its value after each pair,
+    over a band one step each way from where it started."""
+    figures = import_extra("matplotlib.figure", "plot")
+    columns = min(_PLOT_COLUMNS, len(history.tunables))
+    rows = math.ceil(len(history.tunables) / columns)
+    figure = figures.Figure(figsize=(1 + 3.2 * columns, 0.8 + 2 * rows), layout="constrained")
+    pairs = [*range(0, history.pairs, 1 + history.pairs // _PLOT_POINTS), history.pairs]
+    for index, tunable in enumerate(history.tunables):
+        panel = figure.add_subplot(rows, columns, index + 1)
+        values = [history.values[pair][index] for pair in pairs]
+        start = values[0]
+        panel.axhspan(start - tunable.step, start + tunable.step, color="0.93")
+        panel.axhline(start, color="0.6", linewidth=0.8)
+        panel.plot(pairs, values, linewidth=1.2)
+        panel.set_title(f"{tunable.name}: {start:.0f} to {values[-1]:.0f}", fontsize=10)
+        panel.margins(x=0)
+    figure.supxlabel("Pairs of games")
+    with open_atomic(history.folder / PLOT) as file:
+        figure.savefig(file, format="png", dpi=100)

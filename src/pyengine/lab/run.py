@@ -1,0 +1,320 @@
+"""A resumable run: jobs for the workers, and a folder that keeps each result as it comes.
+
+The folder's state file has a line of JSON with the run's settings and players, and then one for
+each result. Lines are only ever added, each in one write, so a kill can at worst tear the last.
+That line is dropped on resuming, and its work is done again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import itertools
+import json
+import logging
+import os
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import IO, Any, ClassVar
+
+import filelock
+
+from pyengine._util.atomic import naming, write_atomic
+from pyengine._util.checks import short_repr
+from pyengine._util.machine import available_cores
+from pyengine._util.progress import progress_bar
+from pyengine.errors import FormatError, InvalidValueError
+from pyengine.lab.workers import run_jobs
+
+STATE, SUMMARY = "state.jsonl", "summary.json"
+RUNS = Path("runs")
+_LOCK = ".lock"
+_VERSIONS = {"match": 1, "rating": 1, "tune": 1, "proof": 1, "self-play": 2}
+_SUMMARY_VERSION = 1
+_LONGEST_LINE = 1 << 20
+_NOTE_SECONDS = 0.5
+_SAVE_SECONDS = 5.0
+
+_log = logging.getLogger("pyengine")
+
+Entry = dict[str, Any]
+"""A line of the state."""
+Job = Callable[[], Any]
+Folder = str | os.PathLike[str] | None
+
+
+class Run(ABC):
+    """Each kind of run says what is left to do, and what a result counts for.
+
+    A folder is resumed only with its own `settings` and `players`: see `identity`. Without a
+    folder, a run gets a new one under `runs/`, unless it was left unfinished there.
+    """
+
+    KIND: ClassVar[str]
+    TITLE: ClassVar[str]
+    """Of the progress bar."""
+    OUTPUTS: ClassVar[tuple[str, ...]] = ()
+    """The files that it makes from the state, besides the summary."""
+
+    def __init__(self, settings: Entry, players: Mapping[str, str], folder: Folder) -> None:
+        self._settings, self._players = json.loads(json.dumps(settings)), players
+        self.folder = self._default_folder() if folder is None else Path(folder)
+        self._path = self.folder / STATE
+        self._is_identified = False  # does the state say who plays?
+        self._caveat = ""
+
+    @abstractmethod
+    def jobs(self) -> Iterator[Job]:
+        """The work that is left. Each job is drawn after the results so far have been counted."""
+
+    @abstractmethod
+    def count(self, entry: Entry) -> None:
+        """Take in an entry, stored or new. May raise as `reading_entry` expects."""
+
+    @property
+    @abstractmethod
+    def done(self) -> int:
+        """How far the progress bar has come."""
+
+    @abstractmethod
+    def summary(self) -> Entry:
+        """For people and programs to read while the run goes on."""
+
+    def note(self) -> str:
+        """The text beside the progress bar."""
+        return ""
+
+    def is_cut_short(self) -> bool:
+        """Should it stop without waiting for the jobs under way?"""
+        return False
+
+    def finish(self) -> bool:
+        """Called once no work is left. Says whether the run has reached its goal."""
+        return True
+
+    def execute(
+        self,
+        total: int | None,
+        workers: int | None,
+        scheduler: str | None = None,
+        progress: bool | None = None,
+        threads: int = 1,
+    ) -> None:
+        """Count what the folder has, and do the rest. Each job keeps `threads` cores busy."""
+        if workers is None and scheduler is None:
+            workers = max(1, available_cores() // threads)
+        with _locked_state(self.folder) as self._file:
+            self.resume()
+            finished = False
+            try:
+                if not self.is_cut_short():
+                    self._work(self.results(workers, scheduler), total, progress)
+                finished = self.finish()
+            finally:
+                if self._file.tell():
+                    self.save(finished)
+
+    def results(self, workers: int | None, scheduler: str | None) -> Iterator[Any]:
+        with contextlib.closing(run_jobs(_call, self.jobs(), workers, scheduler)) as pairs:
+            yield from (result for _, result in pairs)
+
+    def _work(self, results: Any, total: int | None, progress: bool | None) -> None:
+        noted = saved = time.monotonic()
+        with (
+            progress_bar(self.TITLE, total, self.done, progress) as advance,
+            contextlib.closing(results),
+        ):
+            for result in results:
+                before, now = self.done, time.monotonic()
+                self.add(result)
+                advance(self.done - before)
+                if now - noted > _NOTE_SECONDS:
+                    advance(0, self.note())
+                    noted = now
+                if now - saved > _SAVE_SECONDS:
+                    self.save(finished=False)
+                    saved = now
+                if self.is_cut_short():
+                    break
+            advance(0, self.note())
+
+    def resume(self) -> None:
+        """Count the stored entries, and check that the run can write its files."""
+        self._file.seek(0)
+        unidentified = 0
+        for line, _, entry in read_state(self._file, self.KIND):
+            if line == 1 and (change := _difference(entry["settings"], self._settings)):
+                raise self._refusal(f"other settings ({change}): repeat them")
+            if "players" in entry:
+                with reading_entry(self._path, line):
+                    change = self._changed_player(entry)
+                if change:
+                    raise self._refusal(f"another player ({change} has changed): restore it")
+                self._is_identified = True
+            if line > 1:
+                with reading_entry(self._path, line):
+                    self.count(entry)
+                unidentified += not self._is_identified
+        for path in (self.folder / name for name in (SUMMARY, *self.OUTPUTS)):
+            if path.exists() and not self._file.tell() and path.stat().st_size:
+                raise InvalidValueError(f"{path} is not from this run: choose another folder")
+            if path.exists():
+                path.open("ab").close()
+        self._file.truncate()
+        if unidentified and self._players:
+            self._caveat = (
+                f"The first {unidentified} of the results in {self.folder} are from a release that"
+                " did not record who played: its engine, weights and players may not be today's."
+            )
+            _log.warning(self._caveat)
+
+    def add(self, entry: Any) -> None:
+        """Store and count a job's result. A run of an older release gains its players here."""
+        lines = [entry]
+        players = {} if self._is_identified else {"players": self._players}
+        if self._file.tell():
+            lines[0] = entry | players
+        else:
+            header = {"format": f"pyengine {self.KIND}", "version": _VERSIONS[self.KIND]}
+            lines.insert(0, header | {"settings": self._settings} | players)
+        text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+        with naming(self._path):
+            self._file.write(text.encode())
+            self._file.flush()
+        self._is_identified = True
+        self.count(entry)
+
+    def save(self, finished: bool) -> None:
+        """Replace the summary."""
+        content = {"version": _SUMMARY_VERSION, "finished": finished, **self.summary()}
+        content |= {"caveat": self._caveat} if self._caveat else {}
+        try:
+            write_atomic(self.folder / SUMMARY, json.dumps(content, indent=2) + "\n")
+        except PermissionError as error:  # on Windows, a reader can hold it for any time
+            if finished:
+                _log.warning("The summary is out of date (%s): repeat the command.", error)
+
+    def _changed_player(self, entry: Entry) -> str | None:
+        stored = dict(entry.get("players", {}))
+        return next((part for part in stored if stored[part] != self._players.get(part)), None)
+
+    def _refusal(self, cause: str) -> InvalidValueError:
+        return InvalidValueError(
+            f"{self.folder} holds a run with {cause}, or choose another folder"
+        )
+
+    def _default_folder(self) -> Path:
+        name = f"{self.KIND}-{fingerprint(self._settings)[:8]}"
+        folders = (RUNS / (f"{name}-{n}" if n > 1 else name) for n in itertools.count(1))
+        return next(
+            folder
+            for folder in folders
+            if not _is_finished(folder) and not self._changed_player(stored_header(folder))
+        )
+
+
+def _call(job: Job) -> Any:
+    return job()
+
+
+@contextlib.contextmanager
+def _locked_state(folder: Path) -> Iterator[IO[bytes]]:
+    """The state file, for this run alone. A run that did nothing leaves nothing."""
+    if folder.exists() and not folder.is_dir():
+        raise InvalidValueError(f"{folder} is a file, but a run is kept in a folder")
+    made = [each for each in (folder, *folder.parents) if not each.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / _LOCK, blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise InvalidValueError(f"another run is using {folder}") from None
+    try:
+        with (folder / STATE).open("a+b") as file:
+            yield file
+    finally:
+        lock.release()
+        with contextlib.suppress(OSError):
+            if not (folder / STATE).stat().st_size:
+                (folder / STATE).unlink()
+                (folder / _LOCK).unlink(missing_ok=True)
+                for each in made:
+                    each.rmdir()
+
+
+def read_state(file: IO[bytes], kind: str) -> Iterator[tuple[int, int, Entry]]:
+    """Each whole line's number, offset and content, with the header first. The run may be going
+    on. Leaves the file at the end of the last."""
+    for number in itertools.count(1):
+        start, line = file.tell(), file.readline(_LONGEST_LINE)
+        ours = number > 1 or b'{"format"'.startswith(line[:9])
+        if not line.endswith(b"\n") and len(line) < _LONGEST_LINE and ours:
+            file.seek(start)
+            return
+        if number == 1:
+            yield number, start, _checked_header(line, file.name, kind)
+        elif line.strip():
+            with reading_entry(file.name, number):
+                entry = {**json.loads(line)}
+            yield number, start, entry
+
+
+@contextlib.contextmanager
+def reading_entry(path: str | Path, line: int) -> Iterator[None]:
+    """Blame that line for the errors that bad data causes."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError) as error:
+        raise FormatError(
+            f"{path}, line {line}: a damaged entry ({error}):"
+            " delete the line, and its work will be done again"
+        ) from None
+
+
+def _checked_header(line: bytes, path: str, kind: str) -> Entry:
+    header = _as_header(line)
+    if header.get("format") != f"pyengine {kind}":
+        raise FormatError(f"{path} is not the state of a pyengine {kind}")
+    if (version := header.get("version")) not in range(1, _VERSIONS[kind] + 1):
+        raise FormatError(f"{path} is from a newer pyengine (format {short_repr(version)})")
+    return header
+
+
+def _as_header(line: bytes) -> Entry:
+    try:
+        header = json.loads(line)
+        return {**header, "settings": {**header["settings"]}}
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return {"settings": {}}
+
+
+def stored_header(folder: Folder) -> Entry:
+    """The first line of a folder's state. Its `settings` are empty if there is no run."""
+    if folder is None or not (path := Path(folder) / STATE).is_file():
+        return {"settings": {}}
+    with path.open("rb") as file:
+        return _as_header(file.readline(_LONGEST_LINE))
+
+
+def _is_finished(folder: Path) -> bool:
+    try:
+        return bool(json.loads((folder / SUMMARY).read_bytes())["finished"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
+
+
+def _difference(stored: Any, given: Any, path: str = "") -> str | None:
+    if isinstance(stored, dict) and isinstance(given, dict):
+        keys = {**stored, **given}
+        found = (_difference(stored.get(k), given.get(k), f"{path} {k}".strip()) for k in keys)
+        return next(filter(None, found), None)
+    if stored == given:
+        return None
+    return f"{path} was {short_repr(stored)}, and is now {short_repr(given)}"
+
+
+def fingerprint(value: Any) -> str:
+    """A short digest of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
