@@ -1,14 +1,16 @@
 """The environments pass their libraries' own checks, and the bot plays OpenSpiel's games."""
 
+import copy
+import multiprocessing
 import pickle
 import re
 
 import numpy as np
 import pytest
-from support import ROOT, require
+from support import FIXTURES, ROOT, require
 
 import pyengine as pe
-from pyengine import envs
+from pyengine import classic, envs
 
 gymnasium = require("gymnasium")
 require("pettingzoo")
@@ -102,6 +104,154 @@ def test_an_illegal_action_can_lose_instead_in_a_vector_of_environments():
     assert info["action_mask"].shape == (2, 81)
 
 
+def test_the_masks_and_the_board_are_there_through_make():
+    env = gymnasium.make(envs.GYM_ID, rule="renju")
+    with pytest.raises(pe.GameOverError, match="reset"):
+        env.step(0)
+    env.reset(seed=1)
+    env.step(env.action_space.sample(env.action_masks()))
+    assert (env.board.size, env.action_masks().sum()) == ((15, 15), 223)
+    # As Stable-Baselines3 sends it from a worker.
+    assert pickle.loads(pickle.dumps(env.get_wrapper_attr("action_masks")))().sum() == 223
+
+
+@pytest.mark.parametrize("mode", [None, "sync", "async"])
+def test_a_vector_samples_each_environments_own_legal_moves(mode):
+    many = gymnasium.make_vec(envs.GYM_ID, 3, mode, size=6, level=1, color="random")
+    _, info = many.reset(seed=0)
+    many.action_space.seed(0)
+    games = 0
+    for step in range(60):
+        actions = many.action_space.sample(info["action_mask"] if step % 5 == 0 else None)
+        assert actions in many.action_space
+        *_, ended, _, info = many.step(actions)
+        games += ended.sum()
+    assert pickle.loads(pickle.dumps(many.action_space)) == many.action_space
+    many.close()
+    assert games >= 9
+
+
+def test_a_copy_of_a_vector_samples_for_itself():
+    many = gymnasium.make_vec(envs.GYM_ID, 2, size=6, level=1)
+    many.reset(seed=0)
+    twin = copy.deepcopy(many)
+    assert sum(twin.step(twin.action_space.sample())[2].sum() for _ in range(40)) >= 4
+
+
+def pickled(env):
+    return pickle.loads(pickle.dumps(env))
+
+
+def play_on(env):
+    while not env.board.is_game_over():
+        env.step(env.board.index(env.board.legal_moves[len(env.board.moves) % 3 - 1]))
+    return env.board.moves
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, pickled])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: gymnasium.make(envs.GYM_ID, size=9, level=2),
+        lambda: envs.GymEnv(9, 10, limit=pe.Limit(nodes=500), color="white"),
+        lambda: envs.GymEnv(9, opponent=pe.RandomPlayer),
+        lambda: envs.pettingzoo_env(9),
+    ],
+)
+def test_a_copy_in_mid_game_plays_on_alike_and_apart(make, clone):
+    env = make()
+    env.reset(seed=5)
+    env.step(env.board.index(env.board.legal_moves[30]))
+    twin, before = clone(env), env.board.moves
+    ending = play_on(twin)
+    assert env.board.moves == before
+    assert play_on(env) == ending
+
+
+def test_a_copy_makes_an_opponent_that_cannot_be_pickled_again():
+    env = envs.GymEnv(9, opponent=pe.Engine, limit=pe.Limit(nodes=200))
+    env.reset(seed=1)
+    env.step(40)
+    twin = pickled(env)
+    assert play_on(twin)[:2] == env.board.moves
+    assert twin.board.outcome().winner is pe.Color.WHITE
+
+
+def test_environments_pickled_by_release_1_1_play_on():
+    fresh, zoo = pickle.loads((FIXTURES / "1.1" / "envs.pkl").read_bytes())
+    fresh.reset(seed=1)
+    for env, stones in ((fresh, 0), (zoo, 1)):
+        assert len(env.board.moves) == stones
+        play_on(env)
+        env.reset()
+        assert env.board == pe.Board(size=9)
+
+
+@pytest.mark.parametrize("make", [envs.pettingzoo_env, envs.GymEnv])
+def test_games_start_from_a_given_position(make):
+    start = pe.Board.setup("a1 b1 c1 d1", "a3 b3 c3 i9", size=9)
+    env = make(board=start)
+    env.reset(options={"board": "e5 e6"})
+    assert env.board == pe.Board("e5 e6", 9)
+    env.reset()
+    env.step(4)
+    assert (env.board.outcome().winner, start.moves) == (pe.Color.BLACK, [])
+    for options, error, message in [
+        ({"bord": "e5"}, pe.InvalidValueError, "'board'.*not 'bord'"),
+        ({"board": pe.Board()}, pe.InvalidValueError, "18x18.*9x9"),
+        ({"board": pe.Board(size=9, rule="renju")}, pe.InvalidValueError, "renju.*freestyle"),
+        ({"board": env.board}, pe.GameOverError, "finished"),
+    ]:
+        with pytest.raises(error, match=message):
+            env.reset(options=options)
+        assert len(env.board.moves) == 1
+    with pytest.raises(pe.InvalidValueError, match=r"9x9.*15x15"):
+        make(15, board=start)
+
+
+def test_the_side_to_move_in_a_start_position_moves_first():
+    assert envs.pettingzoo_env(board="j10").agent_selection == "player_1"
+    env = envs.GymEnv(level=1, board="a1 a9 b1 c9 c1 e9 d1")
+    env.reset(options={"level": 10})
+    assert str(env.board.peek()) == "e1"
+    env.reset(options={"color": pe.Color.WHITE})
+    assert (env.color, len(env.board.moves)) == (pe.Color.WHITE, 7)
+    with pytest.raises(pe.GameOverError, match="e1, ends the game"):
+        env.reset(options={"board": "a1 a9 b1 c9 c1 e9 d1 g9", "color": "white", "level": 10})
+
+
+def in_forks(work, count=4):
+    if "fork" not in multiprocessing.get_all_start_methods():
+        pytest.skip("this system cannot fork")
+    context = multiprocessing.get_context("fork")
+    results = context.SimpleQueue()
+    for _ in range(count):
+        worker = context.Process(target=lambda: results.put(str(work())))
+        worker.start()
+        worker.join()
+        assert worker.exitcode == 0
+    return {results.get() for _ in range(count)}
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+@pytest.mark.parametrize("seed", [None, 1])
+@pytest.mark.parametrize("opponent", [None, pe.RandomPlayer])
+def test_forked_workers_repeat_each_other_only_with_a_seed(opponent, seed):
+    env = envs.GymEnv(level=1, opponent=opponent, color="white")
+    env.reset(seed=seed)
+    games = in_forks(lambda: (play_on(env), env.reset()[0].sum(), play_on(env)))
+    assert (len(games) > 1) == (seed is None)
+
+
+@pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+@pytest.mark.parametrize("seed", [None, 1])
+@pytest.mark.parametrize("kind", [classic.RulePlayer, classic.MinimaxPlayer])
+def test_so_do_the_classic_players(kind, seed):
+    player, board = kind(1, seed=seed), pe.Board(size=4, connect=4)
+    moves = in_forks(lambda: [player.play(board).move for _ in range(12)])
+    assert (len(moves) > 1) == (seed is None)
+
+
 def test_a_picture_has_each_stone_in_its_place():
     env = envs.pettingzoo_env((5, 4), 4, render_mode="rgb_array")
     for action in (1, 8, 15):
@@ -118,6 +268,20 @@ def test_the_bot_beats_open_spiels_random_bot(name, seat):
     bots = [pyspiel.make_uniform_random_bot(1 - seat, 7)]
     bots.insert(seat, envs.OpenSpielBot(game, pe.Engine(seed=1), pe.Limit(nodes=500)))
     assert pyspiel.evaluate_bots(game.new_initial_state(), bots, 0)[seat] == 1
+
+
+@pytest.mark.parametrize(
+    ("set_up", "played", "block"), [((4, 0, 1), (), 7), ((4,), (0, 1), 7), ((4, 0), (8, 2), 1)]
+)
+def test_the_bot_sees_stones_that_are_not_in_the_history(set_up, played, block):
+    game = require("pyspiel").load_game("tic_tac_toe")
+    state = game.new_initial_state()
+    for action in set_up:
+        state.apply_action(action)
+    state = game.new_initial_state(state.to_dict())
+    for action in played:
+        state.apply_action(action)
+    assert envs.OpenSpielBot(game, pe.Engine(), pe.Limit(nodes=300)).step(state) == block
 
 
 def test_the_bot_refuses_another_game():

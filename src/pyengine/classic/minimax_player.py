@@ -6,11 +6,10 @@ import contextlib
 import functools
 import math
 import numbers
-import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from pyengine._util.checks import instance, shown, whole
+from pyengine._util.checks import instance, random_for, shown, whole
 from pyengine.board import Board, Move
 from pyengine.classic.budget import Budget, OutOfBudgetError
 from pyengine.classic.evaluations import Evaluation, open_lines, runs
@@ -75,7 +74,7 @@ class MinimaxPlayer:
         self.crop_margin = None if crop_margin is None else whole("crop_margin", crop_margin, 1, 32)
         self.scoring = scoring
         self.all_scores = all_scores
-        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._random = random_for(seed)
         self._budget: Budget | None = None
         self._holds: list[None] = []  # one for each `stopping` block that is open
 

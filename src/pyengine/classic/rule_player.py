@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import itertools
-import random
 import time
 from collections.abc import Iterator
 
-from pyengine._util.checks import whole
+from pyengine._util.checks import random_for, whole
 from pyengine.board import Board
 from pyengine.classic.grid import Grid, unfinished
 from pyengine.engine import Limit, Result, Score
@@ -22,7 +21,7 @@ class RulePlayer:
 
     def __init__(self, level: int = 3, seed: int | None = None) -> None:
         self.level = whole("level", level, 1, 3)
-        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._random = random_for(seed)
 
     def play(self, board: Board, limit: Limit | None = None) -> Result:
         """Choose a move. That takes no search, so `limit` is not needed."""

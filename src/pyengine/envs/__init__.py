@@ -31,7 +31,10 @@ _HOMES = {
 }
 
 with contextlib.suppress(MissingExtraError):
-    optional("gymnasium", "rl").register(GYM_ID, "pyengine.envs.gym_env:GymEnv")
+    # No wrappers, which would hide `action_masks` and `board`. GymEnv checks the order of calls.
+    optional("gymnasium", "rl").register(
+        GYM_ID, "pyengine.envs.gym_env:GymEnv", order_enforce=False, disable_env_checker=True
+    )
 
 if not TYPE_CHECKING:
 

@@ -1,4 +1,4 @@
-"""What the environments share: actions, masks, rewards and pictures."""
+"""What the environments share: start positions, actions, masks, rewards and pictures."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from pyengine._util.checks import shown, whole
-from pyengine.board import Board, Color
+from pyengine.board import Board, Color, Moves, Rule, Size
 from pyengine.errors import GameOverError, IllegalMoveError, InvalidValueError
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
@@ -24,6 +24,30 @@ def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
         listed = ", ".join(map(repr, choices))
         raise InvalidValueError(f"{name} must be one of {listed}, not {shown(value)}")
     return value
+
+
+def first_board(board: Board | Moves, size: Size | None, connect: int, rule: Rule | str) -> Board:
+    """Where an environment's games start. A Board needs no size, connect or rule beside it."""
+    if isinstance(board, Board) and (size, connect, rule) == (None, 5, "freestyle"):
+        return start_board(board, board)
+    return start_board(board, Board(size=size, connect=connect, rule=rule))
+
+
+def start_board(given: Board | Moves, like: Board) -> Board:
+    """A new board for an unfinished game of the same kind as `like`."""
+    if isinstance(given, Board):
+        board = given.copy()
+    else:
+        board = Board(given, like.size, like.connect, like.rule)
+    if _kind(board) != _kind(like):
+        raise InvalidValueError(f"the board is {_kind(board)}, and the environment {_kind(like)}")
+    if board.is_game_over():
+        raise GameOverError(f"a game cannot start from a finished board: {board.outcome()}")
+    return board
+
+
+def _kind(board: Board) -> str:
+    return f"{board.width}x{board.height} {board.rule} with {board.connect} in a row"
 
 
 def planes_space(board: Board) -> spaces.Space[Any]:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import inspect
+import pickle
+import weakref
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.vector import VectorEnv
+from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from pyengine._util.checks import whole
-from pyengine.board import Board, Color, Rule, Size
+from pyengine._util.checks import random_for, whole
+from pyengine.board import Board, Color, Moves, Rule, Size
 from pyengine.engine import MAX_LEVEL, Engine, Limit, Player, require_limit
 from pyengine.engine.adapters import as_player
 from pyengine.envs import common
@@ -18,37 +23,77 @@ from pyengine.errors import GameOverError, IllegalMoveError
 _Planes = NDArray[np.float32]
 _LIMIT = Limit(nodes=100_000)  # more than any level below full strength takes
 _HASH_MB = 16
+_COLORS = {"black": [Color.BLACK], "white": [Color.WHITE], "random": list(Color)}
 
 
 class _Actions(gymnasium.spaces.Discrete):
-    """Samples among the legal moves, unless it is given a mask of its own."""
+    """Samples among the legal moves, unless it is given a mask of its own. Saved models hold a
+    pickle of this class, so it keeps its name."""
 
     legal: NDArray[np.int8] | None = None
 
     def sample(self, mask: Any = None, *rest: Any, **options: Any) -> Any:
         if mask is None and not rest and options.get("probability") is None:
             mask = self.legal
-        return super().sample(mask, *rest, **options)
+        return super().sample(None if mask is None else np.asarray(mask, np.int8), *rest, **options)
+
+
+class _VectorActions(gymnasium.spaces.MultiDiscrete):
+    """The same for a vector of environments, which it asks for their masks."""
+
+    vector: weakref.ref[VectorEnv[Any, Any, Any]] | None = None
+
+    def sample(self, mask: Any = None, *rest: Any, **options: Any) -> Any:
+        vector: Any = self.vector and self.vector()
+        if vector and mask is None and not rest and options.get("probability") is None:
+            mask = vector.call("action_masks")
+        masks = None if mask is None else tuple(np.asarray(mask, np.int8))
+        return super().sample(masks, *rest, **options)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"vector": None}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> _VectorActions:
+        twin: _VectorActions = pickle.loads(pickle.dumps(self))
+        if vector := self.vector and self.vector():
+            twin.vector = weakref.ref(memo.get(id(vector), vector))  # its copy, if one is made
+        return twin
+
+
+@batch_space.register(_Actions)
+def _batch_actions(space: _Actions, n: int = 1) -> _VectorActions:
+    batched = _VectorActions(np.full(n, space.n))
+    # Gymnasium hands over only the first environment's space, so find the vector that is calling.
+    frame = inspect.currentframe()
+    while frame and not isinstance(frame.f_locals.get("self"), VectorEnv):
+        frame = frame.f_back
+    if frame:
+        batched.vector = weakref.ref(frame.f_locals["self"])
+    return batched
 
 
 class GymEnv(gymnasium.Env[_Planes, Any]):
     """Each step plays the agent's move and the reply of the engine's `level`, or of `opponent`,
     which is anything that `as_player` takes. The seed of `reset` decides the engine's choices.
 
+    Games start from the argument `board`. `color` is the agent's: "black", "white", or "random"
+    for each game. `reset` takes another `board`, `color` or `level` for one game in its options.
+
     The mask is `info["action_mask"]`, and `action_masks()`. An illegal action raises and changes
-    nothing, or with `illegal="lose"` ends the game as a loss. `color` is the agent's: "black",
-    "white", or "random" for each game. `board` is the game so far.
+    nothing, or with `illegal="lose"` ends the game as a loss. The attribute `board` is the game so
+    far.
     """
 
     metadata: dict[str, Any] = {"render_modes": common.RENDER_MODES, "render_fps": 2}  # noqa: RUF012
 
     def __init__(
         self,
-        size: Size = 18,
+        size: Size | None = None,
         level: int = 3,
         *,
         connect: int = 5,
         rule: Rule | str = "freestyle",
+        board: Board | Moves = "",
         color: Color | str = "black",
         opponent: Any = None,
         limit: Limit = _LIMIT,
@@ -59,32 +104,41 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
         self.level = whole("level", level, 1, MAX_LEVEL)
         """A change holds from the next `reset`."""
         self.render_mode = common.one_of("render_mode", render_mode, [None, *common.RENDER_MODES])
-        self._colors = common.one_of("color", str(color), ["black", "white", "random"])
+        self._colors = common.one_of("color", str(color), _COLORS)
         self._illegal = common.one_of("illegal", illegal, ["raise", "lose"])
-        self._empty = Board(size=size, connect=connect, rule=rule)
+        self._start = common.first_board(board, size, connect, rule)
         self._source, self._limit = opponent, limit
         self._opponent: Player | None = None
-        self.board, self.color = self._empty.copy(), Color.BLACK
+        self._seeded = self._playing = False
+        self._game_level = self.level
+        self.board, self.color = self._start.copy(), Color.BLACK
         self.observation_space = common.planes_space(self.board)
         self.action_space = self._actions = _Actions(self.board.width * self.board.height)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Planes, dict[str, Any]]:
+        given = {"board": self._start, "color": self._colors, "level": self.level}
+        for name, value in (options or {}).items():
+            given[common.one_of("an option", name, given)] = value
+        board = common.start_board(given["board"], self._start)
+        colors = _COLORS[common.one_of("color", str(given["color"]), _COLORS)]
+        self._game_level = whole("level", given["level"], 1, MAX_LEVEL)
         super().reset(seed=seed)
-        game_seed = int(self.np_random.integers(2**32))
-        if self._source is None:
-            self._opponent = Engine(1, _HASH_MB, level=self.level, seed=game_seed)
-        else:
-            self._opponent = as_player(self._source, seed=game_seed)
-        white = self.np_random.integers(2) if self._colors == "random" else self._colors == "white"
-        self.board, self.color = self._empty.copy(), Color.WHITE if white else Color.BLACK
-        if white:
-            self.board.push(self._opponent.play(self.board, self._limit).move)
+        self._seeded |= seed is not None
+        self._playing = False
+        if self._source is not None:
+            self._opponent = as_player(self._source, seed=self._next_seed())
+        self.board, self.color = board, random_for(self._next_seed()).choice(colors)
+        if board.turn is not self.color:
+            self._reply()
+        if board.is_game_over():
+            raise GameOverError(f"the opponent's first move, {board.peek()}, ends the game")
+        self._playing = True
         return self._observe()
 
     def step(self, action: Any) -> tuple[_Planes, float, bool, bool, dict[str, Any]]:
-        if self._opponent is None:
+        if not self._playing:
             raise GameOverError("no game is going on: call reset()")
         try:
             common.act(self.board, action)
@@ -94,7 +148,7 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
             return self._end(-1.0)
         if not self.board.is_game_over():
             try:
-                self.board.push(self._opponent.play(self.board, self._limit).move)
+                self._reply()
             except BaseException:
                 self.board.pop()  # so that it is the agent's turn, as before the step
                 raise
@@ -111,10 +165,40 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
         return common.render(self.board, self.render_mode)
 
     def close(self) -> None:
-        self._opponent = None
+        self._opponent, self._playing = None, False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """An opponent that cannot be pickled, such as the engine, is made again by the copy."""
+        try:
+            pickle.dumps(self._opponent)
+        except (TypeError, AttributeError, pickle.PicklingError):
+            return vars(self) | {"_opponent": None}
+        return vars(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_empty" in state:  # pickled by release 1.1
+            self._start, self._playing = state["_empty"], state["_opponent"] is not None
+            self._seeded = state.get("_np_random") is not None
+        vars(self).update(state)
+
+    def _next_seed(self) -> int | None:
+        """None unless the user gave a seed or a generator, so that forked workers differ."""
+        seeded = self._seeded or self.np_random_seed == -1
+        return int(self.np_random.integers(2**32)) if seeded else None
+
+    def _reply(self) -> None:
+        if self._opponent is None and self._source is None:
+            self._opponent = Engine(1, _HASH_MB)
+        elif self._opponent is None:
+            self._opponent = as_player(self._source, seed=self._next_seed())
+        if isinstance(self._opponent, Engine):
+            # It remembers nothing between moves, so that a copy's new engine replies alike.
+            self._opponent.level = self._game_level
+            self._opponent.new_game(self._next_seed())
+        self.board.push(self._opponent.play(self.board, self._limit).move)
 
     def _end(self, reward: float) -> tuple[_Planes, float, bool, bool, dict[str, Any]]:
-        self._opponent = None
+        self._playing = False
         planes, info = self._observe()
         return planes, reward, True, False, info
 

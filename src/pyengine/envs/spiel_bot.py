@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import pyspiel  # type: ignore[import-not-found]
 
-from pyengine.board import Board
+from pyengine.board import Board, Color
 from pyengine.engine import Limit, Player, require_limit
-from pyengine.errors import InvalidValueError
+from pyengine.errors import GameOverError, InvalidValueError
 
 
 class OpenSpielBot(pyspiel.Bot):  # type: ignore[misc]
@@ -17,12 +18,11 @@ class OpenSpielBot(pyspiel.Bot):  # type: ignore[misc]
     def __init__(self, game: pyspiel.Game, engine: Player, limit: Limit) -> None:
         pyspiel.Bot.__init__(self)
         require_limit(limit)
-        self._empty, self._engine, self._limit = _empty_board(game), engine, limit
+        _empty_board(game)  # to refuse another game now
+        self._engine, self._limit = engine, limit
 
     def step(self, state: pyspiel.State) -> int:
-        board = self._empty.copy()
-        for action in state.history():  # OpenSpiel numbers the points as we do
-            board.push(board.move_at(action))
+        board = _position(state)
         return board.index(self._engine.play(board, self._limit).move)
 
     def restart(self) -> None:
@@ -30,6 +30,22 @@ class OpenSpielBot(pyspiel.Bot):  # type: ignore[misc]
 
     def restart_at(self, state: pyspiel.State) -> None:
         self.restart()
+
+
+def _position(state: pyspiel.State) -> Board:
+    """The history lacks the stones that a state was set up with, so those come from its planes.
+    OpenSpiel numbers the points as we do."""
+    game, played = state.get_game(), state.history()
+    empty = _empty_board(game)
+    if state.is_terminal():
+        raise GameOverError("the game is over")
+    planes = np.reshape(state.observation_tensor(0), (-1, empty.width * empty.height))
+    planes[:, played] = 0
+    sides = planes[[0, 1] if game.get_type().short_name == "gomoku" else [2, 1]]
+    black, white = (map(empty.move_at, np.flatnonzero(side)) for side in sides)
+    first = Color.WHITE if (state.current_player() + len(played)) % 2 else Color.BLACK
+    moves = map(empty.move_at, played)
+    return Board.setup(black, white, first, empty.size, empty.connect, moves=moves)
 
 
 def _empty_board(game: pyspiel.Game) -> Board:

@@ -9,7 +9,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
-from pyengine.board import Board, Color, Rule, Size
+from pyengine.board import Board, Color, Moves, Rule, Size
 from pyengine.envs import common
 from pyengine.errors import GameOverError
 
@@ -20,7 +20,8 @@ _OTHER = {"player_0": "player_1", "player_1": "player_0"}
 class ZooEnv(AECEnv):  # type: ignore[misc]
     """`player_0` is Black. An observation is a dict of `observation` and `action_mask`.
 
-    An illegal action raises, and changes nothing. `board` is the game so far.
+    Games start from the argument `board`, or from the one in `reset`'s options. The attribute
+    `board` is the game so far. An illegal action raises, and changes nothing.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -32,27 +33,34 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(
         self,
-        size: Size = 18,
+        size: Size | None = None,
         connect: int = 5,
         rule: Rule | str = "freestyle",
         render_mode: str | None = None,
+        *,
+        board: Board | Moves = "",
     ) -> None:
         super().__init__()
         self.render_mode = common.one_of("render_mode", render_mode, [None, *common.RENDER_MODES])
-        self._empty = Board(size=size, connect=connect, rule=rule)
-        area = self._empty.width * self._empty.height
+        self._start = common.first_board(board, size, connect, rule)
+        area = self._start.width * self._start.height
         self.possible_agents = list(_SIDES)
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(area) for agent in _SIDES
         }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=common.planes_space(self._empty),
+                observation=common.planes_space(self._start),
                 action_mask=spaces.Box(0, 1, (area,), np.int8),
             )
             for agent in _SIDES
         }
         self.reset()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_empty" in state:  # pickled by release 1.1
+            self._start = state["_empty"]
+        vars(self).update(state)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -61,9 +69,12 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self.board = self._empty.copy()
+        given = {"board": self._start, **(options or {})}
+        for name in given.keys() - {"options"}:  # PettingZoo's api_test sends that one
+            common.one_of("an option", name, ["board"])
+        self.board = common.start_board(given["board"], self._start)
         self.agents = list(_SIDES)
-        self.agent_selection = self.agents[0]
+        self.agent_selection = self.agents[self.board.turn is Color.WHITE]
         self.rewards = dict.fromkeys(_SIDES, 0.0)
         self._cumulative_rewards = dict.fromkeys(_SIDES, 0.0)
         self.terminations = dict.fromkeys(_SIDES, False)
@@ -100,10 +111,12 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
 
 
 def pettingzoo_env(
-    size: Size = 18,
+    size: Size | None = None,
     connect: int = 5,
     rule: Rule | str = "freestyle",
     render_mode: str | None = None,
+    *,
+    board: Board | Moves = "",
 ) -> ZooEnv:
     """An AEC environment with action masks: see `ZooEnv`."""
-    return ZooEnv(size, connect, rule, render_mode)
+    return ZooEnv(size, connect, rule, render_mode, board=board)
