@@ -3,10 +3,24 @@
 import io
 import queue
 import threading
+from types import SimpleNamespace
 
 from support import PATIENCE
 
+import pyengine as pe
 from pyengine.gomocup.brain import Brain
+
+
+def watch_play(monkeypatch):
+    """The `engine` and `limit` of the latest call of `Engine.play`."""
+    latest, play = SimpleNamespace(), pe.Engine.play
+
+    def noted(engine, board, limit, *rest, **options):
+        latest.engine, latest.limit = engine, limit
+        return play(engine, board, limit, *rest, **options)
+
+    monkeypatch.setattr(pe.Engine, "play", noted)
+    return latest
 
 
 class Manager(io.RawIOBase):
@@ -14,8 +28,7 @@ class Manager(io.RawIOBase):
 
     def __init__(self, **options):
         self._sent, self._said = queue.Queue(), queue.Queue()
-        self.brain = Brain(self, self, **options)
-        self._thread = threading.Thread(target=self.brain.run, daemon=True)
+        self._thread = threading.Thread(target=Brain(self, self, **options).run, daemon=True)
         self._thread.start()
 
     def read(self, size):
@@ -42,10 +55,6 @@ class Manager(io.RawIOBase):
         """All that the brain says to these lines, but for OK."""
         self.send(*lines, "ABOUT")
         return [line for line in self.until("name=")[:-1] if line != "OK"]
-
-    @property
-    def engine(self):
-        return self.brain._mind._engine
 
     def __exit__(self, *exception):
         self.send("YXSTOP", "DONE", "END")

@@ -1,18 +1,19 @@
 import io
 import subprocess
 import sys
+import textwrap
 import threading
+import time
 from pathlib import Path
 
 import pytest
-from gomocup_manager import Manager
+from gomocup_manager import Manager, watch_play
 from hypothesis import given
 from hypothesis import strategies as st
 from support import LINUX_MEMORY, PATIENCE, run_python, wait_until
 
 import pyengine as pe
 from pyengine.gomocup.brain import Brain
-from pyengine.gomocup.options import Options
 
 QUICK = "INFO max_depth 2\nINFO max_memory 60000000\n"
 FOUR = "BOARD\n0,0,1\n0,5,2\n1,0,1\n2,6,2\n2,0,1\n4,5,2\n3,0,1\n6,6,2\nDONE\n"
@@ -114,18 +115,49 @@ def test_swap2():
     assert (len(three.split()), swap, one.count(",")) == (3, "SWAP", 1)
 
 
-def test_info_becomes_limits_and_memory():
-    options = Options()
-    for line in ("timeout_turn 1000", "timeout_match 0", "time_left 5", "max_node -1"):
-        options.set(line)
-    limit = options.limit(spent=0.1)
-    assert (limit.clock, limit.nodes) == (None, None)
-    assert 0.85 < limit.time < 0.9
-    for line in ("timeout_match 9000", "time_left 4000", "max_memory 104857600", "thread_num 2"):
-        options.set(line)
-    options.spend(1)
-    assert 2.9 < options.limit(0).clock < 3
-    assert (options.threads, options.hash_mb) == (2, 34)
+def test_info_becomes_limits_and_memory(monkeypatch):
+    latest = watch_play(monkeypatch)
+    monkeypatch.setattr(time, "perf_counter", lambda: 0.0)
+    keys = ("timeout_turn 1000", "timeout_match 0", "time_left 5", "max_node -1")
+    talk("START 15\n" + "".join(f"INFO {key}\n" for key in keys) + FOUR)
+    assert (latest.limit.clock, latest.limit.nodes) == (None, None)
+    assert 0.98 < latest.limit.time < 0.995
+    keys = ("timeout_match 9000", "time_left 4000", "max_memory 104857600", "thread_num 2")
+    talk("START 15\n" + "".join(f"INFO {key}\n" for key in keys) + FOUR)
+    assert 3.9 < latest.limit.clock < 4
+    assert (latest.engine.threads, latest.engine.hash_mb) == (2, 34)
+
+
+def test_time_is_charged_from_the_request_to_the_answer(monkeypatch):
+    now, limits = [0.0], []
+
+    def slow_new_engine(engine, *arguments, make=pe.Engine.__init__, **options):
+        now[0] += 0.1
+        make(engine, *arguments, **options)
+
+    def slow_play(engine, board, limit, *rest, **options):
+        now[0] += 0.9
+        limits.append(limit)
+        return pe.Result(board.legal_moves[0])
+
+    monkeypatch.setattr(time, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(pe.Engine, "__init__", slow_new_engine)
+    monkeypatch.setattr(pe.Engine, "play", slow_play)
+    with Manager() as manager:
+        manager.ask("START 15", "INFO timeout_turn 1000", "INFO timeout_match 4000", "TURN 7,7")
+        manager.ask("INFO thread_num 2", "TURN 8,8")
+    assert 0.85 < limits[1].time < 0.9
+    assert 2.8 < limits[1].clock < 3
+
+
+@pytest.mark.parametrize(
+    ("milliseconds", "least", "most"), [(0, 0.1, 1), (1, 0.5, 0.8), (5, 4.4, 4.7), (100, 96, 98)]
+)
+def test_a_short_turn_keeps_only_a_little_back(monkeypatch, milliseconds, least, most):
+    latest = watch_play(monkeypatch)
+    monkeypatch.setattr(time, "perf_counter", lambda: 0.0)
+    talk(f"START 15\nINFO timeout_turn {milliseconds}\n{FOUR}")
+    assert least < 1000 * latest.limit.time < most
 
 
 WORDS = ["START", "RECTSTART", "TURN", "BOARD", "DONE", "TAKEBACK", "BEGIN", "SWAP2BOARD", ""]
@@ -143,14 +175,21 @@ def test_no_input_kills_it(lines):
     assert talk(text)[-1] == "OK"
 
 
-def test_the_program_ends_quietly_with_its_input_still_open():
-    command = [sys.executable, "-m", "pyengine.gomocup.brain", "--level", "3"]
+@pytest.mark.parametrize("flags", ["--level 3", "--force-utf8", "--force-utf8 --ponder"])
+def test_the_program_ends_quietly_with_its_input_still_open(flags):
+    command = [sys.executable, "-m", "pyengine.gomocup.brain", *flags.split()]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, **pipes, bufsize=0) as brain:
         brain.stdin.write(b"START 18\n")
         assert brain.stdout.readline() == b"OK\n"
         brain.stdin.write(b"END\n")
         assert (brain.wait(PATIENCE), brain.stderr.read()) == (0, b"")
+
+
+def test_a_mistyped_flag_is_refused():
+    command = [sys.executable, "-m", "pyengine.gomocup.brain", "--levle", "3"]
+    done = subprocess.run(command, input="", capture_output=True, text=True, timeout=PATIENCE)
+    assert (done.returncode, "--levle" in done.stderr) == (2, True)
 
 
 def test_no_thread_outlives_the_brain():
@@ -212,15 +251,16 @@ def test_it_keeps_within_a_max_memory_that_comes_late(megabytes, threads):
 
 
 @pytest.mark.parametrize("command", ["INFO time_left 9", "TAKEBACK 0,0", "RESTART", "YXSTOP", "?"])
-def test_it_ponders_if_asked_until_the_next_command(command):
+def test_it_ponders_if_asked_until_the_next_command(monkeypatch, command):
+    latest = watch_play(monkeypatch)
     with Manager() as manager:
         manager.ask("START 15", "INFO max_depth 3", "TURN 0,0")
-        assert not manager.engine.is_pondering
+        assert not latest.engine.is_pondering
         manager.send("INFO pondering 1", "TURN 14,14")
         manager.move()
-        wait_until(lambda: manager.engine.is_pondering)
+        wait_until(lambda: latest.engine.is_pondering)
         manager.send(command)
-        wait_until(lambda: not manager.engine.is_pondering)
+        wait_until(lambda: not latest.engine.is_pondering)
 
 
 def test_a_gomocup_manager_sees_nothing_of_yixins_dialect():
@@ -247,3 +287,37 @@ def test_one_line_serves_a_function_as_a_brain():
     assert illegal == "ERROR a1 is occupied"
     assert raised.startswith("ERROR corner raised KeyError")
     assert len(offer.split()) == 3
+
+
+@pytest.mark.parametrize(("stoppable", "threads"), [(False, 1), (True, 2)])
+def test_a_served_player_never_shares_its_standard_input_with_a_reader(stoppable, threads):
+    """On Windows, a library that it imported would wait for ever behind that reader."""
+    code = """
+        import os, sys, threading
+        from pyengine.gomocup import serve
+
+        class Player:
+            def play(self, board):
+                print(os.path.sameopenfile(0, os.open(os.devnull, os.O_RDONLY)), sys.stdin.read())
+                print(threading.active_count())
+                return "a1"
+
+        if sys.argv[1] == "True":
+            Player.stop = lambda _: None
+        serve(Player())
+    """
+    command = [sys.executable, "-c", textwrap.dedent(code), str(stoppable)]
+    with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, bufsize=1) as brain:
+        print("START 9\nBEGIN", file=brain.stdin)
+        said = [brain.stdout.readline().strip() for _ in range(4)]
+    assert said == ["OK", "DEBUG True", f"DEBUG {threads}", "0,0"]
+
+
+def test_a_stop_reaches_a_served_player():
+    code = """
+        import pyengine as pe, pyengine.gomocup
+
+        pyengine.gomocup.serve(pe.Engine())
+    """
+    lines = "START 20\nINFO timeout_turn 99999999\nTURN 0,0\nEND\n"
+    assert "," in run_python(code, input=lines).splitlines()[-1]

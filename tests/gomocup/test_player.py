@@ -8,7 +8,6 @@ from support import QUIET, faulty_brain, is_running, wait_until
 
 import pyengine as pe
 from pyengine.gomocup import BrainError, GomocupPlayer, wire
-from pyengine.gomocup.messages import Report, read_message
 
 
 @pytest.mark.parametrize("variant", [{"size": (9, 7)}, {"size": 9, "rule": "renju"}], ids=str)
@@ -129,6 +128,24 @@ def test_lines_at_the_limit():
     assert list(wire.read_lines(io.BytesIO(text))) == ["a", longest.decode(), None, "b", None, "c"]
 
 
+def scripted(*lines):
+    """A brain that says the lines, and then OK, to START and to BEGIN."""
+    code = f"""
+for line in open(0):
+    if line.startswith(("START", "BEGIN")):
+        print(*{lines}, "OK", sep=chr(10), flush=True)
+    """
+    return GomocupPlayer([sys.executable, "-SIc", code], pause=0)
+
+
 def test_a_win_rate_is_not_taken_for_points():
-    report = read_message("depth 1-12 ev 25.3% n 1234k n/s 500k tm 250", Report(), pe.Color.BLACK)
-    assert (round(report.score.win_probability, 2), report.nodes) == (0.25, 1_234_000)
+    with scripted("MESSAGE depth 1-12 ev 25.3% n 1234k n/s 500k tm 250", "0,0") as brain:
+        result = brain.play(pe.Board(), LIMIT)
+    assert (round(result.score.win_probability, 2), result.nodes) == (0.25, 1_234_000)
+
+
+def test_a_brain_says_what_it_is():
+    ours = GomocupPlayer([sys.executable, "-m", "pyengine.gomocup.brain"]).about()
+    assert ours.startswith(f'name="pyengine", version="{pe.__version__}", build="')
+    assert scripted("MESSAGE hello", 'Name = "x"').about() == 'Name = "x"'
+    assert scripted().about() == scripted("UNKNOWN").about() == ""

@@ -4,12 +4,10 @@ import re
 import time
 
 import pytest
-from gomocup_manager import Manager
+from gomocup_manager import Manager, watch_play
 from support import wait_until
 
 import pyengine as pe
-from pyengine.gomocup.display import Display
-from pyengine.gomocup.framing import Command
 
 UNLIMITED = ["INFO max_node -1", "INFO timeout_match 100000000", "INFO time_left 100000000"]
 UNLIMITED += ["INFO timeout_turn 2000000", "INFO max_depth 225", "INFO time_increment 0"]
@@ -45,16 +43,22 @@ def gui(request):
         yield made
 
 
+@pytest.fixture
+def latest(monkeypatch):
+    return watch_play(monkeypatch)
+
+
 def moves_in(lines):
     return [line for line in lines if not line.startswith((*HARMLESS, "INFO "))]
 
 
-def test_the_start(gui):
+def test_the_start(gui, latest):
     threads, memory, fouls = gui.greeting
     assert (threads, fouls) == ("MESSAGE INFO MAX_THREAD_NUM 256", "FORBID .")
     assert re.fullmatch(r"MESSAGE INFO MAX_HASH_SIZE \d\d", memory)
     gui.ask("INFO hash_size 3072", "INFO thread_num 2", "INFO caution_factor 5", "turn 7,7")
-    assert (gui.engine.hash_mb, gui.engine.threads, gui.engine.params.crop_margin) == (3, 2, None)
+    engine = latest.engine
+    assert (engine.hash_mb, engine.threads, engine.params.crop_margin) == (3, 2, None)
 
 
 @pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
@@ -226,38 +230,42 @@ def test_a_refused_request_still_releases_the_gui(gui, lines, cause):
     assert (refusal.split()[0], cause in refusal, move) == ("ERROR", True, "-1,-1")
 
 
-def test_start_keeps_the_clock_and_the_table_until_yxhashclear(gui):
+def test_start_keeps_the_clock_and_the_table_until_yxhashclear(gui, latest):
     def nodes(*lines):
         said = gui.ask(*lines, *gui.board(QUIET, "board"))
         return int(re.findall(r"nodes (\d+)", "\n".join(said))[-1])
 
     first = nodes("INFO max_node -1", "INFO max_depth 8")
     assert nodes() < first == nodes("yxhashclear")
-    gui.ask("INFO timeout_match 9000", "INFO time_left 4000", gui.start)
-    assert 3.9 < gui.brain._mind.options.limit(0).clock < 4
+    gui.ask("INFO timeout_match 9000", "INFO time_left 4000", gui.start, "turn 7,7")
+    assert 2 < latest.limit.clock < 4
 
 
-def test_pondering_outlasts_the_guis_routine_questions(gui):
+def test_pondering_outlasts_the_guis_routine_questions(gui, latest):
     gui.send("INFO pondering 1", *gui.board("0,0", "board"))
     gui.move()
     gui.send("yxblockreset", "yxquerydatabaseall", "0,0", "done", "yxshowforbid")
     gui.until("FORBID")
-    wait_until(lambda: gui.engine.is_pondering)
+    wait_until(lambda: latest.engine.is_pondering)
     gui.send("yxshowforbid")
     gui.until("FORBID")
-    assert gui.engine.is_pondering
+    assert latest.engine.is_pondering
     gui.send("yxstop")
-    wait_until(lambda: not gui.engine.is_pondering)
+    wait_until(lambda: not latest.engine.is_pondering)
 
 
-def test_nothing_is_drawn_after_a_stop_nor_any_loss_twice():
-    drawn, move = [], pe.Move(1, 2)
-    display = Display(pe.Board(), 3, Command("YXNBEST"), drawn.extend)
-    for depth in (8, 9):
-        display.show(pe.Result(move, pe.Score.mate(-4), depth=depth))
-    before = drawn.copy()
-    display.show(pe.Result(move, depth=9, stopped_by=pe.StoppedBy.STOP))
-    assert drawn == before
+def test_nothing_is_drawn_after_a_stop_nor_any_loss_twice(monkeypatch):
+    def analyse(engine, board, *rest, progress):
+        for depth in (8, 9):
+            progress(pe.Result(pe.Move(1, 2), pe.Score.mate(-4), depth=depth))
+        progress(last := pe.Result(pe.Move(1, 2), depth=10, stopped_by=pe.StoppedBy.STOP))
+        return last
+
+    with Gui(fork=True) as gui:
+        gui.ask(*gui.board(QUIET))
+        monkeypatch.setattr(pe.Engine, "analyse", analyse)
+        drawn = gui.ask("yxnbest 1")
+    assert not any("depth 10" in line.lower() for line in drawn)
     assert (drawn.count("MESSAGE REALTIME LOSE 1,2"), drawn.count("INFO EVAL -M4")) == (1, 2)
 
 

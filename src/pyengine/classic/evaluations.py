@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pyengine._util.checks import finite
+from pyengine._util.checks import require_finite
 from pyengine.board import Board, Color, as_color
 from pyengine.classic import _uncompiled as cython
 from pyengine.classic.grid import SIDES, Grid
@@ -18,7 +18,7 @@ class Evaluation:
     """What one side's stones are worth, less `defence` times what the other's are."""
 
     def __init__(self, worth: Callable[[Grid, int], float], defence: float = 1) -> None:
-        if not 0 <= finite("defence", defence) <= 100:
+        if not 0 <= require_finite("defence", defence) <= 100:
             raise InvalidValueError(f"defence must be from 0 to 100, not {defence:g}")
         self.worth = worth
         self.defence = defence

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pyengine._util.checks import instance
+from pyengine._util.checks import require_type
 from pyengine.board import Board, Color, Move, Rule
 from pyengine.classic import _uncompiled as cython
 from pyengine.classic.fouls import is_foul
@@ -50,7 +50,7 @@ class Grid:
     check: Callable[[], None]  # called while fouls are judged; it raises to end a search
 
     def __init__(self, board: Board, check: Callable[[], None] = _go_on) -> None:
-        instance("board", board, Board)
+        require_type("board", board, Board)
         self.width, self.height, self.connect = board.width, board.height, board.connect
         self.steps = (1, self.width + 1, self.width + 2, self.width + 3)
         self.check = check

@@ -9,7 +9,7 @@ import numbers
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from pyengine._util.checks import instance, random_for, shown, whole
+from pyengine._util.checks import random_for, require_int, require_type, short_repr
 from pyengine.board import Board, Move
 from pyengine.classic.budget import Budget, OutOfBudgetError
 from pyengine.classic.evaluations import Evaluation, open_lines, runs
@@ -63,15 +63,17 @@ class MinimaxPlayer:
     ) -> None:
         for name, switch in (("alpha_beta", alpha_beta), ("all_scores", all_scores)):
             if not isinstance(switch, bool):
-                raise TypeError(f"{name} must be True or False, not {shown(switch)}")
+                raise TypeError(f"{name} must be True or False, not {short_repr(switch)}")
         if not callable(evaluation):
-            raise TypeError(f"evaluation must be a function, not {shown(evaluation)}")
+            raise TypeError(f"evaluation must be a function, not {short_repr(evaluation)}")
         if scoring not in ("depth", "unit"):
-            raise InvalidValueError(f"scoring must be 'depth' or 'unit', not {shown(scoring)}")
-        self.depth = None if depth is None else whole("depth", depth, 1, _DEEPEST)
+            raise InvalidValueError(f"scoring must be 'depth' or 'unit', not {short_repr(scoring)}")
+        self.depth = None if depth is None else require_int("depth", depth, 1, _DEEPEST)
         self.alpha_beta = alpha_beta
         self.evaluation = evaluation
-        self.crop_margin = None if crop_margin is None else whole("crop_margin", crop_margin, 1, 32)
+        self.crop_margin = (
+            None if crop_margin is None else require_int("crop_margin", crop_margin, 1, 32)
+        )
         self.scoring = scoring
         self.all_scores = all_scores
         self._random = random_for(seed)
@@ -91,7 +93,7 @@ class MinimaxPlayer:
         depth and no limit, such a search gets 5 seconds, and its `stopped_by` says "time".
         """
         limit = Limit() if limit is None else limit
-        instance("limit", limit, Limit)
+        require_type("limit", limit, Limit)
         empties = unfinished(board).empties
         if self.depth is None and limit.is_empty and empties > _MOST_CELLS_TO_SOLVE:
             limit = _DEFAULT_LIMIT
@@ -172,7 +174,7 @@ class MinimaxPlayer:
             board.push(grid.move(cell))
         value = self.evaluation(board, root.turn)
         if not isinstance(value, numbers.Real) or value != value:
-            raise InvalidValueError(f"the evaluation must return a number, not {shown(value)}")
+            raise InvalidValueError(f"the evaluation must return a number, not {short_repr(value)}")
         return float(min(max(value, -_GREAT_WIN), _GREAT_WIN))
 
     def _line(self, board: Board, grid: Grid, depth: int, value: float, cells: Variation) -> Line:

@@ -6,7 +6,7 @@ import itertools
 import time
 from collections.abc import Iterator
 
-from pyengine._util.checks import random_for, whole
+from pyengine._util.checks import random_for, require_int
 from pyengine.board import Board
 from pyengine.classic.grid import Grid, unfinished
 from pyengine.engine import Limit, Result, Score
@@ -20,7 +20,7 @@ class RulePlayer:
     """
 
     def __init__(self, level: int = 3, seed: int | None = None) -> None:
-        self.level = whole("level", level, 1, 3)
+        self.level = require_int("level", level, 1, 3)
         self._random = random_for(seed)
 
     def play(self, board: Board, limit: Limit | None = None) -> Result:

@@ -11,7 +11,7 @@ import contextlib
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from pyengine._util.extras import optional
+from pyengine._util.checks import import_extra
 from pyengine.errors import MissingExtraError
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ _HOMES = {
 
 with contextlib.suppress(MissingExtraError):
     # No wrappers, which would hide `action_masks` and `board`. GymEnv checks the order of calls.
-    optional("gymnasium", "rl").register(
+    import_extra("gymnasium", "rl").register(
         GYM_ID, "pyengine.envs.gym_env:GymEnv", order_enforce=False, disable_env_checker=True
     )
 
@@ -42,5 +42,5 @@ if not TYPE_CHECKING:
         if name not in _HOMES:
             raise AttributeError(f"module 'pyengine.envs' has no attribute {name!r}")
         module, package = _HOMES[name]
-        optional(package, "rl")
+        import_extra(package, "rl")
         return getattr(importlib.import_module(f"pyengine.envs.{module}"), name)

@@ -9,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from pyengine._util.checks import shown, whole
+from pyengine._util.checks import require_int, short_repr
 from pyengine.board import Board, Color, Moves, Rule, Size
 from pyengine.errors import GameOverError, IllegalMoveError, InvalidValueError
 
@@ -22,7 +22,7 @@ _LAST_MOVE = (28, 126, 214)
 def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
     if value not in choices:
         listed = ", ".join(map(repr, choices))
-        raise InvalidValueError(f"{name} must be one of {listed}, not {shown(value)}")
+        raise InvalidValueError(f"{name} must be one of {listed}, not {short_repr(value)}")
     return value
 
 
@@ -71,12 +71,12 @@ def act(board: Board, action: Any) -> None:
     if getattr(action, "shape", ()) != ():
         raise TypeError(f"an action must be one whole number, not an array of shape {action.shape}")
     try:
-        index = whole("an action", action)
+        index = require_int("an action", action)
     except TypeError:
-        raise TypeError(f"an action must be a whole number, not {shown(action)}") from None
+        raise TypeError(f"an action must be a whole number, not {short_repr(action)}") from None
     last = board.width * board.height - 1
     if not 0 <= index <= last:
-        raise IllegalMoveError(f"action {shown(index)} is off the board: use 0 to {last}")
+        raise IllegalMoveError(f"action {short_repr(index)} is off the board: use 0 to {last}")
     try:
         board.push(board._points[index])
     except IllegalMoveError as error:

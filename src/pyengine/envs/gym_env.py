@@ -13,10 +13,10 @@ from gymnasium.vector import VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from pyengine._util.checks import random_for, whole
+from pyengine._util.checks import random_for, require_int
 from pyengine.board import Board, Color, Moves, Rule, Size
 from pyengine.engine import MAX_LEVEL, Engine, Limit, Player, require_limit
-from pyengine.engine.adapters import as_player
+from pyengine.engine.players import as_player
 from pyengine.envs import common
 from pyengine.errors import GameOverError, IllegalMoveError
 
@@ -101,7 +101,7 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
         render_mode: str | None = None,
     ) -> None:
         require_limit(limit)
-        self.level = whole("level", level, 1, MAX_LEVEL)
+        self.level = require_int("level", level, 1, MAX_LEVEL)
         """A change holds from the next `reset`."""
         self.render_mode = common.one_of("render_mode", render_mode, [None, *common.RENDER_MODES])
         self._colors = common.one_of("color", str(color), _COLORS)
@@ -123,7 +123,7 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
             given[common.one_of("an option", name, given)] = value
         board = common.start_board(given["board"], self._start)
         colors = _COLORS[common.one_of("color", str(given["color"]), _COLORS)]
-        self._game_level = whole("level", given["level"], 1, MAX_LEVEL)
+        self._game_level = require_int("level", given["level"], 1, MAX_LEVEL)
         super().reset(seed=seed)
         self._seeded |= seed is not None
         self._playing = False

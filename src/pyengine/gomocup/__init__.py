@@ -7,8 +7,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pyengine.gomocup.brain import serve
     from pyengine.gomocup.player import BrainError, Fault, GomocupPlayer
-    from pyengine.gomocup.serving import serve
 
 __all__ = ["BrainError", "Fault", "GomocupPlayer", "serve"]
 
@@ -18,5 +18,5 @@ if not TYPE_CHECKING:
         # Loaded on first use: our own brain has no need of them, and must start quickly.
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = "serving" if name == "serve" else "player"
+        home = "brain" if name == "serve" else "player"
         return getattr(importlib.import_module(f"{__name__}.{home}"), name)

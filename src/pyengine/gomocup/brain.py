@@ -1,25 +1,36 @@
-"""`pbrain-pyengine`: our engine for Gomocup managers and GUIs, on standard input and output."""
+"""A brain on standard input and output: our engine as `pbrain-pyengine`, or any Python player."""
 
 from __future__ import annotations
 
+import contextlib
+import io
 import os
+import queue
 import sys
+import threading
+import time
 from collections.abc import Sequence
 from typing import IO, Any
 
-from pyengine.engine import Engine, Params
+from pyengine.engine import Engine, Params, Player, StopToken
 from pyengine.errors import Error
-from pyengine.gomocup.commands import Commands
-from pyengine.gomocup.inbox import Inbox
-from pyengine.gomocup.minds import EngineMind, Mind
+from pyengine.gomocup.commands import Commands, Session
+from pyengine.gomocup.wire import STOPS, Command, read_commands
 
 # Seconds for the manager to read our move. A search that began at once could take the core on
 # which it has just been woken, and the wait would be on our clock.
 _PONDER_DELAY = 0.002
+_MOST_WAITING = 2048  # commands; a faster writer then waits for us
+_END_PATIENCE = 0.3  # managers kill a brain half a second after END
+_NEW_POSITIONS = ("START", "YXSWAP2STEP1")
+_REACTION = 0.2  # seconds: what comes sooner after a request is a script, not a change of mind
 
 
 class Brain:
-    """Answers each command in turn: with the engine, or with another `mind`."""
+    """Answers each command in turn: with the engine, or with another `player`.
+
+    A thread reads the commands, so that a stop or END gets through a search.
+    """
 
     def __init__(
         self,
@@ -30,45 +41,114 @@ class Brain:
         level: int | None = None,
         *,
         ponder: bool = False,
-        mind: Mind | None = None,
+        player: Player | None = None,
     ) -> None:
-        self._sink = sink
-        self._mind = mind or EngineMind(params, weights, level)
-        self._mind.options.set(f"pondering {int(ponder)}")
-        self._inbox = Inbox(source, self._mind)
+        self.printed = io.StringIO()
+        """Text to send as DEBUG lines, ahead of the next answer."""
+        self._source, self._sink = read_commands(source), sink
+        self._session = Session(params, weights, level, player)
+        self._session.options.set(f"pondering {int(ponder)}")
+        self._waiting: queue.Queue[Command] = queue.Queue(_MOST_WAITING)
+        self._stop = StopToken()  # shared by the commands since the last stop
+        self._in_hand: Command | None = None
+        self._reader: threading.Thread | None = None
 
     def run(self) -> None:
+        if self._session.served is None or hasattr(self._session.served, "stop"):
+            with contextlib.suppress(RuntimeError):  # with no thread, play on, deaf in a search
+                (reader := threading.Thread(target=self._read, daemon=True)).start()
+                self._reader = reader
         try:
-            self._serve()
+            self._answer_all()
         finally:
-            self._inbox.release()
-            self._mind.rest()
+            self._session.stop_pondering()
 
-    def say(self, lines: Sequence[str]) -> None:
-        self._sink.write("".join(f"{line}\n" for line in lines).encode("ascii", "replace"))
-        self._sink.flush()
-
-    def _serve(self) -> None:
-        commands = Commands(self._mind)
-        while (command := self._inbox.take()).word != "END":
-            if command.yixin and not self._mind.options.yixin:
+    def _answer_all(self) -> None:
+        commands, answered = Commands(self._session), 0.0
+        while (command := self._next()).word != "END":
+            # A request that queued behind another has its own time.
+            command.received = max(command.received, answered)
+            if not self._session.options.yixin and command.is_yixin:
                 from pyengine.gomocup.yixin import YixinCommands
 
-                commands = YixinCommands(self._mind, commands.stones, self.say)
+                commands = YixinCommands(self._session, self._say)
+            self._in_hand = command
             if answer := commands.answer(command):
-                self.say([*self._mind.remarks(), *answer])
-                self._inbox.answered()
-            if self._mind.would_ponder and self._inbox.stays_empty(_PONDER_DELAY):
-                self._inbox.release()
-                self._mind.ponder()
-            if command.word in ("START", "RECTSTART", "INFO") and self._inbox.stays_empty():
-                commands.use_a_pause()
+                self._say(answer)
+                answered = time.perf_counter()
+            self._in_hand = None
+
+    def _say(self, lines: Sequence[str]) -> None:
+        printed = [f"DEBUG {line}" for line in self.printed.getvalue().splitlines() if line.strip()]
+        self.printed.truncate(self.printed.seek(0))
+        self._sink.write("\n".join([*printed, *lines, ""]).encode("ascii", "replace"))
+        self._sink.flush()
+
+    def _next(self) -> Command:
+        """Waits for a command, and puts any pause to use. The end of input reads as END."""
+        with contextlib.suppress(queue.Empty):
+            return self._waiting.get(timeout=_PONDER_DELAY if self._session.to_ponder else 0)
+        self._session.use_a_pause()
+        if self._reader is not None:
+            return self._waiting.get()
+        command = next(self._source, Command("END"))
+        command.stop = self._stop
+        return command
+
+    def _read(self) -> None:
+        """Queues the commands. A stop hurries every command that came before it."""
+        try:
+            for command in self._source:
+                if command.word == "END":
+                    break
+                if command.word in STOPS or self._abandons(command):
+                    self._stop.set()
+                    self._stop = StopToken()
+                command.stop = self._stop
+                self._waiting.put(command)
+            else:
+                return  # a script that has only run out gets its answers in full
+        except OSError:
+            pass  # the manager has gone, which is as good as END
+        finally:
+            self._waiting.put(Command("END"))
+        time.sleep(_END_PATIENCE)
+        self._stop.set()
+
+    def _abandons(self, command: Command) -> bool:
+        """Yixin-Board sends no stop when the user starts a new game during a search."""
+        held = self._in_hand
+        if held is None or command.word not in _NEW_POSITIONS or not self._session.options.yixin:
+            return False
+        held.abandoned |= command.received - held.received > _REACTION
+        return held.abandoned
 
 
-def on_standard_streams(**options: Any) -> Brain:
+def _on_standard_streams(**options: Any) -> Brain:
     # Streams of our own: Python cannot exit while a thread reads sys.stdin, nor quietly after a
     # failed write to sys.stdout.
-    return Brain(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0), **options)
+    source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
+    # All others get an empty input. On Windows a library such as NumPy looks at it as it loads, and
+    # would wait for ever behind the thread that reads it.
+    null = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(null, 0)
+    os.close(null)
+    return Brain(source, sink, **options)
+
+
+def serve(player: Any, name: str | None = None) -> None:
+    """Play for a Gomocup manager on standard input and output, until it says END.
+
+    `player` is a function from a board to a move, or anything else that `as_player` takes. If it
+    raises, or its move is illegal, the manager gets ERROR. What it prints goes to the manager as
+    DEBUG lines, since any other stray line can lose the game.
+    """
+    from pyengine.engine.players import as_player
+
+    with contextlib.redirect_stdout(io.StringIO()) as printed, contextlib.suppress(BrokenPipeError):
+        brain = _on_standard_streams(player=as_player(player, name))
+        brain.printed = printed
+        brain.run()
 
 
 def _engine_options(arguments: list[str]) -> dict[str, Any]:
@@ -94,8 +174,10 @@ def _engine_options(arguments: list[str]) -> dict[str, Any]:
 
 
 def main() -> int:
+    # Rapfi's Yixin-Board passes this on Windows. We read UTF-8 in any case.
+    arguments = [word for word in sys.argv[1:] if word != "--force-utf8"]
     try:
-        on_standard_streams(**_engine_options(sys.argv[1:])).run()
+        _on_standard_streams(**_engine_options(arguments)).run()
     except (BrokenPipeError, KeyboardInterrupt):
         return 1
     return 0

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import functools
 
-from pyengine._util.checks import shown
-from pyengine._util.memory import available_mb
+from pyengine._util.checks import short_repr
+from pyengine._util.machine import available_mb
 from pyengine.board import Rule
 from pyengine.engine import MAX_THREADS, Limit
 from pyengine.errors import InvalidValueError
 from pyengine.gomocup import wire
 
 _DEFAULT_TURN = 5.0  # seconds, if the manager sets no limit of any kind
-_SHORTEST = 0.001
-_MARGIN, _MARGIN_SHARE = 0.002, 0.01  # of a turn, for the answer to arrive
+_SHORTEST = 0.0001
+# What a turn keeps back for the answer to arrive. Pipes and waking take about 0.1 ms, and a busy
+# system more, so a longer turn keeps more, which costs it nothing.
+_LEAST_MARGIN, _SHORT_TURN_SHARE = 0.0003, 0.1
+_MARGIN, _MARGIN_SHARE = 0.002, 0.01
 _CLOCK_RESERVE = 0.03  # the engine keeps some too, but knows nothing of pipes and busy managers
 _HASH_MB, _LARGEST_HASH_MB = 64, 256
 _LEAST_MB = 48  # what the process needs with one thread and the smallest hash table
@@ -63,7 +66,9 @@ class Options:
                 self._values[key] = number
             elif self.yixin or key in _RANGES:
                 span = f" from {low}" * (low > -_HUGE) + f" to {high}" * (high < _HUGE)
-                self._complaint = f"INFO {key} must be a whole number{span}, not {shown(value)}"
+                self._complaint = (
+                    f"INFO {key} must be a whole number{span}, not {short_repr(value)}"
+                )
 
     def check(self) -> None:
         """Raise for a bad value, once; and for an obstacle, for as long as it is there."""
@@ -133,7 +138,7 @@ class Options:
         if self.yixin and turn is not None and depth >= _YIXIN_ANY_DEPTH:
             depth = 0  # its way to say "none", which must not turn the proof off
         if turn is not None:
-            time = max(_SHORTEST, turn / 1000 * (1 - _MARGIN_SHARE) - _MARGIN - spent)
+            time = max(_SHORTEST, _search_time((turn or 1) / 1000) - spent)
         else:
             time = 0 if depth or nodes or clock is not None else _DEFAULT_TURN
         return Limit(
@@ -169,6 +174,11 @@ def largest_hash_mb() -> int:
     return max(1, (available_mb() or _UNKNOWN_MB) // 2)
 
 
+def _search_time(turn: float) -> float:
+    margin = min(_SHORT_TURN_SHARE * turn, _MARGIN + _MARGIN_SHARE * turn)
+    return turn - max(_LEAST_MARGIN, margin)
+
+
 def _whole(text: str) -> int | None:
     return next(iter(wire.read_numbers(text, 1) or ()), None)
 
@@ -177,4 +187,5 @@ def _lacking(text: str) -> str:
     code, name = _whole(text), ""
     if code is not None and 0 < code < 2 * _CARO:
         name = " (caro)" if code & _CARO else " (continuous game)" if code & _CONTINUOUS else ""
-    return f"rule {shown(text)}{name} is not supported: use 0 freestyle, 1 exactly five or 4 renju"
+    choices = "0 freestyle, 1 exactly five or 4 renju"
+    return f"rule {short_repr(text)}{name} is not supported: use {choices}"

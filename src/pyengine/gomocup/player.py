@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
+import math
 import os
+import re
 import shlex
 import time
 import weakref
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pyengine._util.checks import finite, instance, shown, whole
-from pyengine.board import Board, Move, Word
-from pyengine.engine import Limit, Result, Score, require_limit
+from pyengine._util.checks import require_finite, require_int, require_type, short_repr
+from pyengine.board import Board, Color, Move, Word
+from pyengine.engine import POINTS_PER_LOGIT, Limit, Result, Score, require_limit
 from pyengine.engine.swap2 import STONES_TO_ADD, Swap2Choice, stones_at_turn
 from pyengine.errors import Error, GameOverError, IllegalMoveError, InvalidValueError
-from pyengine.gomocup import requests, wire
-from pyengine.gomocup.messages import Report, read_message
+from pyengine.gomocup import wire
 from pyengine.gomocup.process import Process
 
 PAUSE = 0.015
@@ -26,6 +28,8 @@ GRACE = 5.0
 """Seconds past its limit after which a brain counts as hung."""
 OVERRUN = 0.5
 """Seconds past its time for a move after which a brain loses the game, in a match."""
+UNTIMED = 60.0
+"""Seconds a move, where the limit is only nodes or depth. Not every brain knows those."""
 _START_GRACES = 4  # loading weights takes longer than a move
 _EXIT_SECONDS = 0.5
 _LONGEST_REPLY = 2  # stones, to a Swap2 offer
@@ -60,6 +64,62 @@ class BrainError(Error, RuntimeError):
         return str(self.args[1])
 
 
+# The figures in a brain's MESSAGE lines. The protocol fixes no format; these are the usual ones.
+_LARGEST_SCORE = 20_000  # below every mate
+_LONGEST_MATE = 1024
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+
+
+def _field(names: str, value: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w/])(?:{names})[ =:]+{value}", re.IGNORECASE | re.ASCII)
+
+
+_SCORE_NAMES = "eval|evaluation|ev|score|value|val"
+_DECIMAL = r"(\d{1,15}(?:\.\d{1,9})?)"
+_DEPTH = _field("depth", r"(\d{1,4})")
+_NODES = _field("nodes?|n", rf"{_DECIMAL}([kmg]?)\b")
+_TIME = _field("time|tm", rf"{_DECIMAL} ?(ms|s|)\b")
+_SCORE = _field(_SCORE_NAMES, r"(?:cp )?([+-]?\d{1,9})")
+_PERCENT = _field(_SCORE_NAMES, rf"{_DECIMAL} ?%")
+_MATE = _field(_SCORE_NAMES, r"([+-]?)m(?:ate)? ?([+-]?\d{1,4})")
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a brain has said so far about one search."""
+
+    elapsed: float = 0.0
+    """Seconds from the request to this line, by our clock."""
+    depth: int = 0
+    nodes: int = 0
+    score: Score | None = None
+    own_time: float | None = None
+    """The seconds that the brain says it has searched."""
+    move: Move | None = None
+    """Set in the last report."""
+
+
+def _read_message(text: str, earlier: Report, turn: Color) -> Report:
+    """`earlier`, with whatever figures the text brings."""
+    report = earlier
+    if found := _DEPTH.search(text):
+        report = replace(report, depth=int(found[1]))
+    if found := _NODES.search(text):
+        report = replace(report, nodes=round(float(found[1]) * _UNITS[found[2].lower()]))
+    if found := _TIME.search(text):
+        report = replace(report, own_time=float(found[1]) / (1 if found[2] in ("s", "S") else 1000))
+    if (found := _MATE.search(text)) and 0 < abs(plies := int(found[2])) <= _LONGEST_MATE:
+        report = replace(report, score=Score.mate(-abs(plies) if found[1] == "-" else plies, turn))
+    elif found := _PERCENT.search(text):
+        chance = max(0.001, min(0.999, float(found[1]) / 100))
+        value = round(POINTS_PER_LOGIT * math.log(chance / (1 - chance)))
+        report = replace(report, score=Score(value, turn))
+    elif found := _SCORE.search(text):
+        value = max(-_LARGEST_SCORE, min(_LARGEST_SCORE, int(found[1])))
+        report = replace(report, score=Score(value, turn))
+    return report
+
+
 def split_command_line(command: Command) -> list[str]:
     """The words of a command line. No shell sees it; a file's name may hold spaces unquoted."""
     if isinstance(command, os.PathLike):
@@ -72,7 +132,9 @@ def split_command_line(command: Command) -> list[str]:
         try:
             words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
         except ValueError as error:
-            raise InvalidValueError(f"cannot read the command {shown(command)}: {error}") from None
+            raise InvalidValueError(
+                f"cannot read the command {short_repr(command)}: {error}"
+            ) from None
     if not words or not words[0]:
         raise InvalidValueError("the brain's command line is empty")
     return words
@@ -99,16 +161,16 @@ class GomocupPlayer:
     ) -> None:
         self._command = split_command_line(command)
         self.name = Path(self._command[0]).stem
-        self._info = {"thread_num": whole("threads", threads, 1), **(info or {})}
+        self._info = {"thread_num": require_int("threads", threads, 1), **(info or {})}
         for key, value in self._info.items():
             if len(key.split()) != 1 or not f"{key} {value}".isprintable():
                 raise InvalidValueError(
-                    f"INFO {shown(key)} must be one word, with a one-line value"
+                    f"INFO {short_repr(key)} must be one word, with a one-line value"
                 )
-        self._grace = GRACE if grace is None else finite("grace", grace)
+        self._grace = GRACE if grace is None else require_finite("grace", grace)
         self.overrun = OVERRUN if grace is None else self._grace
         """The seconds by which a referee lets it pass its time for a move."""
-        self._pause = finite("pause", pause)
+        self._pause = require_finite("pause", pause)
         if self._grace <= 0 or self._pause < 0:
             raise InvalidValueError("grace must be above zero, and pause not below it")
         self._process: Process | None = None
@@ -136,15 +198,16 @@ class GomocupPlayer:
                 request = [f"TURN {wire.point_text(board.peek())}"]
             else:
                 self._prepare(board)
-                request = requests.board_lines(board)
-            for elapsed, word, rest in self._request(request, limit):
+                request = _board_lines(board)
+            for elapsed, line in self._request(request, limit):
+                word, rest = wire.split_command(line)
                 report = replace(report, elapsed=elapsed)
                 if word in ("MESSAGE", "DEBUG"):
-                    report = read_message(rest, report, board.turn)
+                    report = _read_message(rest, report, board.turn)
                     yield report
                 elif word == "SUGGEST":
                     self._running().write([f"PLAY {rest}"])
-                elif point := wire.read_numbers(f"{word} {rest}", 2):
+                elif point := wire.read_numbers(line, 2):
                     report = replace(report, move=Move(*point))
                     self._known, self._opening = self._after(board, [Move(*point)]), None
                     break
@@ -155,17 +218,32 @@ class GomocupPlayer:
         allowed = STONES_TO_ADD[stones_at_turn(board)]
         with self._turn(board, limit):
             self._prepare(board)
-            answers = self._request(requests.swap2_lines(board), limit)
+            answers = self._request(
+                ["SWAP2BOARD", *map(wire.point_text, _in_order(board)), "DONE"], limit
+            )
             moves = None
             while moves is None:
-                elapsed, word, rest = next(answers)
-                moves = [] if word == "SWAP" else wire.read_points(f"{word} {rest}")
+                elapsed, line = next(answers)
+                moves = [] if wire.split_command(line)[0] == "SWAP" else wire.read_points(line)
             if len(moves) not in allowed:
-                problem = f"answered {shown(f'{word} {rest}'.strip())}, which Swap2 does not allow"
+                problem = f"answered {short_repr(line)}, which Swap2 does not allow"
                 raise self._failure(Fault.ILLEGAL_MOVE, problem)
             after = self._after(board, moves)
         self._known, self._opening = None, after
         return Swap2Choice(moves, time=elapsed)
+
+    def about(self) -> str:
+        """The line in which the brain names itself, or "" if it gives none. This ends any game."""
+        self.close()
+        # ABOUT is optional, so START marks the end of its answer.
+        lines, found = ["ABOUT", "START 15"], ""
+        with contextlib.closing(self), contextlib.suppress(BrainError):
+            for _, line in self._ask(lines, _START_GRACES * self._grace):
+                if wire.split_command(line)[0] == "OK":
+                    break
+                if re.search(r"\b(name|version) ?=", line, re.IGNORECASE):
+                    found = line
+        return found
 
     def new_game(self) -> None:
         """Have the next request start a new game, even if it follows on from the last."""
@@ -209,24 +287,24 @@ class GomocupPlayer:
         """One request and its answer. Whatever goes wrong in between ends the process."""
         _check(board, limit)
         try:
-            if self._limits.keys() - requests.limit_keys(limit).keys():
+            if self._limits.keys() - _limit_keys(limit).keys():
                 self.close()  # brains do not agree on how a limit is lifted
             yield
         except BaseException:
             self._end(0)
             raise
 
-    def _request(self, lines: list[str], limit: Limit) -> Iterator[tuple[float, str, str]]:
+    def _request(self, lines: list[str], limit: Limit) -> Iterator[tuple[float, str]]:
         """`_ask`, after the limits that have changed and the clock."""
-        limits = requests.limit_keys(limit)
+        limits = _limit_keys(limit)
         if limits["timeout_match"] and self._limits.get("timeout_match"):
             limits["timeout_match"] = self._limits["timeout_match"]
         changed = {key: n for key, n in limits.items() if self._limits.get(key) != n}
-        left = wire.UNLIMITED if limit.clock is None else requests.milliseconds(limit.clock)
+        left = wire.UNLIMITED if limit.clock is None else _milliseconds(limit.clock)
         # At the start of a game the settings go again: some brains forget them on START.
         info = {**({} if self._limits else self._settings), **changed, "time_left": left}
         self._limits = limits
-        return self._ask([*_info_lines(info), *lines], requests.allowance(limit) + self._grace)
+        return self._ask([*_info_lines(info), *lines], _allowance(limit) + self._grace)
 
     def _continues(self, board: Board) -> bool:
         if self._known is None or not board.moves:
@@ -258,8 +336,8 @@ class GomocupPlayer:
         return self._knows_restart
 
     def _await_ok(self, lines: Sequence[str], seconds: float) -> None:
-        for _, word, _ in self._ask(lines, seconds):
-            if word == "OK":
+        for _, line in self._ask(lines, seconds):
+            if wire.split_command(line)[0] == "OK":
                 return
 
     def _send(self, lines: Sequence[str]) -> float:
@@ -270,8 +348,8 @@ class GomocupPlayer:
         process.write(lines)
         return sent
 
-    def _ask(self, lines: Sequence[str], seconds: float) -> Iterator[tuple[float, str, str]]:
-        """Send the lines. Yields the delay, first word and rest of each line that comes back."""
+    def _ask(self, lines: Sequence[str], seconds: float) -> Iterator[tuple[float, str]]:
+        """Send the lines. Yields each line that comes back, after its delay in seconds."""
         sent = self._send(lines)
         while True:
             try:
@@ -281,12 +359,11 @@ class GomocupPlayer:
             except EOFError:
                 status, complaint = self._end(_EXIT_SECONDS)
                 how = f"signal {-status}" if status < 0 else f"exit status {status}"
-                how += f", after {shown(complaint, 200)}" * bool(complaint)
+                how += f", after {short_repr(complaint, 200)}" * bool(complaint)
                 raise self._failure(Fault.CRASH, f"ended with {how}") from None
-            word, rest = wire.split_command(line)
-            if word.rstrip(":") in ("ERROR", "UNKNOWN"):
-                raise self._failure(Fault.ERROR, f"answered {shown(line, 200)}")
-            yield self._answered - sent, word, rest
+            if wire.split_command(line)[0].rstrip(":") in ("ERROR", "UNKNOWN"):
+                raise self._failure(Fault.ERROR, f"answered {short_repr(line, 200)}")
+            yield self._answered - sent, line
 
     def _after(self, board: Board, moves: Sequence[Move]) -> Board:
         after = board.copy()
@@ -303,7 +380,7 @@ class GomocupPlayer:
 
 
 def _check(board: Board, limit: Limit) -> None:
-    instance("board", board, Board)
+    require_type("board", board, Board)
     require_limit(limit)
     if board.connect != 5:
         raise InvalidValueError(f"Gomocup brains play five in a row, not {board.connect}")
@@ -322,3 +399,42 @@ def _follows(board: Board, opening: Board) -> bool:
         if earlier != opening:
             earlier.pop()
     return earlier == opening
+
+
+def _milliseconds(seconds: float) -> int:
+    """At least 1, since 0 has other meanings."""
+    return max(1, round(min(1000 * seconds, wire.UNLIMITED - 1)))
+
+
+def _allowance(limit: Limit) -> float:
+    """The most seconds that the move may take."""
+    given = [max(0.0, seconds) for seconds in (limit.time, limit.clock) if seconds is not None]
+    return min(given, default=UNTIMED)
+
+
+def _limit_keys(limit: Limit) -> dict[str, int]:
+    keys = {
+        "timeout_turn": _milliseconds(limit.time or _allowance(limit)),
+        "timeout_match": 0 if limit.clock is None else _milliseconds(limit.clock),
+        "time_increment": _milliseconds(limit.increment) if limit.increment else None,
+        "max_depth": limit.depth,
+        "max_node": limit.nodes,
+    }
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _board_lines(board: Board) -> list[str]:
+    """The whole position."""
+    if not (stones := _in_order(board)):
+        return ["BEGIN"]
+    fields = (wire.OWN if board[move] is board.turn else wire.OPPONENT for move in stones)
+    rows = (f"{wire.point_text(move)},{n}" for move, n in zip(stones, fields, strict=True))
+    return ["BOARD", *rows, "DONE"]
+
+
+def _in_order(board: Board) -> list[Move]:
+    """Set-up stones come first, in turns as far as their numbers allow."""
+    root = board.root()
+    last, other = (root.stones(color) for color in (root.turn.opponent, root.turn))
+    backwards = [move for pair in itertools.zip_longest(last, other) for move in pair if move]
+    return [*reversed(backwards), *board.moves]

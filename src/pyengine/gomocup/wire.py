@@ -1,13 +1,15 @@
-"""What both ends of the protocol agree on."""
+"""The protocol's text: lines, numbers and points, and the commands that take several lines."""
 
 from __future__ import annotations
 
 import itertools
 import re
+import time
 from collections.abc import Iterator
 from typing import IO
 
 from pyengine.board import Move, Rule
+from pyengine.engine import Result, Score, StoppedBy, StopToken
 
 MAX_LINE = 64 * 1024
 UNLIMITED = 2**31 - 1
@@ -15,8 +17,21 @@ UNLIMITED = 2**31 - 1
 RULE_CODES = {Rule.FREESTYLE: 0, Rule.STANDARD: 1, Rule.RENJU: 4}
 OWN, OPPONENT, DEAD = 1, 2, 3
 """The third field of a line after BOARD."""
+STOPS = ("YXSTOP", "STOP")
 
-_NUMBER = re.compile(r"\s*[+-]?[0-9]{1,20}\s*")
+_NUMBER = re.compile(r"\s{0,99}[+-]?[0-9]{1,20}\s{0,99}")
+_MOST_ROWS = 32 * 32
+_TOO_LONG = f"a line is longer than {MAX_LINE // 1024} KB"
+_BLOCKS = ("BOARD", "SWAP2BOARD")
+# Yixin-Board's own commands: those with rows up to DONE, with a path on the next line, and others.
+# They are compiled only once one comes.
+_YIXIN_BLOCK = (
+    r"YX(BOARD|BLOCK(PATH)?(UNDO)?|SOOSORVSTEP[2-6]"
+    r"|(QUERY|DELETE|EDIT\w*|(SET|CLEAR)BESTMOVE)DATABASE\w*)"
+)
+_YIXIN_PATH = r"YX(HASH(DUMP|LOAD)|SETDATABASE|DB(TO\w+|MERGE|SPLIT)|(TXT|LIB)TODB)"
+_YIXIN_LINE = r"YX(SHOW|HASH|NBEST|SEARCH|BALANCE|BLOCK|SWAP2|SOOSORV)\w*"
+_QUOTED = "YXEDITTEXTDATABASE"  # its first argument is text in quotes, of any number of lines
 
 
 def read_lines(stream: IO[bytes]) -> Iterator[str | None]:
@@ -31,7 +46,7 @@ def read_lines(stream: IO[bytes]) -> Iterator[str | None]:
         for line in lines:
             if len(line) > MAX_LINE:
                 yield None
-            elif text := line.decode("utf-8-sig", "replace").strip():
+            elif text := line.decode("utf-8", "replace").removeprefix("\ufeff").strip():
                 yield text
 
 
@@ -60,3 +75,84 @@ def read_points(text: str) -> list[Move] | None:
 
 def point_text(move: Move) -> str:
     return f"{move.x},{move.y}"
+
+
+def score_text(score: Score) -> str:
+    """Points, or `+M5` for a win in five plies."""
+    plies = score.mate_plies
+    return str(score.value) if plies is None else f"{'+' if plies > 0 else '-'}M{abs(plies)}"
+
+
+def search_text(result: Result) -> str:
+    """How a MESSAGE about one of our searches starts."""
+    proved = "the game is proved | " if result.stopped_by is StoppedBy.PROOF else ""
+    return (
+        f"MESSAGE {proved}depth {result.depth} | eval {score_text(result.score)}"
+        f" | nodes {result.nodes} | time {1000 * result.time:.1f}ms"
+    )
+
+
+class Command:
+    """A manager's command, from its first line. None stands for a line that is too long."""
+
+    def __init__(self, line: str | None) -> None:
+        self.received = time.perf_counter()
+        self.word, self.rest = split_command(line or "")
+        self.rows: list[str] = []
+        """The lines between BOARD and DONE."""
+        self.problem = _TOO_LONG if line is None else ""
+        """Why the command could not be read."""
+        self.stop: StopToken
+        """Given by the reader, which sets it when the answer is wanted at once."""
+        self.abandoned = False
+        """The GUI has gone on to another position, and will throw the answer away."""
+
+    @property
+    def is_yixin(self) -> bool:
+        """Does only Yixin-Board send this?"""
+        if self.word == "START":
+            return [side.isdigit() for side in self.rest.split(" ")] == [True, True]
+        return self.matches(f"{_YIXIN_BLOCK}|{_YIXIN_PATH}|{_YIXIN_LINE}")
+
+    def matches(self, yixin_words: str) -> bool:
+        return self.word.startswith("YX") and re.fullmatch(yixin_words, self.word) is not None
+
+
+def read_commands(stream: IO[bytes]) -> Iterator[Command]:
+    """Each command once its last line has come. END and a stop get through an unfinished block."""
+    lines = read_lines(stream)
+    for command in map(Command, lines):
+        if command.word == _QUOTED:
+            _skip_quoted(command.rest, lines)
+        if command.matches(_YIXIN_PATH):
+            next(lines, None)
+        if command.word in _BLOCKS or command.matches(_YIXIN_BLOCK):
+            yield from _read_block(command, lines)
+        else:
+            yield command
+
+
+def _read_block(block: Command, lines: Iterator[str | None]) -> Iterator[Command]:
+    stops: list[Command] = []
+    for line in lines:
+        word = split_command(line)[0] if line and line[0].isalpha() else ""
+        if word == "END":
+            yield Command(word)
+            return
+        if word == "DONE":
+            block.received = time.perf_counter()
+            yield from [block, *stops]
+            return
+        if word in STOPS:
+            stops = [Command(word)]
+        elif line is None or len(block.rows) == _MOST_ROWS:
+            block.problem = _TOO_LONG if line is None else "more stones than any board holds"
+        else:
+            block.rows.append(line)
+
+
+def _skip_quoted(text: str, lines: Iterator[str | None]) -> None:
+    """Read on to the closing quote. A backslash escapes the character after it."""
+    quotes = 0
+    while (quotes := quotes + re.sub(r"\\.", "", text).count('"')) == 1:
+        text = next(lines, '"') or ""
