@@ -1,5 +1,8 @@
-"""What a call from Python costs."""
+"""What each call from Python costs, on a usual input and on one ten times as large."""
 
+import copy
+import functools
+import pickle
 import random
 
 import pytest
@@ -7,23 +10,109 @@ from support import require
 
 import pyengine as pe
 
+ONE_NODE, GLANCE = pe.Limit(nodes=1), pe.Limit(nodes=300)
 SHUFFLES = [random.Random(seed).sample(range(18 * 18), 18 * 18) for seed in range(50)]
 
 
-@pytest.mark.benchmark(group="calls")
-def test_push_and_pop(benchmark, boards):
-    board, move = boards[0].copy(), pe.Move(0, 0)
-    assert benchmark(lambda: board.push(move) or board.pop()) == move
+class Inputs:
+    """A game of 12 or 120 moves on a board of that size, and what the calls need beside it."""
+
+    def __init__(self, size, scale):
+        self.size, self.scale, self.engine = size, scale, pe.Engine()
+        self.board = board = quiet_game(size, 12 * scale)
+        self.text = " ".join(map(str, board.moves))
+        self.grid, self.pickled = board.to_numpy(), pickle.dumps(board)
+        self.move, self.boards = board.legal_moves[0], [board] * scale
+        self.limit = pe.Limit(nodes=1000 * scale)
+        self.won = pe.Board("h8 a1 i8 a3 j9 o1 j10 o3", size=size)
+        self.proof = self.engine.solve(self.won, pe.Limit(nodes=10**5)).proof
+
+    def fresh_engine(self):
+        self.engine.new_game()
+        return self.engine
 
 
-@pytest.mark.benchmark(group="calls")
-def test_evaluate(benchmark, boards):
-    assert benchmark(pe.Engine().evaluate, boards[0]).mate_plies is None
+def quiet_game(size, plies):
+    """Random moves near the centre, none of which leaves either side a quick win."""
+    board, engine, rng = pe.Board(size=size), pe.Engine(), random.Random(size)
+    while len(board.moves) < plies:
+        board.push(rng.choice(engine.move_region(board)))
+        if board.is_game_over() or engine.analyse(board, GLANCE).score.mate_plies:
+            taken_back = min(len(board.moves), rng.randint(1, 2))
+            for _ in range(taken_back):
+                board.pop()
+    return board
 
 
-@pytest.mark.benchmark(group="calls")
-def test_the_shortest_search(benchmark, boards):
-    assert benchmark(pe.Engine().play, boards[0], pe.Limit(nodes=1)).depth == 1
+def set_up(given):
+    black, white = map(given.board.stones, pe.Color)
+    return pe.Board.setup(black, white, size=given.size)
+
+
+CALLS = {
+    "Board(text)": lambda given: pe.Board(given.text, given.size),
+    "Board.setup": set_up,
+    "Board.from_numpy": lambda given: pe.Board.from_numpy(given.grid),
+    "push and pop": lambda given: given.board.push(given.move) or given.board.pop(),
+    "is_legal": lambda given: given.board.is_legal(given.move),
+    "legal_moves": lambda given: list(given.board.legal_moves),
+    "stones": lambda given: given.board.stones(pe.Color.BLACK),
+    "copy": lambda given: given.board.copy(),
+    "root": lambda given: given.board.root(),
+    "==": lambda given: given.board == given.board,
+    "to_numpy": lambda given: given.board.to_numpy().size,
+    "legal_mask": lambda given: given.board.legal_mask().size,
+    "planes": lambda given: given.board.planes().size,
+    "symmetries": lambda given: given.board.symmetries(),
+    "diagram": lambda given: given.board.diagram(),
+    "svg": lambda given: given.board.svg(),
+    "repr": lambda given: repr(given.board),
+    "pickle": lambda given: pickle.dumps(given.board),
+    "unpickle": lambda given: pickle.loads(given.pickled),
+    "Engine()": lambda given: pe.Engine(),
+    "evaluate": lambda given: given.engine.evaluate(given.board),
+    "policy": lambda given: given.engine.policy(given.board).size,
+    "move_region": lambda given: given.engine.move_region(given.board),
+    "the shortest play": lambda given: given.engine.play(given.board, ONE_NODE),
+    "analyse": lambda given: given.fresh_engine().analyse(given.board, given.limit),
+    "analysis": lambda given: list(given.fresh_engine().analysis(given.board, given.limit)),
+    "start_play": lambda given: given.fresh_engine().start_play(given.board, given.limit).result(),
+    "analyse_many": lambda given: pe.analyse_many(given.boards, pe.Limit(nodes=1000)),
+    "evaluate_many": lambda given: pe.evaluate_many([given.grid] * 10 * given.scale),
+    "swap2": lambda given: given.engine.swap2(pe.Board(size=given.size), given.limit),
+    "solve": lambda given: given.engine.solve(given.won, given.limit),
+    "Proof.mainline": lambda given: given.proof.mainline(),
+}
+
+
+@pytest.mark.parametrize("scale", [1, 10])
+@pytest.mark.parametrize("size", [15, 18, 32])
+@pytest.mark.parametrize("call", CALLS)
+def test_call(benchmark, call, size, scale):
+    benchmark.group = call
+    assert benchmark(CALLS[call], inputs(size, scale))
+
+
+inputs = functools.cache(Inputs)
+
+
+@pytest.mark.benchmark(group="a pool")
+@pytest.mark.parametrize("count", [10, 100])
+def test_jobs(benchmark, boards, count):
+    def play_all():
+        jobs = [pool.play(boards[0], ONE_NODE) for _ in range(count)]
+        return [job.result() for job in jobs]
+
+    with pe.EnginePool(1) as pool:
+        assert len(benchmark(play_all)) == count
+
+
+@pytest.mark.benchmark(group="the shipped proof")
+@pytest.mark.parametrize(
+    "call", [lambda proof: pe.Proof.load(), copy.deepcopy], ids=["load", "copy"]
+)
+def test_the_shipped_proof(benchmark, call):
+    assert benchmark(call, pe.Proof.load()).winner is pe.Color.BLACK
 
 
 def our_random_games():

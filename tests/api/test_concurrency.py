@@ -1,8 +1,10 @@
 """Searches beside other things: threads, signals, forks and the interpreter's end."""
 
 import asyncio
+import copy
 import gc
 import os
+import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,6 +13,7 @@ from support import PATIENCE, QUIET, run_python, wait_until
 
 import pyengine as pe
 from pyengine import Board, Limit
+from pyengine.engine import StopToken
 
 ENDLESS = Limit(time=10 * PATIENCE)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
@@ -233,3 +236,84 @@ if __name__ == "__main__":
 """)
     code = "import runpy, sys; runpy.run_path(sys.argv[1], run_name='__main__')"
     assert run_python(code, script) == "[3, 3, 3] False\n"
+
+
+@posix_only
+@pytest.mark.parametrize(
+    "player",
+    ["pe.Engine(hash_mb=1, level=3, seed=SEED)", "pe.RandomPlayer(SEED)", "PerfectPlayer(SEED)"],
+)
+def test_forked_workers_repeat_each_other_only_with_a_seed(player):
+    code = f"""
+        import multiprocessing, pyengine as pe
+        from pyengine.tictactoe import PerfectPlayer, new_board
+
+        def game(_):
+            board = new_board() if isinstance(player, PerfectPlayer) else pe.Board("j10 k11 l10")
+            return str([player.play(board, pe.Limit(nodes=99)).move for _ in range(40)])
+
+        for SEED in (None, 1):
+            player = {player}
+            with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as workers:
+                print(len(set(workers.map(game, range(4), 1))))
+    """
+    assert run_python(code) == "4\n1\n"
+
+
+def test_copies_of_a_player_repeat_each_other_only_with_a_seed():
+    def games(player):
+        copies = [pickle.loads(pickle.dumps(player)), copy.deepcopy(player), player]
+        return {tuple(each.play(Board()).move for _ in range(9)) for each in copies}
+
+    assert (len(games(pe.RandomPlayer())), len(games(pe.RandomPlayer(1)))) == (3, 1)
+
+
+@posix_only
+@pytest.mark.parametrize("source", ["pe.EnginePool(1, hash_mb=1)", "pe.Engine(1, 1)"])
+@pytest.mark.parametrize("wait", ["stream.result()", "list(stream)", "asyncio.run(wait(stream))"])
+def test_waiting_in_a_forked_child_raises(source, wait):
+    code = f"""
+        import asyncio, os, warnings, pyengine as pe
+        warnings.simplefilter("ignore", DeprecationWarning)  # fork() beside threads
+
+        async def wait(stream):
+            await stream
+
+        with {source} as source, source.analysis(pe.Board("{QUIET}")) as stream:
+            if not (child := os.fork()):
+                try:
+                    {wait}
+                except pe.EngineClosedError as error:
+                    print(error, flush=True)
+                finally:
+                    os._exit(0)
+            os.waitpid(child, 0)
+            print(stream.done())
+    """
+    assert run_python(code) == "this job stayed behind in the parent process\nFalse\n"
+
+
+def test_a_stop_ends_all_the_searches_of_a_swap2_turn(engine):
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(engine.swap2, Board(), ENDLESS)
+        wait_until(lambda: engine.stop() or running.done())
+    assert len(running.result().moves) == 3
+    assert engine.analyse(Board(QUIET), Limit(depth=6)).depth == 6
+
+
+def test_a_token_stops_a_player_only_inside_its_block(engine):
+    token = StopToken()
+    token.set()
+    with token.stops(engine):
+        assert engine.play(Board(QUIET), ENDLESS).stopped_by == "stop"
+    assert engine.play(Board(QUIET), Limit(depth=6)).depth == 6
+
+
+@pytest.mark.parametrize("method", ["play", "analyse"])
+def test_progress_sees_each_depth_and_ends_the_search_if_it_raises(engine, method):
+    search, seen = getattr(engine, method), []
+    with pytest.raises(ZeroDivisionError):
+        search(Board(QUIET), ENDLESS, progress=lambda result: 1 / 0)
+    result = search(Board(QUIET), Limit(depth=4), progress=seen.append)
+    assert [each.depth for each in seen] == [1, 2, 3, 4]
+    assert seen[-1] == result

@@ -1,12 +1,16 @@
+import copy
 import dataclasses
 import math
 import pickle
+import sys
+from pathlib import Path
 
 import pytest
 from support import QUIET, run_python
 
 import pyengine as pe
 from pyengine import Board, Limit
+from pyengine.engine.benchmark import middlegames
 
 
 @pytest.mark.parametrize(
@@ -74,11 +78,13 @@ def test_bad_parameters_are_refused_by_name(options, cause):
 
 
 @pytest.mark.parametrize("end", ["low", "high"])
-def test_every_tunable_at_the_end_of_its_range_still_searches(end):
+def test_no_tunable_at_the_end_of_its_range_misses_a_short_win_or_a_block(end):
     for name, tunable in pe.tunables().items():
         engine = pe.Engine(hash_mb=1, params=pe.Params(tuning={name: getattr(tunable, end)}))
-        board = Board(QUIET)
-        assert board.is_legal(engine.play(board, Limit(nodes=5_000)).move)
+        board, limit = Board(QUIET), Limit(nodes=5_000)
+        assert board.is_legal(engine.play(board, limit).move), name
+        assert engine.play(Board("h8 a1 i8 a3 j8 r1"), limit).score.mate_plies == 3, name
+        assert str(engine.play(Board("h8 a1 i8 r1 j8"), limit).move) in ("g8", "k8"), name
 
 
 @pytest.mark.parametrize(
@@ -156,6 +162,7 @@ def test_root_moves(engine):
     assert {str(line.move) for line in result.lines} == {"a1", "r18"}
     with pytest.raises(pe.IllegalMoveError, match="occupied"):
         engine.analyse(Board(QUIET), Limit(depth=3), root_moves=["j10"])
+    assert str(engine.play(Board(), Limit(time=0.01), root_moves="b1").move) == "b1"
 
 
 def test_a_higher_level_wins():
@@ -211,6 +218,51 @@ def test_swap2(engine):
     assert len(engine.swap2(Board("a1 h8 o15 i8 a15", size=15), limit).moves) == 1
     with pytest.raises(pe.InvalidValueError, match="3 or 5 stones"):
         engine.swap2(Board("h8"), limit)
+
+
+def test_a_solution_says_within_and_copies_whole(engine):
+    solution = engine.solve(Board("h8 a1 i8 a3 j8 r1"), Limit(nodes=10_000))
+    assert str(solution) == "win within 3 plies"
+    assert str(solution.proof).endswith("within 3 plies>")
+    assert copy.deepcopy(solution) == pickle.loads(pickle.dumps(solution)) == solution
+    assert str(engine.solve(Board(size=3, connect=3), Limit(nodes=10**6))) == "draw"
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="needs Python 3.14's lazy annotations")
+def test_a_players_annotations_are_never_evaluated():
+    def corner(board: NotImported, limit: NotImported):  # noqa: F821
+        return "a1"
+
+    class Corner:
+        def __init__(self, seed: NotImported = None):  # noqa: F821
+            self.play = corner
+
+    for source in (corner, Corner):
+        assert str(pe.as_player(source, seed=1).play(Board(), Limit(depth=1)).move) == "a1"
+
+
+def test_the_benchmark_takes_a_size_and_weights():
+    weights = Path(__file__).parents[1] / "fixtures" / "1.1" / "network.weights"
+    options = [{"size": 15}, {"size": (32, 20)}, {"weights": weights, "size": 15}]
+    assert all(pe.bench(3, **each).nodes > 0 for each in options)
+    with pytest.raises(FileNotFoundError):
+        pe.bench(3, weights="no such file")
+    with pytest.raises(pe.InvalidValueError, match="15 or more"):
+        pe.bench(3, size=9)
+    for size in (15, 18, 32):
+        assert {(each.size, len(each.moves)) for each in middlegames(size)} == {((size, size), 20)}
+
+
+def test_the_shortest_play_loads_no_futures_or_threading():
+    code = """
+        import sys
+        before = set(sys.modules)
+        import pyengine as pe
+        pe.Engine(hash_mb=1).play(pe.Board(), pe.Limit(time=0.001))
+        loaded = set(sys.modules) - before
+        print(*{"asyncio", "concurrent", "json", "logging", "threading"} & loaded)
+    """
+    assert run_python(code).strip() == ""
 
 
 def test_playing_loads_no_heavy_package():

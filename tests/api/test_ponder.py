@@ -72,3 +72,18 @@ def test_it_does_nothing_at_a_weak_level_or_in_a_finished_game(engine):
     assert not engine.is_pondering
     with pytest.raises(pe.IllegalMoveError, match="occupied"):
         engine.ponder(Board(QUIET), "j10")
+
+
+def test_pondering_after_a_move_and_stopping_only_that(engine):
+    board = Board(QUIET)
+    with engine.stopping():
+        stopped = engine.play(board, Limit(time=100))
+    engine.ponder_after(board, stopped)
+    assert not engine.is_pondering
+    engine.ponder_after(board, engine.play(board, Limit(depth=3)))
+    assert engine.is_pondering
+    engine.stop_pondering()
+    assert not engine.is_pondering
+    with engine.analysis(board) as analysis:
+        engine.stop_pondering()
+        assert all(next(analysis).stopped_by is None for _ in range(8))

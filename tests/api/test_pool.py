@@ -3,6 +3,7 @@
 import asyncio
 import concurrent.futures
 import gc
+import queue
 import threading
 
 import pytest
@@ -157,3 +158,44 @@ def test_leaving_an_async_for_frees_the_engine():
         return await endless.job
 
     assert asyncio.run(main()).stopped_by == "stop"
+
+
+def test_nothing_that_a_job_does_to_its_engine_reaches_the_next():
+    def settings(engine):
+        return engine.book, engine.pondering, engine.level, engine.params, engine.is_pondering
+
+    def meddle(engine):
+        with engine:
+            engine.book, engine.pondering, engine.params = False, True, pe.Params(3)
+            engine.play(BOARD, SHORT)
+            engine.level = 2
+        return engine
+
+    with small_pool() as pool:
+        kept = pool.submit(meddle).result(WAIT)
+        assert pool.submit(settings).result(WAIT) == settings(pe.Engine())
+        proved = pool.play(pe.Board("j10 a1"), pe.Limit(time=1))
+        assert proved.result(WAIT).stopped_by == "proof"
+        with pytest.raises(pe.EngineClosedError):
+            kept.play(BOARD, SHORT)
+
+
+def test_jobs_are_standard_futures():
+    with small_pool() as pool:
+        jobs = [
+            pool.play(BOARD, ENDLESS),
+            pool.play(BOARD, SHORT),
+            pe.Engine().start_play(BOARD, SHORT),
+        ]
+        jobs[0].cancel()
+        assert set(concurrent.futures.as_completed(jobs, WAIT)) == set(jobs)
+    assert [job.cancelled() for job in jobs] == [True, False, False]
+
+
+@pytest.mark.parametrize("error", [TimeoutError, queue.Empty])
+def test_a_jobs_own_timeout_is_not_taken_for_the_end_of_a_wait(error):
+    def fail(engine):
+        raise error("its own")
+
+    with small_pool() as pool, pytest.raises(error, match="its own"):
+        pool.submit(fail).result(WAIT)

@@ -1,3 +1,7 @@
+import errno
+import itertools
+from pathlib import Path
+
 import pytest
 
 import pyengine as pe
@@ -45,3 +49,21 @@ def test_a_bad_file_is_refused_with_its_name_place_and_cause(tmp_path, text, cau
     (path := tmp_path / "p.toml").write_bytes(text.encode())
     with pytest.raises(pe.FormatError, match=f"p.toml.*{cause}"):
         pe.Params.load(path)
+
+
+@pytest.mark.parametrize("refusals", [2, 10**6])
+def test_saving_over_a_file_that_a_reader_holds_open_on_windows(tmp_path, monkeypatch, refusals):
+    replace, attempts = Path.replace, itertools.count()
+
+    def windows_replace(draft, target):
+        if next(attempts) < refusals:
+            error = PermissionError(errno.EACCES, "Access is denied", str(draft))
+            error.winerror = 5
+            raise error
+        return replace(draft, target)
+
+    (path := tmp_path / "p.toml").write_text("# longer than the new one\n" * 99 + "broken")
+    monkeypatch.setattr(Path, "replace", windows_replace)
+    pe.Params(3).save(path)
+    assert pe.Params.load(path) == pe.Params(3)
+    assert list(tmp_path.iterdir()) == [path]

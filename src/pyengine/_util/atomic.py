@@ -19,6 +19,8 @@ AnyPath = str | os.PathLike[str]
 
 _OPEN_FILES = Path("/proc/self/fd")
 _STALE_SECONDS = 24 * 3600
+_FILE_IN_USE = (5, 32)  # Windows' errors: access denied, and sharing violation
+_RETRY_SECONDS = (0.001, 0.01, 0.05, 0.2)
 
 
 @contextlib.contextmanager
@@ -26,7 +28,8 @@ def open_atomic(path: AnyPath) -> Iterator[BinaryIO]:
     """A binary file that replaces `path` when the block ends, and vanishes if the block raises.
 
     A symbolic link is followed, and an existing file keeps its permissions. A pipe or a device
-    cannot be replaced, so it is written directly. An error names `path`.
+    cannot be replaced, so it is written directly. Nor can Windows replace a file that a reader
+    keeps open, so the finished draft is copied into it. An error names `path`.
     """
     given = Path(path)
     try:
@@ -54,11 +57,17 @@ def open_atomic(path: AnyPath) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
                 if unnamed:
                     _give_name(unnamed, draft)
-            draft.replace(target)
+            if _replace(draft, target):
+                return
+            in_place = target.open("r+b")
     except BaseException:
         with contextlib.suppress(OSError):
             draft.unlink()
         raise
+    with naming(path), in_place:  # if this fails half way, the draft stays
+        in_place.write(draft.read_bytes())
+        in_place.truncate()
+    draft.unlink()
 
 
 def write_atomic(path: AnyPath, data: str | bytes) -> None:
@@ -78,6 +87,20 @@ def naming(path: AnyPath, draft: Path | None = None) -> Iterator[None]:
         if error.errno and (error.filename is None or is_draft):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
+
+
+def _replace(draft: Path, target: Path) -> bool:
+    """False if the target is still in use after a moment. Most readers are done by then."""
+    for seconds in _RETRY_SECONDS:
+        try:
+            draft.replace(target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _FILE_IN_USE:
+                raise
+            time.sleep(seconds)
+        else:
+            return True
+    return False
 
 
 def _open_unnamed(folder: Path) -> BinaryIO | None:

@@ -5,7 +5,9 @@ psutil would report the whole machine's, also inside a container that allows far
 
 from __future__ import annotations
 
+import functools
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -65,6 +67,12 @@ def container_room(memberships: str, root: Path = _CGROUPS) -> Iterator[int]:
 
 def available_mb() -> int | None:
     """Megabytes that can be taken without swapping or being killed; None if there is no telling."""
+    return _available_mb(int(time.monotonic()))
+
+
+@functools.lru_cache(maxsize=1)
+def _available_mb(second: int) -> int | None:
+    """Read once a second, since that takes ten times as long as making an engine."""
     rooms = list(_system_room())
     if (memberships := Path("/proc/self/cgroup")).exists():
         rooms += container_room(memberships.read_text())

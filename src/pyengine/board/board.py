@@ -354,12 +354,12 @@ class Board:
     def _own_symmetries(self) -> list[tuple[int, ...]]:
         """The maps of those symmetries that leave every stone where it is."""
         cells = self._core.stones()
-        stones = list(itertools.compress(range(len(cells)), cells))
-        return [
-            mapping
-            for mapping in symmetries(self._width, self._height)
-            if all(cells[mapping[index]] == cells[index] for index in stones)
-        ]
+        identity, *others = symmetries(self._width, self._height)
+        for index in itertools.compress(identity, cells):
+            others = [mapping for mapping in others if cells[mapping[index]] == cells[index]]
+            if not others:
+                break
+        return [identity, *others]
 
     def diagram(self, flip: bool = False) -> str:
         """The board as text. `flip` puts row 1 at the bottom, as renju sites do."""

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pyengine.board.move import Move, column_name
 from pyengine.board.rules import Color
 
-_MARKS = {Color.BLACK: "X", Color.WHITE: "O", None: "."}
+_MARKS = {Color.BLACK: "X", Color.WHITE: "O"}
 _FILLS = {Color.BLACK: "#1b1b1b", Color.WHITE: "#fafafa"}
 _PITCH = 28  # pixels between lines
 
@@ -16,10 +16,10 @@ def diagram(size: tuple[int, int], stones: Mapping[Move, Color], flip: bool) -> 
     """Black is X and White is O."""
     columns, rows = map(range, size)
     width = len(column_name(columns[-1])) + 1
-    lines = [
-        f"{y + 1:2}" + "".join(_MARKS[stones.get(Move(x, y))].rjust(width) for x in columns)
-        for y in rows
-    ]
+    cells = [[".".rjust(width)] * len(columns) for _ in rows]
+    for move, color in stones.items():
+        cells[move.y][move.x] = _MARKS[color].rjust(width)
+    lines = [f"{y + 1:2}" + "".join(cells[y]) for y in rows]
     header = "  " + "".join(column_name(x).rjust(width) for x in columns)
     return "\n".join([header, *(reversed(lines) if flip else lines)])
 

@@ -11,12 +11,15 @@ import time
 import weakref
 from collections.abc import Callable, Generator, Iterator
 from concurrent import futures
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from pyengine._util.checks import require_finite
 from pyengine.engine.result import Result
 from pyengine.engine.search import POLL_SECONDS, NativeSearch, Progress, StopToken, stop_task
 from pyengine.errors import EngineClosedError
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 _T = TypeVar("_T")
 
@@ -33,6 +36,7 @@ class Job(futures.Future[_T]):
         self.token = StopToken()
         """Is set once the job has been told to stop, or has failed."""
         self._has_started = False
+        self._loop: AbstractEventLoop | None = None  # the one that awaits it
         self._process = os.getpid()
         self._listeners: list[futures.Future[None]] = []
         self.add_done_callback(_on_end)
@@ -66,6 +70,7 @@ class Job(futures.Future[_T]):
         import asyncio
 
         self._require_own_process()
+        self._loop = asyncio.get_running_loop()
         return asyncio.wrap_future(self).__await__()
 
     # With these three, asyncio takes a Job for a coroutine, and does not wrap it in one. A wrapper

@@ -23,6 +23,10 @@ from pyengine.engine.search import POLL_SECONDS, Limit, Progress, require_limit
 from pyengine.errors import EngineBusyError, EngineClosedError
 
 _T = TypeVar("_T")
+# Workers with quick jobs can keep the GIL from an event loop, and then hand it hundreds of answers
+# in one turn. So after this many answers a worker waits for the loop, though only briefly.
+_MAX_UNDELIVERED_RESULTS = 4
+_DELIVERY_SECONDS = 0.01
 
 
 class _Order(NamedTuple):
@@ -64,8 +68,13 @@ class _Queue:
 
     def serve(self, engine: Engine) -> None:
         with engine:
-            while taken := self._take():
-                taken[0]._run(functools.partial(self._work, engine, *taken))
+            for count, (job, order) in enumerate(iter(self._take, None), 1):
+                job._run(functools.partial(self._work, engine, job, order))
+                if job._loop is not None and count % _MAX_UNDELIVERED_RESULTS == 0:
+                    delivered = threading.Event()
+                    with contextlib.suppress(RuntimeError):  # the loop has closed
+                        job._loop.call_soon_threadsafe(delivered.set)
+                        delivered.wait(_DELIVERY_SECONDS)
 
     def _take(self) -> tuple[Job[Any], _Order] | None:
         with self._changed:

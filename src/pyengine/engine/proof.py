@@ -55,12 +55,13 @@ class Proof:
 
     __module__ = "pyengine"
 
-    __slots__ = ("_board", "_strategy")
+    __slots__ = ("_board", "_data", "_strategy")
 
     def __init__(self, board: Board, strategy: Listed | Certified) -> None:
         """Proofs come from `Engine.solve` and `Proof.load`."""
         self._board = board
         self._strategy = strategy
+        self._data: bytes | None = None  # the certificate, once it has been asked for
 
     @staticmethod
     def load(path: str | os.PathLike[str] | None = None, board: Board | None = None) -> Proof:
@@ -131,7 +132,8 @@ class Proof:
         return board
 
     def _certificate(self) -> bytes:
-        return self._strategy.certificate(self._board)
+        self._data = self._data or self._strategy.certificate(self._board)
+        return self._data
 
     def __repr__(self) -> str:
         first = "" if self.move is None else f" with {self.move}"
@@ -166,7 +168,7 @@ class Proof:
             self._strategy = Certified.start(state["data"])
         else:
             raise FormatError(f"this proof was pickled by a newer pyengine (format {version})")
-        self._board = state["board"]
+        self._board, self._data = state["board"], state.get("data")
 
 
 @dataclass(frozen=True)

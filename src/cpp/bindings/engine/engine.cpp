@@ -79,21 +79,6 @@ std::shared_ptr<SearchTask> start_search(Engine& engine, const Board& board,
   return task;
 }
 
-// Ends a task when Python lets go of this. A finalizer written in Python would swallow a Ctrl-C.
-class Leash {
- public:
-  explicit Leash(std::shared_ptr<Task> task) : task_(std::move(task)) {}
-  Leash(const Leash&) = delete;
-  Leash& operator=(const Leash&) = delete;
-  ~Leash() {
-    task_->stop();
-    while (!task_->wait(1)) continue;
-  }
-
- private:
-  std::shared_ptr<Task> task_;
-};
-
 void bind_tasks(py::module_& module) {
   py::class_<Task, std::shared_ptr<Task>>(module, "Task", py::module_local())
       .def("stop", &Task::stop)
@@ -105,8 +90,6 @@ void bind_tasks(py::module_& module) {
             return task.done();
           },
           py::arg("seconds"));
-  py::class_<Leash>(module, "Leash", py::module_local())
-      .def(py::init<std::shared_ptr<Task>>(), py::arg("task").none(false));
 
   py::class_<SearchTask, Task, std::shared_ptr<SearchTask>>(module, "Search", py::module_local())
       .def("result",
