@@ -9,7 +9,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.vector import VectorEnv
+from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
@@ -41,7 +41,7 @@ class _Actions(gymnasium.spaces.Discrete):
 class _VectorActions(gymnasium.spaces.MultiDiscrete):
     """The same for a vector of environments, which it asks for their masks."""
 
-    vector: weakref.ref[VectorEnv[Any, Any, Any]] | None = None
+    vector: weakref.ref[Any] | None = None
 
     def sample(self, mask: Any = None, *rest: Any, **options: Any) -> Any:
         vector: Any = self.vector and self.vector()
@@ -65,7 +65,7 @@ def _batch_actions(space: _Actions, n: int = 1) -> _VectorActions:
     batched = _VectorActions(np.full(n, space.n))
     # Gymnasium hands over only the first environment's space, so find the vector that is calling.
     frame = inspect.currentframe()
-    while frame and not isinstance(frame.f_locals.get("self"), VectorEnv):
+    while frame and not isinstance(frame.f_locals.get("self"), (SyncVectorEnv, AsyncVectorEnv)):
         frame = frame.f_back
     if frame:
         batched.vector = weakref.ref(frame.f_locals["self"])
