@@ -14,7 +14,7 @@ import pytest
 
 import pyengine as pe
 from pyengine._native import core
-from pyengine.engine.settings import native_settings
+from pyengine.engine import native_settings
 
 ROOT = Path(__file__).parents[1]
 FIXTURES = Path(__file__).with_name("fixtures")

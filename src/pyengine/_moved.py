@@ -19,6 +19,7 @@ _OLD_MODULES = {
         engine.swap2 engine.verification game.game game.swap2 lab.rating lab.selfplay_data
     """,
     "pyengine.formats": "notation notation.source",
+    "pyengine.formats.sgf_syntax": "notation.sgf_values",
     "pyengine.game": "game_clock game_tree record record.clock record.tree",
     "pyengine.gomocup": "gomocup.player",
     "pyengine.review": "game.review game.review.moves game.review.report game.review.search",

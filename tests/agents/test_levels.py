@@ -8,7 +8,7 @@ from opponents import beginners_share, repeats
 from support import FIXTURES, QUIET, ROOT
 
 import pyengine as pe
-from pyengine.lab import ladder
+from pyengine.lab.rating import ladder
 
 SHORT = pe.Limit(nodes=1500)
 
@@ -80,4 +80,4 @@ def test_a_temperature_is_checked_and_saved(tmp_path):
 def test_the_manual_has_the_elo_that_ratings_use():
     page = (ROOT / "docs" / "apps.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (\d+) \|.*\| (\d+)(?: ± \d+)? \|$", page, re.MULTILINE)
-    assert {int(level): int(elo) for level, elo in rows} == ladder.ratings()
+    assert {int(level): int(elo) for level, elo in rows} == ladder()

@@ -7,7 +7,7 @@ from reference import DIRECTIONS, Reference
 from support import VARIANTS, clustered_game, probe
 
 import pyengine as pe
-from pyengine.board.symmetry import symmetries
+from pyengine.board import symmetries
 
 THREATS = "double", "four", "four-three", "unstoppable", "win"
 DOUBLE, FOUR, FOUR_THREE, UNSTOPPABLE, WIN = THREATS

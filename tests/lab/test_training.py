@@ -6,14 +6,14 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
-from pyengine.players.entrants import EngineEntrant
 from support import FIXTURES, require
 
 import pyengine as pe
 from pyengine._native import core
 from pyengine._native.weights import NETWORKS, SHIPPED, load_weights
-from pyengine.engine.settings import native_settings
+from pyengine.engine import native_settings
 from pyengine.lab.selfplay import HASH_MB, Record, SelfPlay, read_records
+from pyengine.players import Entrant
 
 RUN = SelfPlay(nodes=200)
 
@@ -111,7 +111,7 @@ def test_a_network_survives_the_trip_through_floats(training, name):
 @pytest.mark.parametrize("start", ["freestyle", FIXTURES / "v1" / "network.weights"])
 def test_training_can_go_on_from_a_network(training, games, start, tmp_path):
     if start != "freestyle":
-        player = EngineEntrant(hash_mb=HASH_MB, weights=start)
+        player = Entrant("engine", {"hash_mb": HASH_MB, "weights": start})
         games, _ = SelfPlay(nodes=200, engine=player).run(250, tmp_path, workers=1)
     (fresh,) = training.Training(epochs=1).run([games])
     (continued,) = training.Training(epochs=1, rate=0.0001, start=start).run([games])

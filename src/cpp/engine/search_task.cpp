@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <mutex>
 
 #include "base/threads.hpp"
 #include "search/levels.hpp"
@@ -52,38 +51,17 @@ class SearchTask::Helpers {
  public:
   explicit Helpers(const SearchTask& task)
       : task_(task), seats_(task.workspace_->searchers.size() - 1) {}
-  Helpers(const Helpers&) = delete;
-  Helpers& operator=(const Helpers&) = delete;
-  ~Helpers() { join(); }
 
-  // Starts as many as the system has threads and memory for.
   void start() {
-    if (seats_.empty() || over_) return;
-    const std::lock_guard lock(admission_);
-    const Headroom headroom;  // held meanwhile, so that their stacks leave memory to search in
-    if (!headroom.found()) return;
-    // With more threads than cores, starting them all could outlast the limit.
-    for (std::size_t i = 0; i < seats_.size() && task_.limit_reached(0) == StoppedBy::kRunning;
-         ++i) {
-      try {
-        seats_[i].thread = std::thread([this, i] { help(i); });
-      } catch (const std::exception&) {
-        return;
-      }
-    }
-    std::this_thread::yield();  // to any that is queued behind this one: see seek_idle_core()
+    threads_.start(
+        seats_.size(), [this](std::size_t index) { help(index); },
+        [this] { return task_.limit_reached(0) == kGoOn; });
   }
-
-  void join() {
-    over_ = true;
-    for (Seat& seat : seats_) {
-      if (seat.thread.joinable()) seat.thread.join();
-    }
-  }
+  void join() { threads_.join(); }
 
   // Gives their memory back, and goes on without them. False if there were none left to dismiss.
   bool dismiss() {
-    if (over_ || seats_.empty()) return false;
+    if (threads_.over() || seats_.empty()) return false;
     join();
     for (std::size_t i = 1; i <= seats_.size(); ++i) task_.workspace_->searchers[i].reset();
     return true;
@@ -125,57 +103,41 @@ class SearchTask::Helpers {
     std::atomic<std::uint64_t> evaluations{0};
     std::vector<Line> lines;
     int depth = 0;
-    std::thread thread;
   };
 
-  // Is there memory for the calling thread to search?
-  bool admit() {
-    const std::lock_guard lock(admission_);
-    if (over_ || !Headroom().found()) return false;
-    prepare_to_throw();
-    return true;
-  }
-
   void help(std::size_t index) {
-    seek_idle_core();
-    if (!admit()) return;
     Seat& seat = seats_[index];
-    const auto over = [&] { return over_ || task_.limit_reached(nodes_towards_limit()) != kGoOn; };
-    try {
-      Searcher& searcher = task_.workspace_->searcher(index + 1);
-      const auto publish = [&](std::uint64_t nodes) -> std::uint64_t {
-        seat.nodes.store(nodes, std::memory_order_relaxed);
-        seat.evaluations.store(searcher.evaluations(), std::memory_order_relaxed);
-        return over() ? 0 : nodes + kNodesPerPoll;
-      };
-      const Watchdog::Watch watch(searcher.position().watchdog(), over);
-      searcher.reset(task_.board_, *task_.settings_);
-      Root root(searcher, task_.request_);
-      searcher.start_polling(publish);
-      if (!root.deepen(1)) return;
-      const int asked = task_.request_.limits.depth;
-      const int deepest = asked > 0 ? std::min(asked, kMaxDepth) : kMaxDepth;
-      // Every other helper keeps a depth ahead of the main thread, so that their trees differ.
-      const int ahead = index % 2 == 0 ? 1 : 0;
-      while (root.depth() < deepest && !over_) {
-        const int depth = std::min(deepest, std::max(root.depth() + 1, main_depth_ + ahead));
-        if (!root.deepen(depth)) break;
-      }
-      publish(searcher.nodes());
-      seat.lines = root.reported_lines();
-      seat.depth = root.depth();
-    } catch (const std::bad_alloc&) {
-      seat.lines.clear();  // the main thread's answer stands
-    } catch (const Interrupted&) {
-      seat.lines.clear();
+    const auto over = [&] {
+      return threads_.over() || task_.limit_reached(nodes_towards_limit()) != kGoOn;
+    };
+    Searcher& searcher = task_.workspace_->searcher(index + 1);
+    const auto publish = [&](std::uint64_t nodes) -> std::uint64_t {
+      seat.nodes.store(nodes, std::memory_order_relaxed);
+      seat.evaluations.store(searcher.evaluations(), std::memory_order_relaxed);
+      return over() ? 0 : nodes + kNodesPerPoll;
+    };
+    const Watchdog::Watch watch(searcher.position().watchdog(), over);
+    searcher.reset(task_.board_, *task_.settings_);
+    Root root(searcher, task_.request_);
+    searcher.start_polling(publish);
+    if (!root.deepen(1)) return;
+    const int asked = task_.request_.limits.depth;
+    const int deepest = asked > 0 ? std::min(asked, kMaxDepth) : kMaxDepth;
+    // Every other helper keeps a depth ahead of the main thread, so that their trees differ.
+    const int ahead = index % 2 == 0 ? 1 : 0;
+    while (root.depth() < deepest && !threads_.over()) {
+      const int depth = std::min(deepest, std::max(root.depth() + 1, main_depth_ + ahead));
+      if (!root.deepen(depth)) break;
     }
+    publish(searcher.nodes());
+    seat.lines = root.reported_lines();
+    seat.depth = root.depth();
   }
 
   const SearchTask& task_;
   std::vector<Seat> seats_;
-  std::mutex admission_;
-  std::atomic<bool> over_{false};
   std::atomic<int> main_depth_{1};
+  HelperThreads threads_;  // last, so that they end before what they use
 };
 
 SearchTask::SearchTask(std::shared_ptr<Workspace> workspace,

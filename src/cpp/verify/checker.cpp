@@ -162,7 +162,7 @@ class Checker {
       if (of_points[point] == 0) add(point);
     }
     std::ranges::sort(points);
-    points.erase(std::ranges::unique(points).begin(), points.end());
+    points.erase(std::unique(points.begin(), points.end()), points.end());
     for (std::uint8_t& margin : passed) margin -= margin != 0 && margin != kAny ? 1 : 0;
     narrow(margins, passed);
     return points;

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from pyengine._util.atomic import open_atomic
-from pyengine._util.checks import whole
-from pyengine._util.extras import optional
-from pyengine.cli import lab_options
+from pyengine._util.checks import import_extra, require_int
+from pyengine.cli import options
+from pyengine.cli.lab import Seed
 
 
 def command(
@@ -34,13 +34,14 @@ def command(
         float, typer.Option(metavar="X", help="0 learns the search's scores, 1 the games' results.")
     ] = 0.4,
     threads: Annotated[int, typer.Option(metavar="N", help="PyTorch's threads.")] = 1,
-    seed: lab_options.Seed = 0,
+    seed: Seed = 0,
     confidence: Annotated[
         float, typer.Option(metavar="X", help="A factor on the finished network's scores.")
     ] = 1.0,
 ) -> None:
     """Train weights on self-play games. The same command resumes a killed run."""
-    optional("torch", "train").set_num_threads(whole("--threads", threads, 1, 256))
+    options.check_output(out, [".weights"], reads=[start])
+    import_extra("torch", "train").set_num_threads(require_int("--threads", threads, 1, 256))
     from pyengine.lab.training import Training
 
     training = Training(patterns, epochs, batch, rate, foresight, seed, start, confidence)

@@ -1,8 +1,8 @@
 """Fits the network, or the pattern tables, to self-play games. Needs the extra `train`."""
 
-from pyengine._util.extras import optional
+from pyengine._util.checks import import_extra
 
-optional("torch", "train")
+import_extra("torch", "train")
 
 from pyengine.lab.training.fit import Progress, Training  # noqa: E402
 

@@ -10,8 +10,7 @@ from pyengine._native import core
 from pyengine.board import Rule
 from pyengine.engine import Score
 from pyengine.errors import InvalidValueError
-from pyengine.lab.journal import Place
-from pyengine.lab.selfplay_store import Record, batch_places, records_in
+from pyengine.lab.selfplay import Batch, Record, stored_batches
 
 _HELD_OUT_ONE_IN = 40
 _MOST_HELD_OUT = 120  # batches, whose samples stay in memory
@@ -19,33 +18,31 @@ _CERTAIN = 0.999  # a proven result: short of 1, so that values stay finite
 _NO_MOVE = -1
 
 
-class Shelf(NamedTuple):
+class Games(NamedTuple):
     """Where the batches of games are. The games themselves stay on disk."""
 
-    taught: list[Place]
-    held_out: list[Place]
+    taught: list[Batch]
+    held_out: list[Batch]
     counts: list[int]
     """How many batches of each run these are."""
     has_renju: bool
 
 
-def find_games(runs: Iterable[tuple[str | os.PathLike[str], int | None]]) -> Shelf:
+def find_games(runs: Iterable[tuple[str | os.PathLike[str], int | None]]) -> Games:
     """The batches of each folder: all of them, or as many as were the first to be written."""
-    taught: list[Place] = []
-    held_out: list[Place] = []
+    taught: list[Batch] = []
+    held_out: list[Batch] = []
     counts, rules = [], set()
     for folder, most in runs:
-        places = batch_places(folder)
-        kept = set(sorted(places.values())[:most])
+        kept = sorted(sorted(stored_batches(folder), key=lambda batch: batch.line)[:most])
         counts.append(len(kept))
-        for number, place in places.items():
-            if place in kept:
-                (taught if number % _HELD_OUT_ONE_IN else held_out).append(place)
-        rules |= {record.rule for place in sorted(kept)[:1] for record in place.read(records_in)}
+        for batch in kept:
+            (taught if batch.number % _HELD_OUT_ONE_IN else held_out).append(batch)
+        rules |= {record.rule for batch in kept[:1] for record in batch.records()}
     if not taught or not held_out:
         raise InvalidValueError("there are too few games to train on and hold some out: 50 will do")
     step = -(-len(held_out) // _MOST_HELD_OUT)
-    return Shelf(taught, held_out[::step], counts, Rule.RENJU in rules)
+    return Games(taught, held_out[::step], counts, Rule.RENJU in rules)
 
 
 def value_targets(record: Record, foresight: float) -> list[float]:
@@ -63,11 +60,11 @@ def value_targets(record: Record, foresight: float) -> list[float]:
     return targets[::-1]
 
 
-def make_samples(places: Iterable[Place], foresight: float, for_network: bool) -> core.Samples:
+def make_samples(batches: Iterable[Batch], foresight: float, for_network: bool) -> core.Samples:
     samples = core.Samples(for_network)
     lost = Score.mate(-1000).value  # in a lost position every move is as bad
-    for place in places:
-        for game in place.read(records_in):
+    for batch in batches:
+        for game in batch.records():
             moves = zip(game.best, game.scores, strict=True)
             best = [_NO_MOVE if value <= lost else move for move, value in moves]
             samples.add_game(game.board()._core, game.played, best, value_targets(game, foresight))

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from pyengine._native import core
 from pyengine._native.weights import NETWORKS, SHIPPED, read_payload
-from pyengine._util.checks import finite, positive, whole
+from pyengine._util.checks import require_finite, require_int, require_positive
 from pyengine._util.progress import progress_bar
 from pyengine.errors import InvalidValueError
 from pyengine.lab.training import checkpoint
@@ -67,15 +67,15 @@ class Training:
     its scores overstate a lead, and the network learns from those."""
 
     def __post_init__(self) -> None:
-        whole("epochs", self.epochs, 1)
-        whole("batch", self.batch, 1)
-        whole("seed", self.seed, 0, 2**63 - 1)
-        positive("rate", self.rate, 1)
-        if not 0 <= finite("foresight", self.foresight) <= 1:
+        require_int("epochs", self.epochs, 1)
+        require_int("batch", self.batch, 1)
+        require_int("seed", self.seed, 0, 2**63 - 1)
+        require_positive("rate", self.rate, 1)
+        if not 0 <= require_finite("foresight", self.foresight) <= 1:
             raise InvalidValueError(f"foresight must be from 0 to 1, not {self.foresight:g}")
         if self.start is not None and self.patterns:
             raise InvalidValueError("only the network can start from a file, not the tables")
-        positive("confidence", self.confidence, 1)
+        require_positive("confidence", self.confidence, 1)
         if self.confidence != 1 and self.patterns:
             raise InvalidValueError("only the network takes a confidence, not the tables")
 

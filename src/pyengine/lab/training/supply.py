@@ -10,7 +10,7 @@ import torch
 from torch.utils.data import DataLoader, Dataset
 
 from pyengine._native import core
-from pyengine.lab.journal import Place
+from pyengine.lab.selfplay import Batch
 from pyengine.lab.training.data import make_samples
 from pyengine.lab.training.tensors import TensorSamples
 
@@ -22,7 +22,7 @@ _GPU_RESERVE = 12 << 30  # bytes that kept chunks leave free: for a step, and th
 class CoreSupply:
     """Each epoch cuts the games into other chunks."""
 
-    def __init__(self, places: list[Place], foresight: float, for_network: bool, seed: int) -> None:
+    def __init__(self, places: list[Batch], foresight: float, for_network: bool, seed: int) -> None:
         self._places, self._seed = places, seed
         self._foresight, self._for_network = foresight, for_network
         self.chunks = math.ceil(len(places) / _CHUNK)
@@ -36,7 +36,7 @@ class TensorSupply(Dataset[TensorSamples]):
     """A GPU learns faster than one core lays games out. So each of PyTorch's further threads is a
     process that does that, and the chunks stay the same, and are kept as far as there is room."""
 
-    def __init__(self, places: list[Place], foresight: float, device: torch.device, seed: int):
+    def __init__(self, places: list[Batch], foresight: float, device: torch.device, seed: int):
         self._foresight, self._device, self._seed = foresight, device, seed
         self.chunks = math.ceil(len(places) / _GPU_CHUNK)
         self._parts = _cut(places, self.chunks, [seed])
@@ -60,6 +60,6 @@ class TensorSupply(Dataset[TensorSamples]):
             yield samples
 
 
-def _cut(places: list[Place], chunks: int, seed: list[int]) -> list[list[Place]]:
+def _cut(places: list[Batch], chunks: int, seed: list[int]) -> list[list[Batch]]:
     order = np.random.default_rng(seed).permutation(len(places))
     return [[places[i] for i in part] for part in np.array_split(order, chunks)]
