@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
 _T = TypeVar("_T")
+_Found = TypeVar("_Found")
 
 
 class Job(futures.Future[_T]):
@@ -60,7 +61,7 @@ class Job(futures.Future[_T]):
     def exception(self, timeout: float | None = None) -> BaseException | None:
         """Wait as `result` does, and return what the job raised, or None."""
         seconds = math.inf if timeout is None else require_finite("timeout", timeout)
-        return self._block(super().exception, seconds)
+        return super().exception() if self.done() else self._block(super().exception, seconds)
 
     async def started(self) -> None:
         """Wait until it has left the queue. `asyncio.wait_for` on this bounds the time queued."""
@@ -88,7 +89,7 @@ class Job(futures.Future[_T]):
     def close(self) -> None:
         self.cancel()
 
-    def _block(self, wait: Callable[[float], Any], seconds: float = math.inf) -> Any:
+    def _block(self, wait: Callable[[float], _Found], seconds: float = math.inf) -> _Found:
         """What `wait(timeout)` returns, in slices short enough for Ctrl-C on every system."""
         self._require_own_process()
         deadline = time.monotonic() + seconds
@@ -110,7 +111,8 @@ class Job(futures.Future[_T]):
         self._require_own_process()
         try:
             while True:
-                self._listeners.append(news := futures.Future())
+                news: futures.Future[None] = futures.Future()
+                self._listeners.append(news)
                 if ready():
                     # So that no run of quick answers keeps the event loop from its other work.
                     return await asyncio.sleep(0)

@@ -32,14 +32,15 @@ _NONE = "none"  # TOML has no null
 class Tunable(NamedTuple):
     """A search constant. `step` is a change that just makes a difference."""
 
-    __module__ = "pyengine"
-
     name: str
     default: int
     low: int
     high: int
     step: int
     meaning: str
+
+
+Tunable.__module__ = "pyengine"
 
 
 def tunables() -> dict[str, Tunable]:

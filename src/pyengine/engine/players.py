@@ -10,8 +10,8 @@ from typing import Any
 
 from pyengine._util.checks import random_for, require_int, short_repr
 from pyengine.board import Board, Move, as_move, move_text
-from pyengine.engine.result import Player, Result
-from pyengine.engine.search import Limit
+from pyengine.engine.result import Result
+from pyengine.engine.search import Limit, Player
 from pyengine.errors import GameOverError, IllegalMoveError, PlayerError
 
 

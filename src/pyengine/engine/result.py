@@ -5,13 +5,8 @@ from __future__ import annotations
 import functools
 import math
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
-from pyengine.board import Color, Word, as_color
-
-if TYPE_CHECKING:
-    from pyengine.board import Board, Move
-    from pyengine.engine.search import Limit
+from pyengine.board import Color, Move, Word, as_color
 
 MATE = 30_000
 """A win in n plies has the value `MATE - n`."""
@@ -159,10 +154,3 @@ class Result:
     @property
     def nodes_per_second(self) -> float:
         return self.nodes / self.time if self.time > 0 else 0.0
-
-
-@runtime_checkable
-class Player(Protocol):
-    """Anything that can choose a move. It must leave the board as it was."""
-
-    def play(self, board: Board, limit: Limit) -> Result: ...

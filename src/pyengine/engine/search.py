@@ -1,4 +1,4 @@
-"""One search: its limit, how to stop it, and how to wait for it."""
+"""One search: its limit, who can do it, how to stop it, and how to wait for it."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import contextlib
 from _thread import RLock  # `threading` would slow the import
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from pyengine._util.checks import require_finite, require_int, require_type
 from pyengine.engine.result import Line, Result, Score, StoppedBy
@@ -75,6 +75,13 @@ def require_limit(limit: Limit) -> None:
     require_type("limit", limit, Limit)
     if limit.is_empty:
         raise InvalidValueError("the limit is empty: give a time, depth, nodes or clock")
+
+
+@runtime_checkable
+class Player(Protocol):
+    """Anything that can choose a move. It must leave the board as it was."""
+
+    def play(self, board: Board, limit: Limit) -> Result: ...
 
 
 class StopToken:

@@ -16,8 +16,8 @@ from typing import NamedTuple
 
 from pyengine._util.checks import require_type
 from pyengine.board import Board, Color, Move
-from pyengine.engine.result import Player, Result, Score, StoppedBy
-from pyengine.engine.search import Limit, require_limit
+from pyengine.engine.result import Result, Score, StoppedBy
+from pyengine.engine.search import Limit, Player, require_limit
 from pyengine.errors import InvalidValueError
 
 Analyse = Callable[[Board, Limit], Result]
