@@ -1,7 +1,8 @@
 """What each request costs our brain, from its first line to the answer, beside the search.
 
 A search has one node, so that the figures are those of the protocol. Each is timed in a usual
-position, and in one with ten times the stones.
+position, and in one with ten times the stones. Every figure includes an ABOUT, which marks the
+answer's end: the request "" is that alone.
 """
 
 import itertools
@@ -48,7 +49,7 @@ def brain(size):
 def time_request(benchmark, brain, lines, before=list):
     """`before` is not timed."""
 
-    def setup():
+    def setup():  # pytest-benchmark would take what `before` returns for arguments
         before()
 
     said = benchmark.pedantic(brain.ask, lines, setup=setup, rounds=ROUNDS, warmup_rounds=2)
@@ -56,7 +57,7 @@ def time_request(benchmark, brain, lines, before=list):
     return said
 
 
-@pytest.mark.parametrize("line", ["ABOUT", "INFO time_left 9000", "RESTART", "START {}"])
+@pytest.mark.parametrize("line", ["", "INFO time_left 9000", "RESTART", "START {}"])
 def test_a_request_without_stones(benchmark, brain, size, line):
     time_request(benchmark, brain, [line.format(size)])
 

@@ -239,7 +239,8 @@ def test_it_plays_when_the_system_has_no_thread_at_all():
 def test_it_keeps_within_a_max_memory_that_comes_late(megabytes, threads):
     command = [sys.executable, "-m", "pyengine.gomocup.brain"]
     with subprocess.Popen(command, stdin=-1, stdout=-1, text=True, bufsize=1) as brain:
-        print("START 20", file=brain.stdin)
+        print("ABOUT\nSTART 20", file=brain.stdin)
+        assert brain.stdout.readline().startswith("name=")
         assert brain.stdout.readline() == "OK\n"
         limits = {"max_memory": megabytes << 20, "thread_num": threads, "max_node": 200_000}
         print(*(f"INFO {key} {n}\n" for key, n in limits.items()), "TURN 1,1", file=brain.stdin)

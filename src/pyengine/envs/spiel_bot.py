@@ -42,7 +42,7 @@ def _position(state: pyspiel.State) -> Board:
     planes = np.reshape(state.observation_tensor(0), (-1, empty.width * empty.height))
     planes[:, played] = 0
     sides = planes[[0, 1] if game.get_type().short_name == "gomoku" else [2, 1]]
-    black, white = (map(empty.move_at, np.flatnonzero(side)) for side in sides)
+    black, white = (map(empty.move_at, np.flatnonzero(side).tolist()) for side in sides)
     first = Color.WHITE if (state.current_player() + len(played)) % 2 else Color.BLACK
     moves = map(empty.move_at, played)
     return Board.setup(black, white, first, empty.size, empty.connect, moves=moves)

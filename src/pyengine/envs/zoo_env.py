@@ -60,7 +60,7 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_empty" in state:  # pickled by release 1.1
             self._start = state["_empty"]
-        vars(self).update(state)
+        self.__dict__.update(state)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]

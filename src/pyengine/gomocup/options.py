@@ -38,7 +38,7 @@ _YIXIN_RANGES = {"hash_size": (0, _HUGE), "show_detail": (0, _HUGE), "caution_fa
 _YIXIN_RENJU = 2
 _YIXIN_ANY_DEPTH = 100
 _YIXIN_UNLIMITED = (2_000_000, 100_000_000)  # its timeout_turn and timeout_match for no limit
-_MARGINS = {4: 3, 5: None}
+_CROP_MARGINS = {4: 3, 5: None}
 _RULES: dict[int | None, Rule] = {code: rule for rule, code in wire.RULE_CODES.items()}
 _RULES[5] = Rule.RENJU  # with the bit for exactly five
 _CARO, _CONTINUOUS = 8, 2
@@ -57,7 +57,7 @@ class Options:
     def set(self, text: str) -> None:
         """Take `key value`. Unknown keys are ignored."""
         key, value = wire.split_command(text)
-        key, number = key.lower(), _whole(value)
+        key, number = key.lower(), _read_int(value)
         if key == "rule":
             self._rule = value
         elif key in _RANGES or key in _YIXIN_RANGES:
@@ -80,7 +80,7 @@ class Options:
     def obstacle(self) -> str:
         """Why we cannot play with these settings, if we cannot."""
         if self._known_rule() is None:
-            return _lacking(self._rule)
+            return _unsupported_rule(self._rule)
         if (most := self._memory_mb()) is not None and most < _LEAST_MB:
             given = self._values["max_memory"]
             return f"max_memory is {given} bytes, but this brain needs {_LEAST_MB} MB"
@@ -119,7 +119,7 @@ class Options:
 
     def crop_margin(self, usual: int | None) -> int | None:
         """Yixin-Board's two most cautious styles look further from the stones."""
-        return _MARGINS.get(self._yixin_value("caution_factor") or 0, usual)
+        return _CROP_MARGINS.get(self._yixin_value("caution_factor") or 0, usual)
 
     def new_game(self) -> None:
         self._values.pop("time_left", None)
@@ -150,7 +150,7 @@ class Options:
         )
 
     def _known_rule(self) -> Rule | None:
-        code = _whole(self._rule)
+        code = _read_int(self._rule)
         return Rule.RENJU if self.yixin and code == _YIXIN_RENJU else _RULES.get(code)
 
     def _yixin_value(self, key: str) -> int | None:
@@ -179,12 +179,12 @@ def _search_time(turn: float) -> float:
     return turn - max(_LEAST_MARGIN, margin)
 
 
-def _whole(text: str) -> int | None:
+def _read_int(text: str) -> int | None:
     return next(iter(wire.read_numbers(text, 1) or ()), None)
 
 
-def _lacking(text: str) -> str:
-    code, name = _whole(text), ""
+def _unsupported_rule(text: str) -> str:
+    code, name = _read_int(text), ""
     if code is not None and 0 < code < 2 * _CARO:
         name = " (caro)" if code & _CARO else " (continuous game)" if code & _CONTINUOUS else ""
     choices = "0 freestyle, 1 exactly five or 4 renju"
