@@ -68,6 +68,7 @@ def advice(
             errors = [each for each in done if each.color is loser and each.is_flagged]
             count["games with a turning point"] += done.turning_point is not None
             count["games with a flag"] += done.turning_point in errors
+            count["of them singled out"] += any(each.singled_out for each in errors)
             count["flags"] += len(errors)
             for each in errors:
                 if each is done.turning_point or every_flag:

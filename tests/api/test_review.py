@@ -1,4 +1,5 @@
 import contextlib
+import dataclasses
 import itertools
 import pickle
 import threading
@@ -173,6 +174,15 @@ def test_a_loser_who_made_no_error_is_shown_its_weakest_move():
     assert done.summary() == [
         "White made no clear error. 2. a1 was its weakest move: b2 was a little better."
     ]
+
+
+def test_a_game_lost_by_small_steps_has_its_largest_flagged():
+    slip = reviewed(-870, -600)
+    assert (slip.judgement, dataclasses.replace(slip, singled_out=True).judgement) == (
+        "good",
+        "inaccuracy",
+    )
+    assert not dataclasses.replace(reviewed(-700, -600), singled_out=True).is_flagged
 
 
 @pytest.mark.parametrize("loser", list(Color))

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from pyengine._util.atomic import open_atomic
-from pyengine._util.extras import optional
+from pyengine._util.checks import import_extra
 from pyengine.board import Color
 from pyengine.errors import InvalidValueError
 from pyengine.game import Game, Node
@@ -49,7 +49,7 @@ def _add_comment(node: Node, line: str) -> None:
 
 def plot(moves: list[ReviewedMove], path: str | os.PathLike[str]) -> None:
     """Black's chances over the game, with the flagged moves marked. The suffix names the format."""
-    figure = optional("matplotlib.figure", "plot").Figure(figsize=(9, 4), layout="constrained")
+    figure = import_extra("matplotlib.figure", "plot").Figure(figsize=(9, 4), layout="constrained")
     panel = figure.add_subplot()
     numbers = [each.number for each in moves]
     chances = [100 * each.score.pov(Color.BLACK).win_probability for each in moves]

@@ -83,6 +83,7 @@ class Judgement(Word):
 
 
 _LEAST_COSTS = {Judgement.BLUNDER: 0.35, Judgement.MISTAKE: 0.2, Judgement.INACCURACY: 0.1}
+_LEAST_SINGLED_OUT = 0.08
 
 
 def is_win(score: Score) -> bool:
@@ -121,6 +122,8 @@ class ReviewedMove:
     """It belongs to an agreed opening, such as Swap2's stones, and is never held against a side."""
     vain_fours: int = 0
     """How many fours `best` starts with, if it loses all the same. They are no defence."""
+    singled_out: bool = False
+    """Its side lost by small steps, and this was the largest: a little less cost flags it."""
 
     @property
     def color(self) -> Color:
@@ -153,6 +156,8 @@ class ReviewedMove:
             for error, least in _LEAST_COSTS.items():
                 if self.cost >= least:
                     return error
+            if self.singled_out and self.cost >= _LEAST_SINGLED_OUT:
+                return Judgement.INACCURACY
         if self.score <= Score.mate(-4):
             return Judgement.TOO_LATE
         as_good = self.score >= self.best.score and not is_win(-self.score)

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import functools
+import heapq
 import math
 from collections.abc import Callable
+from threading import Event
 from time import monotonic
-from typing import TYPE_CHECKING
 
-from pyengine._util.checks import finite, instance, whole
+from pyengine._util.checks import require_int, require_positive, require_type
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Color, Move
 from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require_limit
-from pyengine.errors import Error, IllegalMoveError, InvalidValueError
+from pyengine.errors import Error, IllegalMoveError
 from pyengine.game import Game, swap2_stones
 from pyengine.review.report import Review, ReviewedMove, is_win
-
-if TYPE_CHECKING:
-    from threading import Event
 
 SECONDS = 7.0
 """The most that a review with no limit takes, by default."""
@@ -65,13 +64,12 @@ def review(
     `progress` is called after each move, on this thread. Without it, a terminal shows a bar.
     Setting `cancel`, from any thread, raises ReviewCancelledError and leaves the engine free.
     """
-    instance("game", game, Game)
-    instance("engine", engine, Engine)
+    require_type("game", game, Game)
+    require_type("engine", engine, Engine)
     if limit is not None:
         require_limit(limit)
-    if finite("seconds", seconds) <= 0:
-        raise InvalidValueError(f"seconds must be above zero, not {seconds:g}")
-    opening = swap2_stones(game) if opening is None else whole("opening", opening, 0)
+    require_positive("seconds", seconds)
+    opening = swap2_stones(game) if opening is None else require_int("opening", opening, 0)
     with progress_bar("Review", 100, show=None if progress is None else False) as advance:
         shown = 0
 
@@ -122,33 +120,50 @@ class _Reviewer:
         if self._foul is not None:
             best = self._search(end, limit)
             foul = ReviewedMove(total + 1, self._foul, Score.mate(-1, end.turn), best)
-            score = best.score
+            played = _a_ply_earlier(best.score)
         elif total:
-            score = self._line_from(end, limit)[0]
+            played = self._look_back(end, limit)[0]
         for number in range(total, 0, -1):
-            moves.append(self._judge(number, _a_ply_earlier(score), limit))
-            score = max(moves[-1].best.score, moves[-1].score)
+            moves.append(self._judge(number, played, limit))
+            played = _a_ply_earlier(max(moves[-1].best.score, moves[-1].score))
             self._report(self._share(len(moves) / total), self._latest)
-        return Review(
+        done = Review(
             _with_losses_carried_on(moves[::-1]),
             depth=limit.depth if limit == Limit(depth=limit.depth) and not self._stopped else None,
             outcome=self._outcome,
             foul=foul,
             foul_words=_foul_words(end, total + 1, self._foul),
         )
+        if (point := done.turning_point) is not None and not point.is_flagged:
+            self._single_out(done, point.color, limit)
+        return done
+
+    def _single_out(self, done: Review, loser: Color, limit: Limit) -> None:
+        """Flag the weakest move that still looks weak after a longer search."""
+        own = (each for each in done if each.color is loser and not each.in_opening)
+        for each in heapq.nlargest(_CHECKS, own, key=lambda each: each.cost):
+            checked = self._judge(each.number, each.score, limit, singled_out=True)
+            if checked.is_flagged:
+                done[each.number - 1] = checked
+                return
 
     def _share(self, of_round: float) -> float:
         if self._seconds is None:
             return of_round
         return min(max(1 - (self._deadline - monotonic()) / self._seconds, 0.0), 1.0)
 
-    def _judge(self, number: int, played: Score, limit: Limit) -> ReviewedMove:
+    def _judge(
+        self, number: int, played: Score, limit: Limit, singled_out: bool = False
+    ) -> ReviewedMove:
         """`played` comes from a search after the move, which sees further than one before it.
 
         A rival can look better for that reason alone, or by chance. So before a move is flagged,
         both get a longer search. If the rival fails too, the blame passes to an earlier move.
         """
         board, move = self._boards[number - 1], self._moves[number - 1]
+        judged = functools.partial(
+            ReviewedMove, number, move, in_opening=number <= self._opening, singled_out=singled_out
+        )
         lines: dict[Move, Line] = {}
         for _ in range(_CHECKS):
             found = self._search(board, limit)
@@ -158,37 +173,32 @@ class _Reviewer:
                 played = max(played, found.score) if is_win(found.score) else played
                 lines[found.move] = dataclasses.replace(found, score=played)
                 break
-            if is_win(found.score) or not ReviewedMove(number, move, played, found).is_flagged:
+            if is_win(found.score) or not judged(played, found).is_flagged:
                 lines[found.move] = found
                 break
             if found.move in lines:
                 break
-            lines[found.move] = checked = self._line_of(found.move, board, _longer(limit))
-            if ReviewedMove(number, move, checked.score, found).cost < _CONFIRMED:
+            child = board.copy()
+            child.push(found.move)
+            score, pv = self._look_back(child, _longer(limit))
+            lines[found.move] = Line(found.move, score, [found.move, *pv])
+            if ReviewedMove(number, None, score, found).cost < _CONFIRMED:
                 break
         best = max(lines.values(), key=lambda line: line.score)
-        if played.mate_plies is None and ReviewedMove(number, move, played, best).is_flagged:
-            played = _a_ply_earlier(self._line_from(self._boards[number], _longer(limit))[0])
+        if played.mate_plies is None and judged(played, best).is_flagged:
+            played = self._look_back(self._boards[number], _longer(limit))[0]
         if move is not None and played > best.score:
             best = Line(move, played, [move])
         # The block of a four is a defence, even if it makes a four too.
-        vain = (
-            _leading_fours(board, best.pv) if is_win(-best.score) and played.mate_plies != -2 else 0
-        )
-        return ReviewedMove(number, move, played, best, number <= self._opening, vain)
+        lost = is_win(-best.score) and played.mate_plies != -2
+        return judged(played, best, vain_fours=_leading_fours(board, best.pv) if lost else 0)
 
-    def _line_of(self, move: Move, board: Board, limit: Limit) -> Line:
-        """A move's line, from a search of the position after it."""
-        child = board.copy()
-        child.push(move)
-        score, pv = self._line_from(child, limit)
-        return Line(move, _a_ply_earlier(score), [move, *pv])
-
-    def _line_from(self, board: Board, limit: Limit) -> tuple[Score, list[Move]]:
+    def _look_back(self, board: Board, limit: Limit) -> tuple[Score, list[Move]]:
+        """The score of the move that led to `board`, and the play after it."""
         if (outcome := board.outcome()) is not None:
-            return Score(0 if outcome.winner is None else -MATE, board.turn), []
+            return Score(0 if outcome.winner is None else MATE - 1, board.turn.opponent), []
         best = self._search(board, limit)
-        return best.score, best.pv
+        return _a_ply_earlier(best.score), best.pv
 
     def _search(self, board: Board, limit: Limit) -> Line:
         with self._engine.analysis(board, limit) as search:
