@@ -11,11 +11,11 @@ from collections.abc import Callable
 from threading import Event
 from time import monotonic
 
-from pyengine._util.checks import require_int, require_positive, require_type
+from pyengine._util.checks import require_finite, require_int, require_type
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Color, Move
 from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require_limit
-from pyengine.errors import Error, IllegalMoveError
+from pyengine.errors import Error, IllegalMoveError, InvalidValueError
 from pyengine.game import Game, swap2_stones
 from pyengine.review.report import Review, ReviewedMove, is_win
 
@@ -68,7 +68,8 @@ def review(
     require_type("engine", engine, Engine)
     if limit is not None:
         require_limit(limit)
-    require_positive("seconds", seconds)
+    if require_finite("seconds", seconds) <= 0:
+        raise InvalidValueError(f"seconds must be above zero, not {seconds:g}")
     opening = swap2_stones(game) if opening is None else require_int("opening", opening, 0)
     with progress_bar("Review", 100, show=None if progress is None else False) as advance:
         shown = 0
