@@ -146,3 +146,12 @@ def test_a_tree_built_by_hand_is_checked():
     last.add(Move(7, 7))
     with pytest.raises(pe.IllegalMoveError, match="h8 is occupied"):
         game.validate()
+
+
+def test_a_flipped_game():
+    game = Game(Board.setup("a1", "b2", size=(9, 7), moves="c3"))
+    game.add_variation("pass d1")
+    twin = game.flipped()
+    assert twin.board == Board.setup("a7 c5", "b6", size=(9, 7))
+    assert texts(twin.node.walk()) == "c5 pass d7"
+    assert twin.flipped().to_sgf() == game.to_sgf()

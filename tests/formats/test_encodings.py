@@ -44,10 +44,12 @@ def test_control_characters_do_not_pass_for_utf16():
 @pytest.mark.parametrize(
     ("name", "encoding", "is_guess"),
     [
-        ("张三", "gbk", False),
+        ("张三", "gbk", True),
         ("五子棋高手", "utf-16-le", False),
         ("五子棋高手", "utf-16-be", False),
-        ("林書玄", "gbk", True),
+        ("林書玄", "big5", True),
+        ("Зайцев Волков", "cp1251", True),
+        ("김민수 이영희", "cp949", True),
         ("Noël", "cp1252", True),
         ("José", "cp1252", True),
         ("Владимир Сушков", "cp1251", True),
@@ -77,23 +79,47 @@ def test_a_named_encoding_is_obeyed_even_if_another_fits():
         read(FORMS[0].format("é").encode("cp1252"), encoding="utf-8")
 
 
-def test_gbk_that_is_utf8_by_chance_is_doubted():
+def test_gbk_that_is_utf8_by_chance_is_obeyed_and_doubted():
     data = FORMS[0].replace("GM[4]", "CA[GBK]").format("谢").encode("gbk")
-    assert "name the encoding" in read(data)[1]
+    name, warned = read(data)
+    assert (name, "name the encoding" in warned) == ("谢", True)
     assert read(data, encoding="gbk") == ("谢", "")
 
 
-def test_each_game_of_a_collection_has_its_own_encoding():
-    data = FORMS[0].format("张三").encode("gbk") + FORMS[0].format("Noël").encode()
-    assert [game.black_name for game in parse_games(data)] == ["张三", "Noël"]
+@pytest.mark.parametrize(
+    ("name", "encoding", "shown", "is_doubted"),
+    [
+        ("Noël", "latin-1", "Noël", False),
+        ("Noël", "utf-8", "Noël", True),
+        ("五子棋", "gbk", "Îå×ÓÆå", True),
+    ],
+)
+def test_sgfs_default_encoding_is_often_named_in_error(name, encoding, shown, is_doubted):
+    found, warned = read(FORMS[0].replace("GM[4]", "CA[ISO-8859-1]").format(name).encode(encoding))
+    assert (found, "name the encoding" in warned) == (shown, is_doubted)
+
+
+@pytest.mark.parametrize("stated", ["hex", "utf-16", "utf-7", "unicode_escape", "idna", "a\0"])
+def test_a_name_that_no_sgf_could_be_in_is_passed_over(stated):
+    assert read(FORMS[0].replace("GM[4]", f"CA[{stated}]").format("Noël").encode()) == ("Noël", "")
+
+
+def test_one_guess_serves_a_whole_collection():
+    names, warned = ["Дмитрий Епифанов", "Ян", "Noël"], []
+    games = [
+        FORMS[0].format(name).encode("cp1251" if name != "Noël" else "utf-8") for name in names
+    ]
+    read_back = parse_games(b"\n".join(games), on_warning=warned.append)
+    assert [game.black_name for game in read_back] == names
+    assert ["cp1251" in str(warning) for warning in warned] == [True]
 
 
 def test_the_library_is_loaded_only_for_text_that_needs_it():
     code = """
         import sys, pyengine.gomocup.brain
         from pyengine.formats import parse_games
-        for data in (b"(;PB[Ann];B[hh])", "(;PB[No\\xebl];B[hh])".encode()):
-            list(parse_games(data))
-            print("charset_normalizer" in sys.modules)
+        for data in ("(;PB[No\\xebl];B[hh])".encode(), b"(;PB[No\\xebl];B[hh])"):
+            list(parse_games(data, on_warning=str))
+            print("chardet" in sys.modules)
     """
     assert run_python(code).split() == ["False", "True"]

@@ -3,7 +3,6 @@
 import pytest
 
 import pyengine as pe
-from pyengine.cli.lab_options import make_book
 from pyengine.formats import FormatWarning, format_games, parse_games, read_openings
 
 BLACK, WHITE = pe.Color.BLACK, pe.Color.WHITE
@@ -130,8 +129,7 @@ def test_each_line_is_an_opening(gap, tmp_path):
 
 def test_the_openings_of_a_match(cli, tmp_path):
     (path := tmp_path / "book.csv").write_text("h8,i9,j10\ng7,i7,j9\n")
-    assert make_book(path, {}).opening(1, seed=0) == pe.Board("g7 i7 j9")
-    assert len(make_book(path, {}, "moves").opening(1, seed=0).moves) == 6
+    assert len(read_openings(path, format="moves")[0].moves) == 6
     for command in (["match", "engine", "engine"], ["tune", "window"]):
         assert "whole number" in cli(*command, "--openings", path, "--from", "xy", status=2)
 

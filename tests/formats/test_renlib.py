@@ -58,7 +58,8 @@ def test_the_tree_with_its_comments_marks_and_board_text():
         ("h7", "花月必胜", {"MA": ["hg"], "PYRENLIB": ["untitled"], "LB": ["ig:W5"]}, 2),
         *[("i7", "Best", {}, 0), ("j6", "", {}, 0), ("i7", "", {}, 0)],
     ]
-    assert (game.board, game.assumed, warned) == (pe.Board("h8 h7 i7", size=15), {"rule"}, "")
+    assert (game.board, game.assumed) == (pe.Board("h8 h7 i7", size=15), {"rule"})
+    assert "read as gb18030" in warned
 
 
 PASSES = node("h8") + node("i9", SIBLING | LEAF) + node(None, 0, b"If") + line("j10 a1")
@@ -109,6 +110,17 @@ def test_one_damaged_comment_spoils_no_other():
         game, warned = read(data, **options)
         assert [step.comment for step in game.mainline()] == [text, "\ufffd "]
         assert "U+FFFD" in warned
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("흑이 여기서 이깁니다", "cp949"), ("白棋只能擋在這裡", "big5")]
+)
+def test_a_library_is_saved_in_the_encoding_that_it_had(text, encoding, tmp_path):
+    data = HEADER + node("h8", LEAF, text.encode(encoding))
+    game, warned = read(data)
+    assert (game.node.comment, encoding in warned, saved(game, tmp_path)) == (text, True, data)
+    game.save(tmp_path / "b.lib", encoding="utf-8")
+    assert text.encode() in (tmp_path / "b.lib").read_bytes()
 
 
 def test_siblings_on_one_point_are_merged():

@@ -1,6 +1,6 @@
 """Mutates good input for one of our parsers.
 
-    fuzz.py moves|protocol|games|renlib|params|weights|proof [SECONDS]
+    fuzz.py moves|protocol|games|renlib|rif|playok|links|diagram|params|weights|proof [SECONDS]
 
 Anything but a result or one of pyengine's own errors is a fault. An input that reaches new lines of
 the package joins the pool.
@@ -36,6 +36,19 @@ PIECES += b"AB[ AE[ SZ[ RE[ CA[ PL[ BL[ PYTIME[ PYEND[ aa:cc] tt] ;B[ ;W[ (; DON
 PIECES += [b"\0\0", b"\0\x80", b"\x78\x40", b"\x69\xc0", b"\x11\x82", b"\x12\x14", b"\b", b";W[]"]
 TREE = """(;SZ[15]C[Top\n花月];B[hh]LB[ii:a][aa:直](;W[aa]MA[aa];B[ih];W[ac];B[jg];W[ae];B[jf];W[ag]
 (;B[jh]C[Foul])(;B[];W[jh]))(;W[ii]PYRENLIB[start])(;W[]C[If];B[gg](;W[aa])(;W[bb])))"""
+RIF = """<?xml version="1.0" encoding="UTF-8"?><database><rules><rule id="1" category="1"/></rules>
+<players><player id="1" name="Zoë" surname="A"/></players><tournament id="1" start="2003-05-00"/>
+<games><game id="1" tournament="1" rule="1" black="1" bresult="0" round="2" swap="R">
+<move>h8 a1 i8 a3 j7 a5 j6 a7 j8</move><info>&amp;</info></game><game bresult="0.5"/></games>
+</database>"""
+PLAYOK = """[Date "2025.01.02"]\n[Black "a"]\n[White "b"]\n[GameType "61,15"]\n
+1. c4 e5 2. f3 white 3. -- g6\n4. h5 f6 0-1\n"""
+PASTED = [
+    "h8i9j8\nhttps://www.gomocalc.com/#/h8g9i9\nsee https://www.playok.com/p/?g=gm+c3l7f8#22",
+    "https://renjuportal.com/board?mvs=7776 https://www.renju.net/game/1/",
+    "黒1 H8 白2 I9\nBlack: g9, W a1 1-0",
+    "START 15\nh8 \u04356\n. X O . .\nCup=[A,B,+,8889,?,-,]",
+]
 
 
 def read_moves(data, _scratch):
@@ -115,6 +128,12 @@ def game_seeds():
     ]
 
 
+def diagram_seeds():
+    small, wide = pe.Board("a1 b2 c3", size=5), pe.Board("aa1", size=(27, 5))
+    marked = small.diagram(flip=True).replace(" O ", "(O)") + "\nBlack to move\n"
+    return [small.diagram().encode(), (marked + wide.diagram()).encode()]
+
+
 def renlib_seeds():
     (game,) = parse_games(TREE, on_warning=str)
     return [library_of(game, "gbk"), library_of(game, "utf-8"), b"\x78\x20O\xeb\x69\x40"]
@@ -134,6 +153,10 @@ TARGETS = {
         ],
     ),
     "games": (read_games, game_seeds()),
+    "rif": (read_games, [RIF.encode(), RIF.replace("UTF-8", "cp1252").encode("cp1252")]),
+    "playok": (read_games, [PLAYOK.encode(), 2 * PLAYOK.replace("white", "black").encode()]),
+    "links": (read_games, [text.encode() for text in PASTED]),
+    "diagram": (read_games, diagram_seeds()),
     "renlib": (read_renlib, renlib_seeds()),
     "params": (read_params, [(FIXTURES / "params.toml").read_bytes()]),
     "weights": (read_weights, [path.read_bytes() for path in sorted(STORED.glob("*/*.weights"))]),

@@ -2,41 +2,29 @@
 
 from __future__ import annotations
 
-import math
+import codecs
 from typing import NamedTuple
 
-# What players' files come in, besides UTF-8 and GB2312. Of two that score alike, the first wins.
-_CODE_PAGES = ["cp1252", "gb18030", "cp1251", "cp932", "latin_1"]
-_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
-_UTF16_CHAOS = 3.0  # the library scores UTF-16 that is read byte by byte at about 4
+# Unicode, and the code pages that Windows saves in where the game is played. A few names are little
+# evidence, and among all the encodings that chardet knows, a rare one often fits them by chance.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "koi8-r", "gb18030", "big5", "cp932", "cp949"),
+)
 
 
-class Decoded(NamedTuple):
+def guess_encoding(data: bytes) -> str:
+    """Python's name of the encoding that `data` is most likely in."""
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    return codecs.lookup(found or "cp1252").name
+
+
+class Decoded(NamedTuple):  # BRIDGE: use data.decode(guess_encoding(data), "replace")
     text: str
-    encoding: str
-    is_guess: bool
-    """Nothing speaks for this one, or the file names another."""
 
 
-def decode(data: bytes, stated: str = "", *, wide: bool = False) -> Decoded:
-    """`data` as text. `stated` is the encoding that its file names; `wide` allows UTF-16 and 32.
-
-    charset-normalizer lists the encodings that fit, and scores how garbled each reading looks.
-    On a short name its first choice is often wrong, even for valid UTF-8, which is what we write.
-    So the score decides only among encodings that almost any bytes fit.
-    """
-    from charset_normalizer import from_bytes
-
-    sure = ["utf_8", *[stated] * bool(stated), "gb2312"]
-    names = sure + _CODE_PAGES + _WIDE * wide
-    matches = from_bytes(data, cp_isolation=names, threshold=_UTF16_CHAOS if wide else math.inf)
-    fits = [
-        (-1 if name in sure else round(match.chaos, 1), rank, str(match))
-        for match in matches
-        for rank, name in enumerate(names)
-        if name in match.could_be_from_charset
-    ]
-    _, rank, text = min(fits, default=(0, 0, data.decode(errors="replace")))
-    return Decoded(
-        text, names[rank], stated not in ("", names[rank]) or names[rank] not in sure + _WIDE
-    )
+def decode(data: bytes, *, wide: bool = False) -> Decoded:
+    return Decoded(data.decode(guess_encoding(data), "replace"))

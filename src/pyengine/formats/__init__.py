@@ -1,17 +1,20 @@
 """Game files and opening lists: SGF, RenLib, Piskvork's, move text, and what sites hand out."""
 
 from pyengine.formats.files import (
+    FORMATS,
+    READ_FORMATS,
     describe_assumed,
+    format_for,
+    format_games,
+    games_bytes,
+    losses,
     parse_games,
     read_games,
     read_openings,
+    write_games,
     write_openings,
 )
-from pyengine.notation.reading import FORMATS
-from pyengine.notation.source import FormatWarning
-from pyengine.notation.writing import format_for, format_games, games_bytes, losses, write_games
-
-READ_FORMATS = FORMATS
+from pyengine.formats.source import FormatWarning
 
 __all__ = [
     "FORMATS",

@@ -1,19 +1,58 @@
-"""Games from a file or from text, in any format."""
+"""Games to and from files, in any format."""
 
 from __future__ import annotations
 
+import codecs
+import functools
+import gc
+import io
 import os
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import BinaryIO
+from pathlib import Path, PurePath
+from typing import Any, BinaryIO
 
-from pyengine._util.atomic import AnyPath
-from pyengine._util.checks import shown
+from pyengine._util.atomic import AnyPath, open_atomic
+from pyengine._util.checks import instance, shown
 from pyengine.board import Board, Rule, Size
 from pyengine.errors import FormatError, InvalidValueError
+from pyengine.formats import diagram, lists, psq, renlib, sgf, sites
+from pyengine.formats.sgf_syntax import GAME_START
+from pyengine.formats.source import (
+    FormatWarning,
+    Options,
+    Source,
+    check_encoding,
+    check_size,
+    printable,
+)
 from pyengine.game import Game
-from pyengine.notation.reading import as_format, make_options, parse_records, read_as
-from pyengine.notation.source import FormatWarning, printable
-from pyengine.notation.writing import write_games
+
+FORMATS = ("sgf", "psq", "rec", "moves", "pos", "offsets", "xy", "renlib")
+"""Those that are both read and written."""
+READ_FORMATS = (*FORMATS, "rif", "playok", "diagram")
+
+_READERS = {
+    "sgf": sgf.read_sgf,
+    "psq": psq.read_psq,
+    "rec": psq.read_rec,
+    "renlib": renlib.read_renlib,
+    "rif": sites.read_rif,
+    "playok": sites.read_playok,
+    "diagram": diagram.read_diagrams,
+}
+_SUFFIXES = {".sgf": "sgf", ".psq": "psq", ".rec": "rec", ".txt": "moves", ".lib": "renlib"}
+_MANY_GAMES = ("sgf", "pos", "offsets")
+_WITH_PASSES = ("sgf", "moves", "pos", "renlib")
+_NOT_WRITTEN = (".rif", ".sav", ".pos", ".bdt")
+_FOREIGN_STARTS = {
+    b"\x1f\x8b": "a gzip file: unpack it first",
+    b"PK\x03\x04": "a zip file: unpack it first",
+    b"{\\rtf": "rich text: save it as plain text",
+}
+_FOREIGN_SUFFIXES = {".sav": "Yixin's .sav", ".bdt": "ShowRenju's .bdt"}
+_BDT = re.compile(rb"^[^=\r\n]{0,200}=\[(?:[^,\r\n]{0,200},){3}[0-9A-Fa-f]*,", re.MULTILINE)
 
 
 def read_games(
@@ -33,39 +72,27 @@ def read_games(
     """The games in a file, one at a time, each standing at the end of its main line.
 
     `file` is a path or a binary stream, and `name` is what messages call it. The `format` (one of
-    FORMATS) and the `encoding` are found out unless given. `size`, `connect` and `rule` are for
-    files that store none; `rule` also overrules a file's own. `flip` reads move text and opening
-    lists with row 1 at the bottom. A game that cannot be read raises FormatError; with `on_error`,
-    that gets the error, and the reading goes on if the next game can be found. `on_warning` gets
-    each FormatWarning in place of Python's `warnings`, before the game that it is about arrives.
-    A game's `assumed` tells whether its size and its rule are only the defaults.
+    READ_FORMATS) and the `encoding` are found out unless given. `size`, `connect` and `rule` are
+    for files that store none; `rule` also overrules a file's own. Failing both, they are those of
+    the board `defaults`, or else the format's, and the game's `assumed` says so. `flip` reads move
+    text and opening lists with row 1 at the bottom.
+
+    A game that cannot be read raises FormatError; with `on_error`, that gets the error, and the
+    reading goes on if the next game can be found. `on_warning` gets each FormatWarning in place of
+    Python's `warnings`, before the game that it is about arrives.
     """
-    options = make_options(size, connect, rule, flip, on_error, on_warning, defaults)
-    format = None if format is None else as_format(format)
-    return read_as(file, format, options, encoding, name)
+    options = Options.checked(size, connect, rule, flip, on_error, defaults, on_warning)
+    return _read(file, format and _as_format(format, READ_FORMATS), options, encoding, name)
 
 
-def parse_games(
-    data: str | bytes,
-    name: str = "the text",
-    *,
-    format: str | None = None,
-    size: Size | None = None,
-    connect: int | None = None,
-    rule: Rule | str | None = None,
-    flip: bool = False,
-    encoding: str | None = None,
-    defaults: Board | None = None,
-    on_error: Callable[[FormatError], object] | None = None,
-    on_warning: Callable[[FormatWarning], object] | None = None,
-) -> Iterator[Game]:
-    """`read_games` for a file's contents."""
-    options = make_options(size, connect, rule, flip, on_error, on_warning, defaults)
-    format = None if format is None else as_format(format)
-    return parse_records(data, name, format, options, encoding)
-
-
-NOTATIONS = ("pos", "offsets")
+def parse_games(data: str | bytes, name: str = "the text", **options: Any) -> Iterator[Game]:
+    """`read_games` for a file's contents, with the same options."""
+    if not isinstance(data, (str, bytes, bytearray, memoryview)):
+        raise TypeError(f"expected text or bytes, not {shown(data)}")
+    check_size(name, len(data))
+    if isinstance(data, str):
+        data, options["encoding"] = data.encode(errors="replace"), "utf-8"
+    return read_games(io.BytesIO(data), name=name, **options)
 
 
 def read_openings(
@@ -83,20 +110,14 @@ def read_openings(
     bottom. The `format` is found out unless given. An opening that has ended the game is refused.
     """
     boards = []
-    options, format = make_options(size, connect, rule, flip), format and as_format(format)
-    for game in read_as(path, format, options, text_format="list"):
+    options = Options.checked(size, connect, rule, flip)
+    format = format and _as_format(format, READ_FORMATS)
+    for game in _read(path, format, options, wants_list=True):
         boards.append(game.board)
-        if outcome := boards[-1].outcome():
-            place = f"{printable(os.fspath(path))}, opening {len(boards)}"
-            raise FormatError(f"{place}: the game is already over ({outcome})")
+        if boards[-1].is_game_over() or game.node.foul:
+            place = f"{printable(path)}, opening {len(boards)}"
+            raise FormatError(f"{place}: the game is already over ({game.outcome()})")
     return boards
-
-
-def write_openings(boards: Iterable[Board], path: AnyPath, format: str = "pos") -> int:
-    """Write a list, atomically, and return its length. `format` is "pos" or "offsets"."""
-    if format not in NOTATIONS:
-        raise InvalidValueError(f"format must be pos or offsets, not {shown(format)}")
-    return write_games(map(Game, boards), path, format)
 
 
 def describe_assumed(game: Game) -> str:
@@ -107,3 +128,249 @@ def describe_assumed(game: Game) -> str:
         return ""
     chosen = " ".join(values[name] for name in names)
     return f"no {' or '.join(names)} is stored, so it was read as {chosen}"
+
+
+def _as_format(format: str, choices: tuple[str, ...] = FORMATS) -> str:
+    name = str(format).lower().lstrip(".")
+    if (name := "renlib" if name == "lib" else name) not in choices:
+        problem = (
+            f"{name} is only read" if name in READ_FORMATS else f"unknown format {shown(format)}"
+        )
+        raise InvalidValueError(f"{problem}: choose {', '.join(choices)}")
+    return name
+
+
+def _read(
+    file: AnyPath | BinaryIO,
+    format: str | None,
+    options: Options,
+    encoding: str | None = None,
+    name: str | None = None,
+    wants_list: bool = False,
+) -> Iterator[Game]:
+    """Refuses a missing or oversized file now, and opens it only when a game is asked for."""
+    check_encoding(encoding)
+    if isinstance(file, (str, os.PathLike)):
+        name = name or os.fspath(file)
+        check_size(name, Path(file).stat().st_size)
+    elif not hasattr(file, "read"):
+        raise TypeError(f"expected a path or a binary file, not {shown(file)}")
+    label = name or str(getattr(file, "name", "the stream"))
+
+    def games_in(stream: BinaryIO) -> Iterator[Game]:
+        source = Source(stream, label, encoding, options.on_warning)
+        found = format or ("renlib" if _is_library(source) else None)
+        if found != "renlib":
+            source.as_text()
+        yield from _games(source, found or _format_of(source), options, wants_list)
+
+    def games_at(path: AnyPath) -> Iterator[Game]:
+        with Path(path).open("rb") as stream:
+            yield from games_in(stream)
+
+    return games_at(file) if isinstance(file, (str, os.PathLike)) else games_in(file)
+
+
+def _games(
+    source: Source, format: str | None, options: Options, wants_list: bool
+) -> Iterator[Game]:
+    if options.flip and format in FORMATS and format not in lists.NOTATIONS:
+        raise source.error("", f"flip is for move text and opening lists, and this is {format}")
+    read_list = functools.partial(lists.read_list, format=format, wants_list=wants_list)
+    games, is_first = _READERS.get(format or "", read_list)(source, options), True
+    while game := _next_game(games, is_large=is_first and source.is_long):
+        game.source_format, game.unread = game.source_format or format or "", source.unread
+        is_first = False
+        yield game
+    if is_first:
+        is_blank = not source.start.strip() or GAME_START.search(source.start)
+        hint = ": an SGF game starts with '(;'" if format == "sgf" and not is_blank else ""
+        raise source.error("", f"holds no game that can be read{hint}")
+
+
+def _next_game(games: Iterator[Game], is_large: bool) -> Game | None:
+    """Python's cycle collector would go over a growing tree again and again, and find nothing."""
+    if not is_large or not gc.isenabled():
+        return next(games, None)
+    gc.disable()
+    try:
+        return next(games, None)
+    finally:
+        gc.enable()
+
+
+def _is_library(source: Source) -> bool:
+    """RenLib's oldest files have no header, so their suffix has to do."""
+    start = source.start.removeprefix(codecs.BOM_UTF8).lstrip()
+    is_text = GAME_START.match(start) or psq.PSQ_START.match(start)
+    is_named = PurePath(source.name).suffix.lower() == ".lib" and not is_text
+    return is_named or source.start.startswith(renlib.MAGIC[:-1])
+
+
+def _format_of(source: Source) -> str | None:
+    """By the contents first, since files get renamed. None is one of the lists' notations."""
+    start, suffix = source.start, PurePath(source.name).suffix.lower()
+    game = GAME_START.search(start)
+    # An SGF value can hold any text, so what follows the first one's start is no evidence.
+    value = start.find(b"[", game.start()) if game else -1
+    if (mark := psq.PSQ_START.search(start)) and not 0 <= value < mark.end():
+        return "psq"
+    if psq.is_protocol_log(start if value < 0 else start[:value]):
+        raise source.error(
+            "",
+            "this is a log of Gomocup protocol commands, which is not read as a game: save the game"
+            " as psq or SGF, or give its moves",
+        )
+    if (mark := psq.REC_START.match(start)) and not 0 <= value < mark.end():
+        return "rec"
+    for magic, what in _FOREIGN_STARTS.items():
+        if start.startswith(magic):
+            raise source.error("", f"this is {what}")
+    if sites.XML_START.match(start) or (suffix == ".rif" and not game):
+        return "rif"
+    if (mark := sites.PLAYOK_START.search(start)) and not 0 <= value < mark.end():
+        return "playok"
+    if game and (value >= 0 or suffix != ".rec"):
+        return "sgf"
+    if foreign := _FOREIGN_SUFFIXES.get(".bdt" if _BDT.search(start) else suffix):
+        raise source.error("", f"{foreign} files are not supported: export the games as SGF")
+    if diagram.START.search(start):
+        return "diagram"
+    return suffix[1:] if suffix in (".sgf", ".psq", ".rec") else None
+
+
+def format_for(path: AnyPath, format: str | None = None) -> str:
+    """What to write: `format` if given, or the one that the path's suffix names, or SGF."""
+    if format is not None:
+        return _as_format(format)
+    if (suffix := PurePath(path).suffix.lower()) in _NOT_WRITTEN:
+        raise InvalidValueError(
+            f"{suffix} files are not supported for writing: use {', '.join(_SUFFIXES)}"
+        )
+    return _SUFFIXES.get(suffix, "sgf")
+
+
+def write_games(
+    games: Iterable[Game],
+    path: AnyPath,
+    format: str | None = None,
+    *,
+    flip: bool = False,
+    encoding: str | None = None,
+) -> int:
+    """Write games as they come, and return how many. The file appears whole, or not at all.
+
+    Only SGF keeps everything: see `losses`. SGF, pos and offsets hold many games, and the other
+    formats one. Text is UTF-8, except that a RenLib library keeps the encoding that it was read in,
+    or takes `encoding`: RenLib itself shows only the code page of the Windows that it runs on.
+    """
+    contents = _contents(games, format_for(path, format), flip, os.fspath(path), encoding)
+    count = 0
+    with open_atomic(path) as file:
+        for content in contents:
+            file.write(content)
+            count += 1
+    return count
+
+
+def games_bytes(
+    games: Iterable[Game],
+    format: str = "sgf",
+    *,
+    flip: bool = False,
+    encoding: str | None = None,
+    name: str = "",
+) -> bytes:
+    """What `write_games` would write to a file called `name`."""
+    return b"".join(_contents(games, _as_format(format), flip, name, encoding))
+
+
+def format_games(games: Iterable[Game], format: str = "sgf", *, flip: bool = False) -> str:
+    """The same as text, in any format but the binary "renlib"."""
+    if _as_format(format) == "renlib":
+        raise InvalidValueError("a RenLib library is not text: use write_games")
+    return games_bytes(games, format, flip=flip).decode()
+
+
+def write_openings(boards: Iterable[Board], path: AnyPath, format: str = "pos") -> int:
+    """Write a list, atomically, and return its length. `format` is "pos" or "offsets"."""
+    if format not in ("pos", "offsets"):
+        raise InvalidValueError(f"format must be pos or offsets, not {shown(format)}")
+    return write_games(map(Game, boards), path, format)
+
+
+def losses(game: Game, format: str) -> list[str]:
+    """What writing the game in that format would drop, such as "comments"; for SGF, nothing.
+    Raises InvalidValueError, as writing would, if the format cannot hold its moves."""
+    if (format := _as_format(format)) == "sgf":
+        return []
+    _require_fit(game, format, "the game")
+    kept = Game(start := game.start)
+    if game.root.next or format not in lists.NOTATIONS:
+        variant = {"size": start.size, "connect": start.connect, "rule": start.rule}
+        data = games_bytes([game], format)
+        (kept,) = parse_games(data, format=format, on_warning=str, **variant)
+    before, after = _details(game), _details(kept)
+    return [what for what in before if before[what] - after[what]]
+
+
+def _details(game: Game) -> dict[str, Counter[object]]:
+    """How much a game has of each thing that a format may drop."""
+    nodes, names = list(game.root.walk()), (game.black_name, game.white_name, game.event)
+    marks = (name for node in nodes for name, values in node.properties.items() for _ in values)
+    details: dict[str, Iterable[object]] = {
+        "variations": (node.move for node in nodes),
+        "comments": (word for node in nodes for word in node.comment.split()),
+        "marks": (name for name in marks if name not in ("RU", "RE")),
+        "names": filter(None, names),
+        "date": filter(None, [game.date]),
+        "result": [str(ending)] if (ending := game.last.ending) else [],
+        "times": (True for node in nodes if round(node.time or 0, 3)),
+    }
+    return {what: Counter(items) for what, items in details.items()}
+
+
+def _contents(
+    games: Iterable[Game], format: str, flip: bool, name: str = "", encoding: str | None = None
+) -> Iterator[bytes]:
+    """Each game's part of the file called `name`."""
+    if flip and format not in lists.NOTATIONS:
+        raise InvalidValueError(f"flip is for move text and opening lists, not for {format}")
+    if encoding is not None and format != "renlib":
+        raise InvalidValueError(f"only a RenLib library takes an encoding: {format} is UTF-8")
+    number = 0
+    for number, game in enumerate(games, 1):
+        instance("a game", game, Game)
+        if number > 1 and format not in _MANY_GAMES:
+            raise InvalidValueError(f"the format {format} holds one game: use sgf or pos for more")
+        _require_fit(game, format, f"game {number}")
+        if format == "renlib":
+            yield renlib.renlib_bytes(game, encoding)
+        else:
+            yield _text(game, format, flip, name).encode(errors="replace")
+    if not number:
+        raise InvalidValueError("there is no game to write")
+
+
+def _text(game: Game, format: str, flip: bool, name: str) -> str:
+    if format in lists.NOTATIONS:
+        return lists.list_text(game, format, flip)
+    if format == "sgf":
+        return sgf.sgf_text(game)
+    return psq.psq_text(game) if format == "psq" else psq.rec_text(game, name)
+
+
+def _require_fit(game: Game, format: str, name: str) -> None:
+    """Refuse a game whose moves the format cannot hold."""
+    if format == "sgf":
+        return
+    start = game.start
+    if start != Board(size=start.size, connect=start.connect, rule=start.rule):
+        raise InvalidValueError(f"{name} starts from a set-up position, which only SGF can hold")
+    if format not in _WITH_PASSES and any(node.is_pass for node in game.mainline()):
+        raise InvalidValueError(f"{name} has a pass, which {format} cannot hold: use SGF")
+    if format == "renlib" and (start.size != (renlib.SIDE, renlib.SIDE) or start.connect != 5):
+        raise InvalidValueError(
+            f"a RenLib library is five in a row on 15x15, and {name} is {start.connect} in a row"
+            f" on {start.width}x{start.height}: use SGF, or give the size if its file stores none"
+        )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -99,6 +99,10 @@ class Game:
     """Which of "size" and "rule" are defaults, since neither the file nor its reader gave them."""
     source_format = ""
     """The format that the game was read from, if it was."""
+
+    unread: Set[str] = frozenset()
+    """What the game's file holds that no game does, such as "text outside the games". It is shared
+    by the games of that file, and complete once the last has been read."""
 
     prelude = None  # BRIDGE: use the nodes
 
@@ -458,6 +462,21 @@ class Game:
         return twin
 
     __copy__ = copy
+
+    def flipped(self) -> Game:
+        """A copy that is mirrored top to bottom. The points in `Node.properties` are not."""
+        start, twin = self.start, self.copy()
+
+        def mirrored(move: Move) -> Move:
+            return Move(move.x, start.height - 1 - move.y)
+
+        for node in twin.root.walk():
+            node.move = node.move and mirrored(node.move)
+        black, white = ([mirrored(stone) for stone in start.stones(color)] for color in Color)
+        board = Board.setup(black, white, start.turn, start.size, start.connect, start.rule)
+        twin._replay = Replay(board)
+        twin.goto(twin.node)
+        return twin
 
     def __repr__(self) -> str:
         names = f"{self.black_name or 'Black'} v {self.white_name or 'White'}"

@@ -1,4 +1,12 @@
-"""Reads a RenLib library as one game with variations, and checks every move."""
+"""RenLib's libraries, each as one game with variations.
+
+After a header of 20 bytes come the nodes, each line to its end before the next variation:
+
+    point  flags  [extension word]  [comment]  [board text]
+
+A point is `16 * row + column + 1`, or 0 for the root or a pass. A text ends with a zero byte, and
+with a second one if that makes its length even. There is no count and no end mark.
+"""
 
 from __future__ import annotations
 
@@ -8,20 +16,51 @@ from collections.abc import Iterator
 from pyengine._util.checks import shown
 from pyengine.board import Move
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
+from pyengine.formats.rules import end_by_foul, why_refused
+from pyengine.formats.sgf_syntax import point_text, with_line_feeds
+from pyengine.formats.source import Options, Source, check_encoding, check_size
 from pyengine.game import Game, Node, Replay
-from pyengine.notation import renlib_format as lib
-from pyengine.notation.sgf_values import point_text, with_line_feeds
-from pyengine.notation.source import Source, check_size
-from pyengine.notation.variant import Options, end_by_foul, why_refused
+
+MAGIC = b"\xffRenLib\xff"
+HEADER_BYTES = 20
+NEWEST_VERSION = (3, 4)
+SIDE = 15
+CENTRE = 0x78
+
+HAS_SIBLING = 0x80
+IS_LEAF = 0x40
+HAS_OLD_COMMENT = 0x20
+IS_MARKED = 0x10
+HAS_COMMENT = 0x08
+IS_START = 0x04
+IS_NO_MOVE = 0x02
+"""The node only holds board text."""
+HAS_EXTENSION = 0x01
+
+TITLE_END = "\b"
+"""Divides a comment's one-line title from its long text."""
+
+# In a tree, board text is the LB of the position where it shows, and a marked move has MA on its
+# own point. What SGF has no word for is a value of this property:
+EXTRAS = "PYRENLIB"
+START = "start"
+ENCODING = "encoding="
+"""Starts a value of the root's: what the library was in, and is written in again."""
+UNTITLED = "untitled"
+"""The comment is all long text. Otherwise its first line is the title."""
+
+
+def point_code(move: Move | None) -> int:
+    return 0 if move is None else 16 * move.y + move.x + 1
+
+
+# Reading
 
 MAX_BYTES = 32 << 20
 
-_MOVES = {
-    lib.point_code(move): move
-    for move in (Move(x, y) for y in range(lib.SIDE) for x in range(lib.SIDE))
-}
+_MOVES = {point_code(move): move for move in (Move(x, y) for y in range(SIDE) for x in range(SIDE))}
 _POINTS = {code: point_text(move) for code, move in _MOVES.items()}
-_NOTES = lib.HAS_OLD_COMMENT | lib.IS_MARKED | lib.HAS_COMMENT | lib.IS_START
+_NOTES = HAS_OLD_COMMENT | IS_MARKED | HAS_COMMENT | IS_START
 _OLD_END = re.compile(rb"[\x80-\xff]")
 _OLD_LETTERS = str.maketrans("}{|][\\", "åäöÅÄÖ")
 
@@ -36,10 +75,9 @@ def read_renlib(source: Source, options: Options) -> Iterator[Game]:
         data += chunk
         check_size(source.name, len(data), MAX_BYTES)
     try:
-        game = Game(options.board((lib.SIDE, lib.SIDE)))
+        game = options.game((SIDE, SIDE))
     except InvalidValueError as error:
         raise source.error("", error) from None
-    game.assumed = options.assumed(has_size=True, has_rule=False)
     _Reader(bytes(data), source).fill(game)
     yield game
 
@@ -61,6 +99,7 @@ class _Reader:
         game.goto(game.last)
         if self._left_out:
             offset, cause = self._left_out[0]
+            self._source.unread.add("illegal branches")
             more = len(self._left_out) - 1
             others = f", as are {more:,} more such branches" * bool(more)
             self._source.warn(f"offset {offset}", f"{cause}; its branch is left out{others}")
@@ -73,16 +112,16 @@ class _Reader:
 
     def _first_node(self) -> int:
         data = self._data
-        if data[:1] == bytes([lib.CENTRE]):  # the oldest files have no header
+        if data[:1] == bytes([CENTRE]):  # the oldest files have no header
             return 0
-        if not data.startswith(lib.MAGIC[: len(data)]):
+        if not data.startswith(MAGIC[: len(data)]):
             raise self._fault(0, f"not a RenLib library: it starts with {shown(data[:8])}")
-        if len(data) < lib.HEADER_BYTES:
+        if len(data) < HEADER_BYTES:
             raise self._cut_short("inside the header")
-        if (version := (data[8], data[9])) > lib.NEWEST_VERSION:
+        if (version := (data[8], data[9])) > NEWEST_VERSION:
             cause = "RenLib's format {}.{} is newer than {}.{}, the last that is known"
-            raise self._fault(8, cause.format(*version, *lib.NEWEST_VERSION))
-        return lib.HEADER_BYTES
+            raise self._fault(8, cause.format(*version, *NEWEST_VERSION))
+        return HEADER_BYTES
 
     def _nodes(self, at: int) -> Iterator[tuple[int, int, int, bytes | str, bytes]]:
         """Each node's offset, point, flags, comment and board text."""
@@ -94,14 +133,14 @@ class _Reader:
             point, flags, comment, label = data[at], data[at + 1], b"", b""
             if point and point not in _MOVES:
                 raise self._fault(at, f"the byte {point:#04x} is no point: the file is damaged")
-            at += 4 if flags & lib.HAS_EXTENSION else 2
+            at += 4 if flags & HAS_EXTENSION else 2
             if at > size:
                 raise self._cut_short("inside a node")
-            if flags & lib.HAS_OLD_COMMENT:
+            if flags & HAS_OLD_COMMENT:
                 comment, at = self._old_text(at)
-            elif flags & lib.HAS_COMMENT:
+            elif flags & HAS_COMMENT:
                 comment, at = self._text(at)
-            if flags & lib.HAS_EXTENSION and data[start + 3] & 1:
+            if flags & HAS_EXTENSION and data[start + 3] & 1:
                 if at + 1 < size and data[at] and not data[at + 1]:  # the usual single letter
                     label, at = data[at : at + 1], at + 2
                 else:
@@ -133,15 +172,15 @@ class _Reader:
         for offset, point, flags, comment, label in self._nodes(first):
             if whole:
                 raise self._fault(offset, "more follows the end of the tree: the file is damaged")
-            if flags & lib.HAS_SIBLING:
+            if flags & HAS_SIBLING:
                 forks.append((offset, (above, len(replay.steps), siblings)))
             node = None
             if above is None:
                 pass
             elif not point and offset == first:
                 node = root
-            elif flags & lib.IS_NO_MOVE:
-                if comment or not flags & lib.IS_LEAF:
+            elif flags & IS_NO_MOVE:
+                if comment or not flags & IS_LEAF:
                     self._left_out.append((offset, "a comment or a move hangs on board text"))
             else:
                 node = self._play(above, replay, point, siblings, offset)
@@ -156,10 +195,10 @@ class _Reader:
                 values.append(value)
             if flags & _NOTES and node:
                 self._annotate(node, point, flags, comment)
-            if not flags & lib.IS_LEAF:
+            if not flags & IS_LEAF:
                 above, siblings = node, {}
                 if node and node.children:  # RenLib merges siblings on one point
-                    siblings = {lib.point_code(c.move): c for c in node.children}
+                    siblings = {point_code(c.move): c for c in node.children}
             elif forks:
                 first_leaf = first_leaf or offset
                 last_fork, (above, depth, siblings) = forks.pop()
@@ -167,7 +206,7 @@ class _Reader:
                     replay.pop()
             else:
                 whole = True
-        if not flags & lib.IS_LEAF:
+        if not flags & IS_LEAF:
             raise self._cut_short("where a move should follow")
         # When RenLib saves one branch, the moves that lead to it still announce their siblings.
         if not whole and last_fork > first_leaf:
@@ -193,7 +232,9 @@ class _Reader:
             replay.push(move)
         except IllegalMoveError as error:
             if not (is_foul := replay.is_foul(move)):
-                self._left_out.append((offset, why_refused(replay, move, error, False)))
+                self._left_out.append(
+                    (offset, why_refused(replay.board, len(replay.steps), move, error, False))
+                )
                 return None
         if (node := siblings.get(point)) is None:
             node = siblings[point] = above.add(move)
@@ -205,27 +246,116 @@ class _Reader:
     def _annotate(self, node: Node, point: int, flags: int, comment: bytes | str) -> None:
         if comment:
             self._comments.append((node, comment))
-        if flags & lib.IS_MARKED and point:
+        if flags & IS_MARKED and point:
             node.properties["MA"] = [_POINTS[point]]
-        if flags & lib.IS_START:
-            node.properties[lib.EXTRAS] = [lib.START]
+        if flags & IS_START:
+            node.properties[EXTRAS] = [START]
 
     def _decode(self, root: Node) -> None:
-        divider = lib.TITLE_END.encode()
+        divider = TITLE_END.encode()
         coded = (raw for _, raw in self._comments if isinstance(raw, bytes))
         pieces = [piece for raw in coded for piece in raw.split(divider)]
         codec, texts = self._source.texts("", pieces + [raw for _, _, raw in self._labels])
-        if codec not in ("utf_8", "utf-8") and not all(map(bytes.isascii, texts)):
-            root.properties.setdefault(lib.EXTRAS, []).append(lib.ENCODING + codec)
+        if codec != "utf-8" and not all(map(bytes.isascii, texts)):
+            root.properties.setdefault(EXTRAS, []).append(ENCODING + codec)
 
         def decoded(comment: bytes) -> str:
-            return lib.TITLE_END.join(texts[piece] for piece in comment.split(divider))
+            return TITLE_END.join(texts[piece] for piece in comment.split(divider))
 
         for node, raw in self._comments:
             text = raw if isinstance(raw, str) else decoded(raw)
-            title, _, body = with_line_feeds(text).partition(lib.TITLE_END)
+            title, _, body = with_line_feeds(text).partition(TITLE_END)
             if body and not title and not node.comment:
-                node.properties.setdefault(lib.EXTRAS, []).append(lib.UNTITLED)
+                node.properties.setdefault(EXTRAS, []).append(UNTITLED)
             node.comment = "\n".join(filter(None, (node.comment, title, body)))
         for values, index, raw in self._labels:
             values[index] += with_line_feeds(texts[raw])
+
+
+# Writing
+
+_CODES = {name: code for code, name in _POINTS.items()}
+
+# A node, or None for bare board text; its point; its board text; and HAS_SIBLING or 0.
+_Entry = tuple[Node | None, int, str, int]
+
+
+def renlib_bytes(game: Game, encoding: str | None = None) -> bytes:
+    """The text is in `encoding`, or else in that of the library that was read, or in UTF-8."""
+    extras = game.root.properties.get(EXTRAS, [])
+    kept = (each.removeprefix(ENCODING) for each in extras if each.startswith(ENCODING))
+    check_encoding(encoding := encoding or next(kept, "utf-8"))
+    first = _entries(game.root)
+    # As RenLib does, leave out a root that says nothing and only leads to the centre. But not
+    # before a pass: RenLib takes the first node without a point for the root, wherever it is.
+    silent = not game.root.comment and START not in extras
+    bare = silent and [entry[1] for entry in first] == [CENTRE]
+    bare = bare and not any(node.is_pass for node in game.root.walk())
+    pending: list[_Entry] = first if bare else [(game.root, 0, "", 0)]
+    body, version = bytearray(), (3, 0) if bare else NEWEST_VERSION
+    while pending:
+        node, point, label, flags = pending.pop()
+        following = _entries(node) if node else []
+        pending += following
+        if node is None or not point:
+            version = NEWEST_VERSION
+        body += _node_bytes(node, point, label, flags | IS_LEAF * (not following), encoding)
+    return (MAGIC + bytes(version)).ljust(HEADER_BYTES, b"\xff") + body
+
+
+def _entries(node: Node) -> list[_Entry]:
+    """What follows a node, last first: its children, and board text on the other points."""
+    labels: dict[int, str] = {}
+    for value in node.properties.get("LB", ()):
+        name, _, text = value.partition(":")
+        if text and (code := _CODES.get(name.strip().lower())):
+            labels.setdefault(code, text)
+    entries: list[_Entry] = []
+    for child in node.children:
+        code = point_code(child.move)
+        entries.append((child, code, labels.pop(code, ""), HAS_SIBLING))
+    entries += [(None, code, text, HAS_SIBLING) for code, text in labels.items()]
+    if entries:
+        entries[-1] = (*entries[-1][:3], 0)
+    return entries[::-1]
+
+
+def _node_bytes(node: Node | None, point: int, label: str, flags: int, encoding: str) -> bytes:
+    texts = []
+    if node is None:
+        flags |= IS_NO_MOVE
+    elif node.comment or node.properties:
+        extras = node.properties.get(EXTRAS, ())
+        flags |= IS_START * (START in extras)
+        flags |= IS_MARKED * (_POINTS.get(point) in node.properties.get("MA", ()))
+        if node.comment:
+            flags |= HAS_COMMENT
+            texts.append(_comment(node.comment, UNTITLED in extras))
+    if label:
+        return bytes([point, flags | HAS_EXTENSION, 0, 1, *_encoded([*texts, label], encoding)])
+    return bytes([point, flags, *_encoded(texts, encoding)])
+
+
+def _comment(text: str, untitled: bool) -> str:
+    text = text.replace(TITLE_END, " ").replace("\r\n", "\n")
+    title, _, body = text.partition("\n")
+    if untitled or not title or text == title + "\n":
+        title, body = "", text
+    return title + (TITLE_END + body.replace("\n", "\r\n")) * bool(body)
+
+
+def _encoded(texts: list[str], encoding: str) -> Iterator[int]:
+    for text in texts:
+        try:
+            # U+FFFD stands for a byte that could not be read: write such a byte again.
+            damage = "\ufffd".encode(encoding, "ignore") or b"\xff"
+            parts = text.replace("\0", " ").split("\ufffd")
+            data = damage.join([part.encode(encoding) for part in parts])
+        except UnicodeEncodeError as error:
+            letter = shown(error.object[error.start])
+            raise InvalidValueError(
+                f"{encoding} has no {letter}, as in {shown(text)}: name another encoding"
+            ) from None
+        if 0 in data:
+            raise InvalidValueError(f"a RenLib library cannot hold text in {encoding}")
+        yield from data + bytes(2 - len(data) % 2)

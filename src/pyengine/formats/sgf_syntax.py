@@ -1,15 +1,17 @@
-"""Cuts an SGF stream into games, and each game into nodes of undecoded properties."""
+"""SGF's syntax, both ways: a stream as games of properties, and the values of those."""
 
 from __future__ import annotations
 
 import functools
 import re
+import string
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from pyengine._util.checks import shown
-from pyengine.errors import FormatError
-from pyengine.notation.source import CHUNK_BYTES, Source
+from pyengine.board import Move
+from pyengine.errors import FormatError, InvalidValueError
+from pyengine.formats.source import CHUNK_BYTES, Source
 
 MAX_DEPTH = 2_000
 MAX_GAME_BYTES = 32 << 20
@@ -20,6 +22,7 @@ GAME_START = re.compile(rb"\(\s{0,99}(?:;\s{0,999}[\w;()]|[A-Z]{1,2}\[)")
 _ROOT = re.compile(rb"\(\s{0,99};[^;]{0,999}?(?<![A-Z])(?:GM|FF|SZ)\[", re.IGNORECASE)
 _LOOKAHEAD = 2048  # longer than any match of GAME_START, _ROOT, _STRAY or _STRUCTURE
 _STRAY = re.compile(rb";\s{0,99}[BWbw]\s{0,9}\[[a-zA-Z]{2}\]|\]\s{0,99}[BW]\[[a-zA-Z]{2}\]")
+_BLANK = b" \t\r\n\0\x1a\xef\xbb\xbf"
 _SPACE = re.compile(rb"\s*")
 # A bracket or semicolon, or a property's next value: whole if it is plain, else just opened.
 _TOKEN = re.compile(rb"\s*(?:([;()])|(?:(\w{1,64})\s*)?\[(?:([^\[\]\\\x80-\xff]*)\])?)")
@@ -181,6 +184,10 @@ class Scanner:
                 place = self._blank(max(1, number - 1)).place(stray.start())
                 self._at = stray.start()
                 raise _SyntaxError(place, "a move outside any game: a bracket is wrong")
+            if self._buffer[self._at : stop if start or self._exhausted else -_LOOKAHEAD].strip(
+                _BLANK
+            ):
+                self._source.unread.add("text outside the games")
             if start:
                 self._at = stop
                 return True
@@ -255,3 +262,155 @@ class Scanner:
 
     def _fault(self, game: RawGame, offset: int, cause: str) -> _SyntaxError:
         return _SyntaxError(game.place(offset), cause)
+
+
+# Values
+
+_AXIS = string.ascii_lowercase + string.ascii_uppercase
+_LINE_BREAK = re.compile(r"\r\n|[\r\n\t\v\f]")
+_DIVIDER = re.compile(r"(?<!\\):")
+_MOST_PARTS = 99
+
+
+class Composed(str):
+    """A value with an escaped colon. It remembers which of its colons divide it."""
+
+    parts: list[str]
+
+    @classmethod
+    def of(cls, parts: list[str]) -> Composed:
+        value = cls(":".join(parts))
+        value.parts = parts
+        return value
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def unescape(text: str) -> str:
+    text = with_line_feeds(text)
+    if "\\" not in text:
+        return text
+    # No CR is left, so it can stand for an escaped backslash while the others are dropped.
+    text = text.replace("\\\\", "\r").replace("\\\n", "")
+    parts = _DIVIDER.split(text, _MOST_PARTS) if "\\:" in text else [text]
+    plain = [part.replace("\\", "").replace("\r", "\\") for part in parts]
+    return Composed.of(plain) if "\\:" in text else plain[0]
+
+
+def one_line(text: str) -> str:
+    """SGF's simple text, such as a name, has spaces for line breaks and tabs."""
+    return _LINE_BREAK.sub(" ", text)
+
+
+def escape(text: str) -> str:
+    return with_line_feeds(text).replace("\\", "\\\\").replace("]", "\\]")
+
+
+def point_text(move: Move) -> str:
+    return _AXIS[move.x] + _AXIS[move.y]
+
+
+def read_point(value: bytes, large: bool) -> Move:
+    """Capitals count on from z on a `large` board, and are small letters on any other."""
+    return _point(value.strip(), large)
+
+
+@functools.lru_cache(maxsize=4096)
+def _point(letters: bytes, large: bool) -> Move:
+    if len(letters) != 2 or not letters.isalpha():
+        text = shown(letters[:50].decode(errors="replace"))
+        raise InvalidValueError(f"cannot read {text} as a point: SGF writes two letters, as in hh")
+    x, y = (_AXIS.index(letter) for letter in (letters if large else letters.lower()).decode())
+    return Move(x, y)
+
+
+def read_points(value: bytes, large: bool) -> list[Move]:
+    """A point, or the rectangle between two."""
+    if not value.strip():
+        return []
+    corners = [read_point(corner, large) for corner in value.split(b":", 1)]
+    xs, ys = sorted(move.x for move in corners), sorted(move.y for move in corners)
+    return [Move(x, y) for y in range(ys[0], ys[-1] + 1) for x in range(xs[0], xs[-1] + 1)]
+
+
+def number_text(seconds: float) -> str:
+    """SGF's reals have no exponent."""
+    if "e" in (text := repr(float(seconds))):
+        from decimal import Decimal
+
+        text = format(Decimal(text), "f")
+    return text.removesuffix(".0")
+
+
+def read_seconds(text: str) -> float | None:
+    return float(text) if re.fullmatch(r"\s*[0-9]{1,30}(\.[0-9]{0,400})?\s*", text) else None
+
+
+# Writing properties
+
+_NAME = re.compile("[A-Z]{1,64}")
+_ODD_NAME = re.compile("[A-Z0-9_]{1,64}")
+_COMPOSED = frozenset({"AP", "AR", "FG", "LB", "LN"})
+_ONE_LINE = frozenset("AN BR BT CP DT EV GN N ON OT PB PC PW RE RO RU SO US WR WT".split())  # noqa: SIM905
+# A node may have one value from each of these groups.
+_GROUPS = {
+    **{name: name for name in _ONE_LINE},
+    **{name: name for name in "AP BL FG GC HA HO KM MN OB OW PM ST TM V WL".split()},  # noqa: SIM905
+    **dict.fromkeys(("DM", "GB", "GW", "UC"), "position"),
+    **dict.fromkeys(("BM", "DO", "IT", "TE"), "move"),
+}
+# A point may have one value from each of these.
+_POINT_GROUPS = {
+    **dict.fromkeys(("CR", "MA", "SL", "SQ", "TR"), "mark"),
+    **{name: name for name in ("AR", "DD", "LB", "LN", "VW")},
+}
+
+
+def property_text(name: str, *values: str) -> str:
+    return f"{name}[{']['.join([_value(name, value) for value in values])}]" if values else ""
+
+
+def properties_text(properties: dict[str, list[str]], reserved: frozenset[str]) -> str:
+    """What one node cannot hold, and the `reserved` names, go into PYPROPERTY as `name:value`."""
+    text, odd = "", []
+    taken: set[object] = set()
+    seen: set[tuple[str, str]] = set()
+    for name, values in sorted(properties.items()):
+        if not _ODD_NAME.fullmatch(name) or name in ("B", "W", "C") or isinstance(values, str):
+            raise InvalidValueError(
+                f"cannot write the property {name!r}: it needs a name in capitals other than B, W"
+                " and C, and a list of texts"
+            )
+        if name in reserved or not _NAME.fullmatch(name):
+            odd += [f"{name}:{value}" for value in values]
+            continue
+        fitting = []
+        for value in values:
+            slot = _slot(name, value)
+            if slot is None or slot not in taken:
+                taken.add(slot)
+                fitting.append(value)
+            elif (name, value) not in seen:
+                odd.append(f"{name}:{value}")
+            seen.add((name, value))
+        text += property_text(name, *fitting)
+    return text + property_text("PYPROPERTY", *odd)
+
+
+def _slot(name: str, value: str) -> object:
+    """What this value shares with those that it excludes, or None."""
+    if name in _POINT_GROUPS:
+        return _POINT_GROUPS[name], value.partition(":")[0] if name == "LB" else value
+    return _GROUPS.get(name)
+
+
+def _value(name: str, value: str) -> str:
+    if isinstance(value, Composed):
+        parts = value.parts
+    elif name in _COMPOSED and value.count(":") > 1:
+        parts = value.split(":", 1)
+    else:
+        return escape(one_line(value) if name in _ONE_LINE else value)
+    return ":".join(escape(part).replace(":", "\\:") for part in parts)

@@ -1,21 +1,148 @@
-"""Reads SGF, a game at a time, and checks every move of every variation."""
+"""SGF games. Every move of every variation is checked; what we write is FF[4], in UTF-8."""
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 
 from pyengine._util.checks import shown
-from pyengine.board import Board, Move, Termination
+from pyengine.board import Board, Color, Move, Outcome, Rule, Termination, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
+from pyengine.formats.rules import (
+    FOUL,
+    LETTERS,
+    described_rule,
+    end_by_foul,
+    read_result,
+    result_text,
+    why_refused,
+)
+from pyengine.formats.sgf_syntax import (
+    CLOSE,
+    MAX_GAME_BYTES,
+    MAX_GAME_VALUES,
+    NODE,
+    OPEN,
+    RawGame,
+    Scanner,
+    Token,
+    number_text,
+    one_line,
+    point_text,
+    properties_text,
+    property_text,
+    read_point,
+    read_points,
+    read_seconds,
+    unescape,
+)
+from pyengine.formats.source import FormatWarning, Options, Source
 from pyengine.game import Game, Node, Replay
-from pyengine.notation import sgf_header, sgf_values
-from pyengine.notation.sgf_header import SETUP, SINGLE
-from pyengine.notation.sgf_syntax import CLOSE, NODE, OPEN, RawGame, Scanner, Token
-from pyengine.notation.sgf_values import HEADERS, LETTERS
-from pyengine.notation.source import Source
-from pyengine.notation.variant import FOUL, Options, end_by_foul, why_refused
+
+VERSION = 1
+"""Of the private properties, whose names start with PY. It is stored as PYFORMAT."""
+HEADERS = {"PB": "black_name", "PW": "white_name", "EV": "event", "DT": "date"}
+GAME_INFO = frozenset({*HEADERS, "RE"})
+"""What a game has attributes for. A variation that is another game may have its own."""
+SETUP = frozenset({"AB", "AW", "AE"})
+SINGLE = frozenset({"GM", "FF", "CA", "SZ", "RU", "RE", "PYFORMAT", "PYCONNECT", "PYRULE"})
+"""Properties of the whole game that can have just one value."""
+
+# Gomoku is 4, but Go editors leave it at 1, and ZJRenju writes 5.
+_GAMES = ("", "1", "4", "5")
+_SIZE = re.compile(r"([0-9]{1,6})(?:\s*[:xX*]\s*([0-9]{1,6}))?")
+_TURNS = {"b": Color.BLACK, "1": Color.BLACK, "w": Color.WHITE, "2": Color.WHITE}
+
+
+def _number(header: dict[str, str], name: str) -> int | None:
+    if name not in header:
+        return None
+    if not re.fullmatch("[0-9]{1,6}", text := header[name].strip()):
+        raise InvalidValueError(f"{name} must be a whole number, not {shown(text)}")
+    return int(text)
+
+
+def _rule(header: dict[str, str], warn: Callable[[str], None]) -> Rule | None:
+    if "PYRULE" in header:
+        return as_rule(header["PYRULE"])
+    rule, doubt = described_rule(header.get("RU", ""))
+    if doubt and "PYFORMAT" not in header:
+        warn(f"{doubt}: give the rule")
+    return rule
+
+
+def _empty_board(
+    header: dict[str, str], options: Options, warn: Callable[[str], None]
+) -> tuple[Board, frozenset[str]]:
+    """The board that the SINGLE properties describe, and what had to be assumed."""
+    if (version := _number(header, "PYFORMAT") or VERSION) > VERSION:
+        raise InvalidValueError(f"written by a newer pyengine (format {version})")
+    if (kind := header.get("GM", "").strip()) not in _GAMES:
+        raise InvalidValueError(f"not five in a row: GM is {shown(kind)}, and gomoku is 4")
+    size = None
+    if "SZ" in header:
+        if not (found := _SIZE.fullmatch(header["SZ"].strip())):
+            given = shown(header["SZ"])
+            raise InvalidValueError(f"SZ must be like 15 or 7:6, with sides 3 to 32, not {given}")
+        size = int(found[1]), int(found[2] or found[1])
+    rule = options.rule or _rule(header, warn)
+    board = options.board(size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15)
+    return board, options.assumed(size is not None, rule is not None)
+
+
+def _read_turn(value: bytes) -> Color:
+    text = value.decode(errors="replace").strip().lower()
+    if (turn := _TURNS.get({"black": "b", "white": "w"}.get(text, text))) is None:
+        raise InvalidValueError(f"PL must be B or W, not {shown(text)}")
+    return turn
+
+
+class _Setup:
+    """The stones that stand before the first move."""
+
+    def __init__(self, empty: Board) -> None:
+        self._empty = empty
+        self._stones: dict[Move, str] = {}
+        self._in_node: dict[Move, str] = {}
+        self._room = 16 * empty.width * empty.height
+
+    def next_node(self) -> None:
+        """A later node may change what an earlier one set up."""
+        self._in_node.clear()
+
+    def add(self, name: str, value: bytes) -> None:
+        for point in read_points(value, max(self._empty.size) > 26):
+            self._empty.index(point)
+            if (room := self._room - 1) < 0:
+                raise InvalidValueError("the same points are set up over and over")
+            self._room = room
+            if name == "AE":
+                self._stones.pop(point, None)
+            elif self._in_node.setdefault(point, name) == name:
+                self._stones[point] = name
+            else:
+                raise InvalidValueError(f"{point} is set up as both black and white")
+
+    def board(self, turn: Color | None) -> Board:
+        empty = self._empty
+        if not self._stones and turn is not Color.WHITE:
+            return empty
+        black, white = (
+            [point for point, name in self._stones.items() if name == wanted]
+            for wanted in ("AB", "AW")
+        )
+        if turn is None and len(black) - len(white) not in (0, 1):
+            raise InvalidValueError(
+                f"{len(black)} black and {len(white)} white stones do not say whose move it is:"
+                " add PL[B] or PL[W]"
+            )
+        return Board.setup(black, white, turn, empty.size, empty.connect, empty.rule)
+
+
+# Reading
 
 _COLORS = {letter: color for color, letter in LETTERS.items()}
 _MILLISECONDS = re.compile(r"([0-9]{1,12}) ?ms")
@@ -62,7 +189,7 @@ class _Builder:
         if follows_header and not self.has_header and not names:
             raise InvalidValueError("a variation outside any game: a bracket is wrong")
         self.offset = self._offsets.get("SZ", start)
-        board, assumed = sgf_header.empty_board(self._header, self._options, self._warn)
+        board, assumed = _empty_board(self._header, self._options, self._warn)
         tokens, board = self._take_setup(self._with_opening(tokens), board)
         game = Game(board)
         vars(game).update(names, assumed=assumed)
@@ -90,7 +217,7 @@ class _Builder:
     def _text(self, value: bytes) -> str:
         if (text := self._plain.get(value)) is None:
             written = self._texts.get(value) or value.decode(errors="replace")
-            text = self._plain[value] = sgf_values.unescape(written)
+            text = self._plain[value] = unescape(written)
         return text
 
     def _take_header(self) -> tuple[list[Token], dict[str, str]]:
@@ -109,7 +236,7 @@ class _Builder:
             if name in said or not (name in HEADERS or name in SINGLE):
                 rest.append(token)
                 continue
-            text = sgf_values.one_line(self._text(value))
+            text = one_line(self._text(value))
             if name in SINGLE:
                 self.offset = self._offsets[name] = offset
                 first = self._header.setdefault(name, text)
@@ -140,7 +267,7 @@ class _Builder:
 
     def _take_setup(self, tokens: list[Token], empty: Board) -> tuple[list[Token], Board]:
         """Take out the stones and the turn that are given before the first move."""
-        setup, turn, rest = sgf_header.Setup(empty), None, []
+        setup, turn, rest = _Setup(empty), None, []
         for index, token in enumerate(tokens):
             name, value, offset = token
             if name in _COLORS or name == OPEN:
@@ -153,7 +280,7 @@ class _Builder:
                 setup.add(name, value)
             elif name == "PL":
                 self.offset = offset
-                turn = sgf_header.read_turn(value)
+                turn = _read_turn(value)
             else:
                 rest.append(token)
         first = next((_COLORS[name] for name, _, _ in rest if name in _COLORS), None)
@@ -185,7 +312,7 @@ class _Builder:
                     continue
                 if held and (in_root or moved):
                     self._annotate(node, held)
-                move = None if passes else sgf_values.read_point(value, large)
+                move = None if passes else read_point(value, large)
                 node = self._play(node, replay, name, move)
                 moved, opening = True, False
             elif name == OPEN:
@@ -232,7 +359,9 @@ class _Builder:
         except IllegalMoveError as error:
             if letter != "B" or not replay.is_foul(move):
                 guessed = "SZ" not in self._header and self._options.size is None
-                raise IllegalMoveError(why_refused(replay, move, error, guessed)) from None
+                raise IllegalMoveError(
+                    why_refused(replay.board, len(replay.steps), move, error, guessed)
+                ) from None
             node.forbidden = True
             self._fouls.append(node)
         if letter == self._movers[above]:
@@ -263,10 +392,10 @@ class _Builder:
         if name == "PYREASON":
             node.reason = text
             return True
-        if name == "PYEND" and (ending := sgf_values.read_result(text)):
+        if name == "PYEND" and (ending := read_result(text)):
             node.ending = ending
             return True
-        if name not in ("PYTIME", "BL", "WL") or (seconds := sgf_values.read_seconds(text)) is None:
+        if name not in ("PYTIME", "BL", "WL") or (seconds := read_seconds(text)) is None:
             return False
         if name == "PYTIME":
             node.time = seconds
@@ -284,12 +413,12 @@ class _Builder:
             if last in main or last.ending or last.forbidden:
                 continue
             if not game.board_at(last).is_game_over():
-                last.ending = sgf_values.read_result(text)
+                last.ending = read_result(text)
 
     def _settle_result(self, game: Game) -> None:
         text, last = self._header.get("RE", ""), game.node
         explanation = " ".join(game.root.properties.get("TE", ()))
-        stated, visible = sgf_values.read_result(text, explanation), game.board.outcome()
+        stated, visible = read_result(text, explanation), game.board.outcome()
         fouled = last.foul is not None
         proof = FOUL if fouled else visible
         if stated and proof and stated.winner != proof.winner:
@@ -307,5 +436,143 @@ class _Builder:
         if last.ending and not explanation.strip().isdigit():
             last.reason = last.reason or explanation
         result = last.ending or proof
-        if text.strip() and not (result and text == sgf_values.result_text(result)):
+        if text.strip() and not (result and text == result_text(result)):
             game.root.properties["RE"] = [text]
+
+
+# Writing
+
+_LINE_WIDTH = 90
+# Among a node's other properties, these would be read back as the game's own.
+_OF_THE_GAME = SINGLE | SETUP | GAME_INFO | {"PL"}
+_OF_THE_ROOT = _OF_THE_GAME - GAME_INFO
+
+
+def sgf_text(game: Game) -> str:
+    pieces, column = [], 0
+    for piece in _pieces(game):
+        if column and piece != ")" and (column + len(piece) > _LINE_WIDTH or piece[0] == "("):
+            pieces.append("\n")
+            column = 0
+        pieces.append(piece)
+        column += len(piece)
+    # A lone surrogate, as in an undecodable file name, has no UTF-8.
+    text = re.sub("[\ud800-\udfff]", "\ufffd", "".join(pieces)) + "\n"
+    # Every value ends with a bracket, and every variation starts a line.
+    values = text.count("]") - text.count("\\]") + text.count("\n(;")
+    if values > MAX_GAME_VALUES or len(text.encode()) > MAX_GAME_BYTES:  # from a large library
+        cause = f"more than {MAX_GAME_VALUES:,} values or {MAX_GAME_BYTES >> 20} MB"
+        warning = FormatWarning(f"pyengine cannot read back an SGF game of {cause}")
+        warnings.warn(warning, stacklevel=2)
+    return text
+
+
+def _pieces(game: Game) -> Iterator[str]:
+    root, turn = game.root, game.start.turn
+    last = game.last
+    host, info = _host_of_info(game), "".join(_game_info(game))
+    kept = {name: values for name, values in root.properties.items() if name not in ("RU", "RE")}
+    before, after = _header(game)
+    yield f"(;{before}{info * (host is root)}{after}{_notes(root, kept, None, last, _OF_THE_GAME)}"
+    reserved = _OF_THE_GAME
+    pending: list[str | tuple[Node, Color, str]] = [")", *_below(root, turn)]
+    while pending:
+        if isinstance(item := pending.pop(), str):
+            reserved = _OF_THE_ROOT  # the main line is over
+            yield item
+            continue
+        node, color, bracket = item
+        notes = _notes(node, node.properties, color, last, reserved)
+        yield f"{bracket}{_move(node, color)}{info * (node is host)}{notes}"
+        pending += _below(node, color.opponent)
+
+
+def _move(node: Node, color: Color) -> str:
+    return f";{LETTERS[color]}[{point_text(node.move) if node.move else ''}]"
+
+
+def _below(node: Node, turn: Color) -> list[str | tuple[Node, Color, str]]:
+    """What follows a node, last first."""
+    following, stops = node.children, node.main is None
+    if len(following) == 1 and not stops:
+        return [(following[0], turn, "")]
+    items: list[str | tuple[Node, Color, str]] = []
+    for child in reversed(following):
+        items += [")", (child, turn, "(")]
+    return [*items, "(;)"] if stops and items else items
+
+
+def _host_of_info(game: Game) -> Node:
+    """Where the names and the result go. A line may have them only once, so they come after the
+    last fork to a variation that has its own."""
+    for node in reversed(game.mainline()):
+        others = node.parent.children[1:] if node.parent else []
+        if any(not GAME_INFO.isdisjoint(n.properties) for other in others for n in other.walk()):
+            return node
+    return game.root
+
+
+def _header(game: Game) -> tuple[str, str]:
+    """The board and the rule; and the set-up stones."""
+    start, kept = game.start, game.root.properties
+    size = start.width if start.width == start.height else f"{start.width}:{start.height}"
+    board = f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION}]SZ[{size}]"
+    # The file's own words for the rule and the result are kept for as long as they are true.
+    words, is_clear = (kept.get("RU") or [str(start.rule)])[0], False
+    with contextlib.suppress(InvalidValueError):
+        is_clear = described_rule(one_line(words)) == (start.rule, "")
+    if "rule" in game.assumed and start.rule is Rule.FREESTYLE:  # it stays a default, not a fact
+        board += property_text("RU", *kept.get("RU", ())[:1])
+    else:
+        board += property_text("RU", words) + f"PYRULE[{start.rule}]" * (not is_clear)
+    board += f"PYCONNECT[{start.connect}]" * (start.connect != 5)
+    black, white = ([point_text(stone) for stone in start.stones(color)] for color in LETTERS)
+    stones = property_text("AB", *black) + property_text("AW", *white)
+    return board, stones + f"PL[{LETTERS[start.turn]}]" * bool(stones or start.turn is Color.WHITE)
+
+
+def _game_info(game: Game) -> Iterator[str]:
+    for name, attribute in HEADERS.items():
+        if text := getattr(game, attribute):
+            yield property_text(name, str(text))
+    kept, result = game.root.properties, game.result
+    words = (kept.get("RE") or [""])[0]
+    if words and _agrees(read_result(words, " ".join(kept.get("TE", ()))), result, game):
+        yield property_text("RE", words)
+    elif result is not None:
+        yield property_text("RE", result_text(result))
+
+
+def _agrees(stated: Outcome | None, result: Outcome | None, game: Game) -> bool:
+    """Would a file that states this be read as `result`?"""
+    last = game.last
+    fouled = last.foul is not None
+    implied = last.ending is None or (fouled and last.ending.termination is Termination.FORFEIT)
+    if stated is None or result is None:
+        return stated is None and implied
+    if fouled and stated.termination is Termination.RECORDED:
+        return implied and stated.winner == result.winner
+    return stated == result or (last.ending is None and stated.winner == result.winner)
+
+
+def _notes(
+    node: Node,
+    properties: dict[str, list[str]],
+    mover: Color | None,
+    last: Node,
+    reserved: frozenset[str],
+) -> str:
+    """All that is said of a node but its move."""
+    if node.time_left is not None and mover is not None:
+        name = LETTERS[mover] + "L"
+        properties = {**properties, name: [number_text(node.time_left), *properties.get(name, ())]}
+    text = ""
+    if node.time is not None:
+        text += f"PYTIME[{number_text(node.time)}]"
+    if node.ending is not None and node is not last:
+        text += f"PYEND[{result_text(node.ending)}]"
+    if node.reason:
+        text += property_text("PYREASON", node.reason)
+    if properties:
+        text += properties_text(properties, reserved)
+    return text + property_text("C", node.comment) if node.comment else text

@@ -1,29 +1,82 @@
-"""Reads Piskvork's game files: .psq and the older .rec."""
+"""Piskvork's game files: .psq and the older .rec.
+
+We add a line for what those cannot say, such as: pyengine {"version": 1, "result": "W+R"}
+Piskvork stops reading before it.
+"""
 
 from __future__ import annotations
 
 import contextlib
+import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
+from typing import Any
 
 from pyengine._util.checks import shown
 from pyengine.board import Board, Color, Move, Rule, Termination, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
+from pyengine.formats.rules import add_move, played, read_result, result_text, rule_in
+from pyengine.formats.sgf_syntax import GAME_START
+from pyengine.formats.source import Options, Source
 from pyengine.game import Game, Replay
-from pyengine.notation.piskvork_note import TEXTS, Note, is_note, read_note
-from pyengine.notation.rule_names import rule_in
-from pyengine.notation.sgf_values import read_result
-from pyengine.notation.source import Source
-from pyengine.notation.variant import Options, is_foul, why_refused
 
+VERSION = 1
+TEXTS = ("black_name", "white_name", "event")
+MAX_TEXT = 200
+
+_START = "pyengine {"
+_TYPES: dict[str, type] = dict.fromkeys((*TEXTS, "rule", "result"), str)
+_TYPES |= dict.fromkeys(("version", "width", "height", "connect"), int)
+
+Note = dict[str, Any]
+
+
+def _note_line(note: Note) -> str:
+    # With a bracket in it, the line could be taken for the start of an SGF game.
+    return "pyengine " + json.dumps({"version": VERSION, **note}).replace("(", r"\u0028")
+
+
+def _is_note(line: str) -> bool:
+    return line.startswith(_START)
+
+
+def _read_note(line: str) -> Note:
+    try:
+        note: Note = json.loads(line[len(_START) - 1 :])
+    except (ValueError, RecursionError):
+        raise InvalidValueError(f"cannot read {shown(line)}: it is cut short or damaged") from None
+    if type(version := note.get("version")) is int and version > VERSION:
+        raise InvalidValueError(f"written by a newer pyengine (format {shown(version)})")
+    for name, value in note.items():
+        if type(value) is not _TYPES.get(name):
+            raise InvalidValueError(f"{shown(name)} cannot be {shown(value)}")
+    return note
+
+
+# Reading
+
+PSQ_START = re.compile(rb"(?:^|[\r\n])[ \t]*piskvorky\s+[0-9]", re.IGNORECASE)
+REC_START = re.compile(
+    rb"\s*(?:(?![-0-9 \t]{0,20}[0-9][ \t]*,)\S[^\r\n]{0,4999}[\r\n]\s{0,99}){2}"  # two names
+    rb"(?:[0-9]+,[0-9]+,[0-9]+\s*(?:[\r\n]|\Z)|-1\s*(?:pyengine \{|\Z))"  # a move or the end
+)
+# A line of a protocol log, whose first two would pass for the names of a .rec file.
+_COMMAND = re.compile(
+    rb"(?<![^\r\n])[^a-z\r\n]{0,40}(?:(?:(?:rect)?start|turn)[ \t]+[0-9][0-9, \t]{0,9}"
+    rb"|(?:yx|swap2)?board|begin|done|ok|restart|info[ \t]+\w{1,30}[ \t]+-?[0-9]{1,20})"
+    rb"[ \t]*(?![^\r\n])",
+    re.IGNORECASE,
+)
 REC_SIDE = 20
+_LEVELS, _USUAL_LEVELS = "PYLEVELS", "11:11"
+"""The root's property for the levels of Black and White in a psq header. 0 is a human."""
 NORMAL_END, UNRECORDED, ENGINE_ERROR, TIMEOUT = 0, -1, -2, 15
 """The codes after the moves."""
 
 PSQ_HEADER = re.compile(
     r"piskvorky\s+([0-9]{1,6})\s*x\s*([0-9]{1,6})"
-    r"(?:\s*[,;]\s*-?[0-9]+\s*:\s*-?[0-9]+(?:\s*[,;]\s*([01]))?)?[\s,;]*",
+    r"(?:\s*[,;]\s*(-?[0-9]+)\s*:\s*(-?[0-9]+)(?:\s*[,;]\s*([01]))?)?[\s,;]*",
     re.IGNORECASE,
 )
 _NUMBER, _GAP = "(-?[0-9]{1,12})", r"(?:\s*[,;]\s*|\s+)"
@@ -39,6 +92,7 @@ _LOSSES = {TIMEOUT: Termination.TIME} | dict.fromkeys(
 )
 _DRAW_POINTS = 25  # Piskvork calls a draw when this many are left
 _FENCE = "```"  # around text that was copied from a chat or a wiki
+_MAX_REST = 900
 _MAX_LINES = 2_000  # a full 32x32 board, and room to spare
 
 Line = tuple[int, str]
@@ -73,8 +127,16 @@ def read_psq(source: Source, options: Options) -> Iterator[Game]:
         game = _as_renju_if_fouled(source, game)
     _keep_rest(source, game, trailer[1:] if event else trailer)
     if names:
-        game.black_name, game.white_name = names[::-1] if header[3] == "1" and not event else names
+        game.black_name, game.white_name = names[::-1] if header[5] == "1" and not event else names
     game.event = event
+    levels = (
+        ":".join(header.group(4, 3) if header[5] == "1" else header.group(3, 4))
+        if header[3]
+        else ""
+    )
+    if levels not in ("", _USUAL_LEVELS):
+        game.root.properties[_LEVELS] = [levels]
+    _leave_title(source, lines[:start])
     _finish(source, game, note, code, verdict[1] if verdict and event else "")
     yield game
 
@@ -90,6 +152,7 @@ def read_rec(source: Source, options: Options) -> Iterator[Game]:
         if _BROKEN_MOVE.match(text):
             raise source.error(f"line {number}", _unreadable(text))
     names = [text for _, text in lines[start - 2 : start]]
+    _leave_title(source, lines[: start - 2])
     moves, trailer = _split(source, lines[start:])
     code, trailer = _take_code(source, trailer, named=True)
     noted = "width" in note and options.size is None
@@ -103,27 +166,39 @@ def read_rec(source: Source, options: Options) -> Iterator[Game]:
     if code == NORMAL_END:
         game = _as_renju_if_fouled(source, game)
     _keep_rest(source, game, trailer)
-    game.black_name, game.white_name = names[::-1] if second_began(source.name) else names
+    game.black_name, game.white_name = names[::-1] if _second_began(source.name) else names
     _finish(source, game, note, code)
     yield game
 
 
-def second_began(name: str) -> bool:
+def is_protocol_log(start: bytes) -> bool:
+    commands = _COMMAND.finditer(start[:4096])
+    return next(commands, None) is not None and next(commands, None) is not None
+
+
+def _leave_title(source: Source, title: list[Line]) -> None:
+    if title:
+        source.unread.add("text outside the games")
+
+
+def _second_began(name: str) -> bool:
     """Does the name of this .rec file say that its second player had Black?"""
     return _SECOND_BEGAN.fullmatch(PurePath(name).name) is not None
 
 
-def is_numbers(text: str) -> bool:
+def _is_numbers(text: str) -> bool:
     return text.isdigit() or MOVE_LINE.fullmatch(text) is not None
 
 
-def is_like_data(text: str) -> bool:
+def _is_like_data(text: str) -> bool:
     """Would this line be taken for a header, a move or a code?"""
-    is_fence = text.startswith(_FENCE)
-    return bool(is_fence or _CODE.fullmatch(text) or _BROKEN_MOVE.match(text) or _stops_title(text))
+    is_markup = text.startswith((_FENCE, _START)) or _COMMAND.match(text.encode(errors="replace"))
+    return bool(
+        is_markup or _CODE.fullmatch(text) or _BROKEN_MOVE.match(text) or _stops_title(text)
+    )
 
 
-def stands_at_the_draw(board: Board) -> bool:
+def _stands_at_the_draw(board: Board) -> bool:
     """Is this where Piskvork calls a draw? On a small board it would be chance."""
     return min(board.size) >= 15 and _empty_points(board) == _DRAW_POINTS
 
@@ -153,9 +228,9 @@ def _all_lines(source: Source) -> tuple[list[Line], Note]:
     for number, text in source.lines():
         if len(lines) == _MAX_LINES or len(text) > 10_000:
             raise source.error(f"line {number}", "too much text for one game")
-        if is_note(text) and any(_CODE.fullmatch(line) for _, line in lines[-2:]):
+        if _is_note(text) and any(_CODE.fullmatch(line) for _, line in lines[-2:]):
             try:
-                note = read_note(text)
+                note = _read_note(text)
             except InvalidValueError as error:
                 raise source.error(f"line {number}", error) from None
         elif text.strip(",;\t ") and not text.startswith(_FENCE):
@@ -200,17 +275,10 @@ def _replay(
         assert found is not None
         move = Move(int(found[1]) - origin, int(found[2]) - origin)
         seconds = None if found[3] is None or found[3][0] == "-" else int(found[3]) / 1000
-        if game.node.children:
-            foul = game.node.children[0].move
-            cause = f"the game goes on after {foul}, which is forbidden to Black: give its rule"
-            raise source.error(f"line {number}", cause)
         try:
-            game.push(move, time=seconds)
+            add_move(game, move, guessed_size, seconds)
         except IllegalMoveError as error:
-            if not is_foul(game.board, move):
-                cause = why_refused(Replay(game.board), move, error, guessed_size)
-                raise source.error(f"line {number} ({text})", cause) from None
-            _add_foul(game, move, seconds)
+            raise source.error(f"line {number} ({text})", error) from None
     return game
 
 
@@ -221,21 +289,15 @@ def _as_renju_if_fouled(source: Source, game: Game) -> Game:
         return game
     *before, last = board.moves
     with contextlib.suppress(IllegalMoveError):
-        if is_foul(renju := Board(before, board.size, rule=Rule.RENJU), last):
+        if Replay(renju := Board(before, board.size, rule=Rule.RENJU)).is_foul(last):
             source.warn("", f"read as renju, since the game ends with {last}, a foul in renju")
             fouled = Game(renju)
             for node, read in zip(fouled.mainline(), game.mainline(), strict=False):
                 node.time = read.time
-            _add_foul(fouled, last, game.node.time)
+            add_move(fouled, last, seconds=game.node.time)
             fouled.assumed = game.assumed - {"rule"}
             return fouled
     return game
-
-
-def _add_foul(game: Game, move: Move, seconds: float | None) -> None:
-    game.forfeit(Color.BLACK)
-    node = game.node.branch(move)
-    node.forbidden, node.time = True, seconds
 
 
 def _finish(source: Source, game: Game, note: Note, code: int | None, verdict: str = "") -> None:
@@ -249,7 +311,7 @@ def _finish(source: Source, game: Game, note: Note, code: int | None, verdict: s
         game.finish(game.turn.opponent, _LOSSES[code])
     elif verdict:
         _end_by_verdict(source, game, verdict)
-    elif stands_at_the_draw(board := game.board) or (
+    elif _stands_at_the_draw(board := game.board) or (
         code == NORMAL_END and _empty_points(board) <= _DRAW_POINTS
     ):
         game.finish(None)
@@ -277,3 +339,99 @@ def _end_by_verdict(source: Source, game: Game, verdict: str) -> None:
             f"the result {verdict} counts the sides from the end of an opening of unknown length,"
             " so the winner is in doubt, and the game was read as unfinished",
         )
+
+
+# Writing
+
+
+def psq_text(game: Game) -> str:
+    board, result, names = game.board, game.result, _name_lines(game)
+    levels = "".join(game.root.properties.get(_LEVELS, ()))
+    levels = levels if re.fullmatch("-?[0-9]{1,9}:-?[0-9]{1,9}", levels) else _USUAL_LEVELS
+    lines = [f"Piskvorky {board.width}x{board.height}, {levels}, 0", *_move_lines(game, 1)]
+    lines += [*names, _code_line(game)]
+    event = _one_line(game.event.replace(",", " "))
+    try:
+        if (rule_in(event) or Rule.FREESTYLE) is not board.rule or _is_numbers(event):
+            event = board.rule.title()
+    except InvalidValueError:
+        event = board.rule.title()
+    if result is not None and (event or result.winner is None):
+        verdict = {None: 0, Color.BLACK: 1, Color.WHITE: 2}[result.winner]
+        event = event or board.rule.title()
+        lines.append(f"{verdict},{event}")
+    else:
+        event = ""
+    note = _note(game, names, event)
+    if event != game.event:
+        note["event"] = game.event[:MAX_TEXT]
+    return _joined(game, lines, note)
+
+
+def rec_text(game: Game, name: str = "") -> str:
+    """`name` is the file's, on which the order of the players depends."""
+    board, names = game.board, _name_lines(game)
+    if any(GAME_START.search("\n".join(order).encode()) for order in (names, names[::-1])):
+        names = [line.replace("(", "{").replace(")", "}") for line in names]  # not to pass for SGF
+    note = _note(game, names, event="")
+    if board.size != (REC_SIDE, REC_SIDE):
+        note |= {"width": board.width, "height": board.height}
+    ordered = names[:: -1 if _second_began(name) else 1]
+    return _joined(game, [*ordered, *_move_lines(game, 0), _code_line(game)], note)
+
+
+def _joined(game: Game, lines: list[str], note: Note) -> str:
+    """Text that such a file had after its game is the root's comment, and goes there again."""
+    rest = game.root.comment.splitlines() if game.source_format in ("psq", "rec") else []
+    if len(rest) > _MAX_REST or any(
+        _is_like_data(line.strip()) or len(line) > 1000 for line in rest
+    ):
+        rest = []
+    return "\r\n".join([*lines, *[_note_line(note)] * bool(note), *map(_one_line, rest), ""])
+
+
+def _note(game: Game, names: list[str], event: str) -> Note:
+    """What the plain lines, with these names and this event, would get wrong."""
+    board, note = game.board_at(game.last), Note()
+    for field, line in zip(("black_name", "white_name"), names, strict=True):
+        if (name := getattr(game, field)) and name != line:
+            note[field] = name[:MAX_TEXT]
+    if board.rule is not (rule_in(event) or Rule.FREESTYLE):
+        note["rule"] = str(board.rule)
+    if board.connect != 5:
+        note["connect"] = board.connect
+    ending = game.last.ending
+    if ending and (_code_line(game) == str(UNRECORDED) or board.is_game_over()):
+        note["result"] = result_text(ending)
+    elif game.result is None and _stands_at_the_draw(board):
+        note["result"] = ""
+    return note
+
+
+def _move_lines(game: Game, origin: int) -> Iterator[str]:
+    for node in played(game):
+        assert node.move is not None
+        yield f"{node.move.x + origin},{node.move.y + origin},{round((node.time or 0) * 1000)}"
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text[:1000]).split())
+
+
+def _name_lines(game: Game) -> list[str]:
+    """Each name on one line that cannot be taken for anything else."""
+    lines = []
+    for name, default in ((game.black_name, "Black"), (game.white_name, "White")):
+        line = _one_line(name)
+        line = line if line.strip(",; ") else default
+        lines.append(f"Name {line}" if _is_like_data(line) else line)
+    return lines
+
+
+def _code_line(game: Game) -> str:
+    result = game.result
+    waiting = Color.BLACK if len(game.mainline()) % 2 else Color.WHITE
+    codes = {Termination.TIME: TIMEOUT, Termination.FORFEIT: ENGINE_ERROR}
+    if result and result.winner is waiting and result.termination in codes:
+        return str(codes[result.termination])
+    return str(UNRECORDED)

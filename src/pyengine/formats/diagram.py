@@ -1,0 +1,79 @@
+"""The board as pyengine prints it. It shows no order of moves, so it is a set-up position."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from pyengine.board import MAX_SIDE, Board, Color, Move, column_name
+from pyengine.errors import Error, InvalidValueError
+from pyengine.formats.source import Options, Source
+from pyengine.game import Game
+
+START = re.compile(
+    rb"(?<![^\s>])a +b +c(?: +[a-z]{1,2}){0,29}\s+[0-9]{1,2}[ (\[<]+[.XO][ )\]>(\[<]"
+)
+
+_COLUMNS = re.compile(r"a +b +c(?: +[a-z]{1,2}){0,29}")
+_ROW = re.compile(r"([0-9]{1,2})([ (\[<]+[.XO][.XO ()\[\]<>]*)")
+_TURN = re.compile(r"\b(black|white)(?: \([XO]\))? to (?:move|play)\b", re.IGNORECASE)
+_LIKE_MOVES = re.compile(r"(?:\W*[a-z]{1,2}[0-9]{1,2})+\W*", re.IGNORECASE)
+
+
+def read_diagrams(source: Source, options: Options) -> Iterator[Game]:
+    """A line below a diagram may say whose move it is; so may one above the first."""
+    first, width, rows, turn = 0, 0, list[tuple[int, str]](), None
+    for number, text in source.lines():
+        if _COLUMNS.fullmatch(text):
+            if rows:
+                yield from _position(source, options, first, width, rows, turn)
+                rows, turn = [], None
+            first, width = number, len(text.split())
+        elif width and (row := _ROW.fullmatch(text)) and len(rows) <= MAX_SIDE:
+            rows.append((int(row[1]) - 1, re.sub("[^.XO]", "", row[2])))
+        elif said := _TURN.search(text):
+            turn = Color[said[1].upper()]
+        elif width and re.match(r"[0-9]{1,2}[ (\[<]+\S[ )\]>]", text):
+            raise source.error(f"line {number}", "a diagram's rows hold only X, O and dots")
+        elif _LIKE_MOVES.fullmatch(text[:99]):
+            raise source.error(f"line {number}", "give a diagram or moves, but not both")
+        else:
+            source.unread.add("text outside the games")
+    if rows:
+        yield from _position(source, options, first, width, rows, turn)
+
+
+def _position(
+    source: Source,
+    options: Options,
+    line: int,
+    width: int,
+    rows: list[tuple[int, str]],
+    turn: Color | None,
+) -> Iterator[Game]:
+    """The diagram as a game, or nothing if it is refused and the caller goes on."""
+    try:
+        if sorted(y for y, _ in rows) != list(range(len(rows))):
+            raise InvalidValueError("a row of the diagram is missing, or is there twice")
+        for y, marks in rows:
+            if len(marks) != width:
+                last = column_name(width - 1)
+                raise InvalidValueError(f"row {y + 1} of the diagram does not run from a to {last}")
+        black, white = (
+            [Move(x, y) for y, marks in rows for x, mark in enumerate(marks) if mark == wanted]
+            for wanted in "XO"
+        )
+        if turn is None and len(black) - len(white) not in (0, 1):
+            raise InvalidValueError(
+                f"{len(black)} black (X) and {len(white)} white (O) stones do not say whose move"
+                " it is: add the line 'Black to move' or 'White to move'"
+            )
+        empty = options.board((width, len(rows)))
+        game = Game(Board.setup(black, white, turn, empty.size, empty.connect, empty.rule))
+    except Error as error:
+        options.refuse(source.error(f"line {line}", error))
+    else:
+        if len(rows) != width and options.size is None:
+            source.warn(f"line {line}", f"the diagram is {width}x{len(rows)}: is it cut short?")
+        game.assumed = options.assumed(has_size=True, has_rule=False)
+        yield game

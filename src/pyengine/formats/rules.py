@@ -1,0 +1,169 @@
+"""What all formats say of a game: its rule, its result, and whether its moves are legal."""
+
+from __future__ import annotations
+
+import re
+
+from pyengine._util.checks import shown
+from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
+from pyengine.errors import IllegalMoveError, InvalidValueError
+from pyengine.game import Game, Node, Replay
+
+LETTERS = {Color.BLACK: "B", Color.WHITE: "W"}
+FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
+_MOST_MOVES = 2 * 32 * 32  # with a pass after each
+
+_CODES = {"0": Rule.FREESTYLE, "1": Rule.STANDARD, "4": Rule.RENJU}
+_CARO = re.compile(r"(?<![a-z])caro(?![a-z])|^[89]$")
+# The first that matches decides. Saved files rely on that, so a new name goes at the end.
+_NAMES = (
+    (Rule.FREESTYLE, re.compile("free.?style|free.?renju|five or more|无禁|無禁")),
+    (
+        Rule.RENJU,
+        re.compile(
+            r"renju|\brif\b|soosyrv|taraguchi|yamaguchi|sakata|tarannikov|jonsson"
+            "|连珠|連珠|有禁|山口|索索夫|塔拉"
+        ),
+    ),
+    (Rule.STANDARD, re.compile("standard|exact")),
+    (Rule.RENJU, re.compile("soos[oõö]rv|рэндзю|рендзю|렌주")),
+)
+_EXACT_OPENINGS = re.compile(r"swap.?2(?![0-9])|^(?:gomoku\W*)?(?:long.?)?pro$")
+_FOUL_WORDS = "foul|forbid|prohibit|restrict|double.?(?:three|four|3|4)|禁|фол|запрет|금수"
+_FOULS = re.compile(_FOUL_WORDS)
+_NO_FOULS = re.compile(
+    rf"(?:\b(?:no|non|not|without|без)\W+(?:\w+\W+)?|\bun|无|無|没有|不)(?:{_FOUL_WORDS})"
+    r"|禁.{0,2}(?:なし|無し|无|無|否)|(?:fouls?|forbidden)\W+(?:no|none|off|false|0)\b|\ballowed"
+)
+_OVERLINES = re.compile("overline|长连|長連")
+# What Go editors put in RU unasked, and the game's own name: neither says what wins.
+_SAYS_NOTHING = re.compile(
+    r"(?:japan(?:ese)?|chin(?:a|ese)|korean?|aga|nz|goe|ing|gomoku|五子棋?)?(?:\W*(?:rules?|规则))?"
+)
+
+
+def rule_in(text: str) -> Rule | None:
+    """The rule that an event's name or a rule's description points to. Caro is refused."""
+    words = text.strip().lower()
+    if _CARO.search(words):
+        raise InvalidValueError(f"the caro rule is not supported ({shown(text)})")
+    named = _CODES.get(words) or next((rule for rule, name in _NAMES if name.search(words)), None)
+    return named or (Rule.STANDARD if _EXACT_OPENINGS.search(words) else None)
+
+
+def described_rule(text: str) -> tuple[Rule | None, str]:
+    """The rule that SGF's RU describes, and any doubt about it."""
+    words, rule = text.strip().lower(), rule_in(text)
+    if rule is None and words.isdigit():
+        raise InvalidValueError(f"programs disagree on what rule {shown(text)} is: give the rule")
+    no_fouls = _NO_FOULS.search(words) is not None
+    fouls = not no_fouls and _FOULS.search(words) is not None
+    is_named = any(name.search(words) for _, name in _NAMES)
+    if is_named and (no_fouls if rule is Rule.RENJU else fouls):
+        return rule, f"the rule {shown(text)} could mean more than one, and was read as {rule}"
+    if fouls and not is_named and not _OVERLINES.search(words):
+        return Rule.RENJU, ""
+    if fouls and not is_named:  # exactly five, or renju?
+        rule = None
+    if rule is None and not _SAYS_NOTHING.fullmatch(words):
+        return None, f"unknown rule {shown(text)}, read as freestyle"
+    return rule, ""
+
+
+_REASON_LETTERS = {Termination.RESIGNATION: "R", Termination.TIME: "T", Termination.FORFEIT: "F"}
+_REASON_WORDS = (
+    (Termination.TIME, re.compile(r"^t$|\btime|超时")),
+    (Termination.RESIGNATION, re.compile("^r$|resign|中盘")),
+    (Termination.FORFEIT, re.compile("^f$|forfeit|illegal|forbidden|crash|disconnect")),
+)
+_WINS = (
+    (
+        Color.BLACK,
+        re.compile(r"b\s*\+|b$|black\s*(?:\+|$|win|won)|1\s*[-:]\s*0$|[黑黒].{0,3}[胜勝]"),
+    ),
+    (Color.WHITE, re.compile(r"w\s*\+|w$|white\s*(?:\+|$|win|won)|0\s*[-:]\s*1$|白.{0,3}[胜勝]")),
+    (None, re.compile(r"0$|d$|draw|jigo|1/2|0\.5\s*[-:]|½|和")),
+)
+
+
+def result_text(outcome: Outcome) -> str:
+    if outcome.winner is None:
+        return "0"
+    return f"{LETTERS[outcome.winner]}+{_REASON_LETTERS.get(outcome.termination, '')}"
+
+
+def read_result(text: str, explanation: str = "") -> Outcome | None:
+    """What RE says, or None if it names no result. Its reason may be in the `explanation`."""
+    words = text.strip().lower()
+    for winner, pattern in _WINS:
+        if found := pattern.match(words):
+            reasons = (words[found.end() :].strip(), explanation.lower()) if winner else ()
+            ends = (end for said in reasons for end, word in _REASON_WORDS if word.search(said))
+            return Outcome(winner, next(ends, Termination.RECORDED))
+    return None
+
+
+def add_result(game: Game, stated: Outcome | None, written: str) -> None:
+    """End a game of one line as its file says, unless its moves have ended it."""
+    visible = game.outcome()
+    if stated and not visible:
+        game.node.ending = stated
+    elif stated and visible and visible.winner != stated.winner:
+        raise InvalidValueError(
+            f"the result is {shown(written)}, but under the {game.board.rule} rule the moves end"
+            f" otherwise ({visible}); the first number is Black's score"
+        )
+
+
+def add_move(
+    game: Game, move: Move | None, guessed_size: bool = False, seconds: float | None = None
+) -> None:
+    """Add a file's next move or pass to a game of one line. A foul is kept, and loses the game."""
+    above = game.node
+    if above.ending and above.foul:
+        raise IllegalMoveError(
+            f"the game goes on after {above.foul.move}, which is forbidden to Black: give its rule"
+        )
+    if move is None and game.ply >= _MOST_MOVES:
+        raise IllegalMoveError(f"one game has more than {_MOST_MOVES:,} moves and passes")
+    try:
+        game.push(move or "pass", time=seconds)
+    except IllegalMoveError as error:
+        if not Replay(game.board).is_foul(move):
+            cause = why_refused(game.board, game.ply, move, error, guessed_size)
+            raise IllegalMoveError(cause) from None
+        foul = above.add(move)
+        foul.forbidden, foul.time, above.ending = True, seconds, FOUL
+
+
+def played(game: Game) -> list[Node]:
+    """The main line, with any foul that ends it."""
+    line = game.mainline()
+    return [*line, foul] if (foul := (line or [game.root])[-1].foul) else line
+
+
+def flipped(move: Move | None, board: Board) -> Move | None:
+    """The same point, with the rows counted from the other edge. One off the board stays."""
+    if move is None or not 0 <= move.y < board.height:
+        return move
+    return Move(move.x, board.height - 1 - move.y)
+
+
+def end_by_foul(foul: Node) -> None:
+    """If a forbidden move continues its line, Black has lost by it."""
+    if (above := foul.parent) and above.main is foul:
+        above.ending = above.ending or FOUL
+
+
+def why_refused(
+    board: Board, ply: int, move: Move | None, error: IllegalMoveError, guessed_size: bool
+) -> str:
+    """The cause of an illegal move, and the setting that may mend it."""
+    cause = f"move {ply + 1}: {error}"
+    if move and not (0 <= move.x < board.width and 0 <= move.y < board.height):
+        return cause + "; the file stores no size, so give one" * guessed_size
+    if (outcome := board.outcome()) and outcome.termination is Termination.LINE:
+        overline = len(outcome.winning_line) > 5 and board.connect == 5
+        hint = "; if only exactly five wins, give the rule standard" * overline
+        return f"{cause} ({outcome}){hint}"
+    return cause
