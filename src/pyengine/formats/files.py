@@ -14,7 +14,7 @@ from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 from pyengine._util.atomic import AnyPath, open_atomic
-from pyengine._util.checks import instance, shown
+from pyengine._util.checks import require_type, short_repr
 from pyengine.board import Board, Rule, Size
 from pyengine.errors import FormatError, InvalidValueError
 from pyengine.formats import diagram, lists, psq, renlib, sgf, sites
@@ -88,7 +88,7 @@ def read_games(
 def parse_games(data: str | bytes, name: str = "the text", **options: Any) -> Iterator[Game]:
     """`read_games` for a file's contents, with the same options."""
     if not isinstance(data, (str, bytes, bytearray, memoryview)):
-        raise TypeError(f"expected text or bytes, not {shown(data)}")
+        raise TypeError(f"expected text or bytes, not {short_repr(data)}")
     check_size(name, len(data))
     if isinstance(data, str):
         data, options["encoding"] = data.encode(errors="replace"), "utf-8"
@@ -134,7 +134,9 @@ def _as_format(format: str, choices: tuple[str, ...] = FORMATS) -> str:
     name = str(format).lower().lstrip(".")
     if (name := "renlib" if name == "lib" else name) not in choices:
         problem = (
-            f"{name} is only read" if name in READ_FORMATS else f"unknown format {shown(format)}"
+            f"{name} is only read"
+            if name in READ_FORMATS
+            else f"unknown format {short_repr(format)}"
         )
         raise InvalidValueError(f"{problem}: choose {', '.join(choices)}")
     return name
@@ -154,7 +156,7 @@ def _read(
         name = name or os.fspath(file)
         check_size(name, Path(file).stat().st_size)
     elif not hasattr(file, "read"):
-        raise TypeError(f"expected a path or a binary file, not {shown(file)}")
+        raise TypeError(f"expected a path or a binary file, not {short_repr(file)}")
     label = name or str(getattr(file, "name", "the stream"))
 
     def games_in(stream: BinaryIO) -> Iterator[Game]:
@@ -295,7 +297,7 @@ def format_games(games: Iterable[Game], format: str = "sgf", *, flip: bool = Fal
 def write_openings(boards: Iterable[Board], path: AnyPath, format: str = "pos") -> int:
     """Write a list, atomically, and return its length. `format` is "pos" or "offsets"."""
     if format not in ("pos", "offsets"):
-        raise InvalidValueError(f"format must be pos or offsets, not {shown(format)}")
+        raise InvalidValueError(f"format must be pos or offsets, not {short_repr(format)}")
     return write_games(map(Game, boards), path, format)
 
 
@@ -340,7 +342,7 @@ def _contents(
         raise InvalidValueError(f"only a RenLib library takes an encoding: {format} is UTF-8")
     number = 0
     for number, game in enumerate(games, 1):
-        instance("a game", game, Game)
+        require_type("a game", game, Game)
         if number > 1 and format not in _MANY_GAMES:
             raise InvalidValueError(f"the format {format} holds one game: use sgf or pos for more")
         _require_fit(game, format, f"game {number}")

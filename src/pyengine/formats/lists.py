@@ -12,7 +12,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pyengine._util.checks import shown
+from pyengine._util.checks import short_repr
 from pyengine.board import Board, Color, Move, Outcome, Termination
 from pyengine.errors import (
     Error,
@@ -123,7 +123,7 @@ def _data_lines(source: Source) -> Iterator[Line]:
                 aside = aside or (Line(line.place, raw) if began else None)
                 continue
             if aside is not None and not line.is_link:
-                raise source.error(aside.place, f"expected moves, not {shown(aside.text)}")
+                raise source.error(aside.place, f"expected moves, not {short_repr(aside.text)}")
             began, aside = True, None
             yield line
     if empty_link and not began:
@@ -131,7 +131,7 @@ def _data_lines(source: Source) -> Iterator[Line]:
     if empty_link:
         source.warn(empty_link.place, empty_link.fault)
     if title is not None and not began:
-        cause = f"expected SGF, psq, rec, moves or openings, not {shown(title.text)}"
+        cause = f"expected SGF, psq, rec, moves or openings, not {short_repr(title.text)}"
         raise source.error(title.place, cause)
 
 
@@ -158,7 +158,7 @@ def _parts_of(place: str, raw: str, source: Source) -> Iterator[Line]:
 
 def _no_moves_in(link: str) -> str:
     return (
-        f"the link {shown(link, 80)} holds no moves: only links to a position on gomocalc,"
+        f"the link {short_repr(link, 80)} holds no moves: only links to a position on gomocalc,"
         " RenjuPortal and PlayOK do"
     )
 
@@ -178,7 +178,7 @@ def _fault_in(raw: str, comment_start: int) -> str:
     found = None if text.isascii() else _LOOK_ALIKE.search(text)
     if found and (_LIKE_DATA.search(text) or not _TITLE.search(_LOOK_ALIKE.sub("", text))):
         alphabet = unicodedata.name(found[0][0], "other").split()[0].title()
-        return f"the letter of {shown(found[0])} is {alphabet}: type it in the Latin alphabet"
+        return f"the letter of {short_repr(found[0])} is {alphabet}: type it in the Latin alphabet"
     return ""
 
 
@@ -357,7 +357,9 @@ def _game_of(
             if line.fault:
                 raise InvalidMoveError(line.fault)
             if has_result:
-                raise InvalidMoveError(f"{shown(line.text)} comes after the game's result{hint}")
+                raise InvalidMoveError(
+                    f"{short_repr(line.text)} comes after the game's result{hint}"
+                )
             has_result = _play_line(game, line.text, options)
         except Error as error:
             says_more = ";" in str(error) and format == "moves"
@@ -410,7 +412,7 @@ def _numbered_moves(text: str, origin: Move) -> Iterator[Move]:
     words = _BRACKETS.sub(" ", text).replace(",", " ").split(None, _MOST_NUMBERS)[:_MOST_NUMBERS]
     for word in words:
         if not _INTEGER.fullmatch(word):
-            raise InvalidMoveError(f"cannot read {shown(word)}: expected a whole number")
+            raise InvalidMoveError(f"cannot read {short_repr(word)}: expected a whole number")
     if len(words) % 2:
         raise InvalidMoveError(f"the numbers come in pairs, but there are {len(words)}")
     for dx, dy in zip(words[::2], words[1::2], strict=True):

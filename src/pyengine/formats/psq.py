@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import Any
 
-from pyengine._util.checks import shown
+from pyengine._util.checks import short_repr
 from pyengine.board import Board, Color, Move, Rule, Termination, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
 from pyengine.formats.rules import add_move, played, read_result, result_text, rule_in
@@ -45,12 +45,14 @@ def _read_note(line: str) -> Note:
     try:
         note: Note = json.loads(line[len(_START) - 1 :])
     except (ValueError, RecursionError):
-        raise InvalidValueError(f"cannot read {shown(line)}: it is cut short or damaged") from None
+        raise InvalidValueError(
+            f"cannot read {short_repr(line)}: it is cut short or damaged"
+        ) from None
     if type(version := note.get("version")) is int and version > VERSION:
-        raise InvalidValueError(f"written by a newer pyengine (format {shown(version)})")
+        raise InvalidValueError(f"written by a newer pyengine (format {short_repr(version)})")
     for name, value in note.items():
         if type(value) is not _TYPES.get(name):
-            raise InvalidValueError(f"{shown(name)} cannot be {shown(value)}")
+            raise InvalidValueError(f"{short_repr(name)} cannot be {short_repr(value)}")
     return note
 
 
@@ -105,7 +107,7 @@ def read_psq(source: Source, options: Options) -> Iterator[Game]:
         return
     number, text = lines[start]
     if not (header := PSQ_HEADER.fullmatch(text)):
-        cause = f"expected a header such as 'Piskvorky 20x20, 11:11, 0', not {shown(text)}"
+        cause = f"expected a header such as 'Piskvorky 20x20, 11:11, 0', not {short_repr(text)}"
         raise source.error(f"line {number}", cause)
     moves, trailer = _split(source, lines[start + 1 :])
     names: list[str] = []
@@ -219,7 +221,7 @@ def _stops_title(text: str) -> bool:
 
 
 def _unreadable(text: str) -> str:
-    return f"cannot read {shown(text)} as a move: expected x,y,milliseconds"
+    return f"cannot read {short_repr(text)} as a move: expected x,y,milliseconds"
 
 
 def _all_lines(source: Source) -> tuple[list[Line], Note]:
@@ -262,7 +264,9 @@ def _keep_rest(source: Source, game: Game, rest: list[Line]) -> None:
     """Text after the game becomes its comment; more moves, or another game, are refused."""
     for number, text in rest:
         if _stops_title(text):
-            raise source.error(f"line {number}", f"{shown(text)} comes after the end of the moves")
+            raise source.error(
+                f"line {number}", f"{short_repr(text)} comes after the end of the moves"
+            )
     game.root.comment = "\n".join(text for _, text in rest)
 
 

@@ -13,7 +13,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from pyengine._util.checks import shown
+from pyengine._util.checks import short_repr
 from pyengine.board import Move
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
 from pyengine.formats.rules import end_by_foul, why_refused
@@ -115,7 +115,7 @@ class _Reader:
         if data[:1] == bytes([CENTRE]):  # the oldest files have no header
             return 0
         if not data.startswith(MAGIC[: len(data)]):
-            raise self._fault(0, f"not a RenLib library: it starts with {shown(data[:8])}")
+            raise self._fault(0, f"not a RenLib library: it starts with {short_repr(data[:8])}")
         if len(data) < HEADER_BYTES:
             raise self._cut_short("inside the header")
         if (version := (data[8], data[9])) > NEWEST_VERSION:
@@ -352,9 +352,9 @@ def _encoded(texts: list[str], encoding: str) -> Iterator[int]:
             parts = text.replace("\0", " ").split("\ufffd")
             data = damage.join([part.encode(encoding) for part in parts])
         except UnicodeEncodeError as error:
-            letter = shown(error.object[error.start])
+            letter = short_repr(error.object[error.start])
             raise InvalidValueError(
-                f"{encoding} has no {letter}, as in {shown(text)}: name another encoding"
+                f"{encoding} has no {letter}, as in {short_repr(text)}: name another encoding"
             ) from None
         if 0 in data:
             raise InvalidValueError(f"a RenLib library cannot hold text in {encoding}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pyengine._util.checks import shown
+from pyengine._util.checks import short_repr
 from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
 from pyengine.errors import IllegalMoveError, InvalidValueError
 from pyengine.game import Game, Node, Replay
@@ -46,7 +46,7 @@ def rule_in(text: str) -> Rule | None:
     """The rule that an event's name or a rule's description points to. Caro is refused."""
     words = text.strip().lower()
     if _CARO.search(words):
-        raise InvalidValueError(f"the caro rule is not supported ({shown(text)})")
+        raise InvalidValueError(f"the caro rule is not supported ({short_repr(text)})")
     named = _CODES.get(words) or next((rule for rule, name in _NAMES if name.search(words)), None)
     return named or (Rule.STANDARD if _EXACT_OPENINGS.search(words) else None)
 
@@ -55,18 +55,20 @@ def described_rule(text: str) -> tuple[Rule | None, str]:
     """The rule that SGF's RU describes, and any doubt about it."""
     words, rule = text.strip().lower(), rule_in(text)
     if rule is None and words.isdigit():
-        raise InvalidValueError(f"programs disagree on what rule {shown(text)} is: give the rule")
+        raise InvalidValueError(
+            f"programs disagree on what rule {short_repr(text)} is: give the rule"
+        )
     no_fouls = _NO_FOULS.search(words) is not None
     fouls = not no_fouls and _FOULS.search(words) is not None
     is_named = any(name.search(words) for _, name in _NAMES)
     if is_named and (no_fouls if rule is Rule.RENJU else fouls):
-        return rule, f"the rule {shown(text)} could mean more than one, and was read as {rule}"
+        return rule, f"the rule {short_repr(text)} could mean more than one, and was read as {rule}"
     if fouls and not is_named and not _OVERLINES.search(words):
         return Rule.RENJU, ""
     if fouls and not is_named:  # exactly five, or renju?
         rule = None
     if rule is None and not _SAYS_NOTHING.fullmatch(words):
-        return None, f"unknown rule {shown(text)}, read as freestyle"
+        return None, f"unknown rule {short_repr(text)}, read as freestyle"
     return rule, ""
 
 
@@ -110,7 +112,7 @@ def add_result(game: Game, stated: Outcome | None, written: str) -> None:
         game.node.ending = stated
     elif stated and visible and visible.winner != stated.winner:
         raise InvalidValueError(
-            f"the result is {shown(written)}, but under the {game.board.rule} rule the moves end"
+            f"the result is {short_repr(written)}, but under the {game.board.rule} rule the moves end"
             f" otherwise ({visible}); the first number is Black's score"
         )
 

@@ -8,7 +8,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 
-from pyengine._util.checks import shown
+from pyengine._util.checks import short_repr
 from pyengine.board import Board, Color, Move, Outcome, Rule, Termination, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
 from pyengine.formats.rules import (
@@ -61,7 +61,7 @@ def _number(header: dict[str, str], name: str) -> int | None:
     if name not in header:
         return None
     if not re.fullmatch("[0-9]{1,6}", text := header[name].strip()):
-        raise InvalidValueError(f"{name} must be a whole number, not {shown(text)}")
+        raise InvalidValueError(f"{name} must be a whole number, not {short_repr(text)}")
     return int(text)
 
 
@@ -81,11 +81,11 @@ def _empty_board(
     if (version := _number(header, "PYFORMAT") or VERSION) > VERSION:
         raise InvalidValueError(f"written by a newer pyengine (format {version})")
     if (kind := header.get("GM", "").strip()) not in _GAMES:
-        raise InvalidValueError(f"not five in a row: GM is {shown(kind)}, and gomoku is 4")
+        raise InvalidValueError(f"not five in a row: GM is {short_repr(kind)}, and gomoku is 4")
     size = None
     if "SZ" in header:
         if not (found := _SIZE.fullmatch(header["SZ"].strip())):
-            given = shown(header["SZ"])
+            given = short_repr(header["SZ"])
             raise InvalidValueError(f"SZ must be like 15 or 7:6, with sides 3 to 32, not {given}")
         size = int(found[1]), int(found[2] or found[1])
     rule = options.rule or _rule(header, warn)
@@ -96,7 +96,7 @@ def _empty_board(
 def _read_turn(value: bytes) -> Color:
     text = value.decode(errors="replace").strip().lower()
     if (turn := _TURNS.get({"black": "b", "white": "w"}.get(text, text))) is None:
-        raise InvalidValueError(f"PL must be B or W, not {shown(text)}")
+        raise InvalidValueError(f"PL must be B or W, not {short_repr(text)}")
     return turn
 
 
@@ -241,7 +241,9 @@ class _Builder:
                 self.offset = self._offsets[name] = offset
                 first = self._header.setdefault(name, text)
                 if first.strip().lower() != text.strip().lower() and name not in ("CA", "FF"):
-                    raise InvalidValueError(f"{name} is both {shown(first)} and {shown(text)}")
+                    raise InvalidValueError(
+                        f"{name} is both {short_repr(first)} and {short_repr(text)}"
+                    )
             elif text.strip():
                 names.setdefault(name, {})[text] = None
         tokens.clear()
@@ -426,7 +428,7 @@ class _Builder:
                 self.offset = self._offsets["RE"]
                 end = "Black plays a forbidden move" if fouled else str(proof)
                 raise InvalidValueError(
-                    f"the result is {shown(text)}, but under the {game.board.rule} rule the moves"
+                    f"the result is {short_repr(text)}, but under the {game.board.rule} rule the moves"
                     f" end otherwise ({end}): mend it, or give the rule"
                 )
             last.ending = stated

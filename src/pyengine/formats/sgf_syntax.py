@@ -8,7 +8,7 @@ import string
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from pyengine._util.checks import shown
+from pyengine._util.checks import short_repr
 from pyengine.board import Move
 from pyengine.errors import FormatError, InvalidValueError
 from pyengine.formats.source import CHUNK_BYTES, Source
@@ -257,7 +257,7 @@ class Scanner:
             raise _CutShortError(
                 at, "the file ends inside the game: it is cut short, or lacks a ')'"
             )
-        found = shown(rest.splitlines()[0].decode(errors="replace"), 20)
+        found = short_repr(rest.splitlines()[0].decode(errors="replace"), 20)
         raise self._fault(game, at, f"expected a property or one of ; ( ), but found {found}")
 
     def _fault(self, game: RawGame, offset: int, cause: str) -> _SyntaxError:
@@ -320,7 +320,7 @@ def read_point(value: bytes, large: bool) -> Move:
 @functools.lru_cache(maxsize=4096)
 def _point(letters: bytes, large: bool) -> Move:
     if len(letters) != 2 or not letters.isalpha():
-        text = shown(letters[:50].decode(errors="replace"))
+        text = short_repr(letters[:50].decode(errors="replace"))
         raise InvalidValueError(f"cannot read {text} as a point: SGF writes two letters, as in hh")
     x, y = (_AXIS.index(letter) for letter in (letters if large else letters.lower()).decode())
     return Move(x, y)

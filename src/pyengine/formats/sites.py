@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from pyengine._util.checks import shown
+from pyengine._util.checks import short_repr
 from pyengine.board import Color, Move, Outcome, Rule, Termination
 from pyengine.errors import Error, InvalidValueError
 from pyengine.formats.rules import add_move, add_result, flipped, read_result
@@ -56,7 +56,7 @@ def read_link(link: str, options: Options) -> Game:
         for column, row in zip(digits[::2], digits[1::2], strict=True):
             add_move(game, Move(int(column, 16), int(row, 16)))
     else:
-        raise InvalidValueError(f"cannot read the moves of the link {shown(link, 80)}")
+        raise InvalidValueError(f"cannot read the moves of the link {short_repr(link, 80)}")
     game.source_format = "link"
     return game
 
@@ -198,7 +198,7 @@ class _Database:
 
     def _open(self, tag: str, attributes: dict[str, str]) -> None:
         if not self._open_tags and tag != "database":
-            raise self._error(f"this is XML, but no RenjuNet database: it holds {shown(tag)}")
+            raise self._error(f"this is XML, but no RenjuNet database: it holds {short_repr(tag)}")
         if len(self._open_tags) > 20:
             raise self._error("the elements are nested too deeply")
         self._open_tags.append(tag)
@@ -257,7 +257,7 @@ def _rif_game(entry: _Entry, database: _Database, options: Options) -> Game:
     _play(game, entry.texts.get("move", ""))
     if written := given.get("bresult", ""):
         if written not in _WINNERS:
-            raise InvalidValueError(f"bresult must be 1, 0.5 or 0, not {shown(written)}")
+            raise InvalidValueError(f"bresult must be 1, 0.5 or 0, not {short_repr(written)}")
         add_result(game, Outcome(_WINNERS[written], Termination.RECORDED), written)
     game.black_name, game.white_name = (
         f"{player.get('name', '')} {player.get('surname', '')}".strip()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from pyengine._util.checks import shown, whole
+from pyengine._util.checks import require_int, short_repr
 from pyengine._util.text import guess_encoding
 from pyengine.board import Board, Rule, Size, as_rule, sides
 from pyengine.errors import FormatError, InvalidValueError
@@ -46,7 +46,7 @@ def check_encoding(encoding: str | None) -> None:
     try:
         "a".encode(encoding or "utf-8")
     except (LookupError, ValueError):
-        raise InvalidValueError(f"unknown encoding {shown(encoding)}") from None
+        raise InvalidValueError(f"unknown encoding {short_repr(encoding)}") from None
 
 
 def _valid_bytes(pieces: list[bytes], codec: str) -> int:
@@ -236,7 +236,7 @@ class Options:
     ) -> Options:
         return cls(
             None if size is None else sides(size),
-            None if connect is None else whole("connect", connect, 3, 6),
+            None if connect is None else require_int("connect", connect, 3, 6),
             None if rule is None else as_rule(rule),
             *others,
         )

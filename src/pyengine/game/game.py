@@ -8,7 +8,7 @@ from collections.abc import Iterator, Set
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from pyengine._util.checks import finite, instance, shown, whole
+from pyengine._util.checks import require_finite, require_int, require_type, short_repr
 from pyengine.board import Board, Color, Move, Moves, Outcome, Termination, as_color, as_move
 from pyengine.engine import Engine, Limit, Player, Result
 from pyengine.errors import (
@@ -38,7 +38,7 @@ class Clock:
 
     def __post_init__(self) -> None:
         for name in ("time", "increment", "grace"):
-            seconds = finite(f"the clock's {name}", getattr(self, name))
+            seconds = require_finite(f"the clock's {name}", getattr(self, name))
             if seconds < 0 or (name == "time" and seconds == 0):
                 bound = "be above zero" if name == "time" else "not be negative"
                 raise InvalidValueError(f"the clock's {name} must {bound}, not {seconds:g}")
@@ -59,7 +59,7 @@ def _as_clock(clock: ClockLike | None) -> Clock | None:
     if not isinstance(clock, (tuple, list)):
         return Clock(clock)
     if len(clock) != 2:
-        raise TypeError(f"clock must be seconds or (seconds, increment), not {shown(clock)}")
+        raise TypeError(f"clock must be seconds or (seconds, increment), not {short_repr(clock)}")
     return Clock(*clock)
 
 
@@ -124,10 +124,10 @@ class Game:
         date: str = "",
     ) -> None:
         board = Board() if board is None else board
-        instance("board", board, Board)
+        require_type("board", board, Board)
         require_players(black=black, white=white)
         if limit is not None:
-            instance("limit", limit, Limit)
+            require_type("limit", limit, Limit)
             if limit.clock is not None:
                 if clock is not None:
                     raise InvalidValueError("give the clock once: as clock=, or in the limit")
@@ -234,7 +234,7 @@ class Game:
         step = as_move_or_pass(move)
         if time is None and self._clock_of(self.turn) is not None:
             time = perf_counter() - self._turn_began
-        if time is not None and (time := finite("time", time)) < 0:
+        if time is not None and (time := require_finite("time", time)) < 0:
             raise InvalidValueError(f"a move's time must not be negative, not {time:g}")
         if self._node.ending is not None or not self._advance(step, time):
             raise IllegalMoveError(
@@ -331,7 +331,7 @@ class Game:
         """
         top = self._node
         if plies is not None:
-            plies = whole("plies", plies, 0)
+            plies = require_int("plies", plies, 0)
         else:
             plies = self._plies_to_undo() if top.ending is None else 0
         if plies > self.ply:
@@ -398,7 +398,7 @@ class Game:
         """Go to a node, or to the position after that many moves of the main line."""
         if not isinstance(place, Node):
             line = [self._root, *self.mainline()]
-            place = line[whole("the move number", place, 0, len(line) - 1)]
+            place = line[require_int("the move number", place, 0, len(line) - 1)]
         self._replay = self._replay_to(place)
         self._arrive(place)
 
@@ -514,7 +514,7 @@ class Game:
         self.goto(node)
 
     def _replay_to(self, node: Node) -> Replay:
-        instance("node", node, Node)
+        require_type("node", node, Node)
         replay, above = Replay(self.start), self._root
         for step in node.path():
             if step not in above.children:
@@ -621,7 +621,7 @@ def require_players(**players: Player | None) -> None:
     """Refuse, by its argument's name, what is neither None nor a player."""
     for name, player in players.items():
         if player is not None and not callable(getattr(player, "play", None)):
-            raise TypeError(f"{name} must be None or have a play method, not {shown(player)}")
+            raise TypeError(f"{name} must be None or have a play method, not {short_repr(player)}")
 
 
 def _branches_of_version_1(root: Node, counted: list[int]) -> list[int]:

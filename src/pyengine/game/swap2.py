@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from typing import Any, NamedTuple
 
-from pyengine._util.checks import instance, whole
+from pyengine._util.checks import require_int, require_type
 from pyengine.board import Board, Color, Move, as_color, as_move
 from pyengine.engine import Limit, Player, require_limit
 from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, STONES_TO_ADD, Swap2Choice, improvise
@@ -69,7 +69,7 @@ class Swap2:
         seed: int | None = None,
     ) -> None:
         board = Board() if board is None else board
-        instance("board", board, Board)
+        require_type("board", board, Board)
         require_players(first=first, second=second)
         if limit is not None:
             require_limit(limit)
@@ -80,7 +80,7 @@ class Swap2:
             )
         self.players = first, second
         self.limit = limit
-        self._random = random.Random(None if seed is None else whole("seed", seed))
+        self._random = random.Random(None if seed is None else require_int("seed", seed))
         self._chosen: tuple[int, Color] | None = None  # after how many stones, and which
         for move in board.moves:
             self.push(move)
@@ -165,7 +165,7 @@ class Swap2:
 
     def apply(self, choice: Swap2Choice) -> None:
         """Carry out a whole turn, as `Engine.swap2` gives it. A refused one changes nothing."""
-        instance("choice", choice, Swap2Choice)
+        require_type("choice", choice, Swap2Choice)
         moves, stones = [as_move(move) for move in choice.moves], len(self._board.moves)
         if self.is_over or len(moves) not in STONES_TO_ADD.get(stones, ()):
             raise IllegalMoveError(
