@@ -102,6 +102,7 @@ def test_ctrl_c_at_any_moment_of_an_analysis_leaves_the_engine_free():
         import signal, pyengine as pe
         signal.signal(signal.SIGALRM, signal.default_int_handler)
         engine, board = pe.Engine(hash_mb=1), pe.Board("{QUIET}")
+        engine.analysis(board).stop()  # loads its module
         for microseconds in range(2, 300, 2):
             try:
                 signal.setitimer(signal.ITIMER_REAL, microseconds / 1e6)

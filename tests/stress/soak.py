@@ -61,6 +61,16 @@ def interruptions(engine, rng):
     assert board.is_legal(engine.play(board, pe.Limit(nodes=50)).move)
 
 
+def jobs(pool, rng):
+    board, endless = some_board(rng), pe.Limit(time=1e6)
+    stopped, cancelled = pool.play(board, endless), pool.analyse(board, endless)
+    threading.Event().wait(rng.random() / 1000)
+    stopped.stop()
+    cancelled.cancel()
+    assert board.is_legal(stopped.result().move)
+    assert board.is_legal(next(pool.analysis(board)).move)  # and dropping it frees its engine
+
+
 def repeat(name, count, step):
     """Memory may grow in the first half, while tables and caches fill."""
     for number in range(count):
@@ -77,6 +87,8 @@ def main(games=10_000, rounds=1_000):
     repeat("games", games, game)
     engine = pe.Engine(2, 4)
     repeat("rounds of interruptions", rounds, lambda rng: interruptions(engine, rng))
+    with pe.EnginePool(2, hash_mb=4) as pool:
+        repeat("rounds of jobs", rounds, lambda rng: jobs(pool, rng))
 
 
 if __name__ == "__main__":
