@@ -456,11 +456,11 @@ def _native_limit(limit: Limit, spent: float = 0.0) -> core.Limit:
 
 
 def _root_indices(board: Board, root_moves: Moves) -> list[int]:
-    trial = board.copy()
-    indices = set()
+    legal, indices = board._core.legal(), set()
     for move in as_moves(root_moves):
-        trial.push(move)
-        indices.add(board.index(trial.pop()))
+        if not legal[index := board.index(move)]:
+            board.copy().push(move)  # raises the error that says why
+        indices.add(index)
     if not indices:
         raise InvalidValueError("root_moves is empty: pass None to search every move")
     return sorted(indices)

@@ -162,7 +162,7 @@ def native_settings(params: Params, own: Weights | None = None) -> core.Settings
 
 
 def _read_toml(path: str | os.PathLike[str]) -> tuple[list[str], dict[str, Any]]:
-    from pyengine._util.text import decode
+    from pyengine._util.text import guess_encoding
 
     if sys.version_info >= (3, 11):
         import tomllib
@@ -174,7 +174,7 @@ def _read_toml(path: str | os.PathLike[str]) -> tuple[list[str], dict[str, Any]]
         data = file.read(_MAX_FILE_BYTES + 1)
     if len(data) > _MAX_FILE_BYTES:
         raise FormatError(f"{name}: larger than the limit of 1 MB")
-    lines = decode(data, wide=True).text.splitlines()
+    lines = data.decode(guess_encoding(data), "replace").splitlines()
     for number, line in enumerate(lines, 1):
         if len(line.partition("#")[0]) > _MAX_LINE:
             raise FormatError(f"{name}, line {number}: longer than {_MAX_LINE} characters")
