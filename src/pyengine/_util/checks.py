@@ -66,11 +66,6 @@ class _Unseeded(random.SystemRandom):
     def __reduce__(self) -> tuple[Any, ...]:
         return random_for, (None,)
 
-    def seed(self, a: Any = None, version: int = 2) -> None:  # BRIDGE: use engine.new_game(seed)
-        if a is not None:
-            self.__class__ = random.Random  # type: ignore[assignment]
-            self.seed(a)
-
 
 def random_for(seed: int | None) -> random.Random:
     """The generator for a `seed` argument. To change the seed, ask for another generator."""

@@ -30,5 +30,3 @@ __all__ = [
     "tunables",
     "wait_for_task",
 ]
-
-from pyengine.engine._bridge import RETIRED, Analysis, Search  # noqa: F401  # BRIDGE
