@@ -23,7 +23,7 @@ from typing import Any, cast
 from pyengine import classic, tictactoe
 from pyengine._util.checks import require_int, short_repr
 from pyengine.engine import MAX_LEVEL, MAX_THREADS, Engine, Limit, Params, Player, tunables
-from pyengine.engine.adapters import RandomPlayer, as_player, failure
+from pyengine.engine.players import RandomPlayer, as_player, describe_error
 from pyengine.errors import InvalidValueError, PlayerError
 from pyengine.gomocup.player import GomocupPlayer, split_command_line
 
@@ -158,7 +158,7 @@ def load_target(target: str, folder: Path) -> Any:
         if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
             problem = f"there is no module {module}, in {folder} or installed"
             raise PlayerError(f"{target}: {problem}") from None
-        raise PlayerError(f"importing {name} {failure(error)}") from error
+        raise PlayerError(f"importing {name} {describe_error(error)}") from error
     if file is not None and Path(getattr(found, "__file__", "")).resolve() != file.resolve():
         raise PlayerError(f"{target}: another module is called {module}: rename the file")
     try:

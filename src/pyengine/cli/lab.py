@@ -67,6 +67,14 @@ def _book(
     return Book.for_run(folder, variant, openings, format)
 
 
+def _say_how_read(book: Book, openings: Path | None, rule: str | None) -> None:
+    """Few files of openings name their rule."""
+    if openings is not None and rule is None:
+        board = book.sample
+        game = f"{board.width}x{board.height} {board.rule}"
+        print(f"{openings} was read as {game}: --size and --rule set that.", file=sys.stderr)
+
+
 def _engine(params: pe.Params, weights: Path | None, hash_mb: int, threads: int = 1) -> Entrant:
     given = {"params": params, "weights": weights, "hash_mb": hash_mb, "threads": threads}
     return Entrant("engine", given)
@@ -150,6 +158,7 @@ def match(
             print("Interrupted: the same command resumes the match.", file=sys.stderr)
         raise
     _report(table, json)
+    _say_how_read(book, openings, rule)
     return int(table.abandoned)
 
 
@@ -327,6 +336,7 @@ def tune(
         options.print_json(history.to_json())
     else:
         print(f"{history}\nThe parameters are in {history.folder / PARAMS}")
+    _say_how_read(tuning.book, openings, rule)
     try:
         plot_history(history)
     except pe.MissingExtraError as error:

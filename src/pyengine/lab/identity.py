@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 import pyengine
-from pyengine import _native
+from pyengine._native import build_digests
 from pyengine.board import Board, Move
 from pyengine.engine import Limit, Params
 from pyengine.gomocup.player import GomocupPlayer, split_command_line
@@ -65,7 +65,7 @@ def player_settings(entrant: Entrant) -> Entry:
 
 def our_identity() -> dict[str, str]:
     """That of the players which come with pyengine."""
-    parts = {"version": pyengine.__version__, **getattr(_native, "build_digests", dict)()}  # BRIDGE
+    parts = {"version": pyengine.__version__, **build_digests()}
     return {f"pyengine's {name}": digest for name, digest in parts.items()}
 
 
@@ -93,7 +93,7 @@ def _brain_identity(entrant: Entrant) -> dict[str, str]:
     before = _digests(files)
     brain = entrant.make(0)
     assert isinstance(brain, GomocupPlayer)
-    about = getattr(brain, "about", str)()  # BRIDGE
+    about = brain.about()
     unwritten = dict(before.items() & _digests(files).items())
     return {"the program": entrant.digest or "", **unwritten, "the ABOUT line": about}
 

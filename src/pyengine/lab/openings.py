@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from pyengine._util.checks import require_int, require_positive, require_type
-from pyengine.board import Board, Move, symmetries
+from pyengine.board import Board, Move, Rule, as_rule, symmetries
 from pyengine.engine import Engine, Limit
 from pyengine.errors import Error, InvalidValueError
 from pyengine.formats import read_openings
@@ -87,10 +87,12 @@ class Book:
                 return Book(**variant)
             return Book(read_openings(file, format=format, **variant))
 
-        if variant.get("size") is None and (stored := stored_header(folder)["settings"]):
+        is_renju = as_rule(variant.get("rule", Rule.FREESTYLE)) is Rule.RENJU
+        stored = stored_header(folder)["settings"].get("openings")
+        if is_renju and stored and variant.get("size") is None:
             with contextlib.suppress(Error):
                 book = made(**variant | {"size": _OLD_RENJU_SIZE})
-                if book.settings() == stored.get("openings"):
+                if fingerprint(book.settings()) == fingerprint(stored):
                     return book
         return made(**variant)
 

@@ -20,10 +20,8 @@ from pyengine._native import core
 from pyengine._util.atomic import write_atomic
 from pyengine._util.checks import require_int, require_type
 from pyengine.board import Board, Color, Move, Rule, apply_symmetry
-from pyengine.engine import Engine, Limit, Params
-from pyengine.engine.certificates import Claim, blaming, claims_of, open_certificate
-from pyengine.engine.search import finish
-from pyengine.engine.settings import native_settings
+from pyengine.engine import Engine, Limit, Params, native_settings, wait_for_task
+from pyengine.engine.proof import Claim, as_proof_error, claims_of, open_certificate
 from pyengine.errors import GameOverError, InvalidValueError
 from pyengine.lab.run import Entry, Folder, Job, Run, stored_header
 
@@ -218,7 +216,7 @@ class _ProofRun(Run):
             self.proved.add(case)
             self._hints.add(case, self._files[case])
 
-    def finish(self) -> bool:
+    def wait_for_task(self) -> bool:
         if is_proved := len(self.proved) == len(self.cases):
             board = self._played.copy()
             first = board.pop()
@@ -272,9 +270,9 @@ def _prove_case(case: Case, board: Board, hint: bytes, nodes: int, hash_mb: int)
         _worker.prover = core.CaseProver(native_settings(Params()), hash_mb)
         _worker.hash_mb = hash_mb
     start = time.process_time()
-    with blaming("a proof that serves as a model"):
+    with as_proof_error("a proof that serves as a model"):
         task = _worker.prover.start(board._core, board.index(Move(*case.origin)), hint, nodes)
-        finish(task)
+        wait_for_task(task)
         certificate, used = task.result()
     seconds = round(time.process_time() - start, 2)
     return {"case": case.name, "nodes": used, "seconds": seconds, "certificate": certificate}
