@@ -110,9 +110,9 @@ def test_a_job_on_dask_runs_again_when_its_worker_is_killed(cluster, tmp_path):
     assert len(pids_in(tmp_path / "pids")) == 6
 
     players = parse_entrant("engine:hash=1"), parse_entrant("engine:hash=1,level=5")
-    match = Match(*players, pe.Limit(nodes=500), 12, Book(size=11))
+    terms = *players, pe.Limit(nodes=500), 12, Book(size=11)
     remote, local = (
-        match.run(tmp_path / "dask", scheduler=address),
-        match.run(tmp_path / "local", 1),
+        Match(*terms).run(tmp_path / "dask", scheduler=address),
+        Match(*terms).run(tmp_path / "local", 1),
     )
     assert (remote.games, remote.pairs, remote.mean_plies) == (12, local.pairs, local.mean_plies)

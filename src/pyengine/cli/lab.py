@@ -18,13 +18,13 @@ from pyengine._util.progress import progress_bar
 from pyengine.board import as_rule, move_text
 from pyengine.cli import options
 from pyengine.formats import write_games
-from pyengine.lab import prove as proving
 from pyengine.lab import selfplay as self_play
-from pyengine.lab.match import Interrupted, Match, ScoreTable
+from pyengine.lab.match import Match
 from pyengine.lab.openings import DEEP_NODES, JUDGE_HASH_MB, Book, Recipe, generate_openings
+from pyengine.lab.prove import LongProof
 from pyengine.lab.referee import GAMES
 from pyengine.lab.statistics import Sprt
-from pyengine.lab.tuning import PARAMS, PLOT, Tuning, choose_tunables, plot_history
+from pyengine.lab.tuning import PARAMS, PLOT, Tuning, choose_tunables, plot_tuning
 from pyengine.players import Entrant, parse_entrant
 
 _GAMES, _SPRT_GAMES = 100, 20_000
@@ -151,15 +151,15 @@ def match(
         swap2,
     )
     try:
-        table = contest.run(out, workers, scheduler)
-    except Interrupted as stop:
-        if stop.table.games:
-            _report(stop.table, json)
+        contest.run(out, workers, scheduler)
+    except KeyboardInterrupt:
+        if contest.table.games:
+            _report(contest, json)
             print("Interrupted: the same command resumes the match.", file=sys.stderr)
         raise
-    _report(table, json)
+    _report(contest, json)
     _say_how_read(book, openings, rule)
-    return int(table.abandoned)
+    return _UNFINISHED if contest.table.abandoned else 0
 
 
 def _parse_sprt(text: str) -> Sprt:
@@ -174,11 +174,11 @@ def _parse_sprt(text: str) -> Sprt:
     return Sprt(*numbers)
 
 
-def _report(table: ScoreTable, json: bool) -> None:
+def _report(contest: Match, json: bool) -> None:
     if json:
-        options.print_json(table.to_json())
+        options.print_json(contest.summary())
     else:
-        print(f"{table}\nThe games are in {table.folder / GAMES}")
+        print(f"{contest.table}\nThe games are in {contest.folder / GAMES}")
 
 
 def rate(
@@ -331,18 +331,18 @@ def tune(
         rate,
         seed,
     )
-    history = tuning.run(out, workers, scheduler)
+    tuning.run(out, workers, scheduler)
     if json:
-        options.print_json(history.to_json())
+        options.print_json(tuning.summary())
     else:
-        print(f"{history}\nThe parameters are in {history.folder / PARAMS}")
+        print(f"{tuning}\nThe parameters are in {tuning.folder / PARAMS}")
     _say_how_read(tuning.book, openings, rule)
     try:
-        plot_history(history)
+        plot_tuning(tuning)
     except pe.MissingExtraError as error:
         print(f"No plot: {error}", file=sys.stderr)
     else:
-        print(f"The plot is in {history.folder / PLOT}", file=sys.stderr if json else None)
+        print(f"The plot is in {tuning.folder / PLOT}", file=sys.stderr if json else None)
 
 
 def _starting_point(words: list[str], base: pe.Params) -> tuple[list[str], pe.Params]:
@@ -415,7 +415,7 @@ def prove(
     ] = None,
     hash_mb: Annotated[
         int, typer.Option("--hash", metavar="MB", help="The size of each worker's tables.")
-    ] = proving.HASH_MB,
+    ] = LongProof.hash_mb,
     folder: Annotated[
         Path | None,
         typer.Option("--folder", metavar="FOLDER", help="Keeps the run; by default under runs/."),
@@ -427,22 +427,13 @@ def prove(
     # The certificate that it extends is copied into the new one, so that may be replaced.
     options.check_output(out, [".proof"], reads=[options.game_file(position)])
     board = options.load_board(position, size, connect, None, index, ply)
-    done = proving.prove(
-        board,
-        out,
-        move=move,
-        extend=extend,
-        nodes=nodes,
-        hash_mb=hash_mb,
-        folder=folder,
-        workers=workers,
-        scheduler=scheduler,
-    )
-    closed = done.cases - len(done.open)
-    print(f"{closed} of the {done.cases} distinct replies to {done.move} are proved to lose")
-    print(f"{done.nodes:,} nodes in {done.seconds:,.0f} CPU seconds; the run is in {done.folder}")
-    if done.open:
-        print(f"No win was found after: {move_text(done.open)}")
+    run = LongProof(board, out, move, extend, nodes, hash_mb)
+    run.run(folder, workers, scheduler)
+    proved = f"{len(run.done)} of the {len(run.cases)} distinct replies to {run.move}"
+    print(f"{proved} are proved to lose")
+    print(f"{run.nodes_used:,} nodes in {run.seconds:,.0f} CPU seconds; the run is in {run.folder}")
+    if replies := run.open_replies():
+        print(f"No win was found after: {move_text(replies)}")
         return _UNFINISHED
     print(f"The certificate is in {out}. To check it: pyengine verify {out}")
     return 0

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from pyengine._util.checks import require_int, require_type
 from pyengine.board import Board, Color
@@ -15,8 +15,8 @@ from pyengine.engine import Limit, require_limit
 from pyengine.errors import InvalidValueError
 from pyengine.game import SWAP2_ANSWERS
 from pyengine.lab.identity import identity, limit_settings, player_settings
-from pyengine.lab.openings import Book, Recipe, some_opening
-from pyengine.lab.referee import GameRun, first_color, play_entrants, points_of, seed_for
+from pyengine.lab.openings import Book, Recipe, seed_for
+from pyengine.lab.referee import GameRun, first_color, play_entrants, points_of
 from pyengine.lab.run import Entry, Folder, Job
 from pyengine.lab.statistics import Elo, Sprt, estimate_elo
 from pyengine.players import Entrant
@@ -24,14 +24,16 @@ from pyengine.players import Entrant
 _MOST_VOID_IN_A_ROW = 10
 
 
-@dataclass(frozen=True)
-class Match:
+@dataclass
+class Match(GameRun):
     """Each opening is played twice, with `first` as Black and then as White. With `swap2` the
     players make the openings: `first` sets the first three stones, and then `second` does.
 
     The match ends after `games` games, or sooner if `sprt` decides. Both may change when a match
     is resumed; nothing else may.
     """
+
+    KIND = "match"
 
     first: Entrant
     second: Entrant
@@ -51,98 +53,67 @@ class Match:
             raise InvalidValueError(f"games come in pairs, so {self.games} is one too few or many")
         if self.swap2 and not isinstance(self.book.opening(0, self.seed), Recipe):
             raise InvalidValueError("in Swap2 the players make the openings: give no others")
-
-    def run(
-        self,
-        folder: Folder = None,
-        workers: int | None = None,
-        scheduler: str | None = None,
-        progress: bool | None = None,
-    ) -> ScoreTable:
-        """Play the games that `folder` lacks. Ctrl-C raises `Interrupted`, with the table."""
-        run = _MatchRun(self, folder)
-        threads = max(self.first.threads, self.second.threads)
-        try:
-            run.execute(self.games, workers, scheduler, progress, threads)
-        except KeyboardInterrupt:
-            raise Interrupted(run.table) from None
-        return run.table
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a match. Every finished game is saved."""
-
-    def __init__(self, table: ScoreTable) -> None:
-        super().__init__()
-        self.table = table
-
-
-def _play(
-    number: int,
-    opening: Board | Recipe,
-    entrants: tuple[Entrant, Entrant],
-    limit: Limit,
-    seed: int,
-    swap2: bool,
-) -> Entry:
-    board = opening.empty if swap2 and isinstance(opening, Recipe) else some_opening(opening)
-    return play_entrants(number, board, entrants, limit, seed_for(seed, number), swap2)
-
-
-class _MatchRun(GameRun):
-    KIND = "match"
-
-    def __init__(self, match: Match, folder: Folder) -> None:
-        self._match = match
-        self._entrants = first, second = match.first, match.second
-        settings = {
-            "first": player_settings(first),
-            "second": player_settings(second),
-            "limit": limit_settings(match.limit),
-            "openings": match.book.settings(),
-            "seed": match.seed,
-            **({"swap2": True} if match.swap2 else {}),
-        }
-        self._names = first.name, second.name + " (second)" * (first.name == second.name)
-        players: dict[str, str] = {}
-        totals = []
-        for entrant, name in zip(self._entrants, self._names, strict=True):
-            players |= identity(entrant, name, match.book.sample, match.limit)
-            totals.append(PlayerTotals(name, external=entrant.kind == "gomocup"))
-        super().__init__(settings, players, folder)
-        self.table = ScoreTable((totals[0], totals[1]), match.sprt, self.folder)
+        first, second = self.first.name, self.second.name
+        self._entrants = {first: self.first, second + " (second)" * (first == second): self.second}
+        totals = [
+            PlayerTotals(name, each.kind == "gomocup") for name, each in self._entrants.items()
+        ]
+        self.table = ScoreTable(totals, self.sprt)
         # The other game of each pair that has one game played, with the opening that it had.
         self._rematches: deque[tuple[int, Board]] = deque()
         self._void_in_a_row = 0
 
+    def run(
+        self, folder: Folder = None, workers: int | None = None, scheduler: str | None = None
+    ) -> ScoreTable:
+        """Play the games that `folder` lacks. After Ctrl-C, `table` has those that were saved."""
+        threads = max(self.first.threads, self.second.threads)
+        self.execute(folder, workers, scheduler, total=self.games, threads=threads)
+        return self.table
+
+    def settings(self) -> Entry:
+        return {
+            "first": player_settings(self.first),
+            "second": player_settings(self.second),
+            "limit": limit_settings(self.limit),
+            "openings": self.book.settings(),
+            "seed": self.seed,
+            **({"swap2": True} if self.swap2 else {}),
+        }
+
+    def players(self) -> dict[str, str]:
+        named, board = self._entrants.items(), self.book.sample
+        first, second = (identity(each, name, board, self.limit) for name, each in named)
+        return first | second
+
     def jobs(self) -> Iterator[Job]:
         """A pair's second game waits for the first if it can, so as not to generate its opening
         over again."""
-        match, issued = self._match, set()
-        terms = self._entrants, match.limit, match.seed, match.swap2
-        for parity in (0, 1):
-            for fresh in range(parity, match.games, 2):
-                for number, opening in self._rematches_before(fresh):
-                    if number < match.games and not (number in issued or number in self.played):
-                        issued.add(number)
-                        yield functools.partial(_play, number, opening, *terms)
+        entrants, issued = (self.first, self.second), set(self.done)
+        for fresh in itertools.chain(range(1, self.games, 2), range(2, self.games + 1, 2)):
+            for number, opening in self._rematches_before(fresh):
+                if number <= self.games and number not in issued:
+                    issued.add(number)
+                    terms = entrants, self.limit, seed_for(self.seed, number - 1), self.swap2
+                    yield functools.partial(play_entrants, number, opening, *terms)
 
     def _rematches_before(self, number: int) -> Iterator[tuple[int, Board | Recipe]]:
         while self._rematches:
             yield self._rematches.popleft()
-        yield number, self._match.book.opening(number // 2, self._match.seed)
+        pair = (number - 1) // 2
+        yield number, self.book.sample if self.swap2 else self.book.opening(pair, self.seed)
 
-    def names(self, entry: Entry) -> tuple[str, str]:
-        return self._names
+    def names(self, entry: Entry) -> list[str]:
+        return list(self._entrants)
 
-    def count_game(self, number: int, entry: Entry, opening: Board) -> None:
-        self.table.add(number, entry, opening)
-        if number ^ 1 not in self.played:
-            self._rematches.append((number ^ 1, opening.root() if self._match.swap2 else opening))
+    def count_game(self, entry: Entry, opening: Board) -> None:
+        self.table.add(entry, opening)
+        if (rematch := _other_of_pair(entry["game"])) not in self.done:
+            self._rematches.append((rematch, opening.root() if self.swap2 else opening))
 
     def resume(self) -> None:
         super().resume()
-        self.table.resumed = self.table.games
+        self.table.resumed = self.resumed
 
     def add(self, entry: Entry) -> None:
         void = self.table.void
@@ -160,7 +131,11 @@ class _MatchRun(GameRun):
         return self.table.brief()
 
     def summary(self) -> Entry:
-        return self.table.to_json()
+        return self.table.to_json() | {"folder": str(self.folder)}
+
+
+def _other_of_pair(game: int) -> int:
+    return game + 1 if game % 2 else game - 1
 
 
 @dataclass
@@ -220,18 +195,15 @@ class PlayerTotals:
 
 
 class ScoreTable:
-    """The figures of a match, from the first player's side. Games 0 and 1 are a pair, and so on.
+    """The figures of a match, from the first player's side.
 
     A game that a brain lost by a fault is `void`: it is nobody's win, and its pair is not rated.
     A fault of any other player is listed too, and counts as its loss.
     """
 
-    def __init__(
-        self, players: tuple[PlayerTotals, PlayerTotals], sprt: Sprt | None, folder: Path
-    ) -> None:
+    def __init__(self, players: Sequence[PlayerTotals], sprt: Sprt | None) -> None:
         self.players = players
         self.sprt = sprt
-        self.folder = folder
         self.wins = self.draws = self.losses = self.void = 0
         self.pairs = [0] * 5
         """How many pairs gave 0, 1/2, 1, 3/2 and 2 points."""
@@ -246,8 +218,8 @@ class ScoreTable:
         self._points: dict[int, float | None] = {}
         self._seen: set[int] = set()
 
-    def add(self, number: int, entry: Entry, opening: Board) -> None:
-        color = first_color(number, entry)
+    def add(self, entry: Entry, opening: Board) -> None:
+        number, color = entry["game"], first_color(entry)
         self.players[0].add(entry, color, opening)
         self.players[1].add(entry, color.opponent, opening)
         if entry["fault"] and self.players[entry["winner"] == color].external:
@@ -263,7 +235,7 @@ class ScoreTable:
         game = hash((number % 2, repr(opening), entry["moves"]))
         self.repeats += game in self._seen
         self._seen.add(game)
-        if (other := self._points.get(number ^ 1)) is not None:
+        if (other := self._points.get(_other_of_pair(number))) is not None:
             self.pairs[round(2 * (points + other))] += 1
 
     @property
@@ -314,7 +286,6 @@ class ScoreTable:
             "sprt": sprt,
             **{name: getattr(self, name) for name in details},
             "players": [player.to_json() for player in self.players],
-            "folder": str(self.folder),
         }
 
     def __str__(self) -> str:

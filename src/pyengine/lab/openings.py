@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from pyengine._util.checks import require_int, require_positive, require_type
-from pyengine.board import Board, Move, Rule, as_rule, symmetries
+from pyengine.board import Board, Color, Move, Rule, as_rule, symmetries
 from pyengine.engine import Engine, Limit
 from pyengine.errors import Error, InvalidValueError
 from pyengine.formats import read_openings
-from pyengine.lab.referee import board_to_json, seed_for
 from pyengine.lab.run import Entry, Folder, fingerprint, stored_header
 from pyengine.lab.workers import run_jobs
 from pyengine.players import Entrant
@@ -57,6 +56,20 @@ class Recipe:
         )
         require_int("nodes", self.nodes, 1)
         require_positive("margin", self.margin, 0.5)
+
+
+def seed_for(*parts: object) -> int:
+    """A seed that depends on each part, and is the same in every process."""
+    return random.Random(" ".join(map(str, parts))).getrandbits(63)
+
+
+def board_to_json(board: Board) -> Entry:
+    """Keywords for `Board.setup`, but for those that go without saying."""
+    state = board.__getstate__()
+    del state["version"]
+    if not state["black"] and not state["white"] and state["turn"] == Color.BLACK:
+        del state["black"], state["white"], state["turn"]
+    return state
 
 
 class Book:

@@ -9,7 +9,6 @@ serves for the others, on boards of any size.
 from __future__ import annotations
 
 import functools
-import os
 import threading
 import time
 from collections.abc import Iterator
@@ -32,19 +31,6 @@ _SYMMETRIES = range(8)
 
 Offset = tuple[int, int]
 _worker = threading.local()
-
-
-@dataclass(frozen=True)
-class Progress:
-    """Where a run stands. Nodes and CPU seconds are those of the whole run."""
-
-    folder: Path
-    move: Move
-    cases: int
-    open: list[Move]
-    """A reply for each case that is not proved. The certificate is written once there is none."""
-    nodes: int
-    seconds: float
 
 
 @dataclass(frozen=True)
@@ -144,64 +130,62 @@ class _Hints:
         return library.write([found._replace(step=step).native()])
 
 
-def prove(
-    board: Board,
-    out: str | os.PathLike[str],
-    *,
-    move: Move | str | None = None,
-    extend: str | os.PathLike[str] | None = None,
-    nodes: int | None = None,
-    hash_mb: int = HASH_MB,
-    folder: Folder = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-) -> Progress:
-    """Prove that `move` wins, by default the engine's, and write the certificate to `out`.
+@dataclass
+class LongProof(Run):
+    """Proves that `move` wins, by default the engine's, and writes the certificate to `out`.
 
-    Each reply is a job, which gives up after `nodes`. The proofs in the certificate `extend` serve
-    as models, and are written to `out` too. The same call resumes the run in `folder`.
+    Each case is a job, which gives up after `nodes`, or leaves a certificate in the run's folder.
+    The proofs in the certificate `extend` serve as models, and are written to `out` too.
     """
-    budget = _NO_LIMIT if nodes is None else require_int("nodes", nodes, 1, _NO_LIMIT)
-    require_int("hash_mb", hash_mb, 1, 1 << 20)
-    earlier = None if extend is None else open_certificate(extend)
-    played = _after_first_move(board, move, folder)
-    run = _ProofRun(played, Path(out), earlier, (budget, hash_mb), folder)
-    run.execute(len(run.cases), workers, scheduler)
-    left = {case: reply for reply, (_, case) in run.replies.items() if case not in run.proved}
-    replies = list(left.values())
-    return Progress(run.folder, played.peek(), len(run.cases), replies, run.nodes, run.seconds)
-
-
-class _ProofRun(Run):
-    """Each proved case has a certificate in the folder. It holds whoever found it, so this run
-    records no players."""
 
     KIND = "proof"
-    TITLE = "Replies"
 
-    def __init__(
-        self,
-        played: Board,
-        out: Path,
-        earlier: core.Guide | None,
-        nodes_and_hash: tuple[int, int],
-        folder: Folder,
+    board: Board
+    out: Path
+    move: Move | str | None = None
+    extend: Path | None = None
+    nodes: int | None = None
+    hash_mb: int = HASH_MB
+
+    def run(
+        self, folder: Folder = None, workers: int | None = None, scheduler: str | None = None
     ) -> None:
-        super().__init__({"position": repr(played)}, {}, folder)
-        self._played, self._out, self._earlier = played, out, earlier
-        self._nodes_and_hash, self._hints = nodes_and_hash, _Hints(earlier)
-        self.replies = cases_of(played)
-        self.cases = {case.name: case for case in in_order({c for _, c in self.replies.values()})}
+        if self.nodes is not None:
+            require_int("nodes", self.nodes, 1, _NO_LIMIT)
+        require_int("hash_mb", self.hash_mb, 1, 1 << 20)
+        self._earlier = None if self.extend is None else open_certificate(self.extend)
+        self._hints = _Hints(self._earlier)
+        self._played = _after_first_move(self.board, self.move, folder)
+        self.move, self._replies = self._played.peek(), cases_of(self._played)
+        self.cases = {case.name: case for case in in_order({c for _, c in self._replies.values()})}
+        self.nodes_used, self.seconds = 0, 0.0  # of CPU time, over the whole run
+        self.execute(folder, workers, scheduler, total=len(self.cases))
+
+    def open_replies(self) -> list[Move]:
+        """One for each case that is not proved."""
+        one_each = {case.name: reply for reply, (_, case) in self._replies.items()}
+        return [reply for name, reply in one_each.items() if name not in self.done]
+
+    def settings(self) -> Entry:
+        return {"position": repr(self._played)}
+
+    def players(self) -> dict[str, str]:
+        """None, as a proof holds whoever found it."""
+        return {}
+
+    def resume(self) -> None:
         self._files = {case: self.folder / f"{name}.proof" for name, case in self.cases.items()}
-        if out.resolve() in map(Path.resolve, self._files.values()):
-            raise InvalidValueError(f"cannot write {out}: the run keeps one of its cases there")
-        self.proved: set[Case] = set()
-        self.nodes, self.seconds = 0, 0.0
+        if self.out.resolve() in map(Path.resolve, self._files.values()):
+            raise InvalidValueError(
+                f"cannot write {self.out}: the run keeps one of its cases there"
+            )
+        super().resume()
 
     def jobs(self) -> Iterator[Job]:
-        for case in [case for case in self.cases.values() if case not in self.proved]:
+        limits = self.nodes or _NO_LIMIT, self.hash_mb
+        for case in [case for name, case in self.cases.items() if name not in self.done]:
             board, hint = case.board(self._played), self._hints.nearest(case)
-            yield functools.partial(_prove_case, case, board, hint, *self._nodes_and_hash)
+            yield functools.partial(_prove_case, case, board, hint, *limits)
 
     def add(self, entry: Entry) -> None:
         if certificate := entry.pop("certificate"):
@@ -210,28 +194,23 @@ class _ProofRun(Run):
 
     def count(self, entry: Entry) -> None:
         case = self.cases[entry["case"]]
-        self.nodes += int(entry["nodes"])
+        self.nodes_used += int(entry["nodes"])
         self.seconds += entry["seconds"]
         if self._files[case].exists():
-            self.proved.add(case)
+            self.done.add(case.name)
             self._hints.add(case, self._files[case])
 
-    def wait_for_task(self) -> bool:
-        if is_proved := len(self.proved) == len(self.cases):
-            board = self._played.copy()
-            first = board.pop()
-            write_atomic(self._out, _merge(board, first, self.replies, self._files, self._earlier))
+    def finish(self) -> bool:
+        if is_proved := len(self.done) == len(self.cases):
+            parts = self._played.peek(), self._replies, self._files, self._earlier
+            write_atomic(self.out, _merge(self.board, *parts))
         return is_proved
 
-    @property
-    def done(self) -> int:
-        return len(self.proved)
-
     def note(self) -> str:
-        return f"{self.nodes:,} nodes"
+        return f"{self.nodes_used:,} nodes"
 
     def summary(self) -> Entry:
-        return {"cases": len(self.cases), "closed": len(self.proved)}
+        return {"cases": len(self.cases), "closed": len(self.done)}
 
 
 def _after_first_move(board: Board, move: Move | str | None, folder: Folder) -> Board:

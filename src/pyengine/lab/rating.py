@@ -19,8 +19,8 @@ from pyengine.board import Board, Rule, Size
 from pyengine.engine import MAX_LEVEL, Limit, require_limit
 from pyengine.errors import InvalidValueError
 from pyengine.lab.identity import identity, limit_settings, our_identity, player_settings
-from pyengine.lab.openings import Book, Recipe, some_opening
-from pyengine.lab.referee import GameRun, first_color, play_entrants, points_of, seed_for
+from pyengine.lab.openings import Book, seed_for
+from pyengine.lab.referee import GameRun, first_color, play_entrants, points_of
 from pyengine.lab.run import STATE, Entry, Folder, Job
 from pyengine.lab.statistics import Elo
 from pyengine.players import Entrant, parse_entrant
@@ -183,8 +183,8 @@ def rate(
         entrant = Entrant("object", {"source": player, "name": name}, name)
         folder = None if folder is None else _unused_folder(Path(folder))
     book = Book.for_run(folder, {"size": size, "connect": connect, "rule": rule})
-    run = _RatingRun(entrant, entrant.limit or limit, book, seed, margin, games, folder)
-    run.execute(None, workers, progress=progress, threads=entrant.threads)
+    run = _RatingRun(entrant, entrant.limit or limit, book, seed, margin, games)
+    run.execute(folder, workers, progress=progress, total=None, threads=entrant.threads)
     return run.rating()
 
 
@@ -193,15 +193,11 @@ def _unused_folder(folder: Path) -> Path:
     return next(choice for choice in choices if not (choice / STATE).exists())
 
 
-def _play(
-    number: int, level: int, opening: Board | Recipe, entrant: Entrant, limit: Limit, seed: int
-) -> Entry:
-    entrants = entrant, opponent_at(level)
-    entry = play_entrants(number, some_opening(opening), entrants, limit, seed, swap2=False)
-    return entry | {"level": level, "elo": ladder()[level]}
+def _play(level: int, game: Job) -> Entry:
+    return {**game(), "level": level, "elo": ladder()[level]}
 
 
-@dataclass(eq=False)
+@dataclass
 class _RatingRun(GameRun):
     KIND = "rating"
 
@@ -211,40 +207,44 @@ class _RatingRun(GameRun):
     seed: int
     margin: float
     games: int
-    given_folder: Folder
 
     def __post_init__(self) -> None:
-        settings = {
+        self._estimate = Estimate()
+        self._points: Counter[tuple[int, float]] = Counter()
+        self._faults = 0
+
+    def settings(self) -> Entry:
+        return {
             "player": player_settings(self.entrant),
             "limit": limit_settings(self.limit),
             "openings": self.book.settings(),
             "seed": self.seed,
         }
-        player = identity(self.entrant, self.entrant.name, self.book.sample, self.limit)
-        super().__init__(settings, our_identity() | player, self.given_folder)
-        self._estimate = Estimate()
-        self._points: Counter[tuple[int, float]] = Counter()
-        self._faults = 0
+
+    def players(self) -> dict[str, str]:
+        entrant = self.entrant
+        return our_identity() | identity(entrant, entrant.name, self.book.sample, self.limit)
 
     def jobs(self) -> Iterator[Job]:
-        for n in itertools.filterfalse(self.played.__contains__, range(self.games)):
+        for n in (n for n in range(self.games) if n + 1 not in self.done):
             if self._estimate.is_settled(self.margin):
                 return
             level, opening = self._estimate.next_level(), self.book.opening(n, self.seed)
-            seed = seed_for(self.seed, n)
-            yield functools.partial(_play, n, level, opening, self.entrant, self.limit, seed)
+            terms = (self.entrant, opponent_at(level)), self.limit, seed_for(self.seed, n)
+            game = functools.partial(play_entrants, n + 1, opening, *terms, swap2=False)
+            yield functools.partial(_play, level, game)
 
     def results(self, workers: int | None, scheduler: str | None) -> Iterator[Entry]:
         if self.entrant.kind == "object":  # it may not pickle
             return (job() for job in self.jobs())
         return super().results(workers, scheduler)
 
-    def names(self, entry: Entry) -> tuple[str, str]:
+    def names(self, entry: Entry) -> list[str]:
         level = require_int("level", entry["level"], 1, MAX_LEVEL)
-        return self.entrant.name, opponent_at(level).name
+        return [self.entrant.name, opponent_at(level).name]
 
-    def count_game(self, number: int, entry: Entry, opening: Board) -> None:
-        level, points = entry["level"], points_of(entry, first_color(number, entry))
+    def count_game(self, entry: Entry, opening: Board) -> None:
+        level, points = entry["level"], points_of(entry, first_color(entry))
         self._estimate.add(require_int("elo", entry.get("elo", _LADDER_1_1[level - 1])), points)
         self._points[level, points] += 1
         self._faults += bool(entry["fault"]) and points == 0

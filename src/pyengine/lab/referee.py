@@ -8,9 +8,8 @@ A game's entry has its `opening`; the `moves` after that, with the `times`, `sco
 from __future__ import annotations
 
 import contextlib
-import random
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from time import perf_counter
 from typing import NamedTuple
@@ -22,7 +21,8 @@ from pyengine.engine import Limit, Player, Result, Score
 from pyengine.errors import IllegalMoveError
 from pyengine.game import Clock, Game, Swap2
 from pyengine.gomocup.player import BrainError, Fault, GomocupPlayer
-from pyengine.lab.run import Entry, Folder, Run
+from pyengine.lab.openings import Recipe, board_to_json, seed_for, some_opening
+from pyengine.lab.run import Entry, Run
 from pyengine.players import Entrant
 
 GAMES = "games.sgf"
@@ -34,20 +34,6 @@ _LEAST_CLOCK = 0.001
 class Side(NamedTuple):
     player: Player
     limit: Limit
-
-
-def seed_for(*parts: object) -> int:
-    """A seed that depends on each part, and is the same in every process."""
-    return random.Random(" ".join(map(str, parts))).getrandbits(63)
-
-
-def board_to_json(board: Board) -> Entry:
-    """Keywords for `Board.setup`, but for those that go without saying."""
-    state = board.__getstate__()
-    del state["version"]
-    if not state["black"] and not state["white"] and state["turn"] == Color.BLACK:
-        del state["black"], state["white"], state["turn"]
-    return state
 
 
 class _GameWithOdds(Game):
@@ -70,18 +56,24 @@ class _GameWithOdds(Game):
 
 
 def play_entrants(
-    number: int, opening: Board, entrants: Sequence[Entrant], limit: Limit, seed: int, swap2: bool
+    number: int,
+    source: Board | Recipe,
+    entrants: Sequence[Entrant],
+    limit: Limit,
+    seed: int,
+    swap2: bool,
 ) -> Entry:
-    """The entry of a run's game. In an odd-numbered one, the second entrant starts."""
+    """The entry of a run's game. They count from 1, and the first entrant starts the odd ones."""
+    opening = some_opening(source)
     with contextlib.ExitStack() as stack:
         sides = [
             Side(stack.enter_context(each.seated(seat, seed_for(seed, seat))), each.limit or limit)
             for seat, each in enumerate(entrants)
         ]
-        if number % 2:
+        if not number % 2:
             sides.reverse()
         entry = _play_swap2(opening, sides, seed) if swap2 else play_game(opening, sides)
-    return {"game": number + 1, **entry}
+    return {"game": number, **entry}
 
 
 def play_game(opening: Board, sides: Sequence[Side]) -> Entry:
@@ -154,10 +146,10 @@ def points_of(entry: Entry, color: Color) -> float:
     return (Color(entry["winner"]) * color + 1) / 2 if entry["winner"] else 0.5
 
 
-def first_color(number: int, entry: Entry) -> Color:
+def first_color(entry: Entry) -> Color:
     """The colour that the first entrant had in that game."""
     starter = Color(entry["swap2"]["opener"]) if "swap2" in entry else Color.BLACK
-    return starter.opponent if number % 2 else starter
+    return starter if entry["game"] % 2 else starter.opponent
 
 
 def _as_game(entry: Entry, opening: Board, black: str, white: str) -> Game:
@@ -178,38 +170,27 @@ def _as_game(entry: Entry, opening: Board, black: str, white: str) -> Game:
 class GameRun(Run):
     """A run whose entries are games, which it also keeps as SGF."""
 
-    TITLE = "Games"
     OUTPUTS = (GAMES,)
 
-    def __init__(self, settings: Entry, players: Mapping[str, str], folder: Folder) -> None:
-        super().__init__(settings, players, folder)
-        self.played: set[int] = set()
-        """The games' numbers, from 0."""
-        self._unwritten: list[bytes] = []
-
     @abstractmethod
-    def names(self, entry: Entry) -> tuple[str, str]:
+    def names(self, entry: Entry) -> list[str]:
         """Of that game's first and second entrant."""
 
     @abstractmethod
-    def count_game(self, number: int, entry: Entry, opening: Board) -> None: ...
-
-    @property
-    def done(self) -> int:
-        return len(self.played)
+    def count_game(self, entry: Entry, opening: Board) -> None: ...
 
     def count(self, entry: Entry) -> None:
-        number = require_int("game", entry["game"], 1) - 1
-        if number not in self.played:
-            opening = Board.setup(**entry["opening"])
-            black, white = self.names(entry)[:: first_color(number, entry)]
-            text = _as_game(entry, opening, black, white).to_sgf()
-            self._unwritten.append(text.rstrip("\n").encode() + b"\n")
-            self.played.add(number)
-            self.count_game(number, entry, opening)
+        if require_int("game", entry["game"], 1) in self.done:
+            return
+        self.done.add(entry["game"])
+        opening = Board.setup(**entry["opening"])
+        text = _as_game(entry, opening, *self.names(entry)[:: first_color(entry)]).to_sgf()
+        self._unwritten.append(text.rstrip("\n").encode() + b"\n")
+        self.count_game(entry, opening)
 
     def resume(self) -> None:
         """Writes the SGF anew, since a kill may have cut it short."""
+        self._unwritten: list[bytes] = []
         super().resume()
         if self._unwritten:
             write_atomic(self.folder / GAMES, b"".join(self._unwritten))

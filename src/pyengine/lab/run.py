@@ -46,24 +46,28 @@ Folder = str | os.PathLike[str] | None
 
 
 class Run(ABC):
-    """Each kind of run says what is left to do, and what a result counts for.
+    """Each kind of run says what is left to do, and what a result counts for. An object runs once.
 
-    A folder is resumed only with its own `settings` and `players`: see `identity`. Without a
-    folder, a run gets a new one under `runs/`, unless it was left unfinished there.
+    A folder is resumed only with its own settings and players. Without a folder, a run gets a new
+    one under `runs/`, unless it was left unfinished there.
     """
 
     KIND: ClassVar[str]
-    TITLE: ClassVar[str]
-    """Of the progress bar."""
     OUTPUTS: ClassVar[tuple[str, ...]] = ()
     """The files that it makes from the state, besides the summary."""
 
-    def __init__(self, settings: Entry, players: Mapping[str, str], folder: Folder) -> None:
-        self._settings, self._players = json.loads(json.dumps(settings)), players
-        self.folder = self._default_folder() if folder is None else Path(folder)
-        self._path = self.folder / STATE
-        self._is_identified = False  # does the state say who plays?
-        self._caveat = ""
+    folder: Path
+    done: set[Any]
+    """The pieces of work that are done."""
+    resumed = 0
+    """How many of them the folder had already."""
+
+    @abstractmethod
+    def settings(self) -> Entry: ...
+
+    @abstractmethod
+    def players(self) -> Mapping[str, str]:
+        """A digest of each part of each player: see `identity`."""
 
     @abstractmethod
     def jobs(self) -> Iterator[Job]:
@@ -71,12 +75,7 @@ class Run(ABC):
 
     @abstractmethod
     def count(self, entry: Entry) -> None:
-        """Take in an entry, stored or new. May raise as `reading_entry` expects."""
-
-    @property
-    @abstractmethod
-    def done(self) -> int:
-        """How far the progress bar has come."""
+        """Take in an entry, stored or new, and add its work to `done`."""
 
     @abstractmethod
     def summary(self) -> Entry:
@@ -96,15 +95,22 @@ class Run(ABC):
 
     def execute(
         self,
-        total: int | None,
+        folder: Folder,
         workers: int | None,
         scheduler: str | None = None,
         progress: bool | None = None,
+        *,
+        total: int | None,
         threads: int = 1,
     ) -> None:
         """Count what the folder has, and do the rest. Each job keeps `threads` cores busy."""
         if workers is None and scheduler is None:
             workers = max(1, available_cores() // threads)
+        self._settings, self._players = json.loads(json.dumps(self.settings())), self.players()
+        self.folder = self._default_folder() if folder is None else Path(folder)
+        self._path, self.done = self.folder / STATE, set()
+        self._is_identified = False  # does the state say who plays?
+        self._caveat = ""
         with _locked_state(self.folder) as self._file:
             self.resume()
             finished = False
@@ -123,13 +129,13 @@ class Run(ABC):
     def _work(self, results: Any, total: int | None, progress: bool | None) -> None:
         noted = saved = time.monotonic()
         with (
-            progress_bar(self.TITLE, total, self.done, progress) as advance,
+            progress_bar(self.KIND.title(), total, len(self.done), progress) as advance,
             contextlib.closing(results),
         ):
             for result in results:
-                before, now = self.done, time.monotonic()
+                before, now = len(self.done), time.monotonic()
                 self.add(result)
-                advance(self.done - before)
+                advance(len(self.done) - before)
                 if now - noted > _NOTE_SECONDS:
                     advance(0, self.note())
                     noted = now
@@ -163,6 +169,7 @@ class Run(ABC):
             if path.exists():
                 path.open("ab").close()
         self._file.truncate()
+        self.resumed = len(self.done)
         if unidentified and self._players:
             self._caveat = (
                 f"The first {unidentified} of the results in {self.folder} are from a release that"
@@ -172,13 +179,11 @@ class Run(ABC):
 
     def add(self, entry: Any) -> None:
         """Store and count a job's result. A run of an older release gains its players here."""
-        lines = [entry]
         players = {} if self._is_identified else {"players": self._players}
-        if self._file.tell():
-            lines[0] = entry | players
-        else:
+        lines = [entry | players]
+        if not self._file.tell():
             header = {"format": f"pyengine {self.KIND}", "version": _VERSIONS[self.KIND]}
-            lines.insert(0, header | {"settings": self._settings} | players)
+            lines = [{**header, "settings": self._settings, **players}, entry]
         text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
         with naming(self._path):
             self._file.write(text.encode())

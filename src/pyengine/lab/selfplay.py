@@ -26,8 +26,7 @@ from pyengine._util.checks import require_int
 from pyengine.board import Board, Move, Rule, as_rule
 from pyengine.engine import MATE, Engine, Limit
 from pyengine.lab.identity import our_identity, player_settings
-from pyengine.lab.openings import Recipe, some_opening
-from pyengine.lab.referee import seed_for
+from pyengine.lab.openings import Recipe, seed_for, some_opening
 from pyengine.lab.run import STATE, Entry, Folder, Job, Run, read_state, reading_entry
 from pyengine.players import Entrant
 
@@ -92,8 +91,8 @@ class SelfPlay:
         scheduler: str | None = None,
     ) -> tuple[Path, int]:
         """Play until the folder holds `games`, in whole batches. Returns it and its positions."""
-        run = _SelfPlayRun(self, math.ceil(require_int("games", games, 1) / BATCH), folder)
-        run.execute(run.batches * BATCH, workers, scheduler)
+        run = _SelfPlayRun(self, math.ceil(require_int("games", games, 1) / BATCH))
+        run.execute(folder, workers, scheduler, total=run.batches)
         return run.folder, run.positions
 
     def game(self, number: int) -> Record:
@@ -132,31 +131,30 @@ def _some_size(rng: random.Random) -> int | tuple[int, int]:
     return side, rng.choice((side, rng.randint(5, 32)))
 
 
+@dataclass
 class _SelfPlayRun(Run):
     KIND = KIND
-    TITLE = "Self-play"
 
-    def __init__(self, play: SelfPlay, batches: int, folder: Folder) -> None:
-        settings = {**vars(play), "engine": player_settings(play.engine)}
-        super().__init__(settings, our_identity(), folder)
-        self._play, self.batches, self.positions = play, batches, 0
-        self._played: set[int] = set()
+    play: SelfPlay
+    batches: int
+    positions: int = 0
+
+    def settings(self) -> Entry:
+        return {**vars(self.play), "engine": player_settings(self.play.engine)}
+
+    def players(self) -> dict[str, str]:
+        return our_identity()
 
     def jobs(self) -> Iterator[Job]:
-        left = (n for n in range(self.batches) if n not in self._played)
-        return (functools.partial(_play_batch, self._play, n) for n in left)
+        left = (n for n in range(self.batches) if n not in self.done)
+        return (functools.partial(_play_batch, self.play, n) for n in left)
 
     def count(self, entry: Entry) -> None:
-        if (batch := require_int("batch", entry["batch"], 0)) not in self._played:
-            self.positions += sum(len(record.scores) for record in _records_in(entry))
-            self._played.add(batch)
-
-    @property
-    def done(self) -> int:
-        return len(self._played) * BATCH
+        self.positions += sum(len(record.scores) for record in _records_in(entry))
+        self.done.add(require_int("batch", entry["batch"], 0))
 
     def note(self) -> str:
-        return f"{self.positions:,} positions"
+        return f"{len(self.done) * BATCH:,} games, {self.positions:,} positions"
 
     def summary(self) -> Entry:
         return {"positions": self.positions}

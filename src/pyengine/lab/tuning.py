@@ -10,8 +10,6 @@ import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
 
 from pyengine._util.atomic import open_atomic
 from pyengine._util.checks import (
@@ -25,8 +23,8 @@ from pyengine.board import Board, Color
 from pyengine.engine import Limit, Params, Tunable, require_limit, tunables
 from pyengine.errors import InvalidValueError
 from pyengine.lab.identity import limit_settings, our_identity, player_settings
-from pyengine.lab.openings import Book, Recipe, some_opening
-from pyengine.lab.referee import Side, play_game, seed_for
+from pyengine.lab.openings import Book, Recipe, seed_for, some_opening
+from pyengine.lab.referee import Side, play_game
 from pyengine.lab.run import Entry, Folder, Job, Run
 from pyengine.players import Entrant
 
@@ -50,52 +48,16 @@ def choose_tunables(patterns: Iterable[str]) -> list[Tunable]:
 
 
 @dataclass
-class History:
-    """How a run has gone: the values at the start, and after each pair."""
-
-    tunables: list[Tunable]
-    base: Params
-    values: list[list[float]]
-    folder: Path
-    resumed: int = 0
-
-    @property
-    def pairs(self) -> int:
-        return len(self.values) - 1
-
-    @property
-    def params(self) -> Params:
-        """The base parameters with the latest values."""
-        return self.params_with(round(value) for value in self.values[-1])
-
-    def params_with(self, values: Iterable[int]) -> Params:
-        tuned = {each.name: value for each, value in zip(self.tunables, values, strict=True)}
-        return dataclasses.replace(self.base, tuning={**self.base.tuning, **tuned})
-
-    def to_json(self) -> dict[str, Any]:
-        rows = zip(self.tunables, self.values[0], self.values[-1], strict=True)
-        values = {each.name: {"start": start, "end": end} for each, start, end in rows}
-        return {"pairs": self.pairs, "tunables": values, "folder": str(self.folder)}
-
-    def __str__(self) -> str:
-        width = max(len(each.name) for each in self.tunables)
-        earlier = f" ({self.resumed} from an earlier run)" * bool(self.resumed)
-        lines = [f"After {self.pairs} pairs of games{earlier}:"]
-        for each, start, end in zip(self.tunables, self.values[0], self.values[-1], strict=True):
-            change = f"{(end - start) / each.step:+.1f} steps"
-            change += ", at the end of its range" * (round(end) in (each.low, each.high))
-            lines.append(f"{each.name:{width}} {start:7.0f} -> {end:9.2f}  ({change})")
-        return "\n".join(lines)
-
-
-@dataclass(frozen=True)
-class Tuning:
+class Tuning(Run):
     """SPSA over the tunables that `names` match, starting from the engine's parameters.
 
     Each constant is nudged by its `step` at the end of the run, and by more before. A won pair
     then moves it by `2 * rate` steps. The default rate, `0.5 / sqrt(pairs)`, lets chance alone
     carry a constant about one step in a whole run. `pairs` and `rate` may change on resuming.
     """
+
+    KIND = "tune"
+    OUTPUTS = (PARAMS, PLOT)
 
     names: Sequence[str] = ("*",)
     engine: Entrant = field(default_factory=Entrant)
@@ -106,9 +68,8 @@ class Tuning:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if isinstance(self.names, str):
-            object.__setattr__(self, "names", [self.names])
-        if not choose_tunables(self.names):
+        self.tunables = choose_tunables(self.names)
+        if not self.tunables:
             raise InvalidValueError("there is nothing to tune: name a tunable")
         require_type("engine", self.engine, Entrant)
         require_limit(self.limit)
@@ -116,18 +77,89 @@ class Tuning:
         require_int("seed", self.seed)
         if self.rate is not None:
             require_positive("rate", self.rate, 1)
+        given = self.engine.params.tuning
+        self.values = [[float(given.get(each.name, each.default)) for each in self.tunables]]
+        """At the start, and after each pair."""
+        self._signs: dict[int, list[int]] = {}  # of the nudges in each pair under way
 
     def run(
-        self,
-        folder: Folder = None,
-        workers: int | None = None,
-        scheduler: str | None = None,
-        progress: bool | None = None,
-    ) -> History:
+        self, folder: Folder = None, workers: int | None = None, scheduler: str | None = None
+    ) -> None:
         """Play the pairs that `folder` lacks. Its params.toml follows the run."""
-        run = _TuningRun(self, folder)
-        run.execute(self.pairs, workers, scheduler, progress, self.engine.threads)
-        return run.history
+        self.execute(folder, workers, scheduler, total=self.pairs, threads=self.engine.threads)
+
+    def settings(self) -> Entry:
+        return {
+            "tunables": [each.name for each in self.tunables],
+            "engine": player_settings(self.engine),
+            "limit": limit_settings(self.limit),
+            "openings": self.book.settings(),
+            "seed": self.seed,
+        }
+
+    def players(self) -> dict[str, str]:
+        return our_identity()
+
+    def jobs(self) -> Iterator[Job]:
+        book, book_seed = self.book.shuffled(self.seed), seed_for("tune", self.seed)
+        for number in (n for n in range(self.pairs) if n + 1 not in self.done):
+            seed = seed_for("tune", self.seed, number)
+            rng = random.Random(seed)
+            signs = self._signs[number] = [rng.choice((1, -1)) for _ in self.tunables]
+            # Rounding at random lets a whole-numbered constant feel a fraction of a change.
+            centres = [value + rng.random() for value in self.values[-1]]
+            rivals = [
+                self._params_with(map(math.floor, self._moved(centres, signs, nudge)))
+                for nudge in (self._nudge(number), -self._nudge(number))
+            ]
+            terms = self.engine, rivals, book.opening(number, book_seed), self.limit, seed
+            yield functools.partial(_play_pair, number, *terms)
+
+    def add(self, entry: Entry) -> None:
+        """Moves the values towards the winner's."""
+        number = entry["pair"] - 1
+        rate, hold = self.rate or 0.5 / math.sqrt(self.pairs), _HOLD * self.pairs
+        gain = rate * math.pow((hold + self.pairs) / (hold + number + 1), _GAIN_DECAY)
+        steps = entry["lead"] * gain / self._nudge(number)
+        values = self._moved(self.values[-1], self._signs.pop(number), steps)
+        super().add(entry | {"values": [round(value, 4) for value in values]})
+
+    def count(self, entry: Entry) -> None:
+        rows = zip(self.tunables, entry["values"], strict=True)
+        self.values.append([_within(each, require_finite(each.name, x)) for each, x in rows])
+        self.done.add(require_int("pair", entry["pair"], 1))
+
+    def save(self, finished: bool) -> None:
+        self._params_with(map(round, self.values[-1])).save(self.folder / PARAMS)
+        super().save(finished)
+
+    def summary(self) -> Entry:
+        rows = zip(self.tunables, self.values[0], self.values[-1], strict=True)
+        values = {each.name: {"start": start, "end": end} for each, start, end in rows}
+        return {"pairs": len(self.done), "tunables": values, "folder": str(self.folder)}
+
+    def __str__(self) -> str:
+        width = max(len(each.name) for each in self.tunables)
+        earlier = f" ({self.resumed} from an earlier run)" * bool(self.resumed)
+        lines = [f"After {len(self.values) - 1} pairs of games{earlier}:"]
+        for each, start, end in zip(self.tunables, self.values[0], self.values[-1], strict=True):
+            change = f"{(end - start) / each.step:+.1f} steps"
+            change += ", at the end of its range" * (round(end) in (each.low, each.high))
+            lines.append(f"{each.name:{width}} {start:7.0f} -> {end:9.2f}  ({change})")
+        return "\n".join(lines)
+
+    def _nudge(self, number: int) -> float:
+        """In steps."""
+        return math.pow(self.pairs / (number + 1), _NUDGE_DECAY)
+
+    def _moved(self, values: Sequence[float], signs: Sequence[int], steps: float) -> list[float]:
+        rows = zip(self.tunables, values, signs, strict=True)
+        return [_within(each, value + steps * sign * each.step) for each, value, sign in rows]
+
+    def _params_with(self, values: Iterable[int]) -> Params:
+        tuned = {each.name: value for each, value in zip(self.tunables, values, strict=True)}
+        base = self.engine.params
+        return dataclasses.replace(base, tuning={**base.tuning, **tuned})
 
 
 def _play_pair(
@@ -146,100 +178,22 @@ def _play_pair(
     return {"pair": number + 1, "lead": lead}
 
 
-class _TuningRun(Run):
-    KIND = "tune"
-    TITLE = "Pairs"
-    OUTPUTS = (PARAMS, PLOT)
-
-    def __init__(self, tuning: Tuning, folder: Folder) -> None:
-        self._tuning, self._tunables = tuning, choose_tunables(tuning.names)
-        settings = {
-            "tunables": [each.name for each in self._tunables],
-            "engine": player_settings(tuning.engine),
-            "limit": limit_settings(tuning.limit),
-            "openings": tuning.book.settings(),
-            "seed": tuning.seed,
-        }
-        super().__init__(settings, our_identity(), folder)
-        base = tuning.engine.params
-        start = [float(base.tuning.get(each.name, each.default)) for each in self._tunables]
-        self.history = History(self._tunables, base, [start], self.folder)
-        self._played: set[int] = set()
-        self._signs: dict[int, list[int]] = {}  # of the nudges in each pair under way
-
-    def jobs(self) -> Iterator[Job]:
-        tuning, history = self._tuning, self.history
-        book = tuning.book.shuffled(tuning.seed)
-        for number in (n for n in range(tuning.pairs) if n not in self._played):
-            seed = seed_for("tune", tuning.seed, number)
-            rng = random.Random(seed)
-            signs = self._signs[number] = [rng.choice((1, -1)) for _ in self._tunables]
-            # Rounding at random lets a whole-numbered constant feel a fraction of a change.
-            centres = [value + rng.random() for value in history.values[-1]]
-            rivals = [
-                history.params_with(map(math.floor, self._moved(centres, signs, nudge)))
-                for nudge in (self._nudge(number), -self._nudge(number))
-            ]
-            opening = book.opening(number, seed_for("tune", tuning.seed))
-            yield functools.partial(
-                _play_pair, number, tuning.engine, rivals, opening, tuning.limit, seed
-            )
-
-    def add(self, entry: Entry) -> None:
-        """Moves the values towards the winner's."""
-        number, pairs = entry["pair"] - 1, self._tuning.pairs
-        rate, hold = self._tuning.rate or 0.5 / math.sqrt(pairs), _HOLD * pairs
-        gain = rate * math.pow((hold + pairs) / (hold + number + 1), _GAIN_DECAY)
-        steps = entry["lead"] * gain / self._nudge(number)
-        values = self._moved(self.history.values[-1], self._signs.pop(number), steps)
-        super().add(entry | {"values": [round(value, 4) for value in values]})
-
-    def _nudge(self, number: int) -> float:
-        """In steps."""
-        return math.pow(self._tuning.pairs / (number + 1), _NUDGE_DECAY)
-
-    def _moved(self, values: Sequence[float], signs: Sequence[int], steps: float) -> list[float]:
-        rows = zip(self._tunables, values, signs, strict=True)
-        return [_within(each, value + steps * sign * each.step) for each, value, sign in rows]
-
-    def count(self, entry: Entry) -> None:
-        rows = zip(self._tunables, entry["values"], strict=True)
-        self.history.values.append(
-            [_within(each, require_finite(each.name, x)) for each, x in rows]
-        )
-        self._played.add(require_int("pair", entry["pair"], 1) - 1)
-
-    def resume(self) -> None:
-        super().resume()
-        self.history.resumed = self.history.pairs
-
-    @property
-    def done(self) -> int:
-        return len(self._played)
-
-    def save(self, finished: bool) -> None:
-        self.history.params.save(self.folder / PARAMS)
-        super().save(finished)
-
-    def summary(self) -> Entry:
-        return self.history.to_json()
-
-
 def _within(tunable: Tunable, value: float) -> float:
     return min(max(value, tunable.low), tunable.high)
 
 
-def plot_history(history: History) -> None:
+def plot_tuning(run: Tuning) -> None:
     """Write a picture into the run's folder, with a panel per tunable: its value after each pair,
     over a band one step each way from where it started."""
     figures = import_extra("matplotlib.figure", "plot")
-    columns = min(_PLOT_COLUMNS, len(history.tunables))
-    rows = math.ceil(len(history.tunables) / columns)
+    columns = min(_PLOT_COLUMNS, len(run.tunables))
+    rows = math.ceil(len(run.tunables) / columns)
     figure = figures.Figure(figsize=(1 + 3.2 * columns, 0.8 + 2 * rows), layout="constrained")
-    pairs = [*range(0, history.pairs, 1 + history.pairs // _PLOT_POINTS), history.pairs]
-    for index, tunable in enumerate(history.tunables):
+    last = len(run.done)
+    pairs = [*range(0, last, 1 + last // _PLOT_POINTS), last]
+    for index, tunable in enumerate(run.tunables):
         panel = figure.add_subplot(rows, columns, index + 1)
-        values = [history.values[pair][index] for pair in pairs]
+        values = [run.values[pair][index] for pair in pairs]
         start = values[0]
         panel.axhspan(start - tunable.step, start + tunable.step, color="0.93")
         panel.axhline(start, color="0.6", linewidth=0.8)
@@ -247,5 +201,5 @@ def plot_history(history: History) -> None:
         panel.set_title(f"{tunable.name}: {start:.0f} to {values[-1]:.0f}", fontsize=10)
         panel.margins(x=0)
     figure.supxlabel("Pairs of games")
-    with open_atomic(history.folder / PLOT) as file:
+    with open_atomic(run.folder / PLOT) as file:
         figure.savefig(file, format="png", dpi=100)
