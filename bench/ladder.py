@@ -4,7 +4,7 @@
     python bench/ladder.py --save   # and writes it to docs/apps.md, and its Elo for pyengine rate
 
 Every game is limited by nodes, so a busy machine changes nothing but the times. The levels
-themselves are the table kLevels in src/cpp/search/root_moves.cpp.
+themselves are the table kLevels in src/cpp/search/levels.cpp.
 """
 
 import json

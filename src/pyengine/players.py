@@ -309,10 +309,3 @@ KINDS = {
     "rule": _Kind("Rules", "wins, blocks or takes the centre", FACTORIES["rule"], 3),
 }
 ON_THE_PAGE = {"engine": "engine", "perfect": "perfect", "minimax": "connect5", "rules": "rule"}
-
-
-def EngineEntrant(**options: Any) -> Entrant:  # noqa: N802  # BRIDGE: use Entrant
-    return Entrant("engine", options)
-
-
-sys.modules[f"{__name__}.entrants"] = sys.modules[__name__]  # BRIDGE: use pyengine.players

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import faulty_brain, wait_until
+from support import faulty_brain, require, wait_until
 
 import pyengine as pe
 from pyengine.lab.openings import Recipe, canonical, some_opening
@@ -150,6 +150,22 @@ def test_a_glance_spares_many_clusters_the_full_search(margin, monkeypatch):
     for seed in range(20):
         some_opening(Recipe(pe.Board(size=32), seed, nodes=1000, margin=margin))
     assert 0 < searches.count(1000) < 0.75 * searches.count(min(searches))
+
+
+def test_a_tuning_run_draws_a_panel_for_each_tunable(cli, monkeypatch):
+    figure, titles = require("matplotlib.figure").Figure, []
+    save = figure.savefig
+
+    def watched(self, *args, **options):
+        titles.extend(panel.get_title() for panel in self.axes)
+        save(self, *args, **options)
+
+    monkeypatch.setattr(figure, "savefig", watched)
+    found = json.loads(cli("tune", "window", "count_slope", "--pairs", 2, "--out", "run", *QUICK))
+    rows = found["tunables"].items()
+    assert titles == [f"{name}: {row['start']:.0f} to {row['end']:.0f}" for name, row in rows]
+    assert len(titles) == 2
+    assert Path("run/tune.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_tuning_mends_a_bad_value_resumes_and_writes_parameters(cli):

@@ -26,6 +26,12 @@ def test_a_run_that_gave_up_resumes_and_its_proof_holds(cli, tmp_path):
     assert [file.stat().st_mtime_ns for file in kept] == written
 
 
+def test_a_run_keeps_its_first_move(cli):
+    command = ("prove", *GAME, "--out", "6.proof", "--folder", "run", "--nodes", 1)
+    cli(*command, "--move", "b2", status=1)
+    assert "distinct replies to b2" in cli(*command, status=1)
+
+
 def test_a_certificate_is_extended_to_a_larger_board(cli):
     cli("prove", *GAME, "--out", "6.proof")
     cli("prove", *GAME, "--size", 7, "--extend", "6.proof", "--out", "7.proof")
