@@ -1,19 +1,38 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
-from support import QUIET
+import typer
+from support import FIXTURES, QUIET, run_python
 
 import pyengine as pe
-from pyengine.cli import COMMANDS
+from pyengine.cli import COMMANDS, find_command
 
 THREE = "h8 a1 i8 a3 j8 r1"
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_help(cli, command):
-    assert command in cli("--help")
-    assert "Usage" in cli(command, "--help")
+def test_every_command_explains_itself_and_each_option(cli, command):
+    app = typer.Typer(add_completion=False)
+    app.command()(find_command(command))
+    described, text = typer.main.get_command(app), cli(command, "--help")
+    first_words = " ".join(described.help.split()[:3])
+    assert re.search(rf"{command} +{re.escape(first_words)}", cli("--help"))
+    for parameter in described.params:
+        assert parameter.help.endswith("."), parameter.name
+        assert all(name in text for name in parameter.opts if name.startswith("--"))
+
+
+def test_a_command_loads_only_what_it_needs():
+    loaded = run_python("""
+        import sys
+        from pyengine.cli import main
+        main(["analyse", "h8", "--depth", "1"])
+        print(*sys.modules)
+    """).split()
+    unneeded = {"numpy", "rich", "prompt_toolkit", "asyncio", "pyengine.lab", "pyengine.review"}
+    assert unneeded.isdisjoint(loaded)
 
 
 def test_analyse_prints_a_line_for_each_depth(cli):
@@ -59,6 +78,10 @@ def test_bench(cli):
     found = json.loads(cli("bench", "--depth", 4, "--json"))
     assert found["signature"] == pe.bench(4).signature
     assert found["cpu_level"] == pe.build_info()["cpu_level"]
+    weights = FIXTURES / "1.1" / "network.weights"
+    found = json.loads(cli("bench", "--depth", 4, "--size", 15, "--weights", weights, "--json"))
+    assert found["signature"] == pe.bench(4, size=15, weights=weights).signature
+    assert found["signature"] != pe.bench(4, weights=weights).signature
 
 
 @pytest.mark.parametrize(
@@ -72,7 +95,7 @@ def test_bench(cli):
         ("analyse --time nan", "finite"),
         ("analyse --depth x", "--depth"),
         ("analyse --size 40", "from 3 to 32"),
-        ("analyse --rule caro", "caro"),
+        ("analyse --rule chess", "chess"),
         ("analyse --out a.sgf", "--review"),
         ("analyse --hash 99999999", "hash_mb"),
         ("review", "Missing argument"),
@@ -83,6 +106,8 @@ def test_bench(cli):
         ("solve a1 a2 b1 b2 c1 --size 3 --connect 3", "the game is over"),
         ("play --level 0", "from 1 to 10"),
         ("play --color green", "--color"),
+        ("play --colour white", "--color"),
+        ("play h8 --ply 2", "--ply must be from 0 to 1"),
         ("play --game chess", "--game"),
         ("play --increment 2", "needs --clock"),
         ("play --clock 0", "above zero"),

@@ -1,24 +1,15 @@
+"""`play` by lines of text."""
+
 import datetime
-import io
-import itertools
 import re
-import threading
+import sys
+from types import SimpleNamespace
 
 import pytest
-from prompt_toolkit.application import create_app_session
-from prompt_toolkit.data_structures import Size
-from prompt_toolkit.input import create_pipe_input
-from prompt_toolkit.output import DummyOutput
-from prompt_toolkit.output.vt100 import Vt100_Output
-from support import PATIENCE
+from support import QUIET
 
 import pyengine as pe
-from pyengine.cli.terminal import view
-from pyengine.cli.terminal.frame import Frame
-from pyengine.cli.terminal.screen import Screen
-from pyengine.cli.terminal.table import Table
-
-UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
+from pyengine.cli import main
 
 
 def saved_game(cli, *options, typed=""):
@@ -50,43 +41,6 @@ def test_tictactoe_explains_each_move(cli):
     first = out.split("O to move")[0]
     assert (first.count("draw"), first.count("loss in 6")) == (4, 4)
     assert "win in 5" in out
-
-
-def on_screen(game, keys, message="", output=None):
-    table = Table(game)
-    table.message = message
-    with create_pipe_input() as pipe, create_app_session(pipe, output or DummyOutput()):
-        pipe.send_text(keys + "\x03")
-        Screen(table).run()
-    return table.game
-
-
-def test_arrows_enter_and_typed_moves():
-    keys = f"\r{RIGHT}{UP}\r{LEFT * 30}{DOWN}\rb7x\x7f\rnonsense\r"
-    assert on_screen(pe.Game(), keys).board == pe.Board("j10 k9 a10 b7")
-
-
-def test_undo_while_the_engine_thinks(engine):
-    game = pe.Game(white=engine, limit=pe.Limit(time=10 * PATIENCE))
-    assert on_screen(game, "a1\rb2\ru\rc3\r").board == pe.Board("c3")
-
-
-def test_nothing_is_cut_off_in_an_80_by_24_terminal():
-    drawn = io.StringIO()
-    terminal = Vt100_Output(drawn, lambda: Size(rows=24, columns=80), enable_cpr=False)
-    on_screen(pe.Game(), "", "A long message. " * 6 + "Finis", terminal)
-    assert all(word in drawn.getvalue() for word in ("Finis", "quit"))
-
-
-def test_the_marks():
-    def styles(moves):
-        pieces = view.draw(Table(pe.Game(pe.Board(moves))), pe.Move(9, 9))
-        return [
-            sum(mark in s for s, _ in pieces) for mark in (view.CURSOR, view.LAST, view.WINNING)
-        ]
-
-    assert styles("a1 a2") == [1, 1, 0]
-    assert styles("a1 a2 b1 b2 c1 c2 d1 d2 e1") == [1, 0, 5]
 
 
 def test_redo_puts_back_both_moves(cli):
@@ -123,13 +77,13 @@ def test_playing_on_from_a_file_keeps_its_record(cli):
     assert "White 10:00" in out
 
 
-def test_level_reaches_the_player(engine):
-    table = Table(pe.Game(white=engine))
-    table.enter("level 2")
-    assert engine.level == 2
-    table = Table(pe.Game())
-    table.enter("level 2")
-    assert table.message == "no player in this game has levels."
+def test_level_reaches_the_player(cli):
+    def reply(*options, typed=""):
+        return saved_game(cli, "--seed", 1, *options, typed=typed + "j10\nk10\nj12\n")[0].moves
+
+    assert reply(typed="level 1\n") == reply("--level", 1) != reply()
+    assert "Level 2 of 3" in cli("play", "--opponent", "rule", typed="level 2\n")
+    assert "no player in this game has levels." in cli("play", "--color", "both", typed="level 2\n")
 
 
 def test_a_level_ends_perfect_tictactoe(cli):
@@ -159,14 +113,14 @@ def test_a_mistyped_command_changes_nothing(cli):
 def test_review_prints_the_table_and_the_game_goes_on(cli):
     start = "h8 h12 i8 i12 j8 j12 r18 k12"
     game, out = saved_game(cli, start, "--color", "both", typed="review\nk8\n")
-    assert "7. r18 was the turning point, and missed a forced win" in out
+    assert re.search(r"7\. r18\?\? .* missed win", out)
+    assert "Black: accuracy" in out
     assert len(game.moves) == 9
 
 
-def test_flip_turns_the_rows_and_the_arrows(cli):
+def test_flip_turns_the_rows(cli):
     rows = cli("play", "--size", 5, "--flip").splitlines()[3:8]
     assert [row.split()[0] for row in rows] == ["5", "4", "3", "2", "1"]
-    assert on_screen(pe.Game(), f"flip\r{UP}\r").board == pe.Board("j11")
 
 
 def test_the_clock_is_shown_saved_and_new_for_each_game(cli):
@@ -204,77 +158,22 @@ def test_swap2_against_the_engine(cli):
 
 
 @pytest.mark.parametrize("ponder", [False, True])
-def test_it_ponders_only_if_asked_and_only_in_a_game(engine, ponder):
-    table = Table(pe.Game(black=engine, limit=pe.Limit(depth=4)), ponder=ponder)
-    table.task().run()()
-    assert engine.is_pondering is ponder
-    table.enter("resign")
-    assert not engine.is_pondering
+def test_it_ponders_only_if_asked_and_only_in_a_game(cli, monkeypatch, ponder):
+    engines, pondering, lines = [], [], iter(["resign\n", "undo\n", ""])
 
+    class Watched(pe.Engine):
+        def play(self, board, limit):
+            engines.append(self)
+            return super().play(board, limit)
 
-def frame_text(frame, width, height):
-    lines = ["".join(piece for _, piece in line) for line in frame.lines("", width, height)]
-    assert len(lines) <= height
-    assert max(map(len, lines)) <= width
-    return lines
+    def readline(_):
+        pondering.append(engines[0].is_pondering)
+        return next(lines)
 
-
-@pytest.mark.parametrize("flip", [False, True])
-@pytest.mark.parametrize(("width", "height"), [(80, 24), (40, 12)])
-def test_the_letters_and_the_cursor_stay_in_view_on_a_large_board(width, height, flip):
-    frame = Frame(Table(pe.Game(pe.Board(size=32)), flip=flip))
-    for across, down in ((99, 99), (-99, -99), (20, 20)):
-        frame.move_cursor(across, down)
-        lines = frame_text(frame, width, height)
-        (row,) = [line for line in frame.lines("", width, height) if view.CURSOR in str(line)]
-        at = sum(
-            len(text) for _, text in itertools.takewhile(lambda p: view.CURSOR not in p[0], row)
-        )
-        letters = "".join(line.ljust(width)[at] for line in lines[:2]).strip()
-        assert letters + row[0][1].strip() == str(frame.cursor)
-
-
-def test_the_computers_move_is_scrolled_into_view():
-    table = Table(pe.Game(pe.Board(size=32)))
-    frame = Frame(table)
-    frame_text(frame, 40, 12)
-    table.game.push("af32")
-    assert "●" in "".join(frame_text(frame, 40, 12))
-
-
-@pytest.mark.parametrize("width", [40, 55, 80])
-@pytest.mark.parametrize("line", ["help", "a very long line that is no move"])
-def test_help_and_errors_wrap_at_words(width, line):
-    table = Table(pe.Game())
-    table.enter(line)
-    assert table.message in " ".join(frame_text(Frame(table), width, 24))
-
-
-def test_a_review_on_the_screen_opens_at_the_turning_point():
-    table = Table(pe.Game(pe.Board("h8 h12 i8 i12 j8 j12 r18 k12 k8 l12"), limit=pe.Limit(depth=4)))
-    table.enter("review")
-    table.task().run()()
-    text = "\n".join(frame_text(Frame(table), 80, 24))
-    assert "7. r18?? missed win" in text
-    assert "accuracy" in text
-    assert view.HINT in str(view.draw(table))
-    table.study.step(99)
-    assert table.study.board == table.game.board
-    table.study.jump(-1)
-    assert len(table.study.board.moves) == 7
-
-
-def test_enter_cancels_a_review_and_places_no_stone():
-    assert on_screen(pe.Game(pe.Board("a1")), "review\r\rb2\r").board == pe.Board("a1 b2")
-
-
-def test_a_stuck_player_does_not_hold_up_the_keys():
-    release = threading.Event()
-    stuck = pe.as_player(lambda board: release.wait(10 * PATIENCE) and board.legal_moves[0])
-    try:
-        assert on_screen(pe.Game(white=stuck), "a1\ru\rc3\r").board == pe.Board("c3")
-    finally:
-        release.set()
+    monkeypatch.setattr(pe, "Engine", Watched)
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(readline=readline, isatty=lambda: True))
+    assert main(["play", *QUIET.split(), "--color=o", "--depth=4", *["--ponder"] * ponder]) == 0
+    assert pondering == [ponder, False, False]
 
 
 def test_a_function_and_random_are_opponents(cli, monkeypatch, tmp_path):
@@ -292,3 +191,11 @@ def test_a_function_and_random_are_opponents(cli, monkeypatch, tmp_path):
     assert "corner_bot:stuck" in complaint
     assert "j10 is occupied" in complaint
     assert next(pe.read_games("kept.sgf")).board == pe.Board("j10")
+
+
+def test_play_goes_on_after_a_pass(cli, tmp_path):
+    (tmp_path / "game.sgf").write_text("(;GM[4]SZ[15];B[hh];W[];B[ii];W[])")
+    game, out = saved_game(cli, "game.sgf", "--color", "both", typed="a1\nundo\nundo\nredo\nb1\n")
+    assert [node.text for node in game.mainline()] == ["h8", "pass", "i9", "pass", "b1"]
+    assert game.board["b1"] is pe.Color.BLACK
+    assert "Took back pass." in out

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 from support import require
@@ -57,7 +58,7 @@ def test_a_foul_has_a_row_of_its_own(cli):
 
 def test_analyse_still_reviews_with_a_line_for_each_move(cli):
     out = cli("analyse", THROWN, "--review", "--nodes", 2000, "--out", "notes.sgf")
-    assert "A mistake" in out.splitlines()[6]
+    assert "Missed win" in out.splitlines()[6]
     assert next(pe.read_games("notes.sgf")).mainline()[6].properties == {"BM": ["1"]}
 
 
@@ -65,3 +66,34 @@ def test_the_plot(cli):
     require("matplotlib")
     cli("review", THROWN, "--nodes", 500, "--plot", "scores.png")
     assert Path("scores.png").read_bytes().startswith(b"\x89PNG")
+    cli("review", THROWN, "--nodes", 500, "--plot", "scores.svg")
+    assert "r18?? " in Path("scores.svg").read_text()  # the label of the flagged move
+    assert ".png" in cli("review", THROWN, "--plot", "scores.doc", status=2)
+
+
+def test_several_files(cli):
+    pe.Game(pe.Board(THROWN), black_name="Ann").save("a.sgf")
+    pe.Game(pe.Board("j10 a1"), black_name="Bob").save("b.psq")
+    out = cli("review", "a.sgf", "b.psq", "--depth", 2, "--out", "notes.sgf")
+    assert re.findall(r"== (.*) ==\nBlack: (\w+)", out) == [("a.sgf", "Ann"), ("b.psq", "Bob")]
+    notes = list(pe.read_games("notes.sgf"))
+    assert [game.black_name for game in notes] == ["Ann", "Bob"]
+    assert all(node.comment for game in notes for node in game.mainline())
+    rows = map(json.loads, cli("review", "a.sgf", "b.psq", "--depth", 2, "--json").splitlines())
+    assert [(row["file"], len(row["moves"])) for row in rows] == [("a.sgf", 10), ("b.psq", 2)]
+    assert "c.sgf" in cli("review", "a.sgf", "c.sgf", status=2)
+    assert "one game" in cli("review", "a.sgf", "b.psq", "--plot", "a.png", status=2)
+
+
+def test_a_game_with_a_pass_is_shown_whole(cli):
+    Path("g.sgf").write_text("(;GM[4]SZ[15]RU[Renju];B[hh];W[hg];B[ig];W[];B[gi];W[jf])")
+    rows = [row.split()[:3] for row in cli("review", "g.sgf", "--depth", 2).splitlines()[1:7]]
+    assert [(number, move.rstrip("?!"), side) for number, move, side in rows] == [
+        ("1.", "h8", "Black"),
+        ("2.", "h7", "White"),
+        ("3.", "i7", "Black"),
+        ("4.", "pass", "White"),
+        ("5.", "g9", "Black"),
+        ("6.", "j6", "White"),
+    ]
+    assert "  4. pass White" in cli("analyse", "g.sgf", "--review", "--depth", 2)

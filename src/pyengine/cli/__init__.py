@@ -16,22 +16,22 @@ from pyengine import __version__
 from pyengine.errors import Error
 
 COMMANDS = {
-    "play": "play:command",
-    "analyse": "analyse:command",
-    "review": "review:command",
-    "solve": "solve:command",
+    "play": "play:play",
+    "analyse": "analyse:analyse",
+    "review": "review:review",
+    "solve": "analyse:solve",
     "prove": "lab:prove",
-    "verify": "verify:command",
+    "verify": "analyse:verify",
     "serve": "serve:command",
-    "convert": "convert:command",
+    "convert": "convert:convert",
     "match": "lab:match",
     "rate": "lab:rate",
     "openings": "lab:openings",
     "tune": "lab:tune",
     "selfplay": "lab:selfplay",
-    "export": "export:command",
+    "export": "convert:export",
     "train": "train:command",
-    "bench": "bench:command",
+    "bench": "analyse:bench",
 }
 """Each command's function, as `module:function`. Only the one that runs is imported."""
 BAD_INPUT = 2
@@ -80,6 +80,11 @@ def describe(error: BaseException) -> str:
         text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     else:
         text = str(error) or ("out of memory" if isinstance(error, MemoryError) else repr(error))
+    return printable(text)
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing that a terminal would obey."""
     return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
 
 

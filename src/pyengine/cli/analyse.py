@@ -1,27 +1,34 @@
-"""pyengine analyse."""
+"""The commands that search a position, or check a search: analyse, solve, verify and bench."""
 
 from __future__ import annotations
 
+import dataclasses
 from pathlib import Path
+from time import monotonic
 from typing import Annotated
 
 import typer
 
 import pyengine as pe
 from pyengine.board import move_text
-from pyengine.cli import options
+from pyengine.cli import files, options
+from pyengine.engine import benchmark
 
-_REVIEW_TIME = 0.25
+_ANALYSE_LIMIT = pe.Limit(time=1)
+_REVIEW_LIMIT = pe.Limit(time=0.25)
+_SOLVE_LIMIT = pe.Limit(time=10)
 
 
-def command(
+def analyse(
     position: options.Position = None,
-    multipv: Annotated[int, typer.Option(metavar="N", help="How many best moves to show.")] = 1,
+    multipv: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many best moves to show.")
+    ] = 1,
     review: Annotated[
         bool, typer.Option("--review", help="Score every move. `pyengine review` says more.")
     ] = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --review: write annotated SGF.")
+        Path | None, typer.Option(metavar="FILE", help="With --review: write the annotated game.")
     ] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --review: draw the scores.")
@@ -31,6 +38,8 @@ def command(
     rule: options.Rule = None,
     index: options.Index = None,
     ply: options.Ply = None,
+    flip: options.Flip = False,
+    encoding: options.Encoding = None,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -45,54 +54,173 @@ def command(
         raise pe.InvalidValueError("--out and --plot go with --review")
     if review and (ply is not None or multipv != 1):
         raise pe.InvalidValueError("--ply and --multipv do not go with --review")
-    limit = options.make_limit(time, depth, nodes, _REVIEW_TIME if review else 1)
+    default = _REVIEW_LIMIT if review else _ANALYSE_LIMIT
+    limit = options.limit_or(default, time=time, depth=depth, nodes=nodes)
+    variant = options.variant(size, connect, rule)
     with options.make_engine(threads, hash_mb, params, weights) as engine:
         if review:
-            game = options.load_game(position, size, connect, rule, index)
-            _review(game, engine, limit, out, plot, json)
+            from pyengine.cli.review import print_comments, print_json, review_games
+
+            source = files.load_game(position, variant, index=index, flip=flip, encoding=encoding)
+            show = print_json if json else print_comments
+            review_games([source], engine, show, out, plot, flip, limit=limit)
         else:
-            board = options.load_board(position, size, connect, rule, index, ply)
-            _analyse(board, engine, limit, multipv, json)
+            board = files.load_board(
+                position, variant, index=index, ply=ply, flip=flip, encoding=encoding
+            )
+            _analyse(board, engine, limit, multipv, flip, json)
 
 
-def _analyse(board: pe.Board, engine: pe.Engine, limit: pe.Limit, multipv: int, json: bool) -> None:
-    with engine.analysis(board, limit, multipv) as stream:
+def _analyse(
+    board: pe.Board, engine: pe.Engine, limit: pe.Limit, multipv: int, flip: bool, json: bool
+) -> None:
+    """The search is of the board as a file has it, so that --flip changes only the names."""
+
+    def named(result: pe.Result) -> pe.Result:
+        renamed = ((_named(line.pv, board, flip), line.score) for line in result.lines)
+        lines = [pe.Line(pv[0], score, pv) for pv, score in renamed]
+        return dataclasses.replace(result, move=lines[0].move, pv=lines[0].pv, lines=lines)
+
+    with engine.analysis(files.flipped(board) if flip else board, limit, multipv) as stream:
         try:
             if not json:
                 print(f"{'depth':>5} {'score':>11} {'nodes':>13} {'time':>8}  line")
             for result in stream:
-                for line in () if json else result.lines:
+                for line in () if json else named(result).lines:
                     figures = f"{result.depth:5} {line.score!s:>11} {result.nodes:13,}"
                     print(f"{figures} {result.time:7.3f}s  {move_text(line.pv)}", flush=True)
         except KeyboardInterrupt:  # the best so far is still an answer
             stream.stop()
-        result = stream.result()
+        result = named(stream.result())
     if json:
-        figures_json = {name: getattr(result, name) for name in ("depth", "nodes", "time")}
-        lines = [options.line_json(line) for line in result.lines]
-        options.print_json(
-            {**lines[0], **figures_json, "stopped_by": result.stopped_by, "lines": lines}
-        )
+        from pyengine import jsonable
+
+        options.print_json(jsonable.result(result))
     else:
         chance = f"{result.score.win_probability:.0%} for {board.turn}"
         print(f"Best move: {result.move} ({result.score}, {chance})")
 
 
-def _review(
-    game: pe.Game,
-    engine: pe.Engine,
-    limit: pe.Limit,
-    out: Path | None,
-    plot: Path | None,
-    json: bool,
-) -> None:
-    """`pyengine review`, with a plain line for each move in place of its table."""
-    from pyengine.cli import review
+def _named(moves: list[pe.Move], board: pe.Board, flip: bool) -> list[pe.Move]:
+    return [pe.Move(move.x, board.height - 1 - move.y) for move in moves] if flip else moves
 
-    moves = review.run(game, engine, limit, out, plot)
+
+def solve(
+    position: options.Position = None,
+    method: Annotated[
+        str, typer.Option(metavar="any|fours", help="fours: only a win by fours (a VCF) will do.")
+    ] = "any",
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a win or a loss as a certificate.")
+    ] = None,
+    size: options.Size = None,
+    connect: options.Connect = None,
+    rule: options.Rule = None,
+    index: options.Index = None,
+    ply: options.Ply = None,
+    flip: options.Flip = False,
+    encoding: options.Encoding = None,
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    threads: options.Threads = 1,
+    hash_mb: options.Hash = 256,
+    json: options.Json = False,
+) -> None:
+    """Prove a win, a loss or a draw for the side to move. Ten seconds by default."""
+    limit = options.limit_or(_SOLVE_LIMIT, time=time, depth=depth, nodes=nodes)
+    if out is not None:
+        options.check_output(out, [".proof"], reads=map(files.game_file, position or ()))
+    variant = options.variant(size, connect, rule)
+    with options.make_engine(threads, hash_mb) as engine:
+        board = files.load_board(
+            position, variant, index=index, ply=ply, flip=flip, encoding=encoding
+        )
+        solution = engine.solve(files.flipped(board) if flip else board, limit, method)
+    solution = dataclasses.replace(solution, pv=_named(solution.pv, board, flip))
     if json:
-        options.print_json(review.as_json(moves))
+        from pyengine import jsonable
+
+        options.print_json(jsonable.solution(solution))
     else:
-        for each in moves:
-            print(f"{each.number:3}. {each.move!s:4} {each.comment()}")
-    review.write(game, moves, out, plot)
+        print(f"{solution.verdict.name}: {_meaning(solution, board.turn, method)}")
+        print(f"{solution.nodes:,} nodes in {solution.time:.3f} s", flush=True)
+    if out is None:
+        return
+    report = options.note if json else print
+    if solution.proof is None:
+        report(f"With no win, {out} was not written")
+    else:
+        solution.proof.save(out)
+        report(f"The certificate is in {out}")
+
+
+def _meaning(solution: pe.Solution, turn: pe.Color, method: str) -> str:
+    side = turn.name.title()
+    if solution.proof is not None:
+        verb = "wins" if solution.verdict is pe.Verdict.WIN else "loses"
+        return f"{side} {verb} within {_plies(solution.proof.plies)}: {move_text(solution.pv)}"
+    if solution.verdict is pe.Verdict.DRAW:
+        return f"neither side can force a win; {solution.move} keeps the draw"
+    if method == "fours" and solution.stopped_by is pe.StoppedBy.EXHAUSTED:
+        return f"{side} has no win by fours"
+    return f"nothing was proved (stopped by: {solution.stopped_by})"
+
+
+def _plies(count: int) -> str:
+    return "1 ply" if count == 1 else f"{count} plies"
+
+
+def verify(
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="A certificate. By default, the shipped proofs.", show_default=False),
+    ] = None,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", help="By default, one for each core.")
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Check only N first replies of each proof.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Chooses the sample.")] = 0,
+    flip: options.Flip = False,
+) -> None:
+    """Check a certificate against every legal reply, with a checker apart from the engine."""
+    start = monotonic()
+    found = pe.verify(file, threads=threads, sample=sample, seed=seed, progress=None)
+    for claim in found:
+        print(_claim_text(claim, flip))
+    positions = sum(claim.positions for claim in found)
+    print(f"{positions:,} positions in {monotonic() - start:,.1f} s")
+
+
+def _claim_text(claim: pe.Verified, flip: bool) -> str:
+    board = files.flipped(claim.board) if flip else claim.board
+    game = f"{board.width}x{board.height} {board.rule}, {board.connect} in a row"
+    whole = claim.checked == claim.parts
+    verdict = "VERIFIED" if whole else f"SAMPLED ({claim.checked} of {claim.parts} replies)"
+    text = f"{verdict}: {game}: {claim.winner.name.title()} wins within {_plies(claim.plies)}"
+    if not any(map(board.stones, pe.Color)):
+        return f"{text} from the empty board"
+    return f"{text} with {board.turn.name.title()} to move in\n{board.diagram(flip)}"
+
+
+def bench(
+    depth: Annotated[int, typer.Option(metavar="PLIES", help="Of each search.")] = benchmark.DEPTH,
+    size: Annotated[
+        str | None, typer.Option(metavar="N|WxH", help="The board; 18 by default.")
+    ] = None,
+    threads: options.Threads = 1,
+    params: options.Params = None,
+    weights: options.Weights = None,
+    json: options.Json = False,
+) -> None:
+    """Measure the engine's speed, and give the node count that fingerprints its search."""
+    result = pe.bench(
+        depth, threads, options.load_params(params), size=options.parse_size(size), weights=weights
+    )
+    if json:
+        derived = {"nodes_per_second": result.nodes_per_second, "signature": result.signature}
+        options.print_json({**vars(result), **derived, **pe.build_info()})
+    else:
+        print(result)

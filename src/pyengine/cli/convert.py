@@ -1,43 +1,37 @@
-"""pyengine convert."""
+"""The commands that write games in another form: convert and export."""
 
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import pyengine as pe
-from pyengine.cli import describe, options
-from pyengine.formats import FORMATS, write_games
-from pyengine.notation.reading import as_format
-from pyengine.notation.writing import format_for, game_bytes
+from pyengine.cli import describe, files, options
+from pyengine.formats import FORMATS, READ_FORMATS, format_for, games_bytes, losses, write_games
 
-_NAMES = ", ".join(FORMATS)
+_READ, _WRITTEN = ", ".join(READ_FORMATS), ", ".join(FORMATS)
 
 
-def command(
+def convert(
     source: Annotated[Path, typer.Argument(metavar="FILE", help="A game file or opening list.")],
     target: Annotated[
         Path | None, typer.Argument(metavar="[OUT]", help="By default, standard output.")
     ] = None,
     to: Annotated[
-        str | None, typer.Option(metavar="FORMAT", help=f"{_NAMES}; by default OUT's suffix.")
+        str | None, typer.Option(metavar="FORMAT", help=f"{_WRITTEN}; by default OUT's suffix.")
     ] = None,
     format: Annotated[
-        str | None, typer.Option("--from", metavar="FORMAT", help="By default it is found out.")
-    ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="FILE's; by default it is found out.")
+        str | None,
+        typer.Option("--from", metavar="FORMAT", help=f"{_READ}; by default it is found out."),
     ] = None,
     to_encoding: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="OUT's, for RenLib; by default the library's, or UTF-8."),
     ] = None,
-    flip: Annotated[
-        bool, typer.Option("--flip", help="FILE's move text has row 1 at the bottom.")
-    ] = False,
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Report a game that cannot be read, and go on.")
     ] = False,
@@ -45,30 +39,77 @@ def command(
     connect: options.Connect = None,
     rule: options.Rule = None,
     index: options.Index = None,
+    flip: options.Flip = False,
+    encoding: options.Encoding = None,
 ) -> None:
     """Convert games between SGF, RenLib, psq, rec, move text and opening lists."""
-    games = pe.read_games(
+    written = format_for(target or "", to)
+    if target is not None:
+        _check_target(target, written)
+        options.check_output(target, (*options.GAME_SUFFIXES, ".pos"), reads=[source])
+    games: Iterable[pe.Game] = pe.read_games(
         source,
         format=format,
-        flip=flip,
         encoding=encoding,
-        on_error=_report_skipped if skip_bad else None,
-        on_warning=report_warning,
+        on_error=(lambda error: options.note(f"skipped: {describe(error)}")) if skip_bad else None,
+        on_warning=lambda warning: options.note(f"warning: {describe(warning)}"),
         **options.variant(size, connect, rule),
     )
     if index is not None:
-        games = iter([options.pick_game(games, source, index)])
+        games = [files.pick_game(games, source, index)]
+    if flip:
+        games = (_flipped(game, written) for game in games)
+    _write(games, source, target, written, to_encoding)
+
+
+def _check_target(target: Path, written: str) -> None:
+    """A .txt file may hold any format that is text."""
+    if (suffix := target.suffix.lower()) in options.GAME_SUFFIXES:
+        is_text = suffix == ".txt" and written != "renlib"
+        if not is_text and format_for(target) != written:
+            raise pe.InvalidValueError(f"--to {written} does not go with the name {target}")
+
+
+def _flipped(game: pe.Game, written: str) -> pe.Game:
+    if game.source_format not in files.MOVE_TEXT and written not in files.MOVE_TEXT:
+        both = f"{game.source_format} and {written}"
+        raise pe.InvalidValueError(f"--flip is for move text, and {both} have none")
+    return game.flipped()
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A run of `pyengine selfplay`.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="A file such as games.sgf.")],
+) -> None:
+    """Write a self-play run's games as SGF, with the search's scores as comments."""
+    run = (path for path in folder.glob("*") if path.suffix not in options.GAME_SUFFIXES)
+    options.check_output(target, options.GAME_SUFFIXES, reads=run)
+    _write(pe.selfplay_games(folder), folder, target, format_for(target))
+
+
+def _write(
+    games: Iterable[pe.Game],
+    source: Path,
+    target: Path | None,
+    format: str,
+    encoding: str | None = None,
+) -> None:
+    """Write the games as they come. Then say what was assumed, and what the format left out."""
+    notes: dict[str, None] = {}
+    dropped: dict[str, None] = {}
+
+    def noted() -> Iterator[pe.Game]:
+        for game in games:
+            yield game
+            notes.update(dict.fromkeys(files.assumptions(game, source)))
+            dropped.update(dict.fromkeys(losses(game, format)))
+
     if target is None:
-        contents = game_bytes(games, as_format(to or "sgf"), flip=False, encoding=to_encoding)
-        sys.stdout.buffer.writelines(contents)
+        sys.stdout.buffer.write(games_bytes(noted(), format, encoding=encoding))
     else:
-        count = write_games(games, target, format_for(target, to), encoding=to_encoding)
+        count = write_games(noted(), target, format, encoding=encoding)
         print(f"Wrote {count:,} game{'s' * (count != 1)} to {target}")
-
-
-def report_warning(warning: Warning) -> None:
-    print(f"pyengine: warning: {describe(warning)}", file=sys.stderr)
-
-
-def _report_skipped(error: pe.FormatError) -> None:
-    print(f"pyengine: skipped: {describe(error)}", file=sys.stderr)
+    for text in notes:
+        options.note(text)
+    if dropped:
+        options.note(f"the format {format} leaves out: {', '.join(dropped)}")

@@ -1,27 +1,28 @@
-"""The options that commands share, and what they stand for.
+"""The options that commands share, what they stand for, and how a command answers.
 
 Annotate a parameter with one of the aliases and give it its default, as in `time: Time = None`.
 """
 
 from __future__ import annotations
 
-import itertools
 import json
 import os
 import re
+import shutil
 import sys
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 import pyengine as pe
-from pyengine._util.checks import shown, whole
-from pyengine.board import as_rule, iter_moves, sides
-from pyengine.cli import describe
+from pyengine._util.checks import short_repr
+from pyengine.board import as_rule, sides
+from pyengine.cli import printable
 
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
+    from collections.abc import Collection, Iterable
 
 
 _Default = TypeVar("_Default")
@@ -30,9 +31,6 @@ _Default = TypeVar("_Default")
 def option(panel: str, name: str, metavar: str, meaning: str) -> Any:
     """An option that the help lists under the heading `panel`."""
     return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel=panel)
-
-
-_option = option  # BRIDGE: use option
 
 
 Position = Annotated[
@@ -44,7 +42,8 @@ Position = Annotated[
     ),
 ]
 Size = Annotated[
-    str | None, option("Board", "--size", "N|WxH", "The sides, from 3 to 32; 18 by default.")
+    str | None,
+    option("Board", "--size", "N|WxH", "The sides, 3 to 32; by default 18, or 15 in renju."),
 ]
 Connect = Annotated[
     int | None, option("Board", "--connect", "N", "How many in a row win, 3 to 6; 5 by default.")
@@ -55,7 +54,16 @@ Rule = Annotated[
 Index = Annotated[
     int | None, option("Board", "--index", "N", "Which game of the file, counting from 1.")
 ]
-Ply = Annotated[int | None, option("Board", "--ply", "N", "Keep only the first N moves.")]
+Ply = Annotated[int | None, option("Board", "--ply", "N", "The position after the first N moves.")]
+Flip = Annotated[
+    bool,
+    typer.Option(
+        "--flip", help="Row 1 is at the bottom, as on renju sites.", rich_help_panel="Board"
+    ),
+]
+Encoding = Annotated[
+    str | None, option("Board", "--encoding", "NAME", "The file's, if it is guessed wrongly.")
+]
 
 Time = Annotated[float | None, option("Limits", "--time", "SECONDS", "Time for each search.")]
 Depth = Annotated[int | None, option("Limits", "--depth", "PLIES", "Depth of each search.")]
@@ -81,6 +89,7 @@ Seed = Annotated[int | None, option("Engine", "--seed", "N", "Repeat the random 
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
+SIDES = {"black": pe.Color.BLACK, "white": pe.Color.WHITE, "x": pe.Color.BLACK, "o": pe.Color.WHITE}
 GAME_SUFFIXES = (".sgf", ".psq", ".rec", ".txt", ".lib")
 _FORMAT_SUFFIXES = {
     *GAME_SUFFIXES,
@@ -89,7 +98,6 @@ _FORMAT_SUFFIXES = {
     *(".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf"),
 }
 _SIZE = re.compile(r"\s*([0-9]{1,9})\s*(?:[xX\u00d7]\s*([0-9]{1,9})\s*)?")
-_PATH_MARKS = re.compile(r"[/\\]|\.[a-zA-Z]{3,}$")
 
 
 def parse_size(text: str | None) -> tuple[int, int]:
@@ -97,7 +105,7 @@ def parse_size(text: str | None) -> tuple[int, int]:
     if text is None:
         return pe.Board().size
     if not (found := _SIZE.fullmatch(text)):
-        raise pe.InvalidValueError(f"--size must be like 15 or 7x6, not {shown(text)}")
+        raise pe.InvalidValueError(f"--size must be like 15 or 7x6, not {short_repr(text)}")
     return sides((int(found[1]), int(found[2] or found[1])))
 
 
@@ -111,78 +119,22 @@ def variant(size: str | None, connect: int | None, rule: str | None) -> dict[str
     return {name: value for name, value in given.items() if value is not None}
 
 
-def game_file(position: Sequence[str] | None) -> Path | None:
-    """The file that the position argument names, or None if it is meant as moves."""
-    if position is None or len(position) != 1:
-        return None
-    try:
-        list(iter_moves(position[0]))
-    except pe.InvalidMoveError:
-        path = Path(position[0])
-        try:
-            return path if _PATH_MARKS.search(position[0]) or path.exists() else None
-        except OSError:  # too long for a file's name
-            return None
-    return None
-
-
-def load_game(
-    position: Sequence[str] | None,
-    size: str | None = None,
-    connect: int | None = None,
-    rule: str | None = None,
-    index: int | None = None,
-    encoding: str | None = None,
-) -> pe.Game:
-    """The game that the position argument gives, as moves or as a file."""
-    given = variant(size, connect, rule)
-    if (path := game_file(position)) is None:
-        if index is not None:
-            raise pe.InvalidValueError("--index picks a game from a file, and no file was given")
-        return pe.Game(pe.Board(" ".join(position or ()), **given))
-    games = pe.read_games(path, encoding=encoding, on_warning=report_warning, **given)
-    return pick_game(games, path, index)
-
-
-def report_warning(warning: Warning) -> None:
-    print(f"pyengine: warning: {describe(warning)}", file=sys.stderr)
-
-
-def pick_game(games: Iterable[pe.Game], path: Path, index: int | None) -> pe.Game:
-    """The game of a file that `--index` names; by default the first."""
-    skipped = 0 if index is None else whole("--index", index, 1, sys.maxsize - 1) - 1
-    if (game := next(itertools.islice(games, skipped, None), None)) is None:
-        raise pe.FormatError(f"{path} has no game" + f" number {index}" * bool(skipped))
-    return game
-
-
-def load_board(
-    position: Sequence[str] | None,
-    size: str | None = None,
-    connect: int | None = None,
-    rule: str | None = None,
-    index: int | None = None,
-    ply: int | None = None,
-) -> pe.Board:
-    """The position after the game's last move, or after its first `ply` moves."""
-    board = load_game(position, size, connect, rule, index).board.copy()
-    if ply is not None:
-        played = len(board.moves)
-        for _ in range(played - whole("--ply", ply, 0, played)):
-            board.pop()
-    return board
-
-
 def limit_or(default: _Default, **given: Any) -> pe.Limit | _Default:
     """The limit that the options give, or `default` if they give none."""
     limit = pe.Limit(**given)
     return default if limit.is_empty else limit
 
 
-def make_limit(time: Any, depth: Any = None, nodes: Any = None, default_time: float = 1) -> Any:
-    return limit_or(
-        pe.Limit(time=default_time), time=time, depth=depth, nodes=nodes
-    )  # BRIDGE: use limit_or
+def game_file(position: Any) -> Path | None:  # BRIDGE: use files.game_file
+    from pyengine.cli import files
+
+    return files.game_file(position[0]) if position else None
+
+
+def load_board(*given: Any) -> pe.Board:  # BRIDGE: use files.load_board
+    from pyengine.cli import files
+
+    return files.load_board(given[0], variant(*given[1:4]), index=given[4], ply=given[5])
 
 
 def load_params(path: Path | None) -> pe.Params:
@@ -202,29 +154,30 @@ def make_engine(
     return pe.Engine(threads, hash_mb, load_params(params), level, seed, weights)
 
 
+def wrapped(text: str, width: int) -> list[str]:
+    """Each line of the text, broken between words into lines of at most `width`."""
+    return [
+        part
+        for line in text.splitlines()
+        for part in textwrap.wrap(line, max(width, 1), break_on_hyphens=False)
+    ]
+
+
+def say(text: str) -> None:
+    """Print sentences: wrapped for a terminal, and whole for a program that reads them."""
+    if sys.stdout.isatty():
+        text = "\n".join(wrapped(text, shutil.get_terminal_size().columns))
+    print(text, flush=True)
+
+
+def note(text: str) -> None:
+    """Tell the user something that is not the command's output, on standard error."""
+    print(f"pyengine: {printable(text)}", file=sys.stderr, flush=True)
+
+
 def print_json(value: object) -> None:
     """One line of JSON. Moves and other objects appear as their text."""
     print(json.dumps(value, default=str), flush=True)
-
-
-def score_json(score: pe.Score) -> dict[str, Any]:
-    return {
-        "score": score.value,
-        "mate_plies": score.mate_plies,
-        "win_probability": round(score.win_probability, 4),
-    }
-
-
-def line_json(line: pe.Line) -> dict[str, Any]:
-    return {"move": line.move, **score_json(line.score), "pv": line.pv}
-
-
-def require_folder(option: str, path: Path) -> None:
-    """Refuse a file that could not be written, before the work that would fill it."""
-    if not path.absolute().parent.is_dir():
-        raise pe.InvalidValueError(f"{option}: there is no folder {path.parent}")
-    if path.is_dir():
-        raise pe.InvalidValueError(f"{option}: {path} is a folder")
 
 
 def check_output(
@@ -244,7 +197,7 @@ def check_output(
         problem = "permission is denied"
     elif suffix in _FORMAT_SUFFIXES and suffix not in suffixes:
         problem = f"the output is not a {suffix} file; use {', '.join(suffixes)}"
-    elif any(each is not None and is_same_file(path, Path(each)) for each in reads):
+    elif any(each is not None and same_file(path, Path(each)) for each in reads):
         problem = "the command reads that file, and would lose what is in it"
     else:
         return
@@ -256,7 +209,7 @@ def _must_be_writable(path: Path, folder: Path) -> list[Path]:
     return [path, folder] if path.is_file() else [path] if path.exists() else [folder]
 
 
-def is_same_file(one: Path, other: Path) -> bool:
+def same_file(one: Path, other: Path) -> bool:
     """Also through a link, and for a file that is yet to be written."""
     if one.exists() and other.exists():
         return one.samefile(other)

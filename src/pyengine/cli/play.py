@@ -1,11 +1,15 @@
-"""pyengine play."""
+"""The command `play`: it seats the players, and runs the game on the screen or by lines."""
 
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import random
+import signal
 import sys
+import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -13,44 +17,38 @@ import typer
 
 import pyengine as pe
 from pyengine import tictactoe
-from pyengine._util.checks import shown
-from pyengine.cli import options
-from pyengine.cli.terminal import lines
-from pyengine.cli.terminal.computer import Computer
-from pyengine.cli.terminal.table import Table
+from pyengine._util.checks import short_repr
+from pyengine.cli import files, options, printable, review
+from pyengine.cli.terminal import view
+from pyengine.cli.terminal.table import Computer, Table
+from pyengine.engine import MAX_LEVEL, StopToken
 from pyengine.game import Clock
-from pyengine.notation.writing import format_for
-from pyengine.players import parse_entrant
+from pyengine.players import LEVELS, parse_entrant
 
 HUMAN, ENGINE = "human", "engine"
 _COLORS = {
-    "black": (True, False),
-    "white": (False, True),
+    **dict.fromkeys(("black", "x", "first"), (True, False)),
+    **dict.fromkeys(("white", "o", "second"), (False, True)),
     "both": (True, True),
     "none": (False, False),
 }
-_ALIASES = {"x": "black", "first": "black", "o": "white", "second": "white"}
 _GAMES = ("connect5", "tictactoe")
+_LONGEST_LINE = 4096
 
 
-def command(
+def play(
     position: options.Position = None,
     game: Annotated[str, typer.Option(metavar="NAME", help="connect5 or tictactoe.")] = _GAMES[0],
     color: Annotated[
         str,
         typer.Option(
-            "--color",
-            "--colour",
             metavar="SIDE",
             help="Yours: black (or x, first), white (o, second), random, both, or none to watch.",
         ),
     ] = "black",
     opponent: Annotated[
         str,
-        typer.Option(
-            metavar="PLAYER",
-            help="Any player of `pyengine match`, or a Gomocup brain.",
-        ),
+        typer.Option(metavar="PLAYER", help="Any player of `pyengine match`, or a Gomocup brain."),
     ] = ENGINE,
     black: Annotated[
         str | None, typer.Option(metavar="PLAYER", help="Black's player, or human.")
@@ -62,9 +60,8 @@ def command(
         bool, typer.Option("--explain", help="Show the moves' scores: exact in tic-tac-toe.")
     ] = False,
     save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the game on leaving.")
+        Path | None, typer.Option(metavar="FILE", help="Save the games as they go.")
     ] = None,
-    flip: Annotated[bool, typer.Option("--flip", help="Put row 1 at the bottom.")] = False,
     swap2: Annotated[
         bool,
         typer.Option("--swap2", help="Open with Swap2. --color first sets the three stones."),
@@ -74,6 +71,8 @@ def command(
     rule: options.Rule = None,
     index: options.Index = None,
     ply: options.Ply = None,
+    flip: options.Flip = False,
+    encoding: options.Encoding = None,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -94,70 +93,133 @@ def command(
 ) -> None:
     """Play in the terminal: the arrow keys and Enter, or typed moves. The engine takes a second."""
     if (game := game.lower().replace("-", "")) not in _GAMES:
-        raise pe.InvalidValueError(f"--game must be {' or '.join(_GAMES)}, not {shown(game)}")
+        raise pe.InvalidValueError(f"--game must be {' or '.join(_GAMES)}, not {short_repr(game)}")
     if game == "tictactoe":
         if size is not None or connect is not None:
             raise pe.InvalidValueError("--game tictactoe fixes --size and --connect")
         size, connect = "3", 3
-    if save is not None:  # find out now, and not after the game
-        format_for(save)
-        options.require_folder("--save", save)
-    if ply is None:
-        start = options.load_game(position, size, connect, rule, index)
-    else:
-        start = pe.Game(options.load_board(position, size, connect, rule, index, ply))
-    board = start.board
     if clock is None and increment:
         raise pe.InvalidValueError("--increment needs --clock")
-    limit = pe.Limit(time=time, depth=depth, nodes=nodes)
-    start.limit = None if limit.is_empty else limit
-    start.clock = None if clock is None else Clock(clock, increment)
+    limit = options.limit_or(None, time=time, depth=depth, nodes=nodes)
+    game_clock = None if clock is None else Clock(clock, increment)
+    variant = options.variant(size, connect, rule)
+    source = files.load_game(position, variant, index=index, ply=ply, flip=flip, encoding=encoding)
+    file = None if save is None else files.GameFile(save, [source], flip)
+    notes = [*source.notes, *(file.check(source.game) if file else ())]
     rng = random.Random(seed)
 
     with contextlib.ExitStack() as stack:
 
-        def seat(number: int, name: str) -> pe.Player | None:
+        def seat(number: int, name: str) -> Computer | None:
             own_seed = rng.getrandbits(32)
             if name == HUMAN:
                 return None
             if name != ENGINE:
-                return _guest(name, number, own_seed, stack)
-            exact = tictactoe.is_tictactoe(board) and level is None
+                entrant = parse_entrant(name)
+                player = stack.enter_context(entrant.seated(number, own_seed))
+                return Computer(player, entrant.name, LEVELS.get(entrant.kind), entrant.limit)
             engine = options.make_engine(threads, hash_mb, params, weights, level, own_seed)
+            stack.enter_context(engine)
+            exact = tictactoe.is_tictactoe(source.game.board) and level is None
             perfect = tictactoe.PerfectPlayer(own_seed) if exact else None
-            return Computer(stack.enter_context(engine), perfect=perfect)
+            name = f"pyengine level {level or MAX_LEVEL}"
+            return Computer(engine, name, MAX_LEVEL, perfect=perfect)
 
         humans = zip((black, white), _human_sides(color, rng), strict=True)
         names = [given or (HUMAN if human else opponent) for given, human in humans]
-        start.black, start.white = seat(0, names[0]), seat(1, names[1])
-        table = Table(start, explain, flip=flip, swap2=swap2, ponder=ponder, seed=seed)
-        try:
-            _run(table)
-        finally:
-            if save is not None:
-                table.game.save(save)
+        seats = seat(0, names[0]), seat(1, names[1])
+        switches = {"explain": explain, "flip": flip, "swap2": swap2, "ponder": ponder}
+        table = Table(source, seats, limit, game_clock, file, seed=seed, **switches)
+        stack.enter_context(_leaving_on_signals())
+        stack.callback(table.close)
+        _run(table, notes)
 
 
 def _human_sides(color: str, rng: random.Random) -> tuple[bool, bool]:
-    name = _ALIASES.get(color.lower(), color.lower())
-    if name == "random":
-        name = rng.choice(("black", "white"))
+    name = rng.choice(("black", "white")) if color.lower() == "random" else color.lower()
     if name not in _COLORS:
-        choices = ", ".join([*_COLORS, "random"])
-        raise pe.InvalidValueError(f"--color must be one of {choices}, not {shown(color)}")
+        choices = "black, white, both, none, random"
+        raise pe.InvalidValueError(f"--color must be one of {choices}, not {short_repr(color)}")
     return _COLORS[name]
 
 
-def _guest(text: str, seat: int, seed: int, stack: contextlib.ExitStack) -> pe.Player:
-    entrant = parse_entrant(text)
-    return Computer(stack.enter_context(entrant.seated(seat, seed)), entrant.name, entrant.limit)
+@contextlib.contextmanager
+def _leaving_on_signals() -> Iterator[None]:
+    """A closed terminal or a `kill` ends the game as Ctrl-C does, and leaves no brain running."""
+
+    def leave(number: int, _: object) -> None:
+        for each in replaced:  # a shell passes a hang-up on, so it can come twice
+            signal.signal(each, signal.SIG_IGN)
+        sys.exit(128 + number)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    ending = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGTERM") and is_main]
+    replaced = [each for each in ending if signal.getsignal(each) is signal.SIG_DFL]
+    for each in replaced:
+        signal.signal(each, leave)
+    try:
+        yield
+    finally:
+        for each in replaced:
+            signal.signal(each, signal.SIG_DFL)
 
 
-def _run(table: Table) -> None:
+def _run(table: Table, notes: list[str]) -> None:
+    for text in notes:
+        options.note(text)
+    table.open()
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if at_terminal and os.environ.get("TERM") != "dumb" and not os.environ.get("NO_COLOR"):
         from pyengine.cli.terminal.screen import Screen
 
+        table.notes += map(printable, notes)  # the screen covers what was printed
         Screen(table).run()
     else:
-        lines.run(table)
+        _play_by_lines(table)
+
+
+def _play_by_lines(table: Table) -> None:
+    """For pipes, and for terminals that cannot move the cursor. It goes on until the input ends
+    or, unless a person is at the keyboard, until the game does."""
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    stays = table.has_person and bool(sys.stdin) and sys.stdin.isatty()
+    options.say(table.help)
+    drawn = None
+    while not table.closed:
+        drawn = _show(table, drawn)
+        if table.game.is_game_over() and not stays:
+            return
+        if table.computer is None:
+            if not (line := _next_line()):
+                return
+            table.enter(line)
+            if not table.is_reviewing:
+                continue
+        if (work := table.work(own_progress=False)) is not None:
+            work(StopToken())()
+
+
+def _show(table: Table, drawn: str | None) -> str | None:
+    """Print what is new, and return the board that was last printed."""
+    if table.review is not None:
+        print("", *review.rows(table.review, table.side, table.names), "", sep="\n")
+        options.say("\n".join(review.verdict(table.review, table.side, table.names)))
+        table.leave_review()
+    board = "".join(piece for _, piece in view.draw(table, coloured=False))
+    if board != drawn:
+        print(f"\n{board}", end="")
+    clocks = "   ".join(table.clocks().values())
+    for text in (view.ranked(table), table.message, *table.notes, clocks, table.status()):
+        if text:
+            options.say(text)
+    table.notes = []
+    return board
+
+
+def _next_line() -> str:
+    """Its start, if it is endless; nothing at the end of input."""
+    line = rest = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
+    while rest and not rest.endswith("\n"):
+        rest = sys.stdin.readline(_LONGEST_LINE)
+    return line.lstrip("\ufeff")

@@ -1,42 +1,45 @@
-"""pyengine review."""
+"""The command `review`, and a review as text, which the game in the terminal shows too."""
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import pyengine as pe
-from pyengine import review
-from pyengine._util.checks import shown
-from pyengine._util.extras import optional
-from pyengine.cli import options, review_table
-from pyengine.cli.terminal.wrap import say
-from pyengine.review.search import SECONDS
+from pyengine import jsonable, tictactoe
+from pyengine import review as reviews
+from pyengine._util.checks import import_extra, short_repr
+from pyengine.board import move_text
+from pyengine.cli import files, options, printable
+from pyengine.review import COLORS, SECONDS, Judgement, Names, Review, ReviewedMove, score_words
 
-_SIDES = {
-    "black": pe.Color.BLACK,
-    "x": pe.Color.BLACK,
-    "white": pe.Color.WHITE,
-    "o": pe.Color.WHITE,
+_FAULTS = {
+    Judgement.INACCURACY: "inaccuracies",
+    Judgement.MISTAKE: "mistakes",
+    Judgement.BLUNDER: "blunders",
+    Judgement.MISSED_WIN: "missed wins",
 }
+_LINE_PLIES = 6  # what fits in 80 columns
 
 
-def command(
+def review(
     position: Annotated[
         list[str],
-        typer.Argument(metavar="FILE | MOVES", help="A game file, or moves such as 'h8 i9'."),
+        typer.Argument(metavar="FILE... | MOVES", help="Game files, or moves such as 'h8 i9'."),
     ],
     side: Annotated[
         str, typer.Option("--side", metavar="SIDE", help="Whose chances to show: black or white.")
     ] = "black",
     opening: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Do not judge the first N moves: an agreed opening."),
+        typer.Option(metavar="N", min=0, help="Do not judge the first N moves: an agreed opening."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the game as annotated SGF.")
+        Path | None, typer.Option(metavar="FILE", help="Write the annotated games: .sgf or .lib.")
     ] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw Black's chances over the game.")
@@ -45,16 +48,12 @@ def command(
     connect: options.Connect = None,
     rule: options.Rule = None,
     index: options.Index = None,
-    encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The file's text encoding, if it is guessed wrongly."),
-    ] = None,
+    flip: options.Flip = False,
+    encoding: options.Encoding = None,
     total_time: Annotated[
         float | None,
-        typer.Option(
-            metavar="SECONDS",
-            help=f"Time for the whole game; {SECONDS:g} if no other limit is given.",
-            rich_help_panel="Limits",
+        options.option(
+            "Limits", "--total-time", "SECONDS", f"For each whole game; {SECONDS:g} by default."
         ),
     ] = None,
     time: options.Time = None,
@@ -67,83 +66,150 @@ def command(
     json: options.Json = False,
 ) -> None:
     """Judge each move of a game, and find the one that lost it."""
-    if (color := _SIDES.get(side.lower())) is None:
-        raise pe.InvalidValueError(f"--side must be black or white, not {shown(side)}")
-    limit = pe.Limit(time=time, depth=depth, nodes=nodes)
-    if total_time is not None and not limit.is_empty:
+    if (color := options.SIDES.get(side.lower())) is None:
+        raise pe.InvalidValueError(f"--side must be black or white, not {short_repr(side)}")
+    limit = options.limit_or(None, time=time, depth=depth, nodes=nodes)
+    if total_time is not None and limit is not None:
         raise pe.InvalidValueError("--total-time does not go with --time, --depth or --nodes")
     if total_time is not None and not total_time > 0:
         raise pe.InvalidValueError(f"--total-time must be above zero, not {total_time:g}")
-    game = options.load_game(position, size, connect, rule, index, encoding)
+    variant = options.variant(size, connect, rule)
+    games = [[word] for word in position] if all(map(files.game_file, position)) else [position]
+    sources = [
+        files.load_game(words, variant, index=index, flip=flip, encoding=encoding)
+        for words in games
+    ]
+    table = functools.partial(_print_table, side=color, headed=len(sources) > 1)
+    settings = {"limit": limit, "seconds": total_time or SECONDS, "opening": opening}
     with options.make_engine(threads, hash_mb, params, weights) as engine:
-        done = run(game, engine, None if limit.is_empty else limit, out, plot, total_time, opening)
-    if json:
-        options.print_json(as_json(done))
-    else:
-        _print(game, done, color)
-    write(game, done, out, plot)
+        review_games(sources, engine, print_json if json else table, out, plot, flip, **settings)
 
 
-def run(
-    game: pe.Game,
+def review_games(
+    sources: Sequence[files.Source],
     engine: pe.Engine,
-    limit: pe.Limit | None,
+    show: Callable[[files.Source, Review], None],
     out: Path | None,
     plot: Path | None,
-    seconds: float | None = None,
-    opening: int | None = None,
-) -> review.Review:
-    """Review the game, but first refuse what would fail only after the wait."""
-    if not game.mainline():
-        raise pe.InvalidValueError("there are no moves to review")
-    if out is not None:
-        options.require_folder("--out", out)
+    flip: bool,
+    **settings: Any,
+) -> None:
+    """Review, save and show each game, but first refuse what would fail only after the wait."""
+    for source in sources:
+        if not source.game.mainline():
+            place = f" in {source.path}" if source.path else ""
+            raise pe.InvalidValueError(f"there are no moves to review{place}")
     if plot is not None:
-        options.require_folder("--plot", plot)
-        optional("matplotlib", "plot")
-    return review.review(game, engine, limit, seconds=seconds or SECONDS, opening=opening)
+        _check_plot(plot, sources, out)
+    file = None if out is None else _notes_file(out, sources, flip)
+    for source in sources:
+        source.announce()
+        engine.new_game()  # so that a review does not depend on the files before it
+        done = reviews.review(source.game, engine, **settings)
+        try:
+            show(source, done)
+        finally:  # even if nobody reads the output any more
+            if file is not None:
+                file.put(source, reviews.annotated(source.game, done), source)
+                for text in file.write(is_last=source is sources[-1]):
+                    options.note(text)
+            if plot is not None:
+                reviews.plot(done, plot)
 
 
-def write(game: pe.Game, done: review.Review, out: Path | None, plot: Path | None) -> None:
-    if out is not None:
-        review.annotated(game, done).save(out, "sgf")
-    if plot is not None:
-        review.plot(done, plot)
+def _check_plot(plot: Path, sources: Sequence[files.Source], out: Path | None) -> None:
+    if len(sources) > 1:
+        raise pe.InvalidValueError("--plot draws one game, and several were given")
+    canvas = import_extra("matplotlib.backend_bases", "plot").FigureCanvasBase
+    suffixes = [f".{name}" for name in canvas.get_supported_filetypes()]
+    if plot.suffix and plot.suffix.lower() not in suffixes:
+        raise pe.InvalidValueError(f"cannot write {plot}: a plot is a .png, .svg or .pdf file")
+    options.check_output(plot, suffixes, reads=[sources[0].path, out])
 
 
-def as_json(done: review.Review) -> dict[str, Any]:
-    """A move's scores are for the side that made it."""
-
-    def row(each: review.ReviewedMove) -> dict[str, Any]:
-        return {
-            "number": each.number,
-            "move": each.move,
-            "color": str(each.color),
-            **options.score_json(each.score),
-            "judgement": each.judgement,
-            "in_opening": each.in_opening,
-            "mistake": each.is_mistake,
-            "best": options.line_json(each.best),
-        }
-
-    accuracy = {str(color): done.accuracy(color) for color in pe.Color}
-    return {
-        "moves": [row(each) for each in done],
-        "foul": done.foul and row(done.foul),
-        "depth": done.depth,
-        "accuracy": {side: value and round(value, 1) for side, value in accuracy.items()},
-        "turning_point": done.turning_point and done.turning_point.number,
-        "summary": done.summary(),
-    }
+def _notes_file(out: Path, sources: Sequence[files.Source], flip: bool) -> files.GameFile:
+    """Only SGF and RenLib hold comments and variations."""
+    options.check_output(out, [".sgf"] if len(sources) > 1 else [".sgf", ".lib"])
+    file = files.GameFile(out, sources, flip, overwrite=True)
+    for text in file.check(sources[0].game):
+        options.note(text)
+    return file
 
 
-def _print(game: pe.Game, done: review.Review, side: pe.Color) -> None:
-    names = review_table.names_on(game.board)
-    if game.black_name or game.white_name:
-        players = zip(pe.Color, (game.black_name, game.white_name), strict=True)
-        title = "   ".join(f"{names[color]}: {name}" for color, name in players if name)
-        say("".join(char if char.isprintable() else " " for char in title))
-    print(*review_table.rows(done, side, names), "", sep="\n")
+def print_json(source: files.Source, done: Review) -> None:
+    options.print_json({"file": source.path, **jsonable.review(done)})
+
+
+def print_comments(_: files.Source, done: Review) -> None:
+    """The plain line for each move that `analyse --review` prints."""
+    for each in done:
+        print(f"{each.number:3}. {each.move or 'pass'!s:4} {each.comment()}")
+
+
+def _print_table(source: files.Source, done: Review, side: pe.Color, headed: bool) -> None:
+    game, names = source.game, names_on(source.game.board)
+    if headed:
+        print(f"\n== {printable(str(source.path))} ==")
+    players = zip(pe.Color, (game.black_name, game.white_name), strict=True)
+    if title := "   ".join(f"{names[color]}: {printable(name)}" for color, name in players if name):
+        options.say(title)
+    print(*rows(done, side, names), "", sep="\n")
     depth = f" Reviewed at depth {done.depth}." if done.depth else ""
-    say(review_table.ending(done.outcome, names) + depth)
-    say("\n".join(review_table.verdict(done, side, names)))
+    options.say("\n".join([ending(done.outcome, names) + depth, *verdict(done, side, names)]))
+
+
+def names_on(board: pe.Board) -> Names:
+    """Black and White, or X and O."""
+    return tictactoe.MARKS if tictactoe.is_tictactoe(board) else COLORS
+
+
+def rows(done: Review, side: pe.Color, names: Names) -> list[str]:
+    """A heading, and a row for each move. Every percentage is for `side`."""
+
+    def chances(score: pe.Score) -> str:
+        words = score_words(score, side, names)
+        return words.split()[-1].rjust(3) if score.mate_plies is None else words
+
+    cells = [("  Move", "By", f"{names[side]}'s chances", "Judgement", "Better")]
+    for each in done.played:
+        cells.append(
+            (
+                f"{each.number:3}. {each.move or 'pass'}{each.judgement.mark}",
+                names[each.color],
+                chances(each.after),
+                judgement(done, each),
+                move_text(each.better[:_LINE_PLIES]),
+            )
+        )
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def judgement(done: Review, move: ReviewedMove) -> str:
+    if move.in_opening:
+        return "opening"
+    return "foul" if move is done.foul else str(move.judgement)
+
+
+def verdict(done: Review, side: pe.Color, names: Names) -> list[str]:
+    """Sentences: each side's accuracy and errors, the turning point, and any foul."""
+    sides = []
+    for color in pe.Color:
+        if (accuracy := done.accuracy(color)) is not None:
+            counts = done.judgements(color)
+            faults = [
+                f", {counts[fault]} {fault if counts[fault] == 1 else plural}"
+                for fault, plural in _FAULTS.items()
+                if counts[fault]
+            ]
+            sides.append(f"{names[color]}: accuracy {accuracy:.0f}%{''.join(faults)}.")
+    return [*sides, *done.summary(side, names)]
+
+
+def ending(outcome: pe.Outcome | None, names: Names) -> str:
+    """The result, as a sentence."""
+    if outcome is None:
+        return "The game is unfinished."
+    if outcome.winner is None:
+        return f"{outcome}."
+    return f"{outcome}.".replace(COLORS[outcome.winner], names[outcome.winner])

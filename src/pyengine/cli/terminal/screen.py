@@ -4,29 +4,32 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import threading
+from concurrent.futures import Future
 
 from prompt_toolkit import Application, print_formatted_text
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
+from pyengine.cli.options import say
 from pyengine.cli.terminal import view
-from pyengine.cli.terminal.frame import Frame
-from pyengine.cli.terminal.table import Table
-from pyengine.cli.terminal.task import Finish, Task, Worker
-from pyengine.cli.terminal.wrap import say
+from pyengine.cli.terminal.table import Finish, Table
+from pyengine.engine import StopToken
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _LONGEST_TYPED = 500
 _TICK_SECONDS = 0.2
+_LEAVING_SECONDS = 2.0
 
 
 class Screen:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._frame = Frame(table)
+        self._frame = view.Frame(table)
         self._typed = ""
-        self._worker = Worker()
+        self._token = StopToken()
+        self._thread: threading.Thread | None = None
         self._app: Application[None] = Application(
             Layout(Window(FormattedTextControl(self._text))),
             key_bindings=self._bindings(),
@@ -39,9 +42,12 @@ class Screen:
             with contextlib.suppress(EOFError):
                 self._app.run(pre_run=self._start)
         finally:
-            self._worker.close()
-            self._table.study = None
-            print_formatted_text(FormattedText(view.draw(self._table)), end="")
+            self._token.set()
+            if self._thread is not None:
+                self._thread.join(_LEAVING_SECONDS)
+            self._table.leave_review()
+            with contextlib.suppress(OSError):  # the terminal has closed
+                print_formatted_text(FormattedText(view.draw(self._table)), end="")
         if self._table.game.is_game_over():
             say(self._table.status())
 
@@ -60,7 +66,7 @@ class Screen:
         while True:
             await asyncio.sleep(_TICK_SECONDS)
             table = self._table
-            if shown != (shown := (table.clocks(), (table.study or table).status())):
+            if shown != (shown := (table.clocks(), table.status())):
                 self._app.invalidate()
 
     def _bindings(self) -> KeyBindings:
@@ -80,23 +86,22 @@ class Screen:
     def _arrow(self, event: KeyPressEvent) -> None:
         across, down = _ARROWS[event.key_sequence[0].key]
         self._typed = ""
-        if (study := self._table.study) is None:
+        if not self._table.is_reviewing:
             self._frame.move_cursor(across, down)
         elif across:
-            study.step(across)
+            self._table.step_review(across)
         else:
-            study.jump(down)
+            self._table.step_to_error(down)
 
     def _enter(self, event: KeyPressEvent) -> None:
-        if self._table.study is not None and not self._typed.strip():
+        if self._table.is_reviewing and not self._typed.strip():
             self._escape(event)
         else:
             self._submit(self._typed.strip() or str(self._frame.cursor))
 
     def _escape(self, _: KeyPressEvent) -> None:
         self._typed, self._table.notes = "", []
-        if self._table.study is not None:
-            self._table.study = None
+        if self._table.leave_review():
             self._work()
 
     def _type(self, event: KeyPressEvent) -> None:
@@ -116,21 +121,34 @@ class Screen:
             self._app.exit()
 
     def _work(self) -> None:
-        """Drop any work in hand, and start what the table now waits for."""
-        loop = asyncio.get_running_loop()
-
-        def done(task: Task, finish: Finish) -> None:
-            with contextlib.suppress(RuntimeError):  # the screen has closed
-                loop.call_soon_threadsafe(self._finish, task, finish)
-
-        self._worker.replace(self._table.task(), done)
-
-    def _finish(self, task: Task, finish: Finish) -> None:
-        if task is not self._worker.task:
+        """Stop the work in hand, and start what the table now waits for. This never blocks, since
+        a user's player may be stuck: it is the new thread that waits for the old one."""
+        self._token.set()
+        if (work := self._table.work()) is None:
             return
-        self._worker.task = None  # stopping it now would stop the pondering that follows it
+        token, earlier, loop = StopToken(), self._thread, asyncio.get_running_loop()
+
+        def run() -> None:
+            if earlier is not None:
+                earlier.join()
+            if token.is_set():
+                return
+            outcome: Future[Finish] = Future()
+            try:
+                outcome.set_result(work(token))
+            except Exception as error:
+                outcome.set_exception(error)
+            with contextlib.suppress(RuntimeError):  # the screen has closed
+                loop.call_soon_threadsafe(self._finish, token, outcome)
+
+        self._token, self._thread = token, threading.Thread(target=run, daemon=True)
+        self._thread.start()
+
+    def _finish(self, token: StopToken, outcome: Future[Finish]) -> None:
+        if token.is_set():
+            return
         try:
-            finish()
+            outcome.result()()
         except Exception as error:  # such as a player's crash: it is reported outside the screen
             self._table.closed = True
             self._app.exit(exception=error)

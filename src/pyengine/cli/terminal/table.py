@@ -1,24 +1,28 @@
-"""A game at the terminal: what each typed line does, and what is said about it."""
+"""The games at the terminal: who plays, what each typed line does, and what is said and saved."""
 
 from __future__ import annotations
 
 import contextlib
+import dataclasses
+import datetime
 import difflib
+import functools
 import math
+import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 
 import pyengine as pe
 from pyengine import tictactoe
-from pyengine._util.checks import shown
+from pyengine._util.checks import short_repr
 from pyengine.board import move_text
-from pyengine.cli import describe, review_table
-from pyengine.cli.terminal.adviser import Adviser
-from pyengine.cli.terminal.computer import Computer
-from pyengine.cli.terminal.sitting import Sitting
-from pyengine.cli.terminal.study import Study
-from pyengine.cli.terminal.task import Finish, Task
+from pyengine.cli import describe, files, options
+from pyengine.cli.review import ending, names_on
+from pyengine.engine import StopToken
+from pyengine.game import Clock
+from pyengine.review import Review, review, score_words
 
 COMMANDS = {
     "undo": "take back your last move",
@@ -33,42 +37,116 @@ COMMANDS = {
     "quit": "leave",
 }
 _SHORT = {"u": "undo", "h": "hint", "n": "new", "q": "quit", "exit": "quit", "?": "help"}
-_TAKEN = {"black": pe.Color.BLACK, "white": pe.Color.WHITE}
-_TAKEN |= {"x": pe.Color.BLACK, "o": pe.Color.WHITE}
+_ADVICE_SECONDS = 0.5
+_EXPLAINED_MOVES = 5
+
+Finish = Callable[[], None]
+Work = Callable[[StopToken], Finish]
+"""Slow work. It changes nothing, so it suits any thread, and returns the step that does."""
+
+
+@dataclass
+class Computer:
+    """A player that is not a person. Its `limit`, if it has one, replaces the game's."""
+
+    player: pe.Player
+    name: str
+    levels: int | None = None
+    """Its highest level, if it has levels."""
+    limit: pe.Limit | None = None
+    perfect: pe.Player | None = None
+    """Plays in its place until a level is set."""
+
+    @property
+    def level(self) -> int | None:
+        return getattr(self.player, "level", None) or self.levels
+
+    def set_level(self, level: int) -> None:
+        self.player.level, self.perfect = level, None  # type: ignore[attr-defined]
+        self.name = f"{self.name.partition(':')[0].partition(' level ')[0]} level {level}"
+
+    def play(self, board: pe.Board, limit: pe.Limit) -> pe.Result:
+        return (self.perfect or self.player).play(board, self.limit or limit)
+
+    @property
+    def swap2(self) -> Callable[[pe.Board, pe.Limit], pe.Swap2Choice] | None:
+        """None leaves its choices to `Swap2`."""
+        own = getattr(self.player, "swap2", None)
+        return own and (lambda board, limit: own(board, self.limit or limit))
 
 
 class Table:
-    """With `explain`, it keeps the scores of the moves that the side to move has."""
+    """Each game starts from `source`. `seats` are Black's and White's, or with `swap2` the first
+    and the second player's; None is a person. Every change is saved in `autosave`."""
 
     def __init__(
         self,
-        game: pe.Game,
-        explain: bool = False,
+        source: files.Source,
+        seats: tuple[Computer | None, Computer | None],
+        limit: pe.Limit | None,
+        clock: Clock | None,
+        autosave: files.GameFile | None,
         *,
-        flip: bool = False,
-        swap2: bool = False,
-        ponder: bool = False,
-        seed: int | None = None,
+        explain: bool,
+        flip: bool,
+        swap2: bool,
+        ponder: bool,
+        seed: int | None,
     ) -> None:
-        self.sitting = Sitting(game, swap2, seed)
-        self._explain, self._ponder = explain, ponder
-        self._adviser = Adviser()
+        self._source, self._seats, self._limit, self._clock = source, seats, limit, clock
+        self._explain, self._swap2, self._ponder, self._seed = explain, swap2, ponder, seed
+        self._autosave, self._saves_flipped = autosave, flip
+        self._files = [autosave] if autosave else []
+        self._earlier: list[tuple[pe.Game, pe.Swap2 | None]] = []  # the games that `new` left
+        self._saved_by_hand: pe.Game | None = None
         self._asked = perf_counter()
-        self.is_tictactoe = tictactoe.is_tictactoe(game.board)
-        self.names = review_table.names_on(game.board)
+        self.computers = [each for each in seats if each is not None]
+        self.has_person = None in seats
+        self.is_tictactoe = tictactoe.is_tictactoe(source.game.board)
+        self.names = names_on(source.game.board)
         self.flip = flip
+        self.closed = False
         self.message = ""
         self.notes: list[str] = []
         """Text that is too long for a message."""
         self.hint: pe.Move | None = None
         self.scores: dict[pe.Move, str] = {}
-        self.study: Study | None = None
-        self.closed = False
-        self._moved()
+        """With `explain`, those of the moves that the side to move has."""
+        self.is_reviewing = False
+        """A review is being made, or `review` is shown at the move `review_index`."""
+        self.review: Review | None = None
+        self.review_index, self._review_share = 0, 0.0
+        self._begin()
+
+    def open(self) -> None:
+        """Call once, before the first line or work."""
+        self._changed()
+
+    def close(self) -> None:
+        """The last save. If it fails, the error gives the moves, which are nowhere else."""
+        self.closed = True
+        self.leave_review()
+        if problem := self._save_as_we_go():
+            raise pe.Error(f"{problem} Its moves: {move_text(self.game.moves)}")
 
     @property
-    def game(self) -> pe.Game:
-        return self.sitting.game
+    def opening(self) -> pe.Swap2 | None:
+        """The Swap2 opening, until the colours are settled. Meanwhile `game` has its stones."""
+        return None if self._opening is None or self._opening.is_over else self._opening
+
+    @property
+    def computer(self) -> Computer | None:
+        """The computer whose turn it is."""
+        if (opening := self.opening) is not None:
+            return self._seats[opening.seat]
+        player = None if self.game.is_game_over() else self.game.player
+        return player if isinstance(player, Computer) else None
+
+    @property
+    def side(self) -> pe.Color:
+        """Whose chances a review shows: the person's, if there is just one."""
+        only_white = self.game.white is None and self.game.black is not None
+        return pe.Color.WHITE if only_white else pe.Color.BLACK
 
     @property
     def help(self) -> str:
@@ -76,14 +154,16 @@ class Table:
         return f"Type {move}, or: {', '.join(COMMANDS)}."
 
     def status(self) -> str:
-        thinking = self.sitting.computer is not None
-        if (opening := self.sitting.opening) is not None:
-            who = "" if self.sitting.computers else f"{('First', 'Second')[opening.seat]} player: "
+        thinking = self.computer is not None
+        if self.is_reviewing and self.review is None:
+            return f"Reviewing: {self._review_share:.0%}"
+        if (opening := self.opening) is not None:
+            who = "" if self.computers else f"{('First', 'Second')[opening.seat]} player: "
             if thinking:
                 return "Swap2. The computer is thinking"
             return f"Swap2. {who}{opening.prompt()}{' (type black or white)' * opening.can_take}"
         if (outcome := self.game.outcome()) is not None:
-            return review_table.ending(outcome, self.names)
+            return ending(outcome, self.names)
         return f"{self.names[self.game.turn]} {'is thinking' if thinking else 'to move'}"
 
     def clocks(self) -> dict[pe.Color, str]:
@@ -92,58 +172,37 @@ class Table:
         for color in pe.Color:
             if (left := self.game.time_left(color)) is None:
                 return {}
-            if color is self.game.turn and self.sitting.computer and self.study is None:
+            if color is self.game.turn and self.computer and not self.is_reviewing:
                 left = max(0.0, left - (perf_counter() - self._asked))
             minutes, seconds = divmod(math.ceil(left), 60)
             clocks[color] = f"{self.names[color]} {minutes}:{seconds:02}"
         return clocks
 
-    def task(self, own_progress: bool = True) -> Task | None:
-        """What must be worked out before a person can go on: a review, or the computer's turn."""
-        if self.study is not None:
-            return None if self.study.review else self.study.task(own_progress)
-        if self.closed or (computer := self.sitting.computer) is None:
-            return None
-        self._asked = perf_counter()
-        opening, board, limit = self.sitting.opening, self.game.board, self.game.next_limit()
-
-        def run() -> Finish:
-            if opening is not None:
-                choice = opening.ask()
-                return lambda: self._accept_choice(opening, choice)
-            result, spent = computer.timed_play(board, limit)
-            return lambda: self._accept(computer, result, spent)
-
-        return Task(run, computer.stopping)
+    # Typed lines
 
     def enter(self, line: str) -> bool:
-        """Carry out a typed line. False if it changed nothing that a task depends on."""
+        """Carry out a typed line. False if it changed nothing that the work in hand depends on."""
         word, _, rest = " ".join(line.split(None, 1)).partition(" ")
         word, rest = _SHORT.get(word.lower(), word.lower()), rest.strip()
-        was_studying, self.study, self.notes = self.study is not None, None, []
+        was_reviewing, self.notes = self.leave_review(), []
         try:
-            return self._carry_out(word, rest, line.strip()) or was_studying
+            return self._carry_out(word, rest, line.strip()) or was_reviewing
         except (pe.Error, OSError) as error:
             self.message = describe(error) + "."
-            return was_studying
+            return was_reviewing
 
     def _carry_out(self, word: str, rest: str, line: str) -> bool:
-        changes: dict[str, Callable[[], str]] = {
-            "undo": self.sitting.undo,
-            "redo": lambda: f"Put back {move_text(self.game.redo()) or 'the result'}.",
-            "resign": self._resign,
-            "new": self._new,
-        }
+        changes = {"undo": self._undo, "redo": self._redo, "resign": self._resign, "new": self._new}
         if word in changes and rest:
             raise pe.InvalidValueError(f"{word} takes nothing after it")
         if word in changes:
-            self._moved(changes[word]())
+            self._changed(changes[word]())
         elif word == "quit":
             self.closed = True
         elif word == "review":
-            self._review()
+            self._start_review()
         elif word == "level" and rest:
-            self._set_level(rest)
+            self._changed(self._set_level(rest))
         elif (answer := self._answer(word, rest)) is not None:
             self.message = answer
             return False
@@ -157,133 +216,341 @@ class Table:
             self.notes = [f"{name:10}{meaning}" for name, meaning in COMMANDS.items()]
             return self.help
         if word == "hint":
-            self.hint = self._adviser.hint(self.game)
-            return f"Hint: {self._called(self.hint)}."
+            adviser = tictactoe.PerfectPlayer() if self.is_tictactoe else self._adviser
+            self.hint = hint = self.game.hint(self._advice_limit(), adviser)
+            square = f" (square {self.game.board.index(hint) + 1})" * self.is_tictactoe
+            return f"Hint: {hint}{square}."
         if word == "level":
             return self._levels()
         if word == "flip":
             self.flip = not self.flip
             return f"Row 1 is at the {'bottom' if self.flip else 'top'}."
-        if word == "save" and rest:
-            self.game.save(_path(rest))
-            return f"Saved as {rest}."
-        return "Name the file, as in: save game.sgf" if word == "save" else None
+        if word == "save":
+            return self._save_as(rest) if rest else "Name the file, as in: save game.sgf"
+        return None
 
     def _play(self, line: str) -> None:
-        opening, color = self.sitting.opening, _TAKEN.get(line.lower().removeprefix("take").strip())
-        move = None if opening is not None and color is not None else self._read_move(line)
-        if self.sitting.computer is not None:
+        opening, color = self.opening, options.SIDES.get(line.lower().removeprefix("take").strip())
+        choice = color if opening is not None and color is not None else self._read_move(line)
+        if self.computer is not None:
             raise pe.IllegalMoveError("It is not your turn")
-        if move is not None:
-            self.sitting.push(move)
-            self._moved(keep_pondering=not self.game.is_game_over())
-        elif opening is not None and color is not None:
-            opening.take(color)
-            self.sitting.follow_opening()
-            self._moved(self._colours())
+        if opening is None:
+            assert isinstance(choice, pe.Move)
+            self._push(choice)
+            self._changed(keep_pondering=not self.game.is_game_over())
+            return
+        if isinstance(choice, pe.Move):
+            opening.push(choice)
+        else:
+            opening.take(choice)
+        self._changed(self._follow(opening))
 
     def _read_move(self, line: str) -> pe.Move:
         if self.is_tictactoe and line.isdecimal():
             if line not in [str(number) for number in range(1, 10)]:
-                raise pe.InvalidMoveError(f"the squares are 1 to 9, not {shown(line)}")
+                raise pe.InvalidMoveError(f"the squares are 1 to 9, not {short_repr(line)}")
             return self.game.board.move_at(int(line) - 1)
-        words = [name.split()[0] for name in COMMANDS]
-        for word in difflib.get_close_matches(line.lower()[:20], words, 1, 0.7):
-            raise pe.InvalidMoveError(f"cannot read {shown(line)}: the nearest command is {word}")
-        return pe.Move.parse(line)
+        try:
+            return pe.Move.parse(line)
+        except pe.InvalidMoveError:
+            words = [name.split()[0] for name in COMMANDS]
+            for word in difflib.get_close_matches(line.lower()[:20], words, 1, 0.7):
+                problem = f"cannot read {short_repr(line)}: the nearest command is {word}"
+                raise pe.InvalidMoveError(problem) from None
+            raise
 
-    def _called(self, move: pe.Move) -> str:
-        return (
-            f"{move} (square {self.game.board.index(move) + 1})" if self.is_tictactoe else str(move)
-        )
+    def _undo(self) -> str:
+        """Take back a turn, and say what went. Before a new game's first, take back `new`."""
+        if self._earlier and self._is_untouched():
+            self.game, self._opening = self._earlier.pop()
+            self.game.goto(self.game.node)  # restarts the turn's clock
+            return "Back to the previous game."
+        before = self.game.node.path()
+        if self.opening is None:
+            self.game.undo()
+        if (opening := self._opening) is not None and (
+            not opening.is_over or self.game.ply < len(opening.board.moves)
+        ):
+            opening.undo()
+            self._follow(opening)
+        taken = " ".join(node.text for node in before[self.game.ply :])
+        return f"Took back {taken or ('the choice of colour' if self.opening else 'the result')}."
+
+    def _redo(self) -> str:
+        before = self.game.ply
+        self.game.redo()
+        nodes = self.game.node.path()[before:]
+        return f"Put back {' '.join(node.text for node in nodes) or 'the result'}."
 
     def _resign(self) -> str:
-        if self.sitting.opening is not None:
+        if self.opening is not None:
             raise pe.InvalidValueError("nobody has a colour to resign yet")
         self.game.resign()
         return ""
 
     def _new(self) -> str:
-        self.sitting.new()
+        self._save_as_we_go()  # a clock may have run out since the last change
+        if not self._is_untouched():
+            self._earlier.append((self.game, self._opening))
+        self._begin()
         return "A new game."
 
-    def _review(self) -> None:
-        """For the person's side. A limit that is not a time holds for the review too."""
-        only_white = self.game.white is None and self.game.black is not None
-        limit = self.game.limit
-        limit = limit if limit is not None and (limit.depth or limit.nodes) else None
-        self.study = Study(self.game, pe.Color.WHITE if only_white else pe.Color.BLACK, limit)
-        self.message = ""
-        self._stop_pondering()
-
     def _levels(self) -> str:
-        said = [f"{each.level} of {each.levels}" for each in self.sitting.computers if each.levels]
+        said = [f"{each.level} of {each.levels}" for each in self.computers if each.levels]
         if not said:
             raise pe.InvalidValueError("no player in this game has levels")
         return f"Level {' and '.join(dict.fromkeys(said))}; 1 is the easiest."
 
-    def _set_level(self, text: str) -> None:
+    def _set_level(self, text: str) -> str:
+        """Of each computer that has levels. The record says when it changed."""
         self._levels()
-        highest = min(each.levels for each in self.sitting.computers if each.levels)
+        highest = min(each.levels for each in self.computers if each.levels)
         if text not in [str(level) for level in range(1, highest + 1)]:
-            raise pe.InvalidValueError(f"the level must be from 1 to {highest}, not {shown(text)}")
-        self._stop_pondering()
-        self.sitting.set_level(int(text))
-        self.message = self._levels()
+            raise pe.InvalidValueError(
+                f"the level must be from 1 to {highest}, not {short_repr(text)}"
+            )
+        for computer in (each for each in self.computers if each.levels):
+            old = computer.name
+            computer.set_level(int(text))
+            if computer.name != old and self.game.ply > self._source.game.ply:
+                self._remark(f"{old} became level {text} after move {self.game.ply}.")
+        self._name_players()
+        return self._levels()
 
-    def _accept(self, computer: Computer, result: pe.Result, spent: float) -> None:
-        """Play the computer's move, unless its time has run out."""
-        side = self.names[self.game.turn]
-        try:
-            self.game.push(result.move, time=spent)
-        except pe.IllegalMoveError as error:
-            if not self.game.is_game_over():
-                raise pe.IllegalMoveError(
-                    f"{computer.name} made an illegal move: {error}"
-                ) from None
-            self._moved()
+    # The games
+
+    def _begin(self) -> None:
+        start, self._opening = self._source.game, None
+        if self._swap2:
+            self._opening = pe.Swap2(start.board, *self._seats, self._limit, self._seed)
+            self._follow(self._opening)
             return
-        score = tictactoe.verdict(result.score) if self.is_tictactoe else None
-        score = score or computer.words(result.score) or str(result.score)
+        self.game = game = start.copy()
+        game.black, game.white = self._seats
+        game.limit, game.clock, game.date = self._limit, self._clock, start.date or _today()
+        game.undo(0)  # a resignation or the like: play goes on from the position
+        game.node.main = None  # the file's later moves become a variation
+        if self._clock is not None:
+            for node in game.node.path():
+                node.time_left = None  # of an earlier clock
+        game.goto(game.node)  # starts the turn, with nothing to redo
+        self._name_players()
+
+    def _follow(self, opening: pe.Swap2) -> str:
+        """Bring `game` up to date after a step of the opening, and say who has which colour."""
+        if not opening.is_over:
+            self.game = pe.Game(opening.board, date=_today())
+            return ""
+        self.game = opening.game(clock=self._clock, date=_today())
+        if len(self.computers) == 1:
+            return f"You are {self.names[self.side]}."
+        return f"{opening.prompt()}."
+
+    def _push(self, move: pe.Move, spent: float | None = None) -> None:
+        self.game.push(move, time=spent)
+        self.game.node.main = None  # where a file has this move too, the game need not follow it
+
+    def _name_players(self) -> None:
+        """A name from a file stays. If another now plays that side, the record says so."""
+        start, game = self._source.game, self.game
+        for color, player in zip(pe.Color, (game.black, game.white), strict=True):
+            field = f"{color.name.lower()}_name"
+            old, new = getattr(start, field), player.name if isinstance(player, Computer) else ""
+            setattr(game, field, old or new)
+            if old and old != new and (new or old.startswith("pyengine")):
+                self._remark(
+                    f"{new or 'A person'} played {color.name.title()} from move", start.ply + 1
+                )
+
+    def _remark(self, text: str, move: int | None = None) -> None:
+        """Add a sentence to the game's comment, unless that has it for some other move."""
+        if text not in (root := self.game.root).comment:
+            sentence = text if move is None else f"{text} {move}."
+            root.comment = f"{root.comment}\n{sentence}" if root.comment else sentence
+
+    def _is_untouched(self) -> bool:
+        """Has this game nothing but its start and, against a person, the computer's first turn?"""
+        start, moves = self._source.game, self.game.moves
+        most = start.ply
+        if self._seats[start.turn is pe.Color.WHITE] is not None and self.has_person:
+            most += 3 if self._swap2 else 1
+        follows = all(a == b for a, b in zip(moves, start.moves, strict=False))
+        return follows and self.game.ply <= most and self.game.node.ending is None
+
+    def _changed(self, message: str = "", keep_pondering: bool = False) -> None:
+        self.message = f"{self._save_as_we_go()} {message}".strip()
+        self.hint, self.scores = None, {}
+        if not keep_pondering:
+            self._stop_pondering()
+        if not self._explain or self.opening is not None or self.game.is_game_over():
+            return
+        if self.is_tictactoe:
+            exact = tictactoe.PerfectPlayer().scores(self.game.board)
+            self.scores = {move: tictactoe.verdict(score) for move, score in exact.items()}
+        elif self.computer is None:
+            best = self._adviser.analyse(self.game.board, self._advice_limit(), _EXPLAINED_MOVES)
+            self.scores = {line.move: str(line.score) for line in best.lines}
+
+    @functools.cached_property
+    def _adviser(self) -> pe.Engine:
+        """At full strength, whatever the opponent's level."""
+        return pe.Engine(hash_mb=16)
+
+    def _advice_limit(self) -> pe.Limit:
+        limit = self.game.next_limit()
+        return dataclasses.replace(limit, time=min(_ADVICE_SECONDS, limit.time or _ADVICE_SECONDS))
+
+    def _stop_pondering(self) -> None:
+        for computer in self.computers:
+            if isinstance(computer.player, pe.Engine):
+                computer.player.stop_pondering()
+
+    # Saving
+
+    def _save_as_we_go(self) -> str:
+        """Returns a sentence if it failed. A game that nobody has played in displaces no other."""
+        if (file := self._autosave) is None:
+            return ""
+        has_work = not self._is_untouched() or self.game is self._saved_by_hand
+        try:
+            self._save(file, has_work or (file.is_new and not self._earlier))
+        except (pe.Error, OSError) as error:
+            return f"The game is not saved: {describe(error)}."
+        return ""
+
+    def _save_as(self, text: str) -> str:
+        """A name may be quoted, as it would be for a shell."""
+        path = Path(text[1:-1] if text[0] == text[-1] and text[0] in "'\"" else text)
+        with contextlib.suppress(RuntimeError):  # a ~name with no home folder
+            path = path.expanduser()
+        file = next((each for each in self._files if options.same_file(each.path, path)), None)
+        if file is None:
+            self._files.append(file := files.GameFile(path, [self._source], self._saves_flipped))
+        self.notes += file.check(self.game)
+        self._save(file, wanted=True)
+        if file is self._autosave:
+            self._saved_by_hand = self.game
+        return f"Saved as {text}."
+
+    def _save(self, file: files.GameFile, wanted: bool) -> None:
+        number = len(self._earlier)
+        file.put(number, self._record() if wanted else None, None if number else self._source)
+        if file is self._autosave:
+            file.put(number + 1, None)  # a new game that `undo` has taken back
+        self.notes += file.write(is_last=self.closed or file is not self._autosave)
+
+    def _record(self) -> pe.Game:
+        """The game to save: a file's own until play goes on, and with the file's clock times."""
+        start, game = self._source.game, self.game
+        at_end = start.node is start.last and game.ply == start.ply
+        if self._source.path is not None and at_end and self._is_untouched():
+            return start
+        if self._clock is not None:
+            game = game.copy()
+            for node, was in zip(game.node.path(), start.node.path(), strict=False):
+                if node.time_left is None:
+                    node.time_left = was.time_left
+        return game
+
+    # Slow work: the computer's turn, and a review
+
+    def work(self, own_progress: bool = True) -> Work | None:
+        """What must be done before a person can go on. Without `own_progress`, a review draws its
+        bar on a terminal."""
+        if self.is_reviewing:
+            return None if self.review else self._review_work(own_progress)
+        if self.closed or (computer := self.computer) is None:
+            return None
+        self._asked = perf_counter()
+        opening, board, limit = self.opening, self.game.board, self.game.next_limit()
+
+        def think(token: StopToken) -> Finish:
+            began = perf_counter()
+            with token.stops(computer.player):
+                if opening is not None:
+                    return functools.partial(self._accept_choice, opening, opening.ask())
+                result = computer.play(board, limit)
+            itself = getattr(computer.player, "times_itself", False)  # a brain omits its start-up
+            spent = result.time if itself else perf_counter() - began
+            return functools.partial(self._accept_move, computer, result, spent)
+
+        return think
+
+    def _accept_move(self, computer: Computer, result: pe.Result, spent: float) -> None:
+        """Play the computer's move, unless its time has run out."""
+        side, board = self.names[self.game.turn], self.game.board
+        try:
+            self._push(result.move, spent)
+        except pe.IllegalMoveError as error:
+            if self.game.is_game_over():
+                self._changed()
+                return
+            raise pe.IllegalMoveError(f"{computer.name} made an illegal move: {error}") from None
+        engine = computer.player if isinstance(computer.player, pe.Engine) else None
+        score = score_words(result.score) if engine else str(result.score)
+        score = tictactoe.verdict(result.score) if self.is_tictactoe else score
         figures = f" ({score}, depth {result.depth})" if result.depth else ""
-        proved = result.stopped_by is pe.StoppedBy.PROOF
-        verdict = f" The game is proved: {score}." if proved else ""
-        self._moved(f"{side} plays {result.move}{figures}.{verdict}")
-        if self._ponder and self.sitting.has_person and not proved:
-            computer.ponder(self.game.board, result)
+        proved = f" The game is proved: {score}." * (result.stopped_by is pe.StoppedBy.PROOF)
+        self._changed(f"{side} plays {result.move}{figures}.{proved}")
+        if engine and self._ponder and self.has_person and computer.perfect is None:
+            engine.ponder_after(board, result)
 
     def _accept_choice(self, opening: pe.Swap2, choice: pe.Swap2Choice) -> None:
         opening.apply(choice)
-        self.sitting.follow_opening()
-        stones = move_text(choice.moves)
+        colours, stones = self._follow(opening), move_text(choice.moves)
         if choice.color is None:
-            self._moved(f"The computer sets {stones}.")
+            self._changed(f"The computer sets {stones}.")
         else:
-            self._moved(self._colours() + f" White plays {stones}." * bool(stones))
+            self._changed(colours + f" White plays {stones}." * bool(stones))
 
-    def _colours(self) -> str:
-        """Who has which colour, once Swap2 has settled it."""
-        mine = [self.game.black is None, self.game.white is None]
-        if mine.count(True) == 1:
-            return f"You are {self.names[pe.Color.BLACK if mine[0] else pe.Color.WHITE]}."
-        comments = (node.comment for node in self.game.mainline())
-        return "".join(comments).removeprefix("Swap2. ")
+    def _start_review(self) -> None:
+        if not self.game.mainline():
+            raise pe.NoMoveError("there are no moves to review")
+        self.is_reviewing, self._review_share, self.message = True, 0.0, ""
+        self._stop_pondering()
 
-    def _moved(self, message: str = "", keep_pondering: bool = False) -> None:
-        self.message, self.hint, self.scores = message, None, {}
-        if not keep_pondering:
-            self._stop_pondering()
-        if self._explain and self.sitting.opening is None and not self.game.is_game_over():
-            self.scores = self._adviser.scores(self.game)
+    def _review_work(self, own_progress: bool) -> Work:
+        """A limit that is not a time holds for the review too."""
+        game = self.game.copy()
+        limit = self._limit if self._limit and (self._limit.depth or self._limit.nodes) else None
 
-    def _stop_pondering(self) -> None:
-        for computer in self.sitting.computers:
-            computer.stop_pondering()
+        def note(share: float, _: Review | None) -> None:
+            self._review_share = share
+
+        def judge(token: StopToken) -> Finish:
+            progress = note if own_progress else None
+            cancel = threading.Event()
+            with pe.Engine() as engine, token.calling(cancel.set):
+                done = review(game, engine, limit, progress=progress, cancel=cancel)
+            return functools.partial(self._show_review, done)
+
+        return judge
+
+    def _show_review(self, done: Review) -> None:
+        point = done.turning_point
+        self.review, self.review_index = (
+            done,
+            min(point.number if point else len(done), len(done)) - 1,
+        )
+
+    def step_review(self, moves: int) -> None:
+        if self.review is not None:
+            self.review_index = min(max(self.review_index + moves, 0), len(self.review) - 1)
+
+    def step_to_error(self, direction: int) -> None:
+        """To the next flagged move that way, if there is one."""
+        flagged = (each for each in self.review or () if each.is_flagged)
+        offsets = (each.number - 1 - self.review_index for each in flagged)
+        self.step_review(
+            min((each for each in offsets if each * direction > 0), key=abs, default=0)
+        )
+
+    def leave_review(self) -> bool:
+        """False if there was none."""
+        was_reviewing = self.is_reviewing
+        self.is_reviewing, self.review = False, None
+        return was_reviewing
 
 
-def _path(text: str) -> Path:
-    """A name may be quoted, as it would be for a shell."""
-    path = Path(text[1:-1] if text[0] == text[-1] and text[0] in "'\"" else text)
-    with contextlib.suppress(RuntimeError):  # a ~name with no home folder
-        path = path.expanduser()
-    return path
+def _today() -> str:
+    return datetime.datetime.now().astimezone().date().isoformat()
