@@ -61,7 +61,13 @@ def test_a_result_after_the_moves(text, winner, termination):
 
 
 @pytest.mark.parametrize(
-    "text", ["h8 i9 pass j10 g7", "h8\ni9\nPass\nj10\ng7", "h8-i9-pass-j10-g7"]
+    "text",
+    [
+        "h8 i9 pass j10 g7",
+        "h8\ni9\nPass\nj10\ng7",
+        "h8-i9-pass-j10-g7",
+        "h8 i9\nBlack passes\nj10 g7",
+    ],
 )
 def test_a_pass(text):
     (game,) = parse_games(text)
@@ -75,6 +81,7 @@ def test_a_pass(text):
         ("7,7\n8,8\n7,8", ["h8 i9 h9"], "x,y from 0"),
         ("x;y\n7;7\n8;8\n7;8", ["h8 i9 h9"], "x,y from 0"),
         ("7,7, 8,8", ["q17 r18"], "or xy"),
+        ("0.0,0.0\n1.0,-1.0", ["j10", "k9"], "each line was read as a game"),
         ("0,0\n1,-1", ["j10", "k9"], "each line was read as a game"),
         ("h8,i9,j10\ng7,i7,j9", ["h8 i9 j10 g7 i7 j9"], "or pos if each is a game"),
     ],
@@ -100,6 +107,8 @@ def test_pairs_need_their_format(text):
         (f"{FIVE} 0-1", "end otherwise"),
         ("h8 -- i9", "cannot read '--'"),
         ("10,10, 11,11", "give the format xy"),
+        ("NaN,7\n8,8\n9,9", "line 1: NaN stands in place"),
+        ("0,0, 1,1\ninf,inf", "line 2: inf stands in place"),
         ('{"moves": ["h8"]}', "JSON.*objects"),
         ('["h8i9",\n"h8', "JSON.*line 2"),
         ("[" * 100_000 + '"', "JSON"),

@@ -55,9 +55,11 @@ _ERROR_CELL = re.compile(
 _COLOUR = re.compile(
     r"(?:(?<![^\s,])[0-9]{1,4}\s*)?(?<![^\W\d_])"
     r"(?:(black|[黑黒흑●]|ч[её]рные|b(?=[\s:]+[a-z]))|white|[白백○]|белые|w(?=[\s:]+[a-z]))"
-    r"[方棋]?\s*(?:[0-9]{1,4}(?![0-9])\.?)?[\s:=]*(?=[a-z]{1,2}[0-9]|pass)",
+    r"[方棋]?\s*(?:[0-9]{1,4}(?![0-9])\.?)?[\s:=]*(?=[a-z]{1,2}[0-9]|pass(?:es)?\b)",
     re.IGNORECASE,
 )
+_WHOLE_FLOAT = re.compile(r"(?<=[0-9])\.0+(?![0-9])")
+_NO_NUMBER = re.compile(r"(?<![^\s,])[-+]?(?:nan|inf(?:inity)?|null|none|n/?a)(?![^\s,])", re.I)
 _LOOK_ALIKE = re.compile(r"(?<![^\W\d_])[\u0391-\u03c9\u0400-\u04ff][0-9]{1,2}(?![0-9])")
 _DIAGRAM_ROW = re.compile(
     r"(?:[0-9]{1,2}|[a-z]\s)?[\s,]*(?=.*[.+·\u2501-\u254b])"
@@ -98,7 +100,7 @@ def _move_lines(source: Source) -> Iterator[Line]:
 
 def _cleaned(text: str) -> str:
     text = text if text.isascii() else unicodedata.normalize("NFKC", text)
-    return text.translate(_SPELLINGS).strip(", \t")
+    return _WHOLE_FLOAT.sub("", text.translate(_SPELLINGS)).strip(", \t")
 
 
 def _data_lines(source: Source) -> Iterator[Line]:
@@ -115,7 +117,8 @@ def _data_lines(source: Source) -> Iterator[Line]:
                 empty_link = empty_link or line
                 continue
             text = line.text
-            is_data = line.fault or line.is_link or _PASS.fullmatch(text) or _LIKE_DATA.search(text)
+            is_data = line.fault or line.is_link or _LIKE_DATA.search(text)
+            is_data = is_data or _PASS.fullmatch(text) or _COLOUR.search(text)
             is_result = began and not aside and RESULT.fullmatch(text)
             if not is_data and not is_result and _TITLE.search(text):
                 source.unread.add("text outside the games")
@@ -170,6 +173,8 @@ def _fault_in(raw: str, comment_start: int) -> str:
         if cell.start(word) <= comment_start:
             return f"{cell[word]} is a spreadsheet's error in place of a move: mend that cell"
     text = _cleaned(raw[:comment_start])
+    if (gap := _NO_NUMBER.search(text)) and _NUMBERS.fullmatch(_NO_NUMBER.sub("0", text)):
+        return f"{gap[0]} stands in place of a number: mend that cell"
     if len(text) < 200 and _DIAGRAM_ROW.fullmatch(text):
         return (
             "this is a board diagram. Programs disagree on which mark is Black, so only the"

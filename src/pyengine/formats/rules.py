@@ -112,8 +112,8 @@ def add_result(game: Game, stated: Outcome | None, written: str) -> None:
         game.node.ending = stated
     elif stated and visible and visible.winner != stated.winner:
         raise InvalidValueError(
-            f"the result is {short_repr(written)}, but under the {game.board.rule} rule the moves end"
-            f" otherwise ({visible}); the first number is Black's score"
+            f"the result is {short_repr(written)}, but under the {game.board.rule} rule the moves"
+            f" end otherwise ({visible}); the first number is Black's score"
         )
 
 
@@ -129,7 +129,7 @@ def add_move(
     if move is None and game.ply >= _MOST_MOVES:
         raise IllegalMoveError(f"one game has more than {_MOST_MOVES:,} moves and passes")
     try:
-        game.push(move or "pass", time=seconds)
+        game.append(move).time = seconds
     except IllegalMoveError as error:
         if not Replay(game.board).is_foul(move):
             cause = why_refused(game.board, game.ply, move, error, guessed_size)

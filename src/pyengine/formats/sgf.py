@@ -428,8 +428,8 @@ class _Builder:
                 self.offset = self._offsets["RE"]
                 end = "Black plays a forbidden move" if fouled else str(proof)
                 raise InvalidValueError(
-                    f"the result is {short_repr(text)}, but under the {game.board.rule} rule the moves"
-                    f" end otherwise ({end}): mend it, or give the rule"
+                    f"the result is {short_repr(text)}, but under the {game.board.rule} rule the"
+                    f" moves end otherwise ({end}): mend it, or give the rule"
                 )
             last.ending = stated
         elif stated and not visible:

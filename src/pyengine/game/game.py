@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import os
 from collections.abc import Iterator, Set
 from time import perf_counter
@@ -155,6 +156,10 @@ class Game:
     @property
     def start(self) -> Board:
         """The position before the first move: empty, or the set-up stones."""
+        return self._start.copy()
+
+    @functools.cached_property
+    def _start(self) -> Board:
         return self._replay.start()
 
     @property
@@ -197,7 +202,7 @@ class Game:
 
     def positions(self) -> Iterator[tuple[Node, Board]]:
         """Each node of the main line, with a copy of the position before its move."""
-        replay = Replay(self.start)
+        replay = Replay(self._start)
         for node in self.mainline():
             yield node, replay.board.copy()
             replay.push(node.move)
@@ -419,9 +424,16 @@ class Game:
         self._undone.clear()
         return first
 
+    def append(self, move: Move | None) -> Node:
+        """For readers of files: play a move, or None for a pass, as a new child of the current
+        node. It is checked, but unlike `push` it ignores the clock and what was tried here."""
+        self._replay.push(move)
+        self._node = self._node.add(move)
+        return self._node
+
     def validate(self) -> None:
         """Check every move of a tree that was built with `Node.add`."""
-        replay = Replay(self.start)
+        replay = Replay(self._start)
         pending: list[Node | None] = [*self._root.children]  # None takes a move back
         while pending:
             if (node := pending.pop()) is None:
@@ -473,8 +485,7 @@ class Game:
         for node in twin.root.walk():
             node.move = node.move and mirrored(node.move)
         black, white = ([mirrored(stone) for stone in start.stones(color)] for color in Color)
-        board = Board.setup(black, white, start.turn, start.size, start.connect, start.rule)
-        twin._replay = Replay(board)
+        twin._start = Board.setup(black, white, start.turn, start.size, start.connect, start.rule)
         twin.goto(twin.node)
         return twin
 
@@ -515,7 +526,7 @@ class Game:
 
     def _replay_to(self, node: Node) -> Replay:
         require_type("node", node, Node)
-        replay, above = Replay(self.start), self._root
+        replay, above = Replay(self._start), self._root
         for step in node.path():
             if step not in above.children:
                 break

@@ -9,7 +9,7 @@ from typing import Any
 from pyengine.board import Board, Color, Move, Moves, Outcome, as_move, as_moves
 from pyengine.errors import IllegalMoveError
 
-_PASS = re.compile(r"[-_]?pass[-_]?", re.IGNORECASE)
+_PASS = re.compile(r"[-_]?pass(?:es\b)?[-_]?", re.IGNORECASE)
 
 
 class Node:
