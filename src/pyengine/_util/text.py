@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-from typing import NamedTuple
 
 # Unicode, and the code pages that Windows saves in where the game is played. A few names are little
 # evidence, and among all the encodings that chardet knows, a rare one often fits them by chance.
@@ -20,11 +19,3 @@ def guess_encoding(data: bytes) -> str:
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     return codecs.lookup(found or "cp1252").name
-
-
-class Decoded(NamedTuple):  # BRIDGE: use data.decode(guess_encoding(data), "replace")
-    text: str
-
-
-def decode(data: bytes, *, wide: bool = False) -> Decoded:
-    return Decoded(data.decode(guess_encoding(data), "replace"))
