@@ -309,9 +309,15 @@ def losses(game: Game, format: str) -> list[str]:
     _require_fit(game, format, "the game")
     kept = Game(start := game.start)
     if game.root.next or format not in lists.NOTATIONS:
-        variant = {"size": start.size, "connect": start.connect, "rule": start.rule}
         data = games_bytes([game], format)
-        (kept,) = parse_games(data, format=format, on_warning=str, **variant)
+        (kept,) = parse_games(
+            data,
+            format=format,
+            size=start.size,
+            connect=start.connect,
+            rule=start.rule,
+            on_warning=str,
+        )
     before, after = _details(game), _details(kept)
     return [what for what in before if before[what] - after[what]]
 

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from pyengine._util.checks import short_repr
 from pyengine.board import Move
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
-from pyengine.formats.rules import end_by_foul, why_refused
+from pyengine.formats.rules import end_by_foul, follow
 from pyengine.formats.sgf_syntax import point_text, with_line_feeds
 from pyengine.formats.source import Options, Source, check_encoding, check_size
 from pyengine.game import Game, Node, Replay
@@ -223,22 +223,14 @@ class _Reader:
     ) -> Node | None:
         """The move's node, or None if no game could have it. RenLib itself checks nothing."""
         move = _MOVES.get(point)
-        if above.forbidden:
-            cause = f"{move or 'a pass'} follows {above.move}, which is forbidden to Black in renju"
-            self._left_out.append((offset, cause))
-            return None
-        is_foul = False
         try:
-            replay.push(move)
+            is_played = follow(replay, above, move)
         except IllegalMoveError as error:
-            if not (is_foul := replay.is_foul(move)):
-                self._left_out.append(
-                    (offset, why_refused(replay.board, len(replay.steps), move, error, False))
-                )
-                return None
+            self._left_out.append((offset, str(error)))
+            return None
         if (node := siblings.get(point)) is None:
             node = siblings[point] = above.add(move)
-        if is_foul:
+        if not is_played:
             node.forbidden = True
             self._fouls.append(node)
         return node

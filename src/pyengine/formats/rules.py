@@ -123,19 +123,30 @@ def add_move(
     """Add a file's next move or pass to a game of one line. A foul is kept, and loses the game."""
     above = game.node
     if above.ending and above.foul:
-        raise IllegalMoveError(
-            f"the game goes on after {above.foul.move}, which is forbidden to Black: give its rule"
-        )
+        raise _goes_on(game.ply, above.foul)
     if move is None and game.ply >= _MOST_MOVES:
         raise IllegalMoveError(f"one game has more than {_MOST_MOVES:,} moves and passes")
     try:
         game.append(move).time = seconds
     except IllegalMoveError as error:
         if not Replay(game.board).is_foul(move):
-            cause = why_refused(game.board, game.ply, move, error, guessed_size)
-            raise IllegalMoveError(cause) from None
+            raise _refusal(game.board, game.ply, move, error, guessed_size) from None
         foul = above.add(move)
         foul.forbidden, foul.time, above.ending = True, seconds, FOUL
+
+
+def follow(replay: Replay, above: Node, move: Move | None, guessed_size: bool = False) -> bool:
+    """Play a file's move in a tree, after the node `above`. False if it is a foul, which is not
+    played; any other illegal move raises."""
+    if above.forbidden:
+        raise _goes_on(len(replay.steps), above)
+    try:
+        replay.push(move)
+    except IllegalMoveError as error:
+        if replay.is_foul(move):
+            return False
+        raise _refusal(replay.board, len(replay.steps), move, error, guessed_size) from None
+    return True
 
 
 def played(game: Game) -> list[Node]:
@@ -157,15 +168,21 @@ def end_by_foul(foul: Node) -> None:
         above.ending = above.ending or FOUL
 
 
-def why_refused(
+def _goes_on(ply: int, foul: Node) -> IllegalMoveError:
+    return IllegalMoveError(
+        f"move {ply + 1}: {foul.move} is forbidden to Black, yet the game goes on; if it is not"
+        " renju, give the rule"
+    )
+
+
+def _refusal(
     board: Board, ply: int, move: Move | None, error: IllegalMoveError, guessed_size: bool
-) -> str:
-    """The cause of an illegal move, and the setting that may mend it."""
+) -> IllegalMoveError:
+    """With the setting that may mend it."""
     cause = f"move {ply + 1}: {error}"
     if move and not (0 <= move.x < board.width and 0 <= move.y < board.height):
-        return cause + "; the file stores no size, so give one" * guessed_size
-    if (outcome := board.outcome()) and outcome.termination is Termination.LINE:
+        cause += "; the file stores no size, so give one" * guessed_size
+    elif (outcome := board.outcome()) and outcome.termination is Termination.LINE:
         overline = len(outcome.winning_line) > 5 and board.connect == 5
-        hint = "; if only exactly five wins, give the rule standard" * overline
-        return f"{cause} ({outcome}){hint}"
-    return cause
+        cause += f" ({outcome})" + "; if only exactly five wins, give the rule standard" * overline
+    return IllegalMoveError(cause)

@@ -16,9 +16,9 @@ from pyengine.formats.rules import (
     LETTERS,
     described_rule,
     end_by_foul,
+    follow,
     read_result,
     result_text,
-    why_refused,
 )
 from pyengine.formats.sgf_syntax import (
     CLOSE,
@@ -171,7 +171,7 @@ class _Builder:
     def __init__(self, raw: RawGame, source: Source, options: Options) -> None:
         self._raw, self._source, self._options = raw, source, options
         self.offset = raw.tokens[0][2] if raw.tokens else 0
-        self.has_header = False
+        self.has_header = self._guessed_size = False
         self._header: dict[str, str] = {}
         self._offsets: dict[str, int] = {}
         self._texts: dict[bytes, str] = {}
@@ -191,7 +191,7 @@ class _Builder:
         self.offset = self._offsets.get("SZ", start)
         board, assumed = _empty_board(self._header, self._options, self._warn)
         tokens, board = self._take_setup(self._with_opening(tokens), board)
-        game = Game(board)
+        game, self._guessed_size = Game(board), "size" in assumed
         vars(game).update(names, assumed=assumed)
         self._grow(game.root, Replay(board), tokens)
         game.goto(game.last)
@@ -350,26 +350,14 @@ class _Builder:
                 commented.time = int(found[1]) / 1000
 
     def _play(self, above: Node, replay: Replay, letter: str, move: Move | None) -> Node:
-        if above.forbidden:
-            raise IllegalMoveError(
-                f"move {len(replay.steps) + 1}: {above.move} is forbidden to Black, yet the game"
-                " goes on; if it is not renju, give the rule"
-            )
-        node = above.add(move)
-        try:
-            replay.push(move)
-        except IllegalMoveError as error:
-            if letter != "B" or not replay.is_foul(move):
-                guessed = "SZ" not in self._header and self._options.size is None
-                raise IllegalMoveError(
-                    why_refused(replay.board, len(replay.steps), move, error, guessed)
-                ) from None
+        node, ply = above.add(move), len(replay.steps)
+        if not follow(replay, above, move, self._guessed_size):
             node.forbidden = True
             self._fouls.append(node)
         if letter == self._movers[above]:
             color = _COLORS[letter]
             raise IllegalMoveError(
-                f"move {len(replay.steps)}: {color.name.title()} plays {move},"
+                f"move {ply + 1}: {color.name.title()} plays {move},"
                 f" but it is {color.opponent.name.title()}'s turn"
             )
         self._movers[node] = letter

@@ -171,7 +171,7 @@ class Source:
         self._guess = guess_encoding(sample)
         return self._guess
 
-    def raw_lines(self) -> Iterator[tuple[int, bytes]]:
+    def _raw_lines(self) -> Iterator[tuple[int, bytes]]:
         """Every line with its number. LF, CRLF and CR all end one."""
         number, rest = 0, b""
         for chunk in self.chunks:
@@ -186,7 +186,7 @@ class Source:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """The lines that are not blank, decoded and trimmed."""
-        for number, raw in self.raw_lines():
+        for number, raw in self._raw_lines():
             if not raw:
                 continue
             if b"\0" in raw.rstrip(b"\0"):
