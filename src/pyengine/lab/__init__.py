@@ -1,1 +1,1 @@
-"""Matches, statistics, tuning, self-play and training."""
+"""Work in bulk: matches, ratings, tuning, self-play and long proofs, each a `Run`; and training."""

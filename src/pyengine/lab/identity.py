@@ -143,8 +143,8 @@ def _named_in(scripts: Iterable[Path]) -> set[Path]:
     """The files that these name, such as the program that a shell script starts."""
     found: set[Path] = set()
     for script in scripts:
-        if script.stat().st_size <= _LARGEST_SCRIPT:
-            words = set(_WORD.findall(script.read_text("utf-8", errors="replace")))
+        if script.stat().st_size <= _LARGEST_SCRIPT and b"\0" not in (text := script.read_bytes()):
+            words = set(_WORD.findall(text.decode(errors="replace")))
             beside = {word.lstrip("/") for word in words}  # as in "$(dirname "$0")/brain"
             found |= _files_among(words, Path()) | _files_among(beside, script.parent)
     return {file for file in found if file.suffix not in _REPORTS and os.access(file, os.R_OK)}

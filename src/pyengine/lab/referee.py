@@ -30,6 +30,9 @@ CLOCK_GRACE = 0.05
 """Seconds by which a player may overrun its clock."""
 _LEAST_CLOCK = 0.001
 
+Turns = list[tuple[Result, float]]
+"""What the player answered at each move, and the seconds that it took."""
+
 
 class Side(NamedTuple):
     player: Player
@@ -72,14 +75,18 @@ def play_entrants(
         ]
         if not number % 2:
             sides.reverse()
-        entry = _play_swap2(opening, sides, seed) if swap2 else play_game(opening, sides)
-    return {"game": number, **entry}
+        if swap2:
+            return {"game": number, **_play_swap2(opening, sides, seed)}
+        return {"game": number, **_entry(opening, *play_game(opening, sides))}
 
 
-def play_game(opening: Board, sides: Sequence[Side]) -> Entry:
-    """Play on from the opening, with Black's side first. A player's fault ends the game."""
+def play_game(
+    opening: Board, sides: Sequence[Side]
+) -> tuple[Color | None, Turns, Exception | None]:
+    """Play on from the opening, with Black's side first. Returns the winner, the turns, and the
+    loser's fault if that ended the game."""
     game = _GameWithOdds(opening, sides)
-    turns: list[tuple[Result, float]] = []
+    turns: Turns = []
     while (outcome := game.outcome()) is None:
         mover = game.turn
         left = game.time_left(mover)
@@ -87,9 +94,9 @@ def play_game(opening: Board, sides: Sequence[Side]) -> Entry:
             result, spent = game._timed_step()
             _require_in_time(sides[mover is Color.WHITE], left, spent)
         except (BrainError, IllegalMoveError) as error:
-            return _entry(opening, turns, mover.opponent, error)
+            return mover.opponent, turns, error
         turns.append((result, spent))
-    return _entry(opening, turns, outcome.winner)
+    return outcome.winner, turns, None
 
 
 def _play_swap2(empty: Board, sides: list[Side], seed: int) -> Entry:
@@ -104,12 +111,12 @@ def _play_swap2(empty: Board, sides: list[Side], seed: int) -> Entry:
             spent = choice.time or perf_counter() - began
             _require_in_time(sides[seat], limit.clock, spent)
         except (BrainError, IllegalMoveError) as error:
-            lost = _entry(board, [], list(Color)[1 - seat], error)
+            lost = _entry(board, list(Color)[1 - seat], [], error)
             return lost | {"swap2": {"opener": Color.BLACK, "choice": ""}}
         if limit.clock is not None:
             left = max(_LEAST_CLOCK, limit.clock - spent) + limit.increment
             sides[seat] = Side(player, replace(limit, clock=left))
-    entry = play_game(opening.board, sides[:: colors[0]])
+    entry = _entry(opening.board, *play_game(opening.board, sides[:: colors[0]]))
     return entry | {"swap2": {"opener": colors[0], "choice": opening.answer}}
 
 
@@ -123,12 +130,7 @@ def _require_in_time(side: Side, clock: float | None, spent: float) -> None:
         raise BrainError(Fault.TIME, f"took {spent:.3f} s for {terms}")
 
 
-def _entry(
-    opening: Board,
-    turns: Sequence[tuple[Result, float]],
-    winner: Color | None,
-    error: Exception | None = None,
-) -> Entry:
+def _entry(opening: Board, winner: Color | None, turns: Turns, error: Exception | None) -> Entry:
     return {
         "opening": board_to_json(opening),
         "moves": move_text(result.move for result, _ in turns),

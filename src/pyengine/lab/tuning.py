@@ -174,7 +174,8 @@ def _play_pair(
     board, lead = some_opening(opening), 0
     for color in Color:
         sides = [Side(engine.engine(n, seed, params), limit) for n, params in enumerate(rivals)]
-        lead += color * play_game(board, sides[::color])["winner"]
+        winner, _, _ = play_game(board, sides[::color])
+        lead += color * (winner or 0)
     return {"pair": number + 1, "lead": lead}
 
 
