@@ -16,7 +16,7 @@ import pyengine as pe
 from pyengine._util.checks import short_repr
 from pyengine._util.progress import progress_bar
 from pyengine.board import as_rule, move_text
-from pyengine.cli import options
+from pyengine.cli import files, options
 from pyengine.formats import write_games
 from pyengine.lab import selfplay as self_play
 from pyengine.lab.match import Match
@@ -425,8 +425,8 @@ def prove(
 ) -> int:
     """Prove a freestyle win for the side to move, however long it takes. Repeat it to resume."""
     # The certificate that it extends is copied into the new one, so that may be replaced.
-    options.check_output(out, [".proof"], reads=[options.game_file(position)])
-    board = options.load_board(position, size, connect, None, index, ply)
+    options.check_output(out, [".proof"], reads=map(files.game_file, position or ()))
+    board = files.load_board(position, options.variant(size, connect, None), index=index, ply=ply)
     run = LongProof(board, out, move, extend, nodes, hash_mb)
     run.run(folder, workers, scheduler)
     proved = f"{len(run.done)} of the {len(run.cases)} distinct replies to {run.move}"
