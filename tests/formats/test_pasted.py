@@ -174,8 +174,13 @@ def test_renjunet_is_read_as_a_stream():
 def test_our_printed_board(size, flip):
     board = pe.Board("a1 c2 b3", size=size, connect=3)
     for text in (board.diagram(flip), f"My game\n```\n{board.diagram(flip).strip()}\n```"):
-        (game,) = parse_games(text, connect=3, size=size)
+        (game,) = parse_games(text, connect=3)
         assert (game.board, game.moves) == (board, [])
+
+
+def test_a_diagram_that_may_be_cut_short():
+    with pytest.warns(FormatWarning, match="18x17: is it cut short"):
+        moves_of(pe.Board("h8").diagram().rpartition("\n")[0])
 
 
 def test_a_diagram_with_marks_and_the_side_to_move():

@@ -14,6 +14,7 @@ START = re.compile(
     rb"(?<![^\s>])a +b +c(?: +[a-z]{1,2}){0,29}\s+[0-9]{1,2}[ (\[<]+[.XO][ )\]>(\[<]"
 )
 
+_USUAL_SIDE = 15  # boards this wide are seldom oblong
 _COLUMNS = re.compile(r"a +b +c(?: +[a-z]{1,2}){0,29}")
 _ROW = re.compile(r"([0-9]{1,2})([ (\[<]+[.XO][.XO ()\[\]<>]*)")
 _TURN = re.compile(r"\b(black|white)(?: \([XO]\))? to (?:move|play)\b", re.IGNORECASE)
@@ -73,7 +74,7 @@ def _position(
     except Error as error:
         options.refuse(source.error(f"line {line}", error))
     else:
-        if len(rows) != width and options.size is None:
+        if len(rows) < width >= _USUAL_SIDE and options.size is None:
             source.warn(f"line {line}", f"the diagram is {width}x{len(rows)}: is it cut short?")
         game.assumed = options.assumed(has_size=True, has_rule=False)
         yield game

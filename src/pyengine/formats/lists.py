@@ -143,9 +143,8 @@ def _parts_of(place: str, raw: str, source: Source) -> Iterator[Line]:
     links = list(LINK.finditer(raw)) if "." in raw else []
     if links and "#" not in raw[: links[0].start()]:
         for link in links:
-            yield Line(
-                place, link[0], "" if holds_moves(link[0]) else _no_moves_in(link[0]), is_link=True
-            )
+            fault = "" if holds_moves(link[0]) else _no_moves_in(link[0])
+            yield Line(place, link[0], fault, is_link=True)
         raw = MOVE_NUMBER.sub(" ", LINK.sub(" ", raw))
         source.unread.add("links")
         if not _LIKE_DATA.search(raw):
@@ -173,7 +172,8 @@ def _fault_in(raw: str, comment_start: int) -> str:
         if cell.start(word) <= comment_start:
             return f"{cell[word]} is a spreadsheet's error in place of a move: mend that cell"
     text = _cleaned(raw[:comment_start])
-    if (gap := _NO_NUMBER.search(text)) and _NUMBERS.fullmatch(_NO_NUMBER.sub("0", text)):
+    gap = _NO_NUMBER.search(text)
+    if gap and gap[0] != text and _NUMBERS.fullmatch(_NO_NUMBER.sub("0", text)):
         return f"{gap[0]} stands in place of a number: mend that cell"
     if len(text) < 200 and _DIAGRAM_ROW.fullmatch(text):
         return (
