@@ -111,8 +111,8 @@ def test_convert(timed, scale, format):
 @pytest.mark.benchmark(group="export")
 @SCALES
 def test_export(timed, scale):
-    assert main(["selfplay", str(4 * scale), "--nodes=50", "--workers=1", "--out=run"]) == 0
-    assert f"{4 * scale} games" in timed("export", "run", "games.sgf")
+    assert main(["selfplay", str(25 * scale), "--nodes=50", "--workers=1", "--out=run"]) == 0
+    assert f"{25 * scale} games" in timed("export", "run", "games.sgf")
 
 
 @pytest.mark.benchmark(group="verify")

@@ -1,10 +1,14 @@
 import json
+import os
 import re
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import typer
-from support import FIXTURES, QUIET, run_python
+from support import FIXTURES, PATIENCE, QUIET, run_python
 
 import pyengine as pe
 from pyengine.cli import COMMANDS, find_command
@@ -31,7 +35,8 @@ def test_a_command_loads_only_what_it_needs():
         main(["analyse", "h8", "--depth", "1"])
         print(*sys.modules)
     """).split()
-    unneeded = {"numpy", "rich", "prompt_toolkit", "asyncio", "pyengine.lab", "pyengine.review"}
+    unneeded = {"numpy", "rich", "prompt_toolkit", "asyncio"}
+    unneeded |= {f"pyengine.{name}" for name in ("lab", "review", "formats", "players")}
     assert unneeded.isdisjoint(loaded)
 
 
@@ -46,6 +51,16 @@ def test_analyse_as_json(cli):
     assert found.keys() >= {"move", "score", "mate_plies", "pv", "depth", "nodes", "time"}
     assert (found["mate_plies"], found["pv"][0]) == (3, found["move"])
     assert found["move"] in ("g8", "k8")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c_ends_an_analysis_with_its_best_move():
+    command = [sys.executable, "-m", "pyengine", "analyse", QUIET, "--time", str(10 * PATIENCE)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert any(line.split()[0] == "3" for line in process.stdout)
+        process.send_signal(signal.SIGINT)
+        assert process.stdout.readlines()[-1].startswith("Best move: ")
+    assert process.returncode == 0
 
 
 def test_solve(cli):

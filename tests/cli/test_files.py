@@ -328,3 +328,9 @@ def test_moves_taken_back_and_saved_by_hand_stay_so(cli):
     (old,) = file_of(OPEN_THREE)
     cli(*BOTH, "g.sgf", "--save", "g.sgf", typed="undo\nundo\nsave g.sgf\n")
     assert (lines_of()[0], records()[1:]) == ("b3 o15 c3 o13", [old])
+
+
+def test_the_options_for_one_game_do_not_change_the_others(cli):
+    _, other = file_of("(;GM[4]SZ[9];B[ee];W[dd])(;GM[4]PB[Bo];B[aa];W[bb])")
+    cli("review", "g.sgf", "--rule", "renju", "--depth", 1, "--out", "g.sgf")
+    assert (next(pe.read_games("g.sgf")).board.rule, records()[1]) == ("renju", other)

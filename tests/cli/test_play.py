@@ -199,3 +199,10 @@ def test_play_goes_on_after_a_pass(cli, tmp_path):
     assert [node.text for node in game.mainline()] == ["h8", "pass", "i9", "pass", "b1"]
     assert game.board["b1"] is pe.Color.BLACK
     assert "Took back pass." in out
+
+
+def test_the_plain_diagram_marks_the_last_move_a_hint_and_the_winning_line(cli):
+    options = ("a1 a2 b1 b2 c1 c2 d1 d2", "--size", 6, "--color", "both", "--depth", 2)
+    out = cli("play", *options, typed="hint\ne1\n")
+    assert " 1  X  X  X  X <.> .\n 2  O  O  O (O) .  .\n" in out
+    assert " 1 [X][X][X][X][X] .\n" in out

@@ -76,22 +76,25 @@ def _analyse(
 ) -> None:
     """The search is of the board as a file has it, so that --flip changes only the names."""
 
-    def named(result: pe.Result) -> pe.Result:
+    results: list[pe.Result] = []
+
+    def show(result: pe.Result) -> None:
         renamed = ((_named(line.pv, board, flip), line.score) for line in result.lines)
         lines = [pe.Line(pv[0], score, pv) for pv, score in renamed]
-        return dataclasses.replace(result, move=lines[0].move, pv=lines[0].pv, lines=lines)
+        results.append(dataclasses.replace(result, move=lines[0].move, pv=lines[0].pv, lines=lines))
+        for line in () if json else lines:
+            figures = f"{result.depth:5} {line.score!s:>11} {result.nodes:13,}"
+            print(f"{figures} {result.time:7.3f}s  {move_text(line.pv)}", flush=True)
 
-    with engine.analysis(files.flipped(board) if flip else board, limit, multipv) as stream:
-        try:
-            if not json:
-                print(f"{'depth':>5} {'score':>11} {'nodes':>13} {'time':>8}  line")
-            for result in stream:
-                for line in () if json else named(result).lines:
-                    figures = f"{result.depth:5} {line.score!s:>11} {result.nodes:13,}"
-                    print(f"{figures} {result.time:7.3f}s  {move_text(line.pv)}", flush=True)
-        except KeyboardInterrupt:  # the best so far is still an answer
-            stream.stop()
-        result = named(stream.result())
+    if not json:
+        print(f"{'depth':>5} {'score':>11} {'nodes':>13} {'time':>8}  line")
+    try:
+        engine.analyse(files.flipped(board) if flip else board, limit, multipv, progress=show)
+    except KeyboardInterrupt:  # the best so far is still an answer
+        if not results:
+            raise
+        results.append(dataclasses.replace(results[-1], stopped_by=pe.StoppedBy.STOP))
+    result = results[-1]
     if json:
         from pyengine import jsonable
 

@@ -13,6 +13,7 @@ import pyengine as pe
 from pyengine.cli import describe, files, options
 from pyengine.formats import FORMATS, READ_FORMATS, format_for, games_bytes, losses, write_games
 
+_GAMES_COMPARED = 50  # to see what a format leaves out; all would double a long file's time
 _READ, _WRITTEN = ", ".join(READ_FORMATS), ", ".join(FORMATS)
 
 
@@ -99,10 +100,11 @@ def _write(
     dropped: dict[str, None] = {}
 
     def noted() -> Iterator[pe.Game]:
-        for game in games:
+        for number, game in enumerate(games):
             yield game
             notes.update(dict.fromkeys(files.assumptions(game, source)))
-            dropped.update(dict.fromkeys(losses(game, format)))
+            if number < _GAMES_COMPARED:
+                dropped.update(dict.fromkeys(losses(game, format)))
 
     if target is None:
         sys.stdout.buffer.write(games_bytes(noted(), format, encoding=encoding))

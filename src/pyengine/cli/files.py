@@ -2,6 +2,8 @@
 
 With `--flip`, row 1 is at the bottom, as on renju sites. A command then works on the game's mirror
 image, whose points have the names that the user expects, and it is mirrored back for saving.
+
+`formats` is imported where it is used, since a command that starts from moves does without it.
 """
 
 from __future__ import annotations
@@ -19,7 +21,6 @@ from pyengine._util.atomic import write_atomic
 from pyengine._util.checks import require_int
 from pyengine.board import iter_moves
 from pyengine.cli import describe, options
-from pyengine.formats import describe_assumed, format_for, games_bytes, losses, parse_games
 
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -77,6 +78,8 @@ def load_game(
     elif index is not None:
         raise pe.InvalidValueError("--index picks a game from a file, and no file was given")
     elif position and _LINK.match(position[0]):
+        from pyengine.formats import parse_games
+
         game = next(parse_games(" ".join(position), "the link", **variant))
         source = Source(game, notes=assumptions(game, "the link"))
     else:
@@ -111,6 +114,8 @@ def pick_game(games: Iterable[pe.Game], path: Path, index: int | None) -> pe.Gam
 
 def assumptions(game: pe.Game, path: Path | str) -> list[str]:
     """A note on the size or the rule, if neither the file nor an option gave it."""
+    from pyengine.formats import describe_assumed
+
     if not (assumed := describe_assumed(game)):
         return []
     advice = " or ".join(f"--{name}" for name in sorted(game.assumed, reverse=True))
@@ -153,6 +158,8 @@ class GameFile:
     def __init__(
         self, path: Path, sources: Sequence[Source], flip: bool = False, overwrite: bool = False
     ) -> None:
+        from pyengine.formats import format_for
+
         self.path, self.format = path, format_for(path)
         options.check_output(path, options.GAME_SUFFIXES)
         self._flip = flip and self.format not in MOVE_TEXT
@@ -169,6 +176,8 @@ class GameFile:
 
     def check(self, game: pe.Game) -> list[str]:
         """Refuse a game that the format cannot hold. Returns a note on what it leaves out."""
+        from pyengine.formats import losses
+
         try:
             dropped = losses(game, self.format)
         except pe.InvalidValueError as error:
@@ -183,13 +192,15 @@ class GameFile:
         if source is not None and source in self._own:
             old, place = self._held[source.index], source.index
             self._games.pop(("old", place), None)
-            self._games[place] = old if game is None or game is source.game else self._bytes(game)
+            self._games[place] = (
+                old if game is None or game is source.game else self._bytes(game, self._flip)
+            )
             if game is not None and not _has_all_of(game, source.game):
                 self._games["old", place] = old
         elif game is None:
             self._games.pop(("new", key), None)
         else:
-            self._games["new", key] = self._bytes(game)
+            self._games["new", key] = self._bytes(game, self._flip)
 
     def write(self, is_last: bool = True) -> list[str]:
         """Write what has changed. Returns a sentence on each further file that this made."""
@@ -206,21 +217,21 @@ class GameFile:
                 self._saved[path] = self._expendable[path] = content
         return notes
 
-    def _bytes(self, game: pe.Game) -> bytes:
-        return games_bytes(
-            [game.flipped() if self._flip else game], self.format, name=self.path.name
-        )
+    def _bytes(self, game: pe.Game, flip: bool) -> bytes:
+        from pyengine.formats import games_bytes
+
+        return games_bytes([game.flipped() if flip else game], self.format, name=self.path.name)
 
     def _read_back(self, encoding: str | None) -> None:
-        """With no --size or --rule, which are meant for one game alone."""
         contents, is_sgf = self.path.read_bytes(), self.format == "sgf"
         warnings: list[Warning] = []
         game = own = self._own[0].game
+        defaults = None if is_sgf else own.start  # --size and --rule are meant for that game alone
         try:
             for game in pe.read_games(
-                self.path, encoding=encoding, defaults=own.start, on_warning=warnings.append
+                self.path, encoding=encoding, defaults=defaults, on_warning=warnings.append
             ):
-                self._held.append(games_bytes([game], self.format, name=self.path.name))
+                self._held.append(self._bytes(game, flip=False))
             if len(self._held) > 1 and not is_sgf:
                 raise pe.InvalidValueError(f"it has several games, and {self.format} holds one")
         except pe.Error as error:

@@ -23,7 +23,6 @@ from pyengine.cli.terminal import view
 from pyengine.cli.terminal.table import Computer, Table
 from pyengine.engine import MAX_LEVEL, StopToken
 from pyengine.game import Clock
-from pyengine.players import LEVELS, parse_entrant
 
 HUMAN, ENGINE = "human", "engine"
 _COLORS = {
@@ -115,6 +114,8 @@ def play(
             if name == HUMAN:
                 return None
             if name != ENGINE:
+                from pyengine.players import LEVELS, parse_entrant
+
                 entrant = parse_entrant(name)
                 player = stack.enter_context(entrant.seated(number, own_seed))
                 return Computer(player, entrant.name, LEVELS.get(entrant.kind), entrant.limit)

@@ -22,6 +22,7 @@ _MARGIN = 4
 _WOOD = "bg:#d7af5f"
 _GRID = "fg:#875f00"
 _STONES = {pe.Color.BLACK: "fg:#000000", pe.Color.WHITE: "fg:#ffffff"}
+_BRACKETS = {_WINNING: "[{}]", _LAST: "({})", _HINT: "<{}>"}
 _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")
 _SQUARE = 11  # the width of a tic-tac-toe square: room for "loss in 2"
 _Marks = dict[pe.Move, str]
@@ -55,11 +56,9 @@ def _shown_board(table: Table) -> pe.Board:
     return game.board_at(game.mainline()[table.review_index]) if table.review else game.board
 
 
-def draw(table: Table, cursor: pe.Move | None = None, coloured: bool = True) -> Text:
+def draw(table: Table, coloured: bool = True) -> Text:
     """The whole board. Without colour, stones are X and O, and brackets do the marking."""
-    return [
-        piece for line in _board_lines(table, cursor, coloured) for piece in (*line, ("", "\n"))
-    ]
+    return [piece for line in _board_lines(table, None, coloured) for piece in (*line, ("", "\n"))]
 
 
 def _board_lines(
@@ -77,7 +76,7 @@ def _board_lines(
     if table.is_tictactoe:
         return _squares(table, board, marks, rows)
     if not coloured:
-        return [*_header(board, part.columns, 3), *(_letters(board, marks, y) for y in rows)]
+        return [*_header(board, part.columns, 3), *_letters(board, marks, rows)]
     header = _header(board, part.columns, 2)
     header[-1][0] = ("bold", _arrows(board, part, table.flip).ljust(_MARGIN))
     return [*header, *_crossings(board, marks, part.columns, rows, table.flip)]
@@ -124,13 +123,14 @@ def _crossings(
     return drawn
 
 
-def _letters(board: pe.Board, marks: _Marks, y: int) -> Text:
-    cells = []
-    for move in (pe.Move(x, y) for x in range(board.width)):
-        letter = {pe.Color.BLACK: "X", pe.Color.WHITE: "O", None: "."}[board[move]]
-        around = {_WINNING: "[]", _LAST: "()", _HINT: "<>"}.get(marks.get(move, ""), "  ")
-        cells.append(f"{around[0]}{letter}{around[1]}")
-    return [("", f"{y + 1:2} {''.join(cells).rstrip()}")]
+def _letters(board: pe.Board, marks: _Marks, rows: range) -> list[Text]:
+    cells = [[" . "] * board.width for _ in range(board.height)]
+    for color, cell in zip(pe.Color, (" X ", " O "), strict=True):
+        for stone in board.stones(color):
+            cells[stone.y][stone.x] = cell
+    for move, style in marks.items():
+        cells[move.y][move.x] = _BRACKETS[style].format(cells[move.y][move.x].strip())
+    return [[("", f"{y + 1:2} {''.join(cells[y]).rstrip()}")] for y in rows]
 
 
 def _squares(table: Table, board: pe.Board, marks: _Marks, rows: range) -> list[Text]:
