@@ -98,6 +98,7 @@ def reviewed_move(row: ReviewedMove, names: Names = COLORS) -> Json:
         "in_opening": row.in_opening,
         "best": line(row.best, names),
         "outlook": outlook(row.after, names),
+        "advice": row.advice(names),
         "better": moves(row.better),
         "better_outlook": outlook(row.best.score, names),
     }

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support import wait_until
 
 import pyengine as pe
 
@@ -87,8 +88,32 @@ class Tab:
     def download(self):
         with self.expect_download() as download:
             self.click("#download")
+        self.downloaded_name = download.value.suggested_filename
         (game,) = pe.read_games(download.value.path())
         return game
+
+    def kept_games(self):
+        """The text of each row in the list of games."""
+        self.click("#games")
+        rows = self.locator("#game-list .kept").all_inner_texts()
+        self.keyboard.press("Escape")
+        return rows
+
+    def hold(self, route):
+        """Keep a route's requests waiting. The list that is returned has them."""
+        held = []
+        self.route(f"**/api/{route}", lambda request: held.append(request))
+        return held
+
+    def release(self, route, held):
+        self.wait_for(lambda: held)
+        for request in held:
+            request.continue_()
+        self.unroute(f"**/api/{route}")
+
+    def wait_for(self, condition):
+        """Playwright only hears from the browser while it is being called."""
+        wait_until(lambda: self.evaluate("0") or condition())
 
     def copy_link(self):
         """The link's fragment."""
@@ -98,7 +123,13 @@ class Tab:
         return link[link.index("#") :]
 
 
+def answer(route, move, *rest, mate_plies=None):
+    """Stands in for the engine, where a test needs one certain move."""
+    line = {"move": move, "score": 0, "mate_plies": mate_plies, "pv": [move, *rest]}
+    route.fulfill(json={**line, "win_probability": 0.5})
+
+
 def lines_of(game):
     """Each line of a game's tree as text, the main line first."""
     ends = [node for node in game.root.walk() if node.next is None]
-    return [" ".join(str(step.move) for step in end.path()) for end in ends]
+    return [" ".join(step.text for step in end.path()) for end in ends]

@@ -12,16 +12,21 @@ import pyengine as pe
 from pyengine import review
 
 FRIEND = "http://localhost:5173"
+TOUCH = {"has_touch": True, "is_mobile": True}
 SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 720}},
-    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
+    "phone": {"viewport": {"width": 360, "height": 740}, **TOUCH},
+    **{
+        f"{width}x{height}": {"viewport": {"width": width, "height": height}, **TOUCH}
+        for width, height in [(568, 320), (360, 640), (320, 568)]
+    },
 }
 # An open analysis would take a core for the whole of each test.
 NO_ANALYSIS = 'if (location.host) sessionStorage["pyengine.analysing"] ??= "false"'
 
 
-@pytest.fixture(scope="module")
-def server():
+@contextlib.contextmanager
+def serving(port=0, **settings):
     """A real server on loopback. `searching()` counts its jobs."""
     for package in ("fastapi", "uvicorn"):
         require(package)
@@ -29,15 +34,29 @@ def server():
     from pyengine.web.server import Server, address, listen
     from pyengine.web.settings import Settings
 
-    app = create_app(Settings(hash_mb=16, max_time=10 * PATIENCE, origins=(FRIEND,)))
+    app = create_app(Settings(hash_mb=16, max_time=10 * PATIENCE, origins=(FRIEND,), **settings))
     running, pool = Server(app), app.state.engines.pool
-    with contextlib.closing(pool), listen("127.0.0.1", 0) as listener:
+    with contextlib.closing(pool), listen("127.0.0.1", port) as listener:
         thread = threading.Thread(target=running.run, args=([listener],))
         url = address(listener)
         thread.start()
-        yield SimpleNamespace(url=url, friend=FRIEND, searching=lambda: pool.pending)
-        running.should_exit = True
-        thread.join()
+        try:
+            yield SimpleNamespace(url=url, friend=FRIEND, searching=lambda: pool.pending)
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture
+def serve():
+    """`with serve(port, **settings) as server`, for a test that needs its own."""
+    return serving
 
 
 @pytest.fixture
@@ -78,14 +97,14 @@ def screen():
 
 
 @pytest.fixture
-def context(browser, server, screen):
+def context(browser, screen):
     """A new user's browser. The test fails if a page throws, or asks another host for anything."""
     faults = []
     permissions = ["clipboard-read", "clipboard-write"]
     made = browser.new_context(permissions=permissions, reduced_motion="reduce", **SCREENS[screen])
     made.add_init_script(NO_ANALYSIS)
     made.on("weberror", lambda error: faults.append(error.error))
-    made.on("request", lambda r: server.url.rstrip("/") in r.url or faults.append(r.url))
+    made.on("request", lambda r: "http://127.0.0.1:" in r.url or faults.append(r.url))
     yield made
     made.close()
     assert not faults
@@ -93,9 +112,9 @@ def context(browser, server, screen):
 
 @pytest.fixture
 def open_tab(context, server, screen, expect):
-    def opened(fragment=""):
-        tab = Tab(context.new_page(), expect, touch=screen == "phone")
-        tab.goto(server.url + fragment)
+    def opened(fragment="", url=server.url):
+        tab = Tab(context.new_page(), expect, touch=screen != "desktop")
+        tab.goto(url + fragment)
         tab.wait_until_ready()
         return tab
 

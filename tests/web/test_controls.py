@@ -1,5 +1,7 @@
 """Clicks, taps, keys, notices and small screens, in a real browser."""
 
+import re
+
 import pytest
 from browser_tab import STUDY, on_both_screens
 
@@ -68,7 +70,7 @@ def test_a_notice_ends_with_its_cause_and_moves_nothing(open_tab, expect):
     tab = open_tab("#size=15&rule=renju&moves=f8a1g8a3h6a5h7a7")
     places = [tab.locator(part).bounding_box() for part in ("#back", "#board")]
     tab.click("#at-h8")
-    tab.says("#notice", "forbidden")
+    tab.says("#notice", re.compile("^h8 is forbidden"))
     assert tab.evaluate(MISFITS) == []
     assert [tab.locator(part).bounding_box() for part in ("#back", "#board")] == places
     tab.click("#back")
@@ -101,12 +103,34 @@ def test_a_tap_only_aims_where_the_points_are_small(open_tab, expect):
     for point in ("a1", "b2"):
         tab.tap(f"#at-{point}")
         expect(tab.locator("#layer-pointer .ghost")).to_have_attribute("data-point", point)
+        tab.says("#notice", f"Tap {point} again to place the stone")
     tab.tap("#at-b2")
     tab.stands_at(5, "b2")
     tab.click("#mode-play")
     tab.new_game("person", "Tic-tac-toe")
     tab.tap("#at-a1")
     tab.has_stones(1)
+
+
+@pytest.mark.parametrize("screen", ["568x320", "360x640", "320x568"])
+def test_on_a_small_phone_each_answer_is_in_sight(open_tab, expect):
+    def in_sight(*parts):
+        for part in parts:
+            expect(tab.locator(part)).to_be_in_viewport(ratio=0.9)
+
+    tab = open_tab()
+    tab.new_game("person")
+    in_sight("#board", "#status", "#headline")
+    tab.place("h8", "a1", "i8", "a3", "j8", "a5")
+    tab.click("#mode-analyse")
+    tab.click("#delete")
+    in_sight("#notice")
+    tab.click("#notice-action")
+    tab.click("#solve")
+    tab.says("#proved", "Black wins")
+    in_sight("#proved", "#board")
+    tab.click("#set-up")
+    in_sight("#setup .status", "#setup-done", "#board")
 
 
 def test_numbers_stay_on_their_stones(open_tab):

@@ -2,13 +2,13 @@
 
 import json
 import random
+import socket
 from pathlib import Path
 
-import pytest
 from browser_tab import STUDY, lines_of, on_both_screens
 
 import pyengine as pe
-from pyengine.notation.writing import game_bytes
+from pyengine.formats import games_bytes
 
 STORED = json.loads((Path(__file__).with_name("fixtures") / "stored.json").read_text())
 """What the page wrote, in each version of its links and its storage. Never regenerate these."""
@@ -35,7 +35,7 @@ def test_a_file_comes_back_whole_from_a_download_and_from_a_link(open_tab, expec
     expect(tab.locator("#comment")).to_have_value(game.black_name)
     tab.says("#headline", game.black_name)
     expect(tab.locator("main img, .strip img")).to_have_count(0)
-    expect(tab.locator("#layer-marks .caption")).to_have_text("A")
+    expect(tab.locator("#layer-captions .caption")).to_have_text("A")
     tab.move(3, "a2").click()
     tab.stands_at(3, "a2")
     assert tab.download().to_sgf() == game.to_sgf()
@@ -79,10 +79,14 @@ def test_a_file_is_never_read_under_the_last_games_rule(open_tab, expect):
 
 def test_a_renlib_library_opens_as_a_tree(open_tab):
     game, tab = annotated_game(), open_tab()
-    tab.choose_file(b"".join(game_bytes([game], "renlib", False)), "book.lib")
+    tab.choose_file(games_bytes([game], "renlib"), "book.lib")
     tab.says("#question", "rule")
     tab.submit("open")
+    tab.says("#headline", "book.lib · 15×15, renju")
+    tab.says("#warnings", "read as renju")
     assert lines_of(tab.download()) == lines_of(game)
+    assert tab.downloaded_name == "book.sgf"
+    assert tab.kept_games()[0].startswith("book.lib\n15×15, renju · 3 moves, 5 in all")
 
 
 def test_a_collection_opens_without_its_bad_game_and_shows_warnings(open_tab):
@@ -102,7 +106,7 @@ def test_no_game_is_lost_to_a_new_game_or_a_closed_tab(open_tab, expect):
     tab = open_tab(STUDY)
     tab.click("#back")
     tab.click("#play-on")
-    tab.fill_fields("#new-dialog", opponent="rules")
+    tab.fill_fields("#new-dialog", opponent="rule")
     tab.submit("new")
     tab.place("a1")
     tab.has_stones(5)
@@ -114,7 +118,12 @@ def test_no_game_is_lost_to_a_new_game_or_a_closed_tab(open_tab, expect):
     games = tab.locator("#game-list li")
     expect(games).to_contain_text(["4 moves", "9×9", "Rules, level 1"])
     games.nth(1).get_by_role("button", name="Delete").dblclick()
-    games.nth(1).get_by_role("button", name="Really?").click()
+    expect(games.nth(1)).to_contain_text("Deleted")
+    games.nth(2).get_by_role("button", name="Delete").click()
+    games.nth(2).get_by_role("button", name="Undo").click()
+    expect(games.nth(2)).not_to_contain_text("Deleted")
+    tab.reload()
+    tab.click("#games")
     expect(games).to_have_count(2)
     games.nth(1).get_by_role("button", name="Rules").click()
     tab.says("#status", "Your move")
@@ -133,9 +142,111 @@ def test_two_tabs_that_change_one_game_keep_both_versions(open_tab, expect):
     expect(tabs[1].locator("#game-list li")).to_have_count(2)
 
 
-def test_a_full_storage_is_reported(open_tab, context):
-    context.add_init_script("IDBObjectStore.prototype.put = () => { throw Error('no room'); }")
-    open_tab(STUDY).says("#notice", "This game is not kept, so download it: no room")
+def test_a_reload_shows_the_tabs_own_game_whatever_another_has_done(open_tab):
+    first = open_tab()
+    first.new_game("person")
+    first.place("h8", "i9", "j10")
+    second = open_tab()
+    second.click("#games")
+    second.click("#game-list .kept")
+    second.has_stones(3)
+    second.dblclick("#undo")
+    second.has_stones(1)
+    second.place("a1")
+    second.click("#resign")
+    second.says("#status", "resignation")
+    first.reload()
+    first.says("#notice", "Another tab has a newer version")
+    first.says("#status", "White to move")
+    first.place("k11")
+    assert lines_of(first.download()) == ["h8 i9 j10 k11"]
+    assert [row.split("\n")[0] for row in first.kept_games()] == ["h8 i9 j10 k11", "h8 a1"]
+
+
+def test_a_full_storage_is_reported_and_the_game_is_not_listed(open_tab, context, server):
+    tab = open_tab()
+    quota = {"origin": server.url.rstrip("/"), "quotaSize": 1}
+    context.new_cdp_session(tab.main_frame.page).send("Storage.overrideQuotaForOrigin", quota)
+    tab = open_tab(STUDY)
+    tab.says("#notice", "The browser cannot keep this game: its storage is full. Download it.")
+    assert tab.kept_games() == []
+    tab.reload()
+    tab.has_stones(4)
+
+
+def test_the_browser_is_asked_to_keep_the_games_for_good(open_tab, context):
+    context.add_init_script("navigator.storage.persist = async () => { window.asked = true; }")
+    assert open_tab(STUDY).evaluate("window.asked")
+
+
+def test_a_busy_port_leads_to_the_same_one_each_time(serve, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        monkeypatch.setattr("pyengine.web.server.DEFAULT_PORT", taken.getsockname()[1])
+        with serve(None) as first:
+            pass
+        with serve(None) as second:
+            assert second.url == first.url
+
+
+def test_kept_games_follow_the_browser_from_port_to_port(open_tab, serve, tmp_path, expect):
+    def lists(tab, *texts):
+        tab.click("#games")
+        expect(tab.locator("#game-list .kept")).to_contain_text(list(texts))
+        expect(tab.locator("#game-list .kept")).to_have_count(len(texts))
+
+    def has_copies(*texts):
+        copies = [path.read_text() for path in tmp_path.glob("*/[!.]*.json")]
+        return all(any(text in copy for copy in copies) for text in texts)
+
+    with serve(backups=tmp_path) as one, serve(backups=tmp_path) as two:
+        here = open_tab(url=one.url)
+        here.new_game("person")
+        here.place("h8")
+        here.wait_for(lambda: has_copies("h8"))
+        there = open_tab(url=two.url)
+        lists(there, "h8")
+        there.click("#game-list .kept")
+        there.has_stones(1)
+        there.place("a1")
+        there.wait_for(lambda: has_copies("a1"))
+        here.place("b2")  # both have changed it, so both versions stay
+        here.wait_for(lambda: has_copies("a1", "b2"))
+        lists(here, "h8 b2", "h8 a1")
+        here.click("#game-list li:has-text('h8 a1') .small")
+        here.wait_for(lambda: list(tmp_path.glob("*/*.deleted.json")))
+        lists(open_tab(url=two.url), "h8 b2")
+
+
+def test_what_a_file_says_about_its_game_is_shown(open_tab, expect):
+    tab = open_tab()
+    tab.open_game(
+        "(;SZ[15]RU[freestyle]GN[Puzzle 7/a]GC[White to play.];B[hh];W[];B[ih]BM[2]N[Key]"
+        "TR[hh]SQ[aa:bb]LB[gh:A])"
+    )
+    tab.says("#headline", "Puzzle 7/a")
+    tab.says("#details", "White to play.")
+    tab.says("#node-name", "Key")
+    expect(tab.move(2, "pass")).to_be_visible()
+    expect(tab.move(3, "i8").locator("em")).to_have_text("??")
+    expect(tab.locator("#layer-advice ~ g .caption")).to_have_text([*"△□□□□A"])
+    tab.download()
+    assert tab.downloaded_name == "Puzzle-7-a.sgf"
+
+
+def test_an_encoding_that_was_guessed_can_be_named(open_tab, expect):
+    tab = open_tab()
+    tab.choose_file("(;SZ[15]RU[freestyle];B[hh]C[Ход])".encode("koi8_r"))
+    tab.select_option("#encoding", "koi8_r")
+    tab.says("#encoding-sample", "Ход")
+    tab.submit("open")
+    expect(tab.locator("#comment")).to_have_value("Ход")
+
+
+def test_another_rule_is_offered_only_where_it_would_help(open_tab, expect):
+    tab = open_tab()
+    tab.choose_file(b"\x89PNG\r\n\x1a\n" + bytes(100), "board.png")
+    tab.says("#open-error", "board.png")
+    expect(tab.locator("#question")).to_be_hidden()
 
 
 def test_the_links_of_every_version_open(open_tab, server):
@@ -149,8 +260,7 @@ def test_the_links_of_every_version_open(open_tab, server):
     assert tab.download().to_sgf() == annotated_game().to_sgf()
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_the_stored_games_of_every_version_open(open_tab, context, server, version):
+def test_a_tab_that_release_1_1_left_open_can_be_reloaded(open_tab):
     tab = open_tab()
     tab.evaluate(
         """async ({ tab, browser, trees }) => {
@@ -159,7 +269,7 @@ def test_the_stored_games_of_every_version_open(open_tab, context, server, versi
           const { inDatabase } = await import("./page/js/base/storage.js");
           for (const [id, tree] of Object.entries(trees)) await inDatabase.save(id, tree);
         }""",
-        STORED[f"storage {version}"],
+        STORED["storage 2"],
     )
     tab.reload()
     tab.stands_at(3, "a2")

@@ -4,23 +4,17 @@ import json
 import re
 
 import pytest
-from browser_tab import lines_of, on_both_screens
+from browser_tab import answer, lines_of, on_both_screens
 from support import wait_until
 
 import pyengine as pe
-
-
-def answer(route, move, *rest, mate_plies=None):
-    """Stands in for the engine, where a test needs one certain move."""
-    line = {"move": move, "score": 0, "mate_plies": mate_plies, "pv": [move, *rest]}
-    route.fulfill(json={**line, "win_probability": 0.5})
 
 
 def test_a_whole_game_by_keyboard(open_tab, expect):
     tab = open_tab()
     replies = iter(["r1", "r3", "r5", "r7"])
     tab.route("**/api/play", lambda route: answer(route, next(replies)))
-    tab.new_game("rules", level=1)
+    tab.new_game("rule", level=1)
     for _ in range(9):
         tab.keyboard.press("ArrowLeft")
     for count in range(5):
@@ -95,7 +89,7 @@ def test_the_dialog_keeps_the_level_and_speaks_plainly(open_tab, expect):
     tab = open_tab()
     tab.click("#new-game")
     tab.fill_fields("#new-dialog", level=7)
-    for opponent in ("rules", "minimax", "engine"):
+    for opponent in ("rule", "connect5", "engine"):
         tab.fill_fields("#new-dialog", opponent=opponent)
     tab.says("#level-field", re.compile(r"7 of 10\s+Easiest\s+Strongest"))
     for fields, words in [
@@ -125,7 +119,6 @@ def test_swap2_between_two_people(open_tab, expect, review_depth):
     expect(tab.locator("#add-stones")).to_be_hidden()
     tab.click("#take-white")
     tab.says("#player-white", "First player")
-    expect(tab.locator("#undo")).to_have_attribute("aria-disabled", "true")
     review_depth(4)
     tab.click("#mode-analyse")
     tab.click("#review")
@@ -145,6 +138,8 @@ def test_swap2_against_the_engine(open_tab, expect, opener):
         tab.says("#player-black", "You")
     tab.says("#status", "Your move")
     tab.has_stones(3 if opener == "you" else 4)
+    tab.click("#undo")
+    tab.says("#status", "Set a black stone" if opener == "you" else "Choose your colour")
 
 
 def test_pondering_is_off_until_asked_for_and_then_answers_the_expected_move(open_tab, server):
@@ -169,8 +164,147 @@ def test_pondering_is_off_until_asked_for_and_then_answers_the_expected_move(ope
     wait_until(lambda: not server.searching())
 
 
-def test_the_page_says_when_the_game_is_proved(open_tab):
+def test_the_page_says_when_the_game_is_proved_until_it_is_not(open_tab, expect):
     tab = open_tab()
     tab.route("**/api/play", lambda route: answer(route, "i9", mate_plies=7))
+    tab.new_game("engine", level=10)
     tab.place("h8")
-    tab.says("#status-detail", "The game is proved: White wins in 3 moves")
+    proved = "The game is proved: White can force a win within 3 moves, whatever you play."
+    tab.says("#status-detail", proved)
+    tab.reload()
+    tab.says("#status-detail", proved)
+    tab.route("**/api/play", lambda route: answer(route, "a1"))
+    tab.place("j10")
+    tab.has_stones(4)
+    expect(tab.locator("#status-detail")).to_be_hidden()
+    tab.click("#undo")
+    tab.says("#status-detail", proved)
+
+
+@pytest.mark.parametrize(("reply", "wins"), [("k8", True), ("r18", False)])
+def test_a_weak_level_promises_nothing(open_tab, expect, server, reply, wins):
+    tab = open_tab("#moves=a1h8a3i8a5j8")
+    tab.route("**/api/play", lambda route: answer(route, reply, mate_plies=3))
+    tab.click("#play-on")
+    tab.fill_fields("#new-dialog", level=1)
+    tab.submit("new")
+    with tab.expect_response("**/api/analyse"):
+        tab.place("a7")
+    tab.wait_for(lambda: not server.searching())
+    if wins:
+        tab.says("#status-detail", "force a win within 1 move, but at this level it may miss it")
+    else:
+        tab.says("#status", "Your move")
+        expect(tab.locator("#status-detail")).to_be_hidden()
+
+
+def test_undoing_a_resignation_brings_redo_back(open_tab):
+    tab = open_tab()
+    tab.new_game("person")
+    tab.place("h8", "i9")
+    tab.click("#undo")
+    tab.click("#resign")
+    tab.says("#status", "resignation")
+    tab.click("#undo")
+    tab.click("#redo")
+    tab.has_stones(2)
+    assert lines_of(tab.download()) == ["h8 i9"]
+
+
+def test_a_resignation_on_the_empty_board_is_kept(open_tab):
+    tab = open_tab()
+    tab.click("#resign")
+    tab.says("#status", "White wins by resignation")
+    tab.reload()
+    tab.says("#status", "White wins by resignation")
+
+
+def test_the_list_of_games_follows_undo_and_redo(open_tab):
+    tab = open_tab()
+    tab.new_game("person", "Tic-tac-toe")
+    tab.place("a1", "a2", "b1", "b2", "c1")
+    for button, stones, facts in [("#undo", 4, "4 moves, 5 in all\n"), ("#redo", 5, "5 moves · X")]:
+        tab.click(button)
+        tab.has_stones(stones)
+        assert facts in tab.kept_games()[0]
+
+
+def test_a_click_while_the_computer_is_to_move_is_never_played(open_tab, expect):
+    tab = open_tab()
+    thinking = tab.hold("play")
+    tab.place("h8")
+    tab.wait_for(lambda: thinking)
+    judging = tab.hold("position")
+    answer(thinking.pop(), "i9")
+    tab.wait_for(lambda: judging)
+    tab.click("#at-a1")
+    tab.release("position", judging)
+    tab.says("#status", "Your move")
+    assert lines_of(tab.download()) == ["h8 i9"]
+
+
+def test_a_server_that_hangs_is_reported_and_the_game_goes_on(open_tab, context):
+    context.add_init_script("""{
+      const timeout = AbortSignal.timeout.bind(AbortSignal);
+      AbortSignal.timeout = (ms) => timeout(window.patience ?? ms);
+    }""")
+    tab = open_tab()
+    tab.evaluate("window.patience = 2000")
+    tab.hold("position")
+    tab.click("#at-h8")
+    tab.says("#status", "Waiting for the server")
+    tab.says("#notice", "does not answer")
+    tab.evaluate("window.patience = null")
+    tab.unroute("**/api/position")
+    tab.place("a1")
+    tab.has_stones(2)
+
+
+@on_both_screens
+def test_a_double_click_while_looking_back_only_returns(open_tab, screen):
+    tab = open_tab()
+    tab.new_game("person", "Tic-tac-toe")
+    tab.place("a1", "a2")
+    tab.move(1, "a1").click()
+    tab.says("#status", "Looking back")
+    if screen == "desktop":
+        tab.dblclick("#at-c3", delay=50)
+    else:  # as one gesture, however slow the machine
+        tab.evaluate("""async () => {
+          const [cell, now] = [document.getElementById("at-c3"), performance.now()];
+          for (const time of [now, now + 200]) {
+            const finger = { bubbles: true, pointerType: "touch" };
+            cell.dispatchEvent(new PointerEvent("pointerdown", finger));
+            const tap = new MouseEvent("click", { bubbles: true });
+            cell.dispatchEvent(Object.defineProperty(tap, "timeStamp", { value: time }));
+            await new Promise((resolve) => setTimeout(resolve, 50));
+          }
+        }""")
+    tab.says("#status", "X to move")
+    assert lines_of(tab.download()) == ["a1 a2"]
+
+
+def test_each_choice_of_swap2_can_be_undone(open_tab, expect):
+    tab = open_tab()
+    tab.new_game("person", swap2=True)
+    tab.place("h8", "i9", "h10")
+    tab.click("#add-stones")
+    tab.click("#undo")
+    tab.click("#take-white")
+    tab.says("#player-white", "Second player")
+    tab.reload()
+    tab.click("#undo")
+    tab.says("#status", "Choose your colour")
+    tab.click("#take-black")
+    tab.says("#player-black", "Second player")
+    assert tab.download().node.comment == "Swap2. The second player takes Black."
+
+
+def test_renju_brings_its_usual_board_unless_another_was_chosen(open_tab, expect):
+    tab = open_tab()
+    tab.new_game("person", rule="renju")
+    tab.says("#headline", "15×15, renju")
+    tab.new_game("person", rule="freestyle")
+    tab.says("#headline", "18×18, freestyle")
+    tab.new_game("person", width=19, rule="renju")
+    tab.says("#headline", "19×18, renju")

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from support import PATIENCE, QUIET, wait_until
 
 import pyengine as pe
-from pyengine.formats import parse_games
+from pyengine.formats import games_bytes, parse_games
 
 GAME = {"moves": QUIET.split()}
 
@@ -41,10 +41,55 @@ def test_the_routes_are_few_and_described(server):
 def test_the_server_decides_the_rules(server):
     moves = ["f8", "a1", "g8", "a3", "h6", "a5", "h7", "a7"]
     _, position = ask(server, "/api/position", {"rule": "renju", "moves": moves})
+    assert ask(server, "/api/position", {"rule": "renju", "moves": ["p16"]})[0] == 422
     assert (position["forbidden"], position["turn"], position["outcome"]) == (["h8"], "black", None)
 
 
-@pytest.mark.parametrize("player", ["engine", "perfect", "minimax", "rules"])
+def test_a_pass_is_a_move_and_a_tree_serves_wherever_a_line_does(server):
+    moves = ["h8", "pass", "i8"]
+    _, position = ask(server, "/api/position", {"moves": moves})
+    assert (position["black"], position["white"], position["turn"]) == (["h8", "i8"], [], "white")
+    tree = {"moves": [*moves, "a1"], "parents": [0, 1, 2, 0]}
+    assert ask(server, "/api/position", {"tree": tree})[1] == position
+
+
+def test_the_answers_are_as_described(server):
+    described = ask(server, "/openapi.json")[1]["components"]["schemas"]
+    game = {"moves": ["h8", "a1", "i8", "a3", "j8", "a5"]}
+    report = ask(server, "/api/play", {"game": game})[1]
+    review = ask(server, "/api/review", {"game": game, "time": 0.1})[1]["review"]
+    for name, answer in {
+        "Report": report,
+        "Line": report["lines"][0],
+        "Review": review,
+        "ReviewedMove": review["moves"][0],
+        "Solution": ask(server, "/api/solve", {"game": game})[1],
+    }.items():
+        assert answer.keys() == described[name]["properties"].keys(), name
+
+
+@pytest.mark.parametrize("review", ["", "{", '{"outlook":1}', "[" * 5000], ids=len)
+def test_a_property_that_is_no_review_stays_a_property(server, review):
+    text = f"(;SZ[15]RU[freestyle];B[hh]PYREVIEW[{review}])"
+    tree = ask(server, "/api/import?tree=true", text.encode())[1]["games"][0]["game"]["tree"]
+    assert (tree["reviews"], tree["notes"]) == ({}, {"1": {"properties": {"PYREVIEW": [review]}}})
+
+
+def test_only_its_own_browser_gets_a_copy_of_a_kept_game(serve, tmp_path):
+    with serve(backups=tmp_path) as server:
+        with request(server, "/backups/") as response:
+            own = {"Cookie": response.headers["Set-Cookie"].split(";")[0]}
+        for stamp in ("old", "new"):
+            assert ask(server, f"/backups/g/{stamp}", {"is": stamp}, method="PUT", **own)[0] == 200
+        assert ask(server, "/backups/", **own)[1] == {"g": "new"}
+        assert ask(server, "/backups/g/new", **own)[1] == {"is": "new"}
+        assert ask(server, "/backups/")[1] == {}
+        assert ask(server, "/backups/g/new", Cookie="browser=another")[0] == 404
+        assert ask(server, "/backups/g.x/new", {}, method="PUT", **own)[0] == 422
+    assert [path.name for path in tmp_path.glob("*/*")] == ["g.new.json"]
+
+
+@pytest.mark.parametrize("player", ["engine", "perfect", "connect5", "rule"])
 def test_every_player_takes_a_win(server, player):
     game = {"width": 3, "height": 3, "connect": 3, "moves": ["a1", "a2", "b1", "b2"]}
     assert ask(server, "/api/play", {"game": game, "player": player})[1]["move"] == "c1"
@@ -56,7 +101,7 @@ def test_a_move_keeps_to_its_depth_or_nodes(server):
     assert ask(server, "/api/play", {"game": GAME, "nodes": 500})[1]["stopped_by"] == "nodes"
 
 
-@pytest.mark.parametrize("player", ["engine", "rules"])
+@pytest.mark.parametrize("player", ["engine", "rule"])
 def test_a_seed_repeats_a_move(server, player):
     def moves():
         asked = {"game": GAME, "player": player, "level": 1}
@@ -106,7 +151,12 @@ def test_a_review_streams_deeper_and_deeper_to_its_end(server):
     assert all(line["progress"] < 1 for line in earlier)
     moves = last["review"]["moves"]
     assert [move["judgement"] for move in moves][1:] == ["blunder", "missed win"]
-    assert moves[1]["outlook"] == {"chance": 1, "winner": "black", "moves": 3}
+    assert moves[1]["outlook"] == {
+        "chance": 1,
+        "winner": "black",
+        "moves": 3,
+        "text": "X wins in 3 moves",
+    }
     assert (last["progress"], moves[1]["better"][0]) == (1, "b2")
 
 
@@ -140,7 +190,7 @@ def test_a_proof_is_followed_to_its_end_with_one_search(server, monkeypatch, see
     ],
 )
 def test_a_tree_keeps_all_that_a_file_holds(server, moves):
-    text = f"(;SZ[15]{moves})"
+    text = f"(;SZ[15]{'' if 'RU' in moves else 'RU[freestyle]'}{moves})"
     (game,) = parse_games(text, on_warning=lambda _: None)
     _, read = ask(server, "/api/import?tree=true", text.encode())
     with request(server, "/api/export", read["games"][0]["game"]) as response:
@@ -155,6 +205,14 @@ def test_an_import_tells_what_it_skipped_and_what_the_file_does_not_say(server):
     assert ["occupied" in cause for cause in read["skipped"]] == [True]
     _, read = ask(server, "/api/import?rule=standard&overrule=true", body)
     assert read["games"][1]["game"]["rule"] == "standard"
+
+
+@pytest.mark.parametrize(("last", "rule"), [("o15", "renju"), ("h8 a9", "freestyle")])
+def test_a_library_is_read_as_renju_if_that_loses_no_move(server, last, rule):
+    game = pe.Game(pe.Board(f"f8 a1 g8 a3 h6 a5 h7 a7 {last}", size=15))
+    (read,) = ask(server, "/api/import", games_bytes([game], "renlib"))[1]["games"]
+    assert (read["game"]["rule"], read["length"]) == (rule, game.ply)
+    assert f"read as {rule}" in read["assumed"]
 
 
 def test_export_and_import(server):

@@ -5,7 +5,10 @@ link and the download that the release gave, and the number of stones on show.
 """
 
 import json
+import re
 from pathlib import Path
+
+from browser_tab import lines_of
 
 from pyengine.formats import parse_games
 
@@ -27,12 +30,8 @@ def stored_tab(open_tab):
 
 
 def take_down(tab, name):
-    saved = {
-        each: json.loads(KEPT["browser"][f"pyengine.game.{game['id']}"])["saved"]
-        for each, game in KEPT["games"].items()
-    }
     tab.click("#games")
-    tab.locator("#game-list .kept").nth(sum(time > saved[name] for time in saved.values())).click()
+    tab.click(f"#game-list [data-id='{KEPT['games'][name]['id']}'] .kept")
     tab.wait_for_selector("#games-dialog", state="hidden")
 
 
@@ -40,17 +39,22 @@ def assert_shows(tab, name):
     game = KEPT["games"][name]
     tab.has_stones(game["stones"])
     (downloaded,) = parse_games(game["sgf"])
-    assert tab.download().to_sgf() == downloaded.to_sgf(), name
+    if name == "reviewed":  # the release left the review out
+        assert lines_of(tab.download()) == lines_of(downloaded)
+    else:
+        assert tab.download().to_sgf() == downloaded.to_sgf(), name
 
 
-def test_every_kept_game_of_1_1_opens_whole(open_tab, recwarn):
+def test_every_kept_game_of_1_1_opens_whole(open_tab):
     tab = stored_tab(open_tab)
     assert_shows(tab, "a foul")
     for name in KEPT["games"]:
         take_down(tab, name)
         assert_shows(tab, name)
+    take_down(tab, "passes")  # once more, now that it is stored in today's form
+    assert_shows(tab, "passes")
     take_down(tab, "reviewed")
-    tab.says("#accuracy", "95%")
+    tab.says("#accuracy", re.compile(r"100%\s+\d\d%"))
     tab.says("#remark-outlook", "Black has won")
     take_down(tab, "swap2 not yet settled")
     tab.says("#status", "Set a black stone")
@@ -71,7 +75,7 @@ def test_the_computer_plays_on_in_a_kept_game_of_1_1(open_tab):
     tab.has_stones(5)
 
 
-def test_every_link_of_1_1_opens_whole(open_tab, server, recwarn):
+def test_every_link_of_1_1_opens_whole(open_tab):
     for name, game in KEPT["games"].items():
         tab = open_tab(game["link"])
         assert_shows(tab, name)

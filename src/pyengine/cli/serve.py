@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 import threading
 import webbrowser
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pyengine._util.extras import optional
+from pyengine._util.checks import import_extra
 from pyengine.cli import options
 from pyengine.web.settings import Settings
 
@@ -21,7 +22,7 @@ def command(
     port: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=0, max=65535, help="By default 8000, or a free one if that is taken."
+            metavar="N", min=0, max=65535, help="By default 8000, or the next that is free."
         ),
     ] = None,
     open_page: Annotated[
@@ -52,11 +53,12 @@ def command(
 ) -> None:
     """Play and analyse on a board in the browser."""
     for package in ("fastapi", "uvicorn"):
-        optional(package, "web")
+        import_extra(package, "web")
     from pyengine.web import server
     from pyengine.web.app import create_app
 
     with server.listen(host, port) as listener:
+        is_private = server.is_loopback(listener) and not allow_host
         settings = Settings(
             searches=searches,
             threads=threads,
@@ -65,6 +67,8 @@ def command(
             hosts=(host, listener.getsockname()[0], *(allow_host or ())),
             any_address=server.listens_everywhere(listener),
             origins=tuple(allow_origin or ()),
+            # Other machines are not given room on this one's disk.
+            backups=Path(typer.get_app_dir("pyengine"), "games") if is_private else None,
         )
         app = create_app(settings, options.load_params(params), weights)
         url = server.address(listener)

@@ -1,4 +1,4 @@
-"""The board in the browser: a server that keeps no games, and the page that it serves.
+"""The board in the browser: a server, and the page that it serves.
 
 It needs the extra `web`. The routes are the public interface; the modules here are not.
 """

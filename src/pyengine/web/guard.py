@@ -1,24 +1,79 @@
-"""Turns a request away before it reaches a route: from a foreign site, or too large."""
+"""Refusals, which all have one form: a status, and `{"detail": "the cause"}`.
+
+A request from a foreign site, or one that is too large, is turned away before it reaches a route.
+"""
 
 from __future__ import annotations
 
 import ipaddress
+import json
 import re
+from collections.abc import Mapping
+from typing import Any
 
 import anyio
-from fastapi import HTTPException
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pyengine._util.checks import shown
-from pyengine.web.problems import busy, problem
+from pyengine._util.checks import short_repr
 from pyengine.web.settings import MAX_FILE_BYTES, MAX_REQUEST_BYTES, MAX_TREE_BYTES, Settings
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
 _UPLOAD_SECONDS = 30
 _LARGE_BYTES = 64 << 10
 _LARGE_REQUESTS = 4
-_ROOMY_ROUTES = {"/api/import": MAX_FILE_BYTES, "/api/export": MAX_TREE_BYTES}
+_ROOMY_ROUTES = {
+    "/api/import": MAX_FILE_BYTES,
+    "/api/export": MAX_TREE_BYTES,
+    "/backups/": MAX_TREE_BYTES,
+}
+_LONGEST_CAUSE = 500
+
+
+def problem(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
+    """The cause may quote anything from the request, so it is cut short and written as ASCII."""
+    detail = cause if len(cause) <= _LONGEST_CAUSE else cause[:_LONGEST_CAUSE] + "..."
+    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
+
+
+def busy(cause: str) -> HTTPException:
+    """The refusal of a request that may well succeed a moment later."""
+    return HTTPException(503, f"the server is busy: {cause}", {"Retry-After": "1"})
+
+
+def explain_refusals(app: FastAPI) -> None:
+    """Turn the library's errors, and FastAPI's, into problems."""
+
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> Response:
+        return problem(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> Response:
+        return problem(422, _cause(error.errors()[0]))
+
+    @app.exception_handler(MemoryError)
+    async def out_of_memory(request: Request, _: Exception) -> Response:
+        return await refused(request, busy("it has no memory for this request"))
+
+    # The core refuses with a plain ValueError, and pyengine's errors about input are ones too.
+    @app.exception_handler(ValueError)
+    async def against_the_rules(_: Request, error: Exception) -> Response:
+        return problem(422, str(error))
+
+
+def _cause(error: Mapping[str, Any]) -> str:
+    if error["type"] == "json_invalid":
+        return f"the body is not JSON: {error['ctx']['error']} at character {error['loc'][-1]}"
+    place = ".".join(map(str, error["loc"][1:]))
+    if error["type"] == "value_error":
+        return f"{place or 'the body'}: {error['ctx']['error']}"
+    if not place:
+        return "the body must be a JSON object, sent as application/json"
+    return f"{place}: {error['msg']}"
 
 
 class HostGuard:
@@ -38,10 +93,11 @@ class HostGuard:
     def _objection(self, headers: Headers) -> str | None:
         host = headers.get("host", "").lower()
         if not (found := _HOST.fullmatch(host)) or not self._is_ours(found[1] or found[2]):
-            return f"the Host {shown(host)} is not this server's: if it should be, see --allow-host"
+            name = short_repr(host)
+            return f"the Host {name} is not this server's: if it should be, see --allow-host"
         for origin in headers.getlist("origin"):
             if origin.lower() not in (f"http://{host}", f"https://{host}", *self._origins):
-                return f"the Origin {shown(origin)} is not this server's: see --allow-origin"
+                return f"the Origin {short_repr(origin)} is not this server's: see --allow-origin"
         return None
 
     def _is_ours(self, name: str) -> bool:
@@ -91,7 +147,8 @@ class SizeGuard:
         raise HTTPException(408, f"the request took more than {_UPLOAD_SECONDS} s to arrive")
 
     def _admit(self, scope: Scope, size: int) -> None:
-        if size > (most := _ROOMY_ROUTES.get(scope["path"], MAX_REQUEST_BYTES)):
+        roomy = (most for path, most in _ROOMY_ROUTES.items() if scope["path"].startswith(path))
+        if size > (most := next(roomy, MAX_REQUEST_BYTES)):
             raise HTTPException(413, f"this request may have at most {most >> 20} MB")
         if size > _LARGE_BYTES and id(scope) not in self._large:
             if len(self._large) >= _LARGE_REQUESTS:

@@ -1,22 +1,31 @@
-"""The JSON of the routes. Its names are a promise to users: add to them, but never change them."""
+"""The JSON of the routes. Its names are a promise to users: add to them, but never change them.
+
+The answers of searches are written by `pyengine.jsonable`, and only described here.
+"""
 
 from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator, with_config
+from typing_extensions import TypedDict
 
-from pyengine._util.checks import shown
-from pyengine.board import MAX_SIDE, MIN_SIDE
+from pyengine._util.checks import short_repr
+from pyengine.board import MAX_SIDE, MIN_SIDE, default_size
+from pyengine.errors import InvalidValueError
+from pyengine.review import Judgement
 
 MAX_LINES = 20
+MAX_NODES = 1_000_000
 MIN_CONNECT, MAX_CONNECT = 3, 6
-_MAX_POINTS = MAX_SIDE * MAX_SIDE
+_MAX_PLIES = 2 * MAX_SIDE * MAX_SIDE  # with a pass after every stone
 
 Side = Literal["black", "white"]
 Length = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE)]
-Points = Annotated[list[str], Field(max_length=_MAX_POINTS)]
+Points = Annotated[list[str], Field(max_length=_MAX_PLIES)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+_Time = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+_Point = Annotated[str, Field(pattern="^[a-z]{1,2}[0-9]{1,2}$")]
 
 
 class Input(BaseModel):
@@ -31,7 +40,7 @@ class Input(BaseModel):
         for name in given if isinstance(given, dict) else ():
             if name not in cls.model_fields:
                 known = ", ".join(cls.model_fields)
-                raise ValueError(f"unknown field {shown(name)}: choose from {known}")
+                raise ValueError(f"unknown field {short_repr(name)}: choose from {known}")
         return given
 
 
@@ -50,13 +59,75 @@ class Ending(Input):
     termination: Literal["resignation", "time", "forfeit", "recorded"]
 
 
+class Outlook(BaseModel):
+    """A score as people read it."""
+
+    chance: float = Field(ge=0, le=1, description="Black's. A draw counts as half a win.")
+    winner: Side | None = Field(description="The side with a forced win, if any.")
+    moves: int | None = Field(description="The most moves of its own that the winner needs.")
+    text: str = Field(description='Such as "White 37%", or "Black wins within 5 moves".')
+
+
+class Summary(BaseModel):
+    """What a review's moves add up to."""
+
+    accuracy: dict[Side, float | None] = Field(description="0 to 100; null if it made no move.")
+    turning_point: int | None = Field(description="The number of a move, from 1.")
+    summary: list[str] = Field(description="Sentences on the turning point, and on any foul.")
+
+
+class Verdict(BaseModel):
+    """What a review says of a move."""
+
+    outlook: Outlook = Field(description="After the move.")
+    judgement: Judgement | None = None
+    in_opening: bool = Field(default=False, description="Swap2's stones are not judged.")
+    advice: str = Field(default="", description="For an inaccuracy or worse, what was wrong.")
+    better: list[_Point] = Field(default=[], description="And the line to play instead.")
+    better_outlook: Outlook | None = Field(default=None, description="With the best play.")
+
+
+class NodeReview(Verdict):
+    """The root has only an outlook, and the last move that was reviewed has the summary."""
+
+    depth: int | None = None
+    summary: Summary | None = None
+
+
+@with_config(ConfigDict(extra="forbid", strict=True))
+class Note(TypedDict, total=False):
+    """What is said about a node. The fields are those of the library's Node."""
+
+    comment: str
+    ending: Ending | None
+    reason: str
+    closed: Annotated[bool, Field(description="The line stops here: all children are variations.")]
+    forbidden: Annotated[bool, Field(description="The move is a renju foul, and ends its line.")]
+    time: _Time
+    time_left: _Time
+    properties: Annotated[dict[str, list[str]], Field(description="Other SGF properties.")]
+
+
+class Tree(Input):
+    """Moves with their variations. Node 0 is the start, and node n has the nth move. A node's
+    parent comes before it, and its first child continues its line."""
+
+    moves: list[str] = Field(default=[], max_length=MAX_NODES, fail_fast=True)
+    parents: list[int] = Field(
+        default=[], max_length=MAX_NODES, fail_fast=True, description="One for each move."
+    )
+    notes: dict[str, Note] = Field(default={}, description="By the number of the node.")
+    reviews: dict[str, NodeReview] = Field(default={}, description="By the number of the node.")
+
+
 class Game(Input):
-    """A game. The position meant is the one after its last move. `a1` is at the top left."""
+    """A game. The position meant is the one after the last move of its main line. `a1` is at the
+    top left, and a move may be `pass`."""
 
     model_config = ConfigDict(json_schema_extra={"examples": [{"moves": ["h8", "i9"]}]})
 
-    width: Length = 18
-    height: Length = 18
+    width: Length | None = Field(default=None, description="18 by default, and 15 in renju.")
+    height: Length | None = Field(default=None, description="The same.")
     connect: int = Field(
         default=5, ge=MIN_CONNECT, le=MAX_CONNECT, description="How many in a row win."
     )
@@ -71,13 +142,31 @@ class Game(Input):
     comments: dict[str, str] = Field(
         default={}, description='By move number; "0" is about the game.'
     )
+    tree: Tree | None = Field(
+        default=None, description="For variations. It replaces moves, comments and ending."
+    )
 
     @field_validator("comments", mode="before")
     @classmethod
     def _stop_at_too_many(cls, given: Any) -> Any:
-        if isinstance(given, dict) and len(given) > _MAX_POINTS + 1:
+        if isinstance(given, dict) and len(given) > _MAX_PLIES + 1:
             raise ValueError("there are more comments than a game can have moves")
         return given
+
+    @property
+    def size(self) -> tuple[int, int]:
+        usual = default_size(self.rule)
+        return self.width or usual, self.height or usual
+
+    def as_tree(self) -> Tree:
+        """`moves` and `comments` are a short way to write a tree with one line."""
+        if self.tree is None:
+            notes = {ply: Note(comment=text) for ply, text in self.comments.items()}
+            parents = list(range(len(self.moves)))
+            return Tree.model_construct(moves=self.moves, parents=parents, notes=notes, reviews={})
+        if self.moves or self.comments or self.ending:
+            raise InvalidValueError("a game with a tree has its moves, comments and ending in that")
+        return self.tree
 
 
 class PlayRequest(Input):
@@ -115,6 +204,24 @@ class AnalyseRequest(Input):
     depth: int | None = Field(default=None, ge=1, description="Stop at this many plies.")
 
 
+class ReviewRequest(Input):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"game": {"moves": ["h8", "a1", "i9"]}, "time": 1}]}
+    )
+
+    game: Game
+    time: Seconds | None = Field(default=None, description="For the whole game; 8 s by default.")
+
+
+class SolveRequest(Input):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"game": {"width": 4, "height": 4, "connect": 3}}]}
+    )
+
+    game: Game = Game()
+    time: Seconds | None = Field(default=None, description="At most this long; 10 s by default.")
+
+
 class Outcome(BaseModel):
     winner: Side | None
     termination: str
@@ -140,6 +247,7 @@ class Line(BaseModel):
     mate_plies: int | None = Field(description="3: wins with its second move. -2: loses at once.")
     win_probability: float = Field(description="A draw counts as half a win.")
     pv: list[str]
+    outlook: Outlook = Field(description="Its text gives the chance of the side to move.")
 
 
 class Report(Line):
@@ -152,17 +260,79 @@ class Report(Line):
     lines: list[Line] = Field(description="Best first.")
 
 
-class Outlook(BaseModel):
-    """A score, always from Black's side."""
+class ReviewedMove(Verdict):
+    """The score is for the side that made the move."""
 
-    chance: float = Field(description="Black's win probability. A draw counts as half a win.")
-    winner: Side | None = Field(description="The side with a forced win, if any.")
-    moves: int | None = Field(description="How many moves of its own the winner needs.")
+    number: int
+    move: str
+    color: Side
+    score: int
+    mate_plies: int | None
+    win_probability: float
+    best: Line = Field(description="The engine's choice in its place.")
+
+
+class Review(Summary):
+    """The main line, with every position searched to one depth."""
+
+    depth: int | None
+    start: Outlook = Field(description="Before the first move.")
+    moves: list[ReviewedMove] = Field(description="A foul that ended the game is the last.")
+    foul: ReviewedMove | None
+
+
+class ReviewProgress(BaseModel):
+    progress: float = Field(description="From 0 to 1. Only the last line has 1, and a review.")
+    review: Review | None = Field(description="Null unless a deeper one has just been finished.")
+
+
+class Defence(BaseModel):
+    move: str
+    moves: int = Field(description="The most moves that the winner then needs.")
+
+
+class Solution(BaseModel):
+    """What is proved of a position."""
+
+    verdict: str = Field(description="For the side to move: win, loss, draw or unknown.")
+    winner: Side | None
+    moves: int | None = Field(description="The most moves that the winner needs.")
+    plies: int | None = Field(description="The same, counting both sides' moves.")
+    text: str = Field(description='Such as "Black wins within 5 moves"; empty with no winner.')
+    move: str | None = Field(description="The proof's move, or for the loser its longest defence.")
+    pv: list[str]
+    defences: list[Defence] = Field(description="For a loss, the longest first.")
+    nodes: int
+    time: float
+    stopped_by: str | None
+
+
+class ImportedGame(BaseModel):
+    game: Game = Field(description="The main line, or with `tree` all of it.")
+    has_variations: bool = Field(description="Did the file have other lines as well?")
+    length: int = Field(description="The moves of the main line.")
+    unstated: list[Literal["size", "rule"]] = Field(description="What the file does not say.")
+    assumed: str = Field(description="What was assumed in its place, in words.")
+    warnings: list[str] = Field(description="What could not be read, or had to be guessed.")
+
+
+class Imported(BaseModel):
+    games: list[ImportedGame]
+    more: bool = Field(description="Does the file go on after these games?")
+    skipped: list[str] = Field(description="For each game that could not be read, the cause.")
 
 
 class Swap2Choice(BaseModel):
     moves: list[str] = Field(description="The stones that it sets, or its first move as White.")
     side: Side | None = Field(description="The colour that it takes. Null leaves the choice.")
+
+
+class Swap2Turn(BaseModel):
+    seat: int = Field(description="0 is the first player, and 1 the second.")
+    can_push: bool
+    can_take: bool
+    to_set: int = Field(description="The stones to set before anyone can take a colour.")
+    prompt: str
 
 
 class Player(BaseModel):
@@ -188,7 +358,10 @@ class Limits(BaseModel):
 class Info(BaseModel):
     version: str
     rules: list[str]
+    sizes: dict[str, int] = Field(description="Each rule's usual board.")
     players: list[Player]
+    swap2: list[Swap2Turn] = Field(description="By the number of stones on the board.")
+    backups: bool = Field(description="Does it keep copies of the page's games?")
     limits: Limits
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import ipaddress
 import os
 import socket
 
@@ -10,21 +11,26 @@ import uvicorn
 from fastapi import FastAPI
 
 DEFAULT_PORT = 8000
+_PORTS_TRIED = 100
 _MAX_CONNECTIONS = 512
 
 
 def listen(host: str, port: int | None) -> socket.socket:
-    """A listening socket. Without a port: the usual one, or any if that is taken."""
-    wanted = DEFAULT_PORT if port is None else port
+    """A listening socket. Without a port: the usual one, or else the next that is free, so that a
+    browser finds its storage at the same address from run to run."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, wanted), family=family)
-    except OSError as error:
-        if port is None and error.errno in (errno.EADDRINUSE, errno.EACCES):
-            return listen(host, 0)
-        known = error.errno in errno.errorcode
-        cause = os.strerror(error.errno or 0) if known else "it is not an address of this machine"
-        raise OSError(f"cannot listen on {host} port {wanted}: {cause}") from None
+    last = min(DEFAULT_PORT + _PORTS_TRIED, 1 << 16)
+    for wanted in [*range(DEFAULT_PORT, last), 0] if port is None else [port]:
+        try:
+            listener = socket.create_server((host, wanted), family=family)
+            break
+        except OSError as error:
+            if port is None and wanted and error.errno in (errno.EADDRINUSE, errno.EACCES):
+                continue
+            cause = "it is not an address of this machine"
+            if error.errno in errno.errorcode:
+                cause = os.strerror(error.errno or 0)
+            raise OSError(f"cannot listen on {host} port {wanted}: {cause}") from None
     # asyncio does this only for sockets that it made. Without it, answers come 40 ms late.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
@@ -32,6 +38,10 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 def listens_everywhere(listener: socket.socket) -> bool:
     return listener.getsockname()[0] in ("0.0.0.0", "::")
+
+
+def is_loopback(listener: socket.socket) -> bool:
+    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
 def address(listener: socket.socket) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
-from pyengine._util.checks import finite, shown, whole
+from pyengine._util.checks import require_finite, require_int, short_repr
 from pyengine.errors import InvalidValueError
 
 MAX_REQUEST_BYTES = 4 << 20
@@ -30,14 +31,15 @@ class Settings:
     """The names, beside those of loopback, by which the server may be addressed."""
     any_address: bool = False
     """May it be addressed by any IP address? For a server that listens on them all."""
-
     origins: tuple[str, ...] = ()
     """The other sites whose pages may call the routes, such as `http://localhost:5173`."""
+    backups: Path | None = None
+    """The folder for copies of the page's kept games. None keeps no copies."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "origins", tuple(map(_as_origin, self.origins)))
-        whole("--searches", self.searches, 1, _MAX_SEARCHES)
-        if finite("--max-time", self.max_time) <= 0:
+        require_int("--searches", self.searches, 1, _MAX_SEARCHES)
+        if require_finite("--max-time", self.max_time) <= 0:
             raise InvalidValueError(f"--max-time must be above zero, not {self.max_time:g}")
 
 
@@ -46,7 +48,7 @@ def _as_origin(text: str) -> str:
     if not (found := _ORIGIN.fullmatch(text.strip().lower())):
         raise InvalidValueError(
             "--allow-origin takes a scheme, a host and perhaps a port, as in"
-            f" http://localhost:5173, not {shown(text)}"
+            f" http://localhost:5173, not {short_repr(text)}"
         )
     site, port = found[1], found[2] or ""
     return site + port * (port != (":443" if site.startswith("https:") else ":80"))

@@ -3,7 +3,7 @@
 import * as api from "./base/api.js";
 import { changes } from "./base/dom.js";
 import { guardDoubleClicks } from "./base/double-click.js";
-import { announce, report } from "./base/notice.js";
+import { announce, notify, report } from "./base/notice.js";
 import { renderBoard } from "./board/board.js";
 import { listenForGames } from "./dialogs/games.js";
 import { firstSession, listenForNewGames } from "./dialogs/new-game.js";
@@ -12,9 +12,10 @@ import { followSubject } from "./engine/analysis.js";
 import { followTurn } from "./engine/computer.js";
 import { followProof } from "./engine/proof.js";
 import { followGame } from "./engine/review.js";
+import { synchronise } from "./game/backup.js";
+import { openKept, tabsSession } from "./game/kept.js";
 import { other } from "./game/session.js";
-import { tabsSession } from "./game/shelf.js";
-import { attempt, state, subscribe } from "./game/store.js";
+import { attempt, change, state, subscribe } from "./game/store.js";
 import { outcomeText, sideName } from "./game/words.js";
 import { onKey } from "./keyboard.js";
 import { renderAnalysis } from "./panels/analysis.js";
@@ -36,9 +37,18 @@ function announcePosition({ session: { game, node }, position }) {
   announce(`${last}${outcome ? outcomeText(game, outcome) : `${sideName(game, turn)} to move`}.`);
 }
 
+function tellOfOtherTab({ session, isOwn }) {
+  const { id } = session.kept;
+  const offer = { label: "Show", run: () => change(() => openKept(id)) };
+  if (isOwn) notify("Another tab has a newer version of this game.", offer);
+  else notify("Another tab has changed this game. This is its version.");
+}
+
 async function restore() {
   try {
-    await attempt(async () => (await tabsSession()) ?? firstSession());
+    const found = await tabsSession();
+    await attempt(() => found?.session ?? firstSession());
+    if (found?.isOvertaken) tellOfOtherTab(found);
   } catch (error) {
     // Only a session that cannot be used is given up, not one that met a server in trouble.
     if (error.status === 0 || error.status >= 500) throw error;
@@ -62,6 +72,7 @@ async function main() {
   listenForSharing();
   addEventListener("keydown", onKey);
   await followLink();
+  synchronise(state.info);
   document.documentElement.dataset.ready = true;
 }
 

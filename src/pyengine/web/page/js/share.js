@@ -7,13 +7,23 @@ import { onShow } from "./game/draft.js";
 import { fromLink, isLink, linkTo } from "./game/link.js";
 import { positionAt, wholeGame } from "./game/session.js";
 import { attempt, judge, settled } from "./game/store.js";
+import { pairingOf, propertyOf, stemOf, titleOf } from "./game/words.js";
 
 const DOWNLOAD_MS = 60000;
+const NAME_CHARACTERS = 80;
+
+function fileNameOf(session) {
+  const { game, root, file } = session;
+  const title = propertyOf(root, "GN") || pairingOf(game) || stemOf(file) || titleOf(session);
+  const words = `${title} ${game.date}`.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["game"];
+  return `${[...words.join("-")].slice(0, NAME_CHARACTERS).join("")}.sgf`;
+}
 
 async function download() {
-  const blob = await api.exportGame(wholeGame(onShow(await settled())));
+  const session = onShow(await settled());
+  const blob = await api.exportGame(wholeGame(session));
   const link = document.createElement("a");
-  Object.assign(link, { href: URL.createObjectURL(blob), download: "game.sgf" }).click();
+  Object.assign(link, { href: URL.createObjectURL(blob), download: fileNameOf(session) }).click();
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS);
   dismiss();
 }

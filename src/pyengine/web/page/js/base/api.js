@@ -2,6 +2,8 @@
 
 const BUSY = 503;
 const RETRY_MS = 1000;
+/** For a request that takes no search. */
+const PATIENCE_MS = 10000;
 
 /** A request that failed. `status` is 0 if no answer came. */
 export class RequestError extends Error {
@@ -14,9 +16,9 @@ export class RequestError extends Error {
 const unreachable = () =>
   new RequestError("The server does not answer. Is pyengine serve still running?", 0);
 
-async function send(route, options) {
-  const response = await fetch(`api/${route}`, options).catch(() => {
-    options.signal?.throwIfAborted();
+async function send(path, options) {
+  const response = await fetch(path, options).catch((error) => {
+    if (error.name !== "TimeoutError") options.signal?.throwIfAborted();
     throw unreachable();
   });
   if (response.ok) return response;
@@ -24,23 +26,37 @@ async function send(route, options) {
   throw new RequestError(detail ?? `The server answered ${response.status}.`, response.status);
 }
 
-/** Post JSON. With a `signal` to end it, the request waits its turn at a busy server. */
-async function post(route, body, { signal, onBusy } = {}) {
-  const headers = { "Content-Type": "application/json" };
-  for (;;) {
+const withJson = (method, body) => ({
+  method,
+  headers: { "Content-Type": "application/json" },
+  body: JSON.stringify(body),
+});
+
+const patiently = () => ({ signal: AbortSignal.timeout(PATIENCE_MS) });
+
+/**
+ * Post JSON. With a `signal` to end it, the request waits its turn at a busy server, and
+ * `onWaiting` is told when it starts and stops doing so.
+ */
+async function post(route, body, { signal, onWaiting } = {}) {
+  for (let again = false; ; again = true) {
+    // A refusal comes quickly, so a request that lasts has had its turn.
+    const admitted = again && setTimeout(() => onWaiting?.(false), RETRY_MS);
     try {
-      return await send(route, { method: "POST", headers, body: JSON.stringify(body), signal });
+      return await send(`api/${route}`, { ...withJson("POST", body), signal });
     } catch (error) {
       if (error.status !== BUSY || !signal) throw error;
-      onBusy?.();
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (0.5 + Math.random())));
+    } finally {
+      clearTimeout(admitted);
     }
+    onWaiting?.(true);
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (0.5 + Math.random())));
   }
 }
 
-export const info = async () => (await send("info", {})).json();
+export const info = async () => (await send("api/info", patiently())).json();
 
-export const position = async (game, options) => (await post("position", game, options)).json();
+export const position = async (game) => (await post("position", game, patiently())).json();
 
 export const play = async (request, options) => (await post("play", request, options)).json();
 
@@ -52,8 +68,15 @@ export const exportGame = async (game) => (await post("export", game)).blob();
 
 export async function importGames(body, query) {
   const search = new URLSearchParams({ ...query, tree: true });
-  return (await send(`import?${search}`, { method: "POST", body })).json();
+  return (await send(`api/import?${search}`, { method: "POST", body })).json();
 }
+
+export const backups = {
+  list: async () => (await send("backups/", patiently())).json(),
+  load: async (id, stamp) => (await send(`backups/${id}/${stamp}`, patiently())).json(),
+  save: (id, stamp, game) =>
+    send(`backups/${id}/${stamp}`, { ...withJson("PUT", game), ...patiently() }),
+};
 
 /** Yield each line of an answer. Aborting the signal hangs up, which stops the search. */
 async function* stream(route, request, options) {

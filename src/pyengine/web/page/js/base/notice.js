@@ -19,6 +19,11 @@ export function dismiss() {
   byId("notice").hidden = true;
 }
 
+/** Looking around ends a notice, unless it offers something to do. */
+export function dismissUnlessOffering() {
+  if (!offered) dismiss();
+}
+
 /** Show a message until the next thing happens, with a button if `action` is `{label, run}`. */
 export function notify(text, action = null, isError = false) {
   dismiss();

@@ -10,21 +10,25 @@ const RULES = {
 };
 
 export class VariantFields {
-  constructor(fieldset) {
+  /** With `followsRule`, a rule brings its own usual size, unless the user has chosen another. */
+  constructor(fieldset, { followsRule = false } = {}) {
     fieldset.append(byId("variant-template").content.cloneNode(true));
     fieldset.addEventListener("input", () => this.#refresh());
     this.fields = fieldset.elements;
+    if (followsRule) this.fields.rule.addEventListener("input", () => this.#followRule());
     this.parts = fieldset.querySelectorAll("[data-asks]");
   }
 
   /** Fill the fields. `open`, if given, is the text of a choice that leaves the rule unsaid. */
-  show(variant, { limits, rules }, open = null) {
+  show(variant, { limits, rules, sizes }, open = null) {
     for (const name of Object.keys(NUMBERS)) {
       const [min, max] = limits[name === "connect" ? name : "side"];
       Object.assign(this.fields[name], { min, max, value: variant[name] });
     }
     const choices = rules.map((rule) => [rule, RULES[rule] ?? rule]);
     offer(this.fields.rule, open ? [["", open], ...choices] : choices, variant.rule);
+    this.sizes = sizes;
+    this.usual = sizes[variant.rule || "freestyle"];
     this.#refresh();
   }
 
@@ -47,6 +51,13 @@ export class VariantFields {
       throw new Error(`A ${width}×${height} board has no room for ${connect} in a row.`);
     }
     return variant;
+  }
+
+  #followRule() {
+    const { width, height, rule } = this.fields;
+    const isUsual = [width, height].every((side) => side.valueAsNumber === this.usual);
+    this.usual = this.sizes[rule.value || "freestyle"];
+    if (isUsual) [width.value, height.value] = [this.usual, this.usual];
   }
 
   #refresh() {

@@ -2,13 +2,15 @@
 
 import { byId, changes } from "../base/dom.js";
 import { setupOf } from "../game/draft.js";
-import { fromSgf, isOn } from "../game/points.js";
+import { fromSgf, isOn, pointsFromSgf } from "../game/points.js";
 import { boardOf, moverAt, other, SIDES } from "../game/session.js";
-import { foulAfter, legalChildren, pathTo } from "../game/tree.js";
-import { judgementOf, outlookOf, percent } from "../game/words.js";
+import { foulAfter, hasStone, legalChildren, pathTo } from "../game/tree.js";
+import { judgementOf, percent } from "../game/words.js";
 import { renderGrid } from "./input.js";
 import { Layout } from "./layout.js";
 import * as shapes from "./shapes.js";
+
+const SGF_MARKS = { TR: "△", SQ: "□", CR: "○", MA: "×", SL: "■" };
 
 const draftChanged = changes();
 let drafted = null;
@@ -46,36 +48,44 @@ const drawStones = layer("stones", (stones, pending) => [
 ]);
 
 function numbers({ game, node }, shown) {
-  if (!shown) return node.move ? [shapes.lastMove(layout, node.move)] : [];
+  if (!shown) return hasStone(node) ? [shapes.lastMove(layout, node.move)] : [];
   const number = (each) =>
     shapes.numbered(layout, each.move, moverAt(game, each.ply - 1), each.ply, each === node);
-  return pathTo(node).slice(1).map(number);
+  return pathTo(node).filter(hasStone).map(number);
 }
 
 /** Every flagged move on the board has its mark, and the last move whatever it was. */
 const judgements = ({ node }) =>
   pathTo(node)
-    .filter((each) => judgementOf(each) && (each === node || judgementOf(each).flagged))
+    .filter((each) => hasStone(each) && judgementOf(each)?.mark)
+    .filter((each) => each === node || judgementOf(each).flagged)
     .map((each) => shapes.judgement(layout, each.move, judgementOf(each)));
 
 function options({ game, node }) {
   const children = legalChildren(node);
   if (children.length < 2 && !node.note.closed) return [];
-  return children.map(({ move }) => shapes.option(layout, move, moverAt(game, node.ply)));
+  const side = moverAt(game, node.ply);
+  return children.filter(hasStone).map(({ move }) => shapes.option(layout, move, side));
 }
 
-/** SGF's labels, such as `LB[hh:A]`. */
-const captions = ({ node }) =>
-  (node.note.properties?.LB ?? []).flatMap((value) => {
+/** SGF's marks and labels, such as `TR[hh]` and `LB[hh:A]`. They lie on top of the engine's. */
+const drawCaptions = layer("captions", (properties = {}) => {
+  const marks = Object.entries(SGF_MARKS).flatMap(([name, sign]) =>
+    (properties[name] ?? []).flatMap(pointsFromSgf).map((point) => [point, sign]),
+  );
+  const labels = (properties.LB ?? []).flatMap((value) => {
     const [, code, text] = value.match(/^([a-zA-Z]{2}):(.+)/) ?? [];
-    const point = code && fromSgf(code);
-    return point && isOn(layout, point) ? [shapes.caption(layout, point, text)] : [];
+    return code ? [[fromSgf(code), text]] : [];
   });
+  return [...new Map([...marks, ...labels])]
+    .filter(([point]) => isOn(layout, point))
+    .map(([point, text]) => shapes.caption(layout, point, text));
+});
 
 const drawMarks = layer("marks", (session, position, numbered) => {
   if (session.mode === "setup") return [];
   const fouls = new Set([...position.forbidden, foulAfter(session.node)?.move].filter(Boolean));
-  const studied = session.mode === "analyse" ? [options, captions, judgements] : [];
+  const studied = session.mode === "analyse" ? [options, judgements] : [];
   return [
     ...[...fouls].map((point) => shapes.forbidden(layout, point)),
     ...numbers(session, numbered),
@@ -94,13 +104,8 @@ function foreseen(moves, turn) {
 const drawAdvice = layer("advice", (report, preview, hints, better, turn) => {
   const lines = report?.lines ?? [];
   if (lines[preview]) return foreseen(lines[preview].pv, turn);
-  const candidate = (line) =>
-    shapes.candidate(
-      layout,
-      line.move,
-      percent(outlookOf(turn, line)),
-      line.score === report.score,
-    );
+  const candidate = ({ move, outlook, score }) =>
+    shapes.candidate(layout, move, percent(outlook, turn), score === report.score);
   return [
     ...lines.filter(({ move }) => move !== better).map(candidate),
     ...(hints ? hints.split(" ") : []).map((point) => shapes.hint(layout, point)),
@@ -125,6 +130,7 @@ export function renderBoard(state) {
   drawWin(stones.outcome?.winning_line);
   drawStones(stones, pending);
   drawMarks(session, position, view.numbers);
+  drawCaptions(session.mode === "analyse" ? session.node.note.properties : undefined);
   if (pending) drawAdvice();
   else drawAdvice(state.report, state.preview, hintsOf(state), better, position.turn);
   renderGrid(layout, stones);

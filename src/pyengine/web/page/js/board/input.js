@@ -2,6 +2,7 @@
 // board that a screen reader reads.
 
 import { byId, changes, html } from "../base/dom.js";
+import { mention } from "../base/notice.js";
 import { isTaken, place } from "../game/actions.js";
 import { usersTurn } from "../game/play.js";
 import { pointName } from "../game/points.js";
@@ -12,6 +13,7 @@ import * as shapes from "./shapes.js";
 
 /** A finger is not sure to hit a point narrower than this. */
 const FINGER_PIXELS = 36;
+const DOUBLE_TAP_MS = 350;
 
 const grid = byId("grid");
 const cells = new Map();
@@ -23,6 +25,8 @@ let hovered = null;
 let touched = false;
 /** The point of a first tap, which a second tap confirms. */
 let aim = null;
+/** The last click that did more than aim. */
+let acted = null;
 
 function build(next) {
   const { width, height } = next;
@@ -126,11 +130,15 @@ grid.addEventListener("blur", () => {
   drawPointer();
 });
 grid.addEventListener("pointerleave", () => hover(null));
-grid.addEventListener("click", ({ target }) => {
+grid.addEventListener("click", ({ target, detail, timeStamp }) => {
   const { point } = target.dataset;
-  if (!point) return;
+  // A double click acts once. Its first half may have changed what the board shows.
+  const isQuick = touched ? timeStamp - acted?.timeStamp < DOUBLE_TAP_MS : detail > 1;
+  if (!point || (isQuick && point === acted?.point)) return;
   const aiming = touched && aim !== point && sideAt(point) !== null && tapsTwice();
   [cursor, cursorShown, aim] = [point, aiming, aiming ? point : null];
   drawPointer();
-  if (!aiming) place(point);
+  acted = aiming ? null : { point, timeStamp };
+  if (aiming) mention(`Tap ${point} again to place the stone.`);
+  else place(point);
 });

@@ -1,10 +1,10 @@
 // The dialog that starts a game: on an empty board, or from the position under analysis.
 
-import { byId, offer, onPress, setText, showText } from "../base/dom.js";
+import { all, byId, offer, onPress, setText, showText } from "../base/dom.js";
 import { VariantFields } from "../base/variant-fields.js";
 import { blankGame, HUMANS, newSession, other, SIDES, variantOf } from "../game/session.js";
 import { attempt, state } from "../game/store.js";
-import { makeNode, movesTo } from "../game/tree.js";
+import { makeNode, movesTo, rootWith } from "../game/tree.js";
 import { isTicTacToe, playerName, sideName } from "../game/words.js";
 
 const TICTACTOE = { width: 3, height: 3, connect: 3, rule: "freestyle" };
@@ -14,7 +14,7 @@ const FIRST_OPPONENT = { name: "engine", level: 4, time: 1 };
 
 const dialog = byId("new-dialog");
 const fields = byId("new-form").elements;
-const variant = new VariantFields(byId("new-variant"));
+const variant = new VariantFields(byId("new-variant"), { followsRule: true });
 /** Each opponent keeps the level that was chosen for it. */
 const levels = { [FIRST_OPPONENT.name]: FIRST_OPPONENT.level };
 let fromHere = false;
@@ -99,8 +99,7 @@ function chosenPlayer() {
 function started({ game: old, node }) {
   const board = fromHere ? { ...variantOf(old), setup: old.setup } : null;
   const game = blankGame(board ?? (isSmall() ? TICTACTOE : variant.read()));
-  const root = makeNode();
-  if (fromHere) movesTo(node).reduce((above, move) => makeNode(move, above), root);
+  const root = rootWith(fromHere ? movesTo(node) : []);
   const player = chosenPlayer();
   const drawn = SIDES[Math.floor(2 * Math.random())];
   const side = fields.side.value === "random" ? drawn : other(fields.side.value);
@@ -116,7 +115,9 @@ async function submit(event) {
   try {
     await attempt(started);
     dialog.close();
-    byId("grid").focus();
+    // Closing a dialog brings its button back into view.
+    for (const part of all("html, .side")) part.scrollTop = 0;
+    byId("grid").focus({ preventScroll: true });
   } catch (error) {
     showText("new-error", error.message);
   }

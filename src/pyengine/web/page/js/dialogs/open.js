@@ -1,19 +1,33 @@
-// The dialog that opens a file or pasted text. It asks for a size or a rule that the file does not
-// state, since the board that happens to be on show says nothing about either.
+// The dialog that opens a file or pasted text. It asks about whatever had to be assumed: a size, a
+// rule or an encoding. The board that happens to be on show says nothing about any of them.
 
 import * as api from "../base/api.js";
 import { byId, html, offer, onPress, setText, showText } from "../base/dom.js";
 import { VariantFields } from "../base/variant-fields.js";
+import { withSource } from "../game/kept.js";
 import { blankGame, sessionOf } from "../game/session.js";
-import { withSource } from "../game/shelf.js";
 import { attempt, state } from "../game/store.js";
-import { counted, titleOf, variantText } from "../game/words.js";
+import { capital, counted, lengthText, pairingOf, stemOf, variantText } from "../game/words.js";
 
 const REFUSED = 422;
 const FACTS = ["size", "rule"];
+const ENCODINGS = Object.entries({
+  "": "As guessed",
+  "utf-8": "Unicode (UTF-8)",
+  gb18030: "Chinese, simplified (GB18030)",
+  big5: "Chinese, traditional (Big5)",
+  cp932: "Japanese (Shift JIS)",
+  euc_jp: "Japanese (EUC-JP)",
+  cp949: "Korean (EUC-KR)",
+  cp1251: "Cyrillic (Windows-1251)",
+  koi8_r: "Cyrillic (KOI8-R)",
+  cp1250: "Central European (Windows-1250)",
+  cp1257: "Baltic (Windows-1257)",
+  cp1252: "Western European (Windows-1252)",
+});
 
 const dialog = byId("open-dialog");
-const variant = new VariantFields(byId("open-variant"));
+const variant = new VariantFields(byId("open-variant"), { followsRule: true });
 /**
  * The file in hand, or null. `asked` has the facts whose fields are on show; `overrule` says that
  * the chosen rule beats the file's own; `reading` is the newest promise of its games.
@@ -24,7 +38,10 @@ const complain = ({ message }) => showText("open-error", message);
 
 function reset() {
   file = null;
-  for (const id of ["choice-field", "question", "skipped", "open-error"]) byId(id).hidden = true;
+  offer(byId("encoding"), ENCODINGS, "");
+  for (const id of ["choice-field", "question", "encoding-field", "skipped", "open-error"]) {
+    byId(id).hidden = true;
+  }
 }
 
 function show() {
@@ -39,17 +56,31 @@ function ask(facts, text) {
   byId("question").hidden = false;
 }
 
+const isAboutEncoding = (message) => /\bencoding\b/.test(message);
+
+/** Offer the encodings if the reader had to guess one, with some text to judge the choice by. */
+function askEncoding(games) {
+  if (games.some(({ warnings }) => warnings.some(isAboutEncoding))) {
+    byId("encoding-field").hidden = false;
+  }
+  if (byId("encoding-field").hidden) return;
+  const sample = JSON.stringify(games.map(({ game }) => game)).match(/[^\p{ASCII}][^"\\]{0,40}/u);
+  setText(byId("encoding-sample"), sample ? `It reads: ${sample[0]}` : "");
+}
+
 function present({ games, more, skipped }) {
+  askEncoding(games);
   const unstated = FACTS.filter((fact) => games.some((each) => each.unstated.includes(fact)));
   const guessed = games.find((each) => each.unstated.length)?.game;
   if (guessed && !file.asked.length) {
     variant.show(guessed, state.info);
     ask(unstated, `There is no ${unstated.join(" or ")} in ${file.name}. Is this right?`);
   } else if (skipped.length && !file.asked.length) offerToMend();
-  const describe = ({ game, length }, index) => [
-    index,
-    `${index + 1}. ${titleOf(game)} (${variantText(game)}, ${counted(length, "move")})`,
-  ];
+  const describe = ({ game, length }, index) => {
+    const name = game.tree.notes[0]?.properties?.GN?.[0] || pairingOf(game);
+    const facts = `${variantText(game)}, ${lengthText(length, game.tree.moves.length)}`;
+    return [index, `${index + 1}. ${name ? `${name} (${facts})` : facts}`];
+  };
   offer(byId("choice"), games.map(describe), byId("choice").value);
   setText(byId("choice-label"), `Choose from ${more ? "the first " : ""}${games.length} games`);
   byId("choice-field").hidden = games.length < 2;
@@ -65,6 +96,15 @@ function offerToMend() {
   ask(FACTS, "Another rule may help, or a size if the file has none.");
 }
 
+/** Would a refused file open on the largest board, under some rule? */
+async function isMendable({ blob }) {
+  const { limits } = state.info;
+  const [width, height] = [limits.side[1], limits.side[1]];
+  const boards = [{ rule: "freestyle" }, { rule: "standard" }, { connect: limits.connect[1] }];
+  const trials = boards.map((board) => ({ ...board, width, height, overrule: true }));
+  return Promise.any(trials.map((query) => api.importGames(blob, query))).catch(() => false);
+}
+
 async function fetchGames({ blob, name, asked, overrule }) {
   const { file_bytes } = state.info.limits;
   if (blob.size > file_bytes) {
@@ -73,6 +113,7 @@ async function fetchGames({ blob, name, asked, overrule }) {
   const { rule, ...size } = asked.length ? variant.read() : {};
   const query = { name, ...(asked.includes("size") && size) };
   if (rule && asked.includes("rule")) Object.assign(query, { rule, overrule });
+  if (byId("encoding").value) query.encoding = byId("encoding").value;
   return api.importGames(blob, query);
 }
 
@@ -88,9 +129,11 @@ function read() {
       present(found);
       return found;
     })
-    .catch((error) => {
+    .catch(async (error) => {
+      const mendable = error.status === REFUSED && !own.asked.length && (await isMendable(own));
       if (!isNewest()) return null;
-      if (error.status === REFUSED && !own.asked.length) offerToMend();
+      if (mendable) offerToMend();
+      if (isAboutEncoding(error.message)) byId("encoding-field").hidden = false;
       complain(error);
       return null;
     })
@@ -102,8 +145,14 @@ function read() {
 }
 
 async function open(found) {
-  const { game, warnings } = found.games[byId("choice").selectedIndex];
-  await attempt(() => withSource(sessionOf(game, { warnings }), game));
+  const index = byId("choice").selectedIndex;
+  const { game, assumed, warnings } = found.games[index];
+  const name = file.blob.name ?? "";
+  const fields = {
+    file: name && found.games.length > 1 ? `${stemOf(name)}, game ${index + 1}` : name,
+    warnings: assumed ? [`${capital(assumed)}.`, ...warnings] : warnings,
+  };
+  await attempt(() => withSource(sessionOf(game, fields), game));
   dialog.close();
   byId("pasted").value = "";
 }
@@ -113,7 +162,8 @@ async function take(blob) {
   file = { blob, name: blob.name ?? "the pasted text", asked: [], overrule: false };
   byId("choice").replaceChildren();
   const found = await read();
-  if (found?.games.length === 1 && !file.asked.length) await open(found);
+  if (found?.games.length !== 1 || file.asked.length) return;
+  if (byId("encoding-field").hidden) await open(found);
 }
 
 async function submit() {
@@ -132,7 +182,7 @@ export function listenForFiles() {
     event.preventDefault();
     submit().catch(complain);
   });
-  byId("open-variant").addEventListener("input", read);
+  for (const id of ["open-variant", "encoding"]) byId(id).addEventListener("input", read);
   byId("choice").addEventListener("dblclick", () => submit().catch(complain));
   byId("pasted").addEventListener("input", reset);
   byId("file").addEventListener("change", ({ target }) => {

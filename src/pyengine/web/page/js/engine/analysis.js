@@ -4,10 +4,10 @@ import * as api from "../base/api.js";
 import { changes } from "../base/dom.js";
 import { announce } from "../base/notice.js";
 import { inTab } from "../base/storage.js";
-import { moverAt, positionAt } from "../game/session.js";
+import { positionAt } from "../game/session.js";
 import { judge, state, update } from "../game/store.js";
 import { lineThrough } from "../game/tree.js";
-import { finalOutlook, outlookOf, outlookText } from "../game/words.js";
+import { finalOutlook } from "../game/words.js";
 
 /** Until a review gives deeper ones, all the graph's scores have this depth. */
 export const SKETCH_DEPTH = 8;
@@ -22,16 +22,14 @@ let searches = new AbortController();
 let latest = null;
 
 function announceBest() {
-  const { report, session, position } = state;
-  if (!report) return;
-  const outlook = outlookText(session.game, outlookOf(position.turn, report));
-  announce(`Best move ${report.move}: ${outlook}.`);
+  const { report } = state;
+  if (report) announce(`Best move ${report.move}: ${report.outlook.text}.`);
 }
 
 async function analyseShown({ session, view }, signal) {
   const request = { game: positionAt(session, session.node), lines: view.lines };
-  const onBusy = () => update({ search: "waiting" });
-  for await (const report of api.analyse(request, { signal, onBusy })) {
+  const onWaiting = (waiting) => update({ search: waiting ? "waiting" : "running" });
+  for await (const report of api.analyse(request, { signal, onWaiting })) {
     latest = { node: session.node, report };
     update({ search: "running", report });
   }
@@ -42,12 +40,11 @@ async function analyseShown({ session, view }, signal) {
 async function sketchOf(session, node, signal) {
   const game = positionAt(session, node);
   const outcome = !node.children.length && (await judge(game)).outcome;
-  if (outcome) return finalOutlook(outcome);
+  if (outcome) return finalOutlook(session.game, outcome);
   const time = Math.min(SKETCH_SECONDS, state.info.limits.time);
   let final = null;
   for await (final of api.analyse({ game, time, depth: SKETCH_DEPTH }, { signal }));
-  const short = final.stopped_by === "time";
-  return short ? null : outlookOf(moverAt(session.game, node.ply), final);
+  return final.stopped_by === "time" ? null : final.outlook;
 }
 
 async function sketchLine({ session }, signal) {

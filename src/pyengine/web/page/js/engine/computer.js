@@ -4,13 +4,14 @@ import * as api from "../base/api.js";
 import { changes } from "../base/dom.js";
 import { announce, mention, report } from "../base/notice.js";
 import { played, playerToAct, usersTurn } from "../game/play.js";
-import { positionAt } from "../game/session.js";
-import { attempt, state, update } from "../game/store.js";
+import { positionAt, revised } from "../game/session.js";
+import { attempt, change, state, update } from "../game/store.js";
 import { addingStones, stageOf, takingSide } from "../game/swap2.js";
 import { playerName, sideName } from "../game/words.js";
 import { ponder, ponderedAnswer } from "./ponder.js";
 
 const HINT_SECONDS = 0.5;
+const CHECK_SECONDS = 0.3;
 
 const turnChanged = changes();
 let requests = new AbortController();
@@ -20,19 +21,42 @@ function requestFor(seconds) {
   return { game: positionAt(session, session.tip), time: Math.min(seconds, info.limits.time) };
 }
 
+/** Does the player keep to a forced win once it has seen one? */
+export const isFullStrength = ({ name, level }) =>
+  name === "perfect" ||
+  (name === "engine" && level === state.info.players.find((each) => each.name === name).levels);
+
+/** A weak player may see a win and yet play another move, so the engine looks at what it left. */
+async function checkWin(node) {
+  const request = requestFor(CHECK_SECONDS);
+  for await (const { mate_plies, outlook } of api.analyse(request, { signal: requests.signal })) {
+    if (mate_plies === null || mate_plies > 0) continue;
+    const noted = (session) => {
+      node.forced = outlook.moves;
+      return session.tip === node ? revised(session) : null;
+    };
+    return change(noted, { quietly: true });
+  }
+}
+
 async function move(player, options) {
   const { name, level, time } = player;
   const request = { ...requestFor(time), player: name, level };
   const answer = (await ponderedAnswer(state.session, time)) ?? (await api.play(request, options));
+  const seesWin = answer.mate_plies > 1;
   await attempt(
     async (session) => {
       if (options.signal.aborted) return null;
       const next = await played(session, answer.move);
       state.answer = { ...answer, node: next.tip };
+      if (seesWin && isFullStrength(player)) next.tip.forced = (answer.mate_plies - 1) / 2;
       return next;
     },
     { quietly: true },
   );
+  const { tip } = state.session;
+  // If the check fails, nothing is claimed.
+  if (seesWin && tip === state.answer?.node && !tip.forced) checkWin(tip).catch(() => {});
 }
 
 /** Its part in a Swap2 opening: stones to set, or a side to take. */
@@ -40,7 +64,7 @@ async function open(player, options) {
   const { moves, side } = await api.swap2(requestFor(player.time), options);
   await attempt((session) => {
     if (options.signal.aborted) return null;
-    if (side) return takingSide(session, side, state.info);
+    if (side) return takingSide(session, side);
     return played(stageOf(session).mayAdd ? addingStones(session) : session, ...moves);
   });
   const { info, session } = state;
@@ -52,7 +76,8 @@ async function open(player, options) {
 export async function act() {
   const { signal } = requests;
   const { session } = state;
-  const options = { signal, onBusy: () => update({ computer: "waiting" }) };
+  const onWaiting = (waiting) => update({ computer: waiting ? "waiting" : "thinking" });
+  const options = { signal, onWaiting };
   if (state.computer !== "thinking") update({ computer: "thinking" });
   try {
     await (session.opening ? open : move)(playerToAct(session), options);
@@ -70,7 +95,8 @@ export async function hint() {
   const { signal } = requests;
   update({ hint: { point: null } });
   try {
-    const { move: point } = await api.play(requestFor(HINT_SECONDS), { signal });
+    const onWaiting = (waiting) => update({ hint: { point: null, waiting } });
+    const { move: point } = await api.play(requestFor(HINT_SECONDS), { signal, onWaiting });
     signal.throwIfAborted();
     update({ hint: { point } });
     announce(`Hint: ${point}.`);

@@ -26,7 +26,8 @@ async function ask({ session, position, proof }, signal) {
   const { node } = session;
   try {
     const request = { game: positionAt(session, node), time: proof.seconds };
-    const answer = await api.solve(request, { signal });
+    const onWaiting = (waiting) => update({ proof: { ...proof, waiting } });
+    const answer = await api.solve(request, { signal, onWaiting });
     signal.throwIfAborted();
     update({ proof: { ...proof, answer } });
     // A defence that the user places gets the winner's reply.
@@ -44,6 +45,6 @@ export function followProof({ session: { mode, node }, position }) {
   requests.abort();
   requests = new AbortController();
   if (!state.proof) return;
-  state.proof = { ...state.proof, answer: null, error: null };
+  state.proof = { ...state.proof, answer: null, error: null, waiting: false };
   if (!position.outcome) ask(state, requests.signal);
 }

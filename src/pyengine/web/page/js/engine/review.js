@@ -1,7 +1,7 @@
 // Has the server review a line, and hangs what it says on the line's nodes.
 //
-// Each node's `review` gets its `outlook`, the search's `depth` and, but for the root, the fields
-// of the server's ReviewedMove. The last one also gets the `summary`.
+// Each node's `review` gets its `outlook`, the search's `depth` and, but for the root, the verdict
+// on its move. The last one also gets the `summary`.
 
 import * as api from "../base/api.js";
 import { changes } from "../base/dom.js";
@@ -9,7 +9,9 @@ import { announce } from "../base/notice.js";
 import { setMode } from "../game/actions.js";
 import { revised } from "../game/session.js";
 import { change, state, update } from "../game/store.js";
-import { foulAfter, isWithin, lineThrough } from "../game/tree.js";
+import { foulAfter, isWithin, lineThrough, variationOf } from "../game/tree.js";
+
+const VERDICT = ["judgement", "in_opening", "advice", "outlook", "better", "better_outlook"];
 
 const gameChanged = changes();
 let running = null;
@@ -31,11 +33,14 @@ function requestFor(game, nodes) {
   return { game: { ...game, tree: { moves, parents: [...moves.keys()], notes } } };
 }
 
-function attach(nodes, { start, moves, ...summary }) {
-  const { depth } = summary;
-  nodes[0].review = { outlook: start, depth };
-  for (const [index, move] of moves.entries()) nodes[index + 1].review = { ...move, depth };
-  nodes.at(-1).review.summary = summary;
+/** The moves before a variation keep what the review of their own line said. */
+function attach(nodes, { start, moves, depth, accuracy, turning_point, summary }) {
+  const fork = variationOf(nodes.at(-1))?.ply ?? 0;
+  const verdicts = moves.map((move) => Object.fromEntries(VERDICT.map((key) => [key, move[key]])));
+  for (const [ply, verdict] of [{ outlook: start }, ...verdicts].entries()) {
+    if (ply >= fork || !nodes[ply].review) nodes[ply].review = { ...verdict, depth };
+  }
+  nodes.at(-1).review.summary = { accuracy, turning_point, summary };
 }
 
 /** The last node of the line on show, or else of the main line, with a review's summary. */
@@ -47,12 +52,15 @@ export const showable = (node) => (node.note.forbidden ? node.parent : node);
 
 async function follow(session, signal) {
   const nodes = withFoul(lineThrough(session.node));
-  const onBusy = () => update({ reviewing: { progress: 0, waiting: true } });
+  const onWaiting = (waiting) => update({ reviewing: { progress: 0, waiting } });
   const edit = (make) =>
     change((now) => (now.root === session.root ? make(now) : null), { quietly: true });
   const request = requestFor(session.game, nodes);
-  for await (const { progress, review } of api.review(request, { signal, onBusy })) {
-    if (review) {
+  // An earlier review stays until this one is as deep, or done.
+  const earlier = nodes.at(-1).review;
+  const least = (earlier?.summary && earlier.depth) || 0;
+  for await (const { progress, review } of api.review(request, { signal, onWaiting })) {
+    if (review && (review.depth >= least || progress === 1)) {
       await edit((now) => {
         attach(nodes, review);
         return revised(now);

@@ -11,34 +11,42 @@ import { moveText } from "./words.js";
 export const isTaken = (position, point) => SIDES.some((side) => position[side].includes(point));
 
 /**
- * The session after moves are tried from a node. They never lengthen a game in play; nor any line,
- * if they are `aside`.
+ * The session after moves are tried from a node. They never lengthen a game that was played or
+ * opened; nor any line, if they are `aside`.
  */
 export async function tried(session, from, moves, aside = false) {
   await judge(positionAt(session, from, ...moves));
-  const endsGame = session.played && from === session.tip && from !== session.root;
+  const entered = session.entered || !session.root.children.length;
+  const endsGame = from === session.tip && session.played && !entered;
+  const apart = endsGame || ((aside || !entered) && !tree.variationOf(from));
   const known = from.children.length;
-  const first = tree.branch(from, moves[0], endsGame || (aside && !tree.variationOf(from)));
+  const first = tree.branch(from, moves[0], apart);
   const node = moves.slice(1).reduce((above, move) => tree.branch(above, move), first);
   const grown = moves.length > 1 || from.children.length > known;
-  return grown ? revised(session, { node }) : { ...session, node };
+  return grown ? revised(session, { node, entered }) : { ...session, node };
 }
 
+/** Is this still the position that the user saw, but for stones that they have placed since? */
+const followsFrom = (seen, { mode, node, placed }) =>
+  mode === seen.mode && (node === seen.node || (node === placed && tree.isWithin(node, seen.node)));
+
+/** A click means what it meant on the board that was on show, however slow the server is. */
 export function place(point) {
-  const { session: shown, position: seen, pending } = state;
-  const free = !isTaken(seen, point) && !seen.forbidden.includes(point);
-  if (shown.mode !== "setup" && usersTurn(shown, seen) && free && !pending) {
-    update({ pending: { point, side: seen.turn } });
+  const { session: seen, position: judged, pending } = state;
+  if (seen.mode === "setup") return change((session) => withStone(session, point));
+  if (isLookingBack(seen)) return leaveVariation();
+  if (!usersTurn(seen, judged) || isTaken(judged, point)) return null;
+  if (!judged.forbidden.includes(point) && !pending) {
+    update({ pending: { point, side: judged.turn } });
   }
   return change(async (session, position) => {
-    if (session.mode === "setup") return withStone(session, point);
-    if (isLookingBack(session)) return { ...session, node: session.tip };
-    if (!usersTurn(session, position) || isTaken(position, point)) {
+    if (!followsFrom(seen, session) || !usersTurn(session, position) || isTaken(position, point)) {
       update({ pending: null });
       return null;
     }
-    if (session.mode === "play") return played(session, point);
-    const next = await tried(session, session.node, [point], Boolean(state.proof));
+    const next = await (session.mode === "play"
+      ? played(session, point)
+      : tried(session, session.node, [point], Boolean(state.proof)));
     return { ...next, placed: next.node };
   });
 }
@@ -84,44 +92,57 @@ export const setMode = (mode) =>
     return { ...session, mode, node: mode === "play" ? session.tip : session.node };
   });
 
-/** Make an edit of the tree that the user may regret, and offer to take it back. */
-async function undoable(edit) {
+/** Take back the newest deletion or promotion, whatever else has happened since. */
+export const undoEdit = () =>
+  change(async (session) => {
+    const edit = session.edits.at(-1);
+    if (!edit) return null;
+    const { node, tip, game, entered, opening, settled, fixed, players } = edit.before;
+    await judge(positionAt(session, node));
+    edit.restore();
+    const standing = { node, tip, game, entered, opening, settled, fixed, players };
+    return revised(session, { ...standing, edits: session.edits.slice(0, -1) });
+  });
+
+/** Change the children of `parent`, in a way that the user may regret. */
+function edited(session, parent, name, edit) {
+  const edits = [...session.edits, { name, before: session, restore: tree.restorer(parent) }];
+  edit();
+  return revised(session, { edits });
+}
+
+/** `edit(session)` gives `{next, text}`, or null. The text is shown with an offer to undo it. */
+async function offeringUndo(edit) {
   let made = null;
   await change(async (session) => {
-    made = { before: session, ...(await edit(session)) };
-    return made.after;
+    made = await edit(session);
+    return made?.next;
   });
-  if (!made?.after) return;
-  const run = () =>
-    change((session) => {
-      if (session.revision !== made.after.revision || session.root !== made.after.root) return null;
-      made.revert();
-      return revised(session, { node: made.before.node, tip: made.before.tip });
-    });
-  notify(made.text, { label: "Undo", run });
+  if (made) notify(made.text, { label: "Undo", run: undoEdit });
 }
 
 /** The variation on show takes the place of the line that it left. */
 export const promote = () =>
-  undoable((session) => {
+  offeringUndo((session) => {
     const start = tree.variationOf(session.node);
-    if (!start) return {};
+    if (!start) return null;
     const { parent } = start;
-    const { children, note } = parent;
-    tree.promote(start);
-    const result = note.ending ? " The result that ended the line before it is gone." : "";
-    const revert = () => Object.assign(parent, { children, note });
-    return { after: revised(session), revert, text: `Promoted ${moveText(start)}.${result}` };
+    const result = parent.note.ending ? " The result that ended the line before it is gone." : "";
+    const next = edited(session, parent, "promotion", () => tree.promote(start));
+    return { next, text: `Promoted ${moveText(start)}.${result}` };
   });
 
 export const deleteMove = () =>
-  undoable(async (session) => {
+  offeringUndo(async (session) => {
     const { node } = session;
-    if (!node.parent) return {};
-    await judge(positionAt(session, node.parent));
-    const tip = tree.isWithin(session.tip, node) ? node.parent : session.tip;
+    const { parent } = node;
+    if (!parent) return null;
+    await judge(positionAt(session, parent));
+    const tip = tree.isWithin(session.tip, node) ? parent : session.tip;
+    const next = edited(session, parent, "deletion", () => tree.remove(node));
+    const unsettled = tip.ply < session.fixed && { settled: null, fixed: tip.ply };
     const text = `Deleted ${moveText(node)}${node.children.length ? " and what followed" : ""}.`;
-    return { revert: tree.remove(node), after: revised(session, { node: node.parent, tip }), text };
+    return { next: { ...next, ...unsettled, node: parent, tip }, text };
   });
 
 export const setComment = (node, comment) =>

@@ -15,6 +15,7 @@ export function begun(session, { black, white, turn }) {
 /** The session after a click on the draft. */
 export function withStone(session, point) {
   const { draft } = session;
+  if (!draft) return null;
   const stones = SIDES.map((side) => {
     const rest = draft[side].filter((stone) => stone !== point);
     return [side, draft.tool === side && !draft[side].includes(point) ? [...rest, point] : rest];

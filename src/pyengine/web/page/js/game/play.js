@@ -2,7 +2,7 @@
 
 import { isLookingBack, moverAt, other, positionAt, revised } from "./session.js";
 import { change, judge } from "./store.js";
-import { stageOf } from "./swap2.js";
+import { forgetChoice, stageOf, stepBackInOpening } from "./swap2.js";
 import { annotate, branch, firstOf, lineThrough, pathTo, promote } from "./tree.js";
 
 /** The computer's player whose turn it is in the game, or null for a person. */
@@ -27,20 +27,22 @@ export async function played(session, ...moves) {
   await judge(positionAt(session, session.tip, ...moves));
   const tip = moves.reduce((node, move) => branch(node, move), session.tip);
   makeMain(tip);
-  return revised(session, { tip, node: isLookingBack(session) ? session.node : tip, played: true });
+  const node = isLookingBack(session) ? session.node : tip;
+  return revised(session, { tip, node, played: true, entered: false });
 }
-
-const standingAt = (session, tip) => (tip ? { ...session, tip, node: tip } : null);
 
 const isUsers = ({ players, game }, node) => !players[moverAt(game, node.ply)];
 
-/** Where Undo leads: the last position at which a person was to move. */
-export function undoTarget(session) {
-  const stage = stageOf(session);
-  if (stage) return stage.player || session.tip.ply === stage.from ? null : session.tip.parent;
-  return pathTo(session.tip)
-    .slice(session.fixed, -1)
-    .findLast((node) => isUsers(session, node));
+function stepBack(session) {
+  const { opening, tip, fixed } = session;
+  return !opening && tip.ply > fixed ? { ...session, tip: tip.parent } : stepBackInOpening(session);
+}
+
+/** Where Undo leads: the session as it was when a person last had to act, or null. */
+export function beforeLastTurn(session) {
+  let before = stepBack(session);
+  while (before && playerToAct(before)) before = stepBack(before);
+  return before;
 }
 
 export function redoTarget(session) {
@@ -53,14 +55,27 @@ export function redoTarget(session) {
 export const hasResigned = ({ played, tip }) =>
   played && tip.note.ending?.termination === "resignation";
 
+function unresigned(session) {
+  const { tip, reopens } = session;
+  annotate(tip, { ending: null, closed: tip.note.closed && !reopens });
+  return revised(session, { node: tip, reopens: false });
+}
+
 export const undo = () =>
   change((session) => {
-    if (!hasResigned(session)) return standingAt(session, undoTarget(session));
-    annotate(session.tip, { ending: null });
-    return revised(session, { node: session.tip });
+    if (hasResigned(session)) return unresigned(session);
+    const before = beforeLastTurn(session);
+    if (!before) return null;
+    if (before.settled === session.settled) return { ...before, node: before.tip };
+    forgetChoice(pathTo(session.tip)[session.fixed]);
+    return revised(before, { node: before.tip });
   });
 
-export const redo = () => change((session) => standingAt(session, redoTarget(session)));
+export const redo = () =>
+  change((session) => {
+    const tip = redoTarget(session);
+    return tip ? { ...session, tip, node: tip } : null;
+  });
 
 export const resign = () =>
   change((session, { turn, outcome }) => {
@@ -68,6 +83,7 @@ export const resign = () =>
     if (outcome || opening || isLookingBack(session)) return null;
     const ending = { winner: players[turn] ? turn : other(turn), termination: "resignation" };
     makeMain(tip);
+    const reopens = firstOf(tip) !== null;
     annotate(tip, { ending, closed: tip.children.length > 0 });
-    return revised(session, { played: true });
+    return revised(session, { played: true, entered: false, reopens });
   });

@@ -23,3 +23,15 @@ export function fromSgf(code) {
   const [x, y] = [...code].map((letter) => parseInt(letter, 36) - 10 + (letter < "a" ? 26 : 0));
   return pointName({ x, y });
 }
+
+/** The points of an SGF value: one, such as `hh`, or a rectangle, such as `hh:jk`. */
+export function pointsFromSgf(value) {
+  const [, first, last = first] = value.match(/^([a-zA-Z]{2})(?::([a-zA-Z]{2}))?$/) ?? [];
+  if (!first) return [];
+  const [from, to] = [first, last].map((code) => pointAt(fromSgf(code)));
+  const points = [];
+  for (let x = from.x; x <= to.x; x++) {
+    for (let y = from.y; y <= to.y; y++) points.push(pointName({ x, y }));
+  }
+  return points;
+}

@@ -28,7 +28,9 @@ export const newSession = (game, root = makeNode(), fields = {}) => ({
   root,
   revision: 0,
   /** Where the game is kept. All sessions of one game share this object. */
-  shelved: {},
+  kept: {},
+  /** The name of the file that it came from. */
+  file: "",
   /** "play", "analyse" or "setup". */
   mode: "analyse",
   /** The move on show. */
@@ -39,9 +41,16 @@ export const newSession = (game, root = makeNode(), fields = {}) => ({
   players: HUMANS,
   /** Was the game played here, rather than opened? */
   played: false,
-  /** A Swap2 opening that is not yet settled; and the moves of a settled one, which Undo keeps. */
+  /** Was the main line begun in analysis? Only then do moves tried at its end lengthen it. */
+  entered: false,
+  /** A Swap2 opening that is not yet settled; or one that is, and the number of its stones. */
   opening: null,
+  settled: null,
   fixed: 0,
+  /** Did a resignation cut off moves that Redo would have played? */
+  reopens: false,
+  /** Deletions and promotions that can be taken back, the newest last. */
+  edits: [],
   /** What the reader of the game's file had to say. */
   warnings: [],
   /** The position being set up. */
@@ -73,9 +82,12 @@ export function positionAt({ game }, node, ...more) {
 
 /** The game with its tree, as the server takes it. */
 export function wholeGame({ game, root }, wanted) {
-  const { moves, parents, notes } = pack(root, wanted);
-  return { ...game, tree: { moves, parents, notes } };
+  const { moves, parents, notes, reviews } = pack(root, wanted);
+  return { ...game, tree: { moves, parents, notes, reviews } };
 }
+
+/** The game's last move. In a game played here, those that were taken back do not count. */
+export const lastOf = ({ played, entered, tip, root }) => (played && !entered ? tip : endOf(root));
 
 /** Who moves after that many moves. */
 export const moverAt = ({ setup }, ply) => (ply % 2 ? other(setup.turn) : setup.turn);

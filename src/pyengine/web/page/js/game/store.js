@@ -2,12 +2,14 @@
 
 import * as api from "../base/api.js";
 import { changes } from "../base/dom.js";
-import { dismiss, report } from "../base/notice.js";
+import { dismiss, dismissUnlessOffering, report } from "../base/notice.js";
 import { inBrowser, inTab } from "../base/storage.js";
+import { synchronise } from "./backup.js";
+import { keep } from "./kept.js";
 import { positionAt } from "./session.js";
-import { keep } from "./shelf.js";
 
 const POSITIONS_KEPT = 200;
+const STALLED_MS = 400;
 
 export const state = {
   /** The server's players, rules and limits. */
@@ -19,9 +21,11 @@ export const state = {
   view: { numbers: false, flip: false, region: false, tapTwice: null, lines: 3 },
   /** A stone that was clicked, and is drawn while the server judges it. */
   pending: null,
+  /** Is an edit held up by a slow server? */
+  stalled: false,
   /** The computer's turn: "thinking", "waiting" for a busy server, an Error, or null. */
   computer: null,
-  /** Its newest answer, which may hold a proof that it wins. */
+  /** Its newest answer, with the reply that it expects. */
   answer: null,
   pondering: false,
   hint: null,
@@ -35,7 +39,7 @@ export const state = {
   preview: null,
   /** A review under way, `{progress, waiting}`; an Error if it failed; or null. */
   reviewing: null,
-  /** The proof on show: `{from, seconds, answer, error}`, or null. */
+  /** The proof on show: `{from, seconds, answer, error, waiting}`, or null. */
   proof: null,
 };
 Object.assign(state.view, inBrowser.load("view"));
@@ -57,10 +61,20 @@ export function setView(fields) {
   inBrowser.save("view", state.view);
 }
 
+async function askPosition(request) {
+  const timer = setTimeout(() => update({ stalled: true }), STALLED_MS);
+  try {
+    return await api.position(request);
+  } finally {
+    clearTimeout(timer);
+    if (state.stalled) update({ stalled: false });
+  }
+}
+
 /** What the server says of a position. Rejects if the rules refuse it. */
 export async function judge(request) {
   const key = JSON.stringify(request);
-  const position = positions.get(key) ?? (await api.position(request));
+  const position = positions.get(key) ?? (await askPosition(request));
   positions.delete(key);
   positions.set(key, position);
   if (positions.size > POSITIONS_KEPT) positions.delete(positions.keys().next().value);
@@ -79,10 +93,14 @@ async function apply(edit, quietly) {
   if (!session) return;
   const judged = await judge(positionAt(session, session.node));
   session.node.outcome = judged.outcome;
-  if (!quietly) dismiss();
-  keep(session).catch(({ message }) => {
-    report(new Error(`This game is not kept, so download it: ${message}.`));
-  });
+  const { root, revision } = state.session ?? {};
+  const onlyLooks = session.root === root && session.revision === revision;
+  if (!quietly) (onlyLooks ? dismissUnlessOffering : dismiss)();
+  keep(session).then(
+    (written) => written && synchronise(state.info),
+    ({ message }) =>
+      report(new Error(`The browser cannot keep this game: ${message}. Download it.`)),
+  );
   update({ session, position: inMode(judged, session), pending: null });
 }
 

@@ -3,18 +3,21 @@
 //
 // A node's `note` has the fields of the server's Note. Its first child continues the line, unless
 // the note says `closed`; the others are variations. `review` is what a review said of its move.
-// A line that starts with a pass cannot be shown, and waits in `passed` for the download.
+// `forced` is how many moves the computer needs at most, once its move has left it a forced win.
+// A pass is a move like any other.
 
-const PASS = "pass";
+export const PASS = "pass";
 const NO_NOTE = Object.freeze({});
 
 export function makeNode(move = null, parent = null) {
   const ply = parent ? parent.ply + 1 : 0;
-  const node = { move, parent, ply, children: [], note: NO_NOTE, review: null };
-  if (move === PASS) parent.passed = node;
-  else parent?.children.push(node);
+  const node = { move, parent, ply, children: [], note: NO_NOTE, review: null, forced: 0 };
+  parent?.children.push(node);
   return node;
 }
+
+/** Did the node's move place a stone? */
+export const hasStone = ({ move }) => move !== null && move !== PASS;
 
 /** Change a node's note. An empty field leaves it. */
 export function annotate(node, fields) {
@@ -24,23 +27,25 @@ export function annotate(node, fields) {
 }
 
 /** The root of `{moves, parents, notes}`, where node 0 is the root and `moves[0]` is node 1's. */
-export function unpack({ moves, parents, notes, reviews = {} }) {
+export function unpack({ moves, parents, notes, reviews = {}, forced = {} }) {
   const nodes = [makeNode()];
   for (const [index, move] of moves.entries()) nodes.push(makeNode(move, nodes[parents[index]]));
   for (const [index, note] of Object.entries(notes)) nodes[index].note = note;
   for (const [index, review] of Object.entries(reviews)) nodes[index].review = review;
+  for (const [index, moves] of Object.entries(forced)) nodes[index].forced = moves;
   return nodes[0];
 }
 
 /** The reverse of `unpack`, for the nodes that `wanted` accepts. */
 export function pack(root, wanted = () => true) {
-  const packed = { moves: [], parents: [], notes: {}, reviews: {} };
+  const packed = { moves: [], parents: [], notes: {}, reviews: {}, forced: {} };
   const nodes = [root];
   for (let index = 0; index < nodes.length; index++) {
-    const { children, passed, note, review } = nodes[index];
+    const { children, note, review, forced } = nodes[index];
     if (note !== NO_NOTE) packed.notes[index] = note;
     if (review) packed.reviews[index] = review;
-    for (const child of passed ? [...children, passed] : children) {
+    if (forced) packed.forced[index] = forced;
+    for (const child of children) {
       if (!wanted(child)) continue;
       nodes.push(child);
       packed.moves.push(child.move);
@@ -72,6 +77,13 @@ export function endOf(node) {
   let end = node;
   while (nextOf(end)) end = nextOf(end);
   return end;
+}
+
+/** A root with one line of moves under it. */
+export function rootWith(moves) {
+  const root = makeNode();
+  moves.reduce((node, move) => makeNode(move, node), root);
+  return root;
 }
 
 /** The whole line that a node is on, from the root. */
@@ -113,11 +125,36 @@ export function promote(node) {
   annotate(parent, { closed: false, ending: null, reason: "" });
 }
 
-/** Take a node out, with all that follows it. Returns a function that puts it back. */
+/** Take a node out, with all that follows it. No variation takes its place on the line. */
 export function remove(node) {
   const { parent } = node;
-  const { children, note } = parent;
-  parent.children = children.filter((child) => child !== node);
-  if (!parent.children.length && !parent.passed) annotate(parent, { closed: false });
-  return () => Object.assign(parent, { children, note });
+  const endsLine = firstOf(parent) === node || parent.note.closed;
+  parent.children = parent.children.filter((child) => child !== node);
+  annotate(parent, { closed: endsLine && parent.children.length > 0 });
+}
+
+/** Hang a node under `parent`. If that has the same move already, the two become one. */
+function graft(parent, node) {
+  const twin = legalChildren(parent).find(({ move }) => move === node.move);
+  if (!twin) {
+    if (!parent.children.length) annotate(parent, { closed: true });
+    node.parent = parent;
+    parent.children.push(node);
+    return;
+  }
+  const comments = new Set([twin.note.comment, node.note.comment].filter(Boolean));
+  annotate(twin, { comment: [...comments].join("\n") });
+  for (const child of node.children) graft(twin, child);
+}
+
+/** A function that gives a node back the children that it has now. Those added meanwhile stay. */
+export function restorer(node) {
+  const children = [...node.children];
+  const { closed, ending, reason } = node.note;
+  return () => {
+    const added = node.children.filter((child) => !children.includes(child));
+    node.children = children;
+    annotate(node, { closed, ending, reason });
+    for (const child of added) graft(node, child);
+  };
 }

@@ -1,13 +1,16 @@
-// How sides, games, results and scores are put into words.
+// How sides, games and results are put into words.
 //
-// An outlook is a score as the page shows it: `{chance, winner, moves}`. The chance is always
-// Black's. With a forced win, `winner` needs that many `moves` of its own.
+// A score comes from the server as an outlook: `{chance, winner, moves, text}`. The chance is always
+// Black's. With a forced win, `winner` needs at most that many `moves` of its own.
 
-import { other } from "./session.js";
+import { lineThrough } from "./tree.js";
+
+const TITLE_MOVES = 4;
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export const isTicTacToe = ({ width, height, connect }) =>
   width === 3 && height === 3 && connect === 3;
@@ -38,39 +41,51 @@ export function playerName(info, player) {
   return levels ? `${title}, level ${player.level}` : title;
 }
 
-export const titleOf = (game) =>
-  `${game.black_name || sideName(game, "black")} v ${game.white_name || sideName(game, "white")}`;
-
-/** The outlook of one of a search's lines. */
-export function outlookOf(turn, { win_probability, mate_plies }) {
-  const chance = turn === "black" ? win_probability : 1 - win_probability;
-  if (mate_plies === null) return { chance, winner: null, moves: null };
-  const winner = mate_plies > 0 ? turn : other(turn);
-  return { chance, winner, moves: Math.ceil(Math.abs(mate_plies) / 2) };
+/** "Ann v Bo", or nothing if neither side has a name. */
+export function pairingOf(game) {
+  const name = (side) => game[`${side}_name`] || sideName(game, side);
+  return game.black_name || game.white_name ? `${name("black")} v ${name("white")}` : "";
 }
 
-export const finalOutlook = ({ winner }) => ({
-  chance: { black: 1, white: 0 }[winner] ?? 0.5,
-  winner,
-  moves: 0,
+/** An SGF property that is text, such as the game's name. */
+export const propertyOf = ({ note }, name) => note.properties?.[name]?.join("\n").trim() ?? "";
+
+export const stemOf = (file) => file.replace(/\.\w{1,5}$/, "");
+
+/** The name that a game was given, if any. */
+export const givenTitleOf = ({ game, root, file }) =>
+  [propertyOf(root, "GN"), pairingOf(game)].filter(Boolean).join(": ") || file || game.event;
+
+/** What tells a game from others: its name, or else how it begins. */
+export function titleOf(session) {
+  const given = givenTitleOf(session);
+  if (given) return given;
+  const { black, white } = session.game.setup;
+  const stones = black.length + white.length;
+  if (stones) return `Position with ${counted(stones, "stone")}`;
+  const [, ...line] = lineThrough(session.root);
+  const moves = line.slice(0, TITLE_MOVES).map(({ move }) => move);
+  return moves.join(" ") + (line.length > TITLE_MOVES ? "…" : "") || "Empty board";
+}
+
+export const lengthText = (length, total) =>
+  counted(length, "move") + (total > length ? `, ${total.toLocaleString("en")} in all` : "");
+
+export const finalOutlook = (game, outcome) => ({
+  chance: { black: 1, white: 0 }[outcome.winner] ?? 0.5,
+  winner: outcome.winner,
+  text: outcomeText(game, outcome),
 });
 
-/** Only a forced result is 0 or 100. */
-export function percent({ chance, winner }) {
-  const rounded = Math.round(100 * chance);
+/** A side's chance. Only a forced result is 0 or 100. */
+export function percent({ chance, winner }, side = "black") {
+  const rounded = Math.round(100 * (side === "black" ? chance : 1 - chance));
   return winner ? rounded : Math.min(99, Math.max(1, rounded));
 }
 
-/** "Black wins in 3 moves", or "Black 63%". */
-export function outlookText(game, outlook) {
-  const { winner, moves } = outlook;
-  if (!winner) return `${sideName(game, "black")} ${percent(outlook)}%`;
-  return `${sideName(game, winner)} ${moves ? `wins in ${counted(moves, "move")}` : "has won"}`;
-}
-
-export function verdictText(game, turn, report) {
-  const outlook = outlookOf(turn, report);
-  if (outlook.winner) return outlookText(game, outlook);
+export function verdictText(game, report) {
+  const { outlook } = report;
+  if (outlook.winner) return outlook.text;
   if (report.stopped_by === "exhausted" && report.score === 0) return "A draw with best play";
   const lead = Math.abs(outlook.chance - 0.5);
   if (lead < 0.07) return "An even game";
@@ -82,6 +97,7 @@ export function verdictText(game, turn, report) {
 export const JUDGEMENTS = {
   best: { mark: "★", kind: "best" },
   good: { mark: "✓", kind: "good" },
+  "too late": { mark: "", kind: "late" },
   inaccuracy: { mark: "?!", kind: "inaccuracy", flagged: true },
   mistake: { mark: "?", kind: "mistake", flagged: true },
   blunder: { mark: "??", kind: "blunder", flagged: true },

@@ -10,7 +10,7 @@ import * as words from "../game/words.js";
 
 function verdict({ session, position, report }) {
   if (position.outcome) return words.outcomeText(session.game, position.outcome);
-  return report ? words.verdictText(session.game, position.turn, report) : "Analysis";
+  return report ? words.verdictText(session.game, report) : "Analysis";
 }
 
 function searchText({ search, report, reviewing }) {
@@ -47,7 +47,7 @@ function lineRow(index) {
   return html("li", {}, button);
 }
 
-function renderLines({ session, position, report, view }) {
+function renderLines({ report, view }) {
   const list = byId("lines");
   list.style.setProperty("--count", view.lines);
   resize(list, view.lines, lineRow);
@@ -56,7 +56,7 @@ function renderLines({ session, position, report, view }) {
     row.hidden = !line;
     if (!line) continue;
     const button = row.firstElementChild;
-    const outlook = words.outlookText(session.game, words.outlookOf(position.turn, line));
+    const outlook = line.outlook.text;
     const texts = [outlook, line.move, line.pv.slice(1).join(" ")];
     for (const [part, text] of texts.entries()) setText(button.children[part], text);
     button.title = `Play ${line.move}: ${outlook}`;
@@ -67,14 +67,14 @@ function renderLines({ session, position, report, view }) {
 export function renderAnalysis({ session, position, report, search, proof, view }) {
   if (session.mode !== "analyse") return;
   const { game, node } = session;
-  const final = position.outcome && words.finalOutlook(position.outcome);
+  const final = position.outcome && words.finalOutlook(game, position.outcome);
   const failed = search instanceof Error;
   byId("engine").hidden = Boolean(proof);
   setText(byId("verdict"), verdict(state));
   setText(byId("progress"), failed ? search.message : progress(state));
   byId("progress").classList.toggle("error", failed);
   showOneOf(["start", "stop"], search === "running" || search === "waiting" ? "stop" : "start");
-  renderChance(game, report ? words.outlookOf(position.turn, report) : final);
+  renderChance(game, report ? report.outlook : final);
   renderLines(state);
   byId("line-count").value = view.lines;
   enable("solve", !position.outcome);

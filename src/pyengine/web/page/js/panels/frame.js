@@ -6,20 +6,25 @@ import { tapsTwice } from "../board/input.js";
 import { setMode } from "../game/actions.js";
 import { boardOf } from "../game/session.js";
 import { setView, state } from "../game/store.js";
-import { isTicTacToe, sideName, titleOf, variantText } from "../game/words.js";
+import { givenTitleOf, isTicTacToe, sideName, variantText } from "../game/words.js";
 
 const MODES = ["play", "analyse"];
 
 const root = document.documentElement;
 const frameChanged = changes();
+const taskChanged = changes();
 
 function renderToggles() {
   const shown = { ...state.view, tapTwice: tapsTwice() };
   for (const box of all("[data-view]")) box.checked = shown[box.dataset.view];
 }
 
-export function renderFrame({ session, view }) {
+export function renderFrame({ session, view, proof }) {
   const { mode, game } = session;
+  // What a new task has to say is at the top, and on a phone its button may be far below.
+  if (taskChanged(mode, session.root, proof?.from)) {
+    for (const part of all("html, .side, .side > :first-child")) part.scrollTop = 0;
+  }
   const board = boardOf(session);
   if (!frameChanged(mode, game, board, view)) return;
   byId("app").hidden = false;
@@ -29,11 +34,8 @@ export function renderFrame({ session, view }) {
   for (const each of MODES) enable(`mode-${each}`, mode !== "setup");
   for (const part of all("[data-modes]")) part.hidden = !part.dataset.modes.includes(mode);
   for (const part of all("[data-side]")) setText(part, sideName(board, part.dataset.side));
-  const named = mode === "analyse" && (game.black_name || game.white_name);
-  setText(
-    byId("headline"),
-    [named && titleOf(game), variantText(board)].filter(Boolean).join(" · "),
-  );
+  const title = mode === "analyse" && givenTitleOf(session);
+  setText(byId("headline"), [title, variantText(board)].filter(Boolean).join(" · "));
   renderToggles();
 }
 

@@ -1,12 +1,12 @@
 // The graph of Black's chances along the line on show. It is also a slider through the moves.
-// Its scores all have one depth: the review's if there is one, and otherwise a quick search's.
+// Its scores are a review's if there is one, and otherwise a quick search's.
 
 import { byId, changes, html, setText, showText, svg } from "../base/dom.js";
 import { SKETCH_DEPTH, sketches } from "../engine/analysis.js";
 import { goTo } from "../game/actions.js";
 import { state } from "../game/store.js";
 import { lineThrough } from "../game/tree.js";
-import { judgementOf, moveText, outlookText, sideName } from "../game/words.js";
+import { judgementOf, moveText, sideName } from "../game/words.js";
 
 const TICK_STEPS = [1, 2, 5, 10, 20, 50, 100, 200];
 const MOST_TICKS = 8;
@@ -66,7 +66,7 @@ function draw() {
 
 function describe(ply) {
   const node = line[ply];
-  const outlook = outlooks[ply] ? outlookText(state.session.game, outlooks[ply]) : "not analysed";
+  const outlook = outlooks[ply]?.text ?? "not analysed";
   const judged = judgementOf(node)?.flagged ? `, ${node.review.judgement}` : "";
   return `${ply ? moveText(node) : "Start"}${judged}: ${outlook}`;
 }
@@ -74,11 +74,11 @@ function describe(ply) {
 export function renderGraph({ session: { mode, game, node } }) {
   if (mode !== "analyse") return;
   line = lineThrough(node);
-  const reviewed = line.findLast(({ review }) => review)?.review;
-  const atDepth = ({ review }) => (review?.depth === reviewed.depth ? review.outlook : null);
-  outlooks = line.map(reviewed ? atDepth : (each) => sketches.get(each));
+  const depths = line.flatMap(({ review }) => (review ? (review.depth ?? 1) : []));
+  outlooks = line.map((each) => (depths.length ? each.review?.outlook : sketches.get(each)));
   if (graphChanged(...outlooks)) draw();
-  const depth = reviewed?.depth ?? SKETCH_DEPTH;
+  const range = depths.length ? [Math.min(...depths), Math.max(...depths)] : [SKETCH_DEPTH];
+  const depth = [...new Set(range)].join(" to ");
   setText(byId("graph-title"), `${sideName(game, "black")}'s chances by move, depth ${depth}`);
   placed(byId("graph-now"), across(node.ply));
   graph.setAttribute("aria-valuemax", line.length - 1);

@@ -14,6 +14,12 @@ const FOLDED_MOVES = 5;
 const NARROW_FORK = 3;
 const WIDE_FORK_SHOWN = 11;
 const DEEPEST_INDENT = 4;
+const SGF_JUDGEMENTS = {
+  TE: { mark: "!", kind: "praised" },
+  IT: { mark: "!?", kind: "praised" },
+  DO: { mark: "?!", kind: "inaccuracy" },
+  BM: { mark: "?", kind: "mistake" },
+};
 
 const list = byId("moves");
 const shapeChanged = changes();
@@ -31,8 +37,17 @@ function describe(game, node) {
   return [`Move ${node.ply}`, `${side} ${node.move}`, ...remarks].filter(Boolean).join(", ");
 }
 
+/** A file's own mark on a move, such as `BM[2]` for a very bad one. */
+function fileMarkOf({ note: { properties = {} } }) {
+  const name = Object.keys(SGF_JUDGEMENTS).find((each) => each in properties);
+  if (!name) return null;
+  const { mark, kind } = SGF_JUDGEMENTS[name];
+  return { mark: properties[name][0] === "2" ? mark + mark : mark, kind };
+}
+
 function moveButton(game, node, hides = false) {
-  const judged = node.note.forbidden ? { mark: "foul", kind: "blunder" } : judgementOf(node);
+  const foul = node.note.forbidden && { mark: "foul", kind: "blunder" };
+  const judged = foul || judgementOf(node) || fileMarkOf(node);
   const label = describe(game, node);
   const button = html(
     "button",
@@ -41,7 +56,7 @@ function moveButton(game, node, hides = false) {
     html("i", { class: `disc ${moverAt(game, node.ply - 1)}` }),
     node.move,
   );
-  if (judged) button.append(html("em", { class: judged.kind }, judged.mark));
+  if (judged?.mark) button.append(html("em", { class: judged.kind }, judged.mark));
   if (hides) button.append(html("small", {}, "…"));
   button.classList.toggle("commented", Boolean(node.note.comment));
   nodes.set(button, showable(node));

@@ -1,7 +1,7 @@
 // The card of a game in play: whose turn it is, the players and the buttons.
 
 import { byId, enable, onPress, setText, showText } from "../base/dom.js";
-import { act, hint } from "../engine/computer.js";
+import { act, hint, isFullStrength } from "../engine/computer.js";
 import { startReview } from "../engine/review.js";
 import { leaveVariation } from "../game/actions.js";
 import * as play from "../game/play.js";
@@ -24,26 +24,29 @@ function openingTexts({ session, position }) {
   return [`Set a ${position.turn} stone`, `${who}: ${task}. Your opponent then picks a colour.`];
 }
 
-/** A forced win that the computer's last move found, or took from a shipped proof. */
-function provedText({ session: { game, tip }, answer, position }) {
-  if (answer?.node !== tip || !(answer.mate_plies > 1)) return "";
-  const rest = { win_probability: 0, mate_plies: 1 - answer.mate_plies };
-  const text = words.outlookText(game, words.outlookOf(position.turn, rest));
-  return `The game is proved: ${text}, whatever you play.`;
+/** A forced win that the computer's last move has left it. */
+function forcedText({ session: { game, tip, players }, position }) {
+  const winner = other(position.turn);
+  if (!tip.forced || !players[winner]) return "";
+  const moves = words.counted(tip.forced, "move");
+  const claim = `${words.sideName(game, winner)} can force a win within ${moves}`;
+  return isFullStrength(players[winner])
+    ? `The game is proved: ${claim}, whatever you play.`
+    : `${claim}, but at this level it may miss it.`;
 }
 
 function statusTexts() {
-  const { session, position, computer, hint: advice } = state;
+  const { session, position, computer, stalled, hint: advice } = state;
   const { game, players, node, opening } = session;
   const mover = opening ? "The computer" : words.sideName(game, position.turn);
   if (isLookingBack(session)) return [`Looking back at move ${node.ply}`, "The game goes on."];
   if (position.outcome) return [words.outcomeText(game, position.outcome, foulAfter(node))];
   if (computer instanceof Error) return [`${mover} could not move`, computer.message];
-  if (computer)
-    return [computer === "waiting" ? "Waiting for the server…" : `${mover} is thinking…`];
+  if (stalled || computer === "waiting" || advice?.waiting) return ["Waiting for the server…"];
+  if (computer) return [`${mover} is thinking…`];
   if (opening) return openingTexts(state);
   if (advice) return [advice.point ? `Hint: ${advice.point}` : "Looking for a hint…"];
-  return [players[other(position.turn)] ? "Your move" : `${mover} to move`, provedText(state)];
+  return [players[other(position.turn)] ? "Your move" : `${mover} to move`, forcedText(state)];
 }
 
 function renderPlayer({ session, position, computer, info, pondering }, side) {
@@ -73,7 +76,7 @@ export function renderPlay({ session, position, computer }) {
   byId("try-again").hidden = !(live && computer instanceof Error);
   byId("resume").hidden = live;
   byId("review-played").hidden = !(live && position.outcome && session.tip.ply);
-  enable("undo", play.hasResigned(session) || Boolean(play.undoTarget(session)));
+  enable("undo", play.hasResigned(session) || Boolean(play.beforeLastTurn(session)));
   enable("redo", Boolean(play.redoTarget(session)));
   enable("hint", !stage && play.usersTurn(session, position));
   enable("resign", live && !stage && !position.outcome);
@@ -93,6 +96,6 @@ onPress("add-stones", choose(addingStones));
 for (const side of SIDES) {
   onPress(
     `take-${side}`,
-    choose((session) => takingSide(session, side, state.info)),
+    choose((session) => takingSide(session, side)),
   );
 }

@@ -1,9 +1,9 @@
 // The card of the record: the game's details, its moves, and the comment on the one shown.
 
 import { byId, changes, enable, html, onPress, setText, showText } from "../base/dom.js";
-import { deleteMove, leaveVariation, promote, setComment } from "../game/actions.js";
+import { deleteMove, leaveVariation, promote, setComment, undoEdit } from "../game/actions.js";
 import { endOf, foulAfter, variationOf } from "../game/tree.js";
-import { counted, moveText, outcomeText } from "../game/words.js";
+import { counted, moveText, outcomeText, propertyOf } from "../game/words.js";
 import { renderMoveList } from "./move-list.js";
 
 const comment = byId("comment");
@@ -36,10 +36,11 @@ export function renderRecord({ session, position }) {
   const end = endOf(root);
   const outcome = end.note.ending ?? end.outcome;
   const result = outcome && outcomeText(game, outcome, foulAfter(end));
-  const passed = game.prelude && "Shown from the last pass on";
-  const details = [game.event, game.date, result, end.note.reason, passed];
+  const details = [game.event, game.date, result, end.note.reason, propertyOf(root, "GC")];
   setText(byId("title"), varied ? "Variation" : "Moves");
   showText("details", mode === "analyse" && details.filter(Boolean).join(" · "));
+  showText("node-name", mode === "analyse" && propertyOf(node, "N"));
+  showText("undo-edit", session.edits.length && `Undo ${session.edits.at(-1).name}`);
   byId("leave-variation").hidden = !varied;
   byId("no-moves").hidden = root.children.length > 0;
   byId("moves").hidden = root.children.length === 0;
@@ -54,5 +55,6 @@ export function renderRecord({ session, position }) {
 onPress("leave-variation", leaveVariation);
 onPress("promote", promote);
 onPress("delete", deleteMove);
+onPress("undo-edit", undoEdit);
 comment.addEventListener("input", () => setComment(commented, comment.value));
 comment.addEventListener("keydown", ({ key }) => key === "Escape" && comment.blur());

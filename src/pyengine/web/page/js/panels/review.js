@@ -17,6 +17,7 @@ const COUNTED = {
 const VERDICTS = {
   best: "was the best move",
   good: "was a good move",
+  "too late": "came too late",
   inaccuracy: "was an inaccuracy",
   mistake: "was a mistake",
   blunder: "was a blunder",
@@ -44,13 +45,13 @@ function renderRemark({ game, node: shown }) {
   const judged = words.judgementOf(node);
   byId("remark").hidden = !judged;
   if (!judged) return;
-  const { outlook, better, better_outlook } = node.review;
+  const { outlook, advice, better, better_outlook } = node.review;
   byId("remark").className = `remark ${judged.kind}`;
   setText(byId("remark-title"), `${words.moveText(node)} ${verdictOn(game, node)}`);
-  setText(byId("remark-outlook"), words.outlookText(game, outlook));
+  setText(byId("remark-outlook"), advice || outlook.text);
   byId("better").hidden = !better.length;
   if (!better.length) return;
-  const instead = `Better: ${better[0]}. ${words.outlookText(game, better_outlook)}`;
+  const instead = `Better: ${better[0]}. ${better_outlook.text}`;
   setText(byId("better-move"), instead);
   setText(byId("better-line"), better.join(" "));
 }

@@ -18,7 +18,11 @@ export function renderSetup({ session: { mode, draft }, info }) {
 }
 
 /** Make an edit, with a refusal shown on the card. */
-const edit = (make) => attempt(make).catch(({ message }) => showText("setup-error", message));
+const edit = (make) =>
+  attempt(make).catch(({ message }) => {
+    showText("setup-error", message);
+    byId("setup-error").scrollIntoView({ block: "nearest" });
+  });
 const redraft = (fields) => edit((session) => redrafted(session, fields()));
 
 for (const radio of radios) {
