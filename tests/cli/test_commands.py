@@ -106,6 +106,8 @@ def test_bench(cli):
         ("analyse z99", "off the 18x18"),
         ("analyse hello", "cannot read"),
         ("analyse missing.sgf", "missing.sgf"),
+        ("analyse a.sgf b.sgf", "this command takes one"),
+        ("review a.sgf b.sgf typo", "'typo' is not a file"),
         ("analyse --time 0", "time must be above zero"),
         ("analyse --time nan", "finite"),
         ("analyse --depth x", "--depth"),

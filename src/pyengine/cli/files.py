@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyengine as pe
 from pyengine._util.atomic import write_atomic
-from pyengine._util.checks import require_int
+from pyengine._util.checks import require_int, short_repr
 from pyengine.board import iter_moves
 from pyengine.cli import describe, options
 
@@ -73,7 +73,11 @@ def load_game(
     encoding: str | None = None,
 ) -> Source:
     """The whole game that moves, a link or a file give, standing after `ply` moves."""
-    if position and len(position) == 1 and (path := game_file(position[0])):
+    if position and (path := game_file(position[0])):
+        if len(position) > 1:
+            other = next((word for word in position if not game_file(word)), None)
+            cause = f"{short_repr(other)} is not a file" if other else "this command takes one"
+            raise pe.InvalidValueError(f"{path} is a file, and {cause}")
         source = _read(path, variant, index, encoding)
     elif index is not None:
         raise pe.InvalidValueError("--index picks a game from a file, and no file was given")

@@ -125,18 +125,6 @@ def limit_or(default: _Default, **given: Any) -> pe.Limit | _Default:
     return default if limit.is_empty else limit
 
 
-def game_file(position: Any) -> Path | None:  # BRIDGE: use files.game_file
-    from pyengine.cli import files
-
-    return files.game_file(position[0]) if position else None
-
-
-def load_board(*given: Any) -> pe.Board:  # BRIDGE: use files.load_board
-    from pyengine.cli import files
-
-    return files.load_board(given[0], variant(*given[1:4]), index=given[4], ply=given[5])
-
-
 def load_params(path: Path | None) -> pe.Params:
     """The parameters in the file, or the defaults."""
     return pe.Params() if path is None else pe.Params.load(path)
