@@ -126,11 +126,6 @@ def assumptions(game: pe.Game, path: Path | str) -> list[str]:
     return [f"{path}: {assumed}; give {advice} if that is wrong"]
 
 
-def say_assumed(game: pe.Game, path: Path) -> None:
-    for text in assumptions(game, path):
-        options.note(text)
-
-
 def _read(path: Path, variant: dict[str, Any], index: int | None, encoding: str | None) -> Source:
     warnings: list[Warning] = []
     games = pe.read_games(path, encoding=encoding, on_warning=warnings.append, **variant)
