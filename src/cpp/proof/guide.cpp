@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "board/tactics.hpp"
+#include "proof/defence.hpp"
 #include "proof/library.hpp"
 
 namespace pyengine {
@@ -185,24 +186,22 @@ std::vector<std::pair<Cell, int>> Guide::defences(const Place& place, const Boar
 
 // By the plies that the steps claim, and so without a look at fours that are not listed.
 Cell Guide::longest_defence(const Place& place) const {
-  const Threats& threats = position_->threats();
-  const auto is_legal = [&](Cell cell) {
-    return cell != kNoCell && position_->empty().contains(cell) && !position_->is_forbidden(cell);
-  };
-  if (const Cell block = threats.first(!position_->turn(), kWin); is_legal(block)) return block;
   Cell best = kNoCell;
-  int longest = 0;
-  for (const Case& each : listed(place)) {
-    if (!is_legal(each.reply)) continue;
-    const int plies = certificate_.entry(each.step, false).plies;
-    if (plies > longest) best = each.reply;
-    longest = std::max(longest, plies);
+  if (!position_->threats().any(!position_->turn(), kWin)) {
+    const auto order = defence_order(*position_);
+    std::pair<int, int> longest;
+    for (const Case& each : listed(place)) {
+      const Cell reply = each.reply;
+      if (reply == kNoCell || !position_->empty().contains(reply)) continue;
+      const std::pair rank(certificate_.entry(each.step, false).plies, -order(reply));
+      if (rank <= longest || position_->is_forbidden(reply)) continue;
+      best = reply;
+      longest = rank;
+    }
   }
-  if (best != kNoCell) return best;
-  MoveList moves;
-  position_->add_moves(moves, Scope::kBoard);
-  if (moves.empty()) throw std::invalid_argument("it ends in a draw");
-  return moves[0];
+  if (best == kNoCell) best = natural_defence(*position_);
+  if (best == kNoCell) throw std::invalid_argument("it ends in a draw");
+  return best;
 }
 
 std::vector<Cell> Guide::play_out(Place place) {

@@ -8,11 +8,15 @@ constexpr Key kFailureSalt = mix(0xF0);
 }  // namespace
 
 Forced AllFoursSearch::attack() {
-  const Forced forced = short_win_by_fours(position_);
-  if (forced.plies != 0) return forced.plies > 0 ? forced : Forced{};
+  const int plies_left = last_ply_ - position_.ply();
+  Forced forced = short_win_by_fours(position_);
+  if (forced.plies < 0) return {};
+  if (forced.plies > plies_left) forced = {};  // in renju, a forbidden block may still be faster
+  if (forced.plies > 0) return forced;
   const Color us = position_.turn();
-  if (!position_.threats().any(us, kFour) || position_.ply() + 2 > kMaxPly) return {};
-  if (table_.probe(position_.key() ^ kFailureSalt, 0).bound != kNoBound) return {};
+  if (!position_.threats().any(us, kFour) || plies_left < 3) return {};
+  // A failure's depth is the last ply that it allowed.
+  if (table_.probe(position_.key() ^ kFailureSalt, 0).depth >= last_ply_) return {};
   stopped_ = stopped_ || !may_go_on_();
 
   int plies = 0;
@@ -25,7 +29,7 @@ Forced AllFoursSearch::attack() {
     table_.store(position_.key(), 0,
                  {.move = move, .score = mate_score(0, plies), .bound = kLower});
   } else if (!stopped_) {
-    table_.store(position_.key() ^ kFailureSalt, 0, {.bound = kUpper});
+    table_.store(position_.key() ^ kFailureSalt, 0, {.depth = last_ply_, .bound = kUpper});
   }
   return {.plies = plies, .move = move};
 }

@@ -22,8 +22,11 @@ class AllFoursSearch {
   AllFoursSearch(Position& position, HashTable& table, std::function<bool()> may_go_on)
       : position_(position), table_(table), may_go_on_(std::move(may_go_on)) {}
 
-  // The first move of a win for the side to move, or kNoCell.
-  [[nodiscard]] Cell find() { return attack().move; }
+  // The first move of a win for the side to move that ends by `last_ply`, or kNoCell.
+  [[nodiscard]] Cell find(int last_ply) {
+    last_ply_ = last_ply;
+    return attack().move;
+  }
   [[nodiscard]] bool stopped() const { return stopped_; }
 
  private:
@@ -35,6 +38,7 @@ class AllFoursSearch {
   Position& position_;
   HashTable& table_;
   std::function<bool()> may_go_on_;
+  int last_ply_ = 0;
   bool stopped_ = false;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "board/tactics.hpp"
+#include "proof/defence.hpp"
 #include "solver/all_fours.hpp"
 
 namespace pyengine {
@@ -17,7 +18,13 @@ std::optional<int> ProofWriter::write(bool mover_wins) {
 }
 
 std::optional<int> ProofWriter::attack() {
-  const Forced quick = fours_only_ ? short_win_by_fours(position_) : short_win(position_);
+  Forced quick = fours_only_ ? short_win_by_fours(position_) : short_win(position_);
+  // In renju, a four that Black may not block is faster than a four-three.
+  if (quick.plies == 5 && position_.variant().has_fouls(!position_.turn())) {
+    const Cell four =
+        AllFoursSearch(position_, table_, [] { return true; }).find(position_.ply() + 3);
+    if (four != kNoCell) quick = {.move = four};
+  }
   // Short wins differ only in their move and length.
   const Key key =
       quick.plies > 0 ? mix(static_cast<Key>(quick.move) << 8 | quick.plies) : position_.key();
@@ -33,8 +40,10 @@ std::optional<int> ProofWriter::attack() {
   position_.scan();
   const std::optional<int> step = defend(move);
   position_.unmake();
-  if (step) written_[key] = *step;
-  return step;
+  if (!step) return {};
+  table_.store(position_.key(), 0,
+               {.move = move, .score = mate_score(0, steps_[*step + 1]), .bound = kLower});
+  return written_[key] = *step;
 }
 
 std::optional<int> ProofWriter::defend(Cell after) {
@@ -52,8 +61,10 @@ std::optional<int> ProofWriter::defend(Cell after) {
     moves.add(forced.move);
   }
 
+  std::vector<Cell> ordered(moves.begin(), moves.end());
+  std::ranges::stable_sort(ordered, {}, defence_order(position_));
   std::vector<std::int32_t> replies;
-  for (const Cell move : moves) {
+  for (const Cell move : ordered) {
     position_.make(move);
     position_.scan();
     const std::optional<int> step = attack();

@@ -1,8 +1,9 @@
 // Writes a win down without zones, and so under any rule, checking it on the way: the winner's
-// moves come from an oracle, and the loser gets every defence, wherever on the board it lies.
+// moves come from an oracle, and the loser gets every defence, wherever on the board it lies. It
+// leaves its wins in the hash table, for a later search to improve on.
 //
 // A step is [move, plies, count] and `count` pairs of [reply, offset of the next step], in board
-// indices. A reply that is not listed loses to short_win().
+// indices, the most natural reply first. A reply that is not listed loses to short_win().
 #pragma once
 
 #include <cstdint>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "board/position.hpp"
+#include "search/hash_table.hpp"
 
 namespace pyengine {
 
@@ -20,8 +22,10 @@ class ProofWriter {
   // A winning move in the position as it stands; or kNoCell, to give up.
   using Oracle = std::function<Cell()>;
 
-  ProofWriter(Position& position, Oracle oracle, std::size_t most_bytes, bool fours_only)
+  ProofWriter(Position& position, HashTable& table, Oracle oracle, std::size_t most_bytes,
+              bool fours_only)
       : position_(position),
+        table_(table),
         oracle_(std::move(oracle)),
         most_bytes_(most_bytes),
         fours_only_(fours_only) {}
@@ -36,6 +40,7 @@ class ProofWriter {
   int add_step(Cell move, int plies, const std::vector<std::int32_t>& replies);
 
   Position& position_;
+  HashTable& table_;
   Oracle oracle_;
   std::size_t most_bytes_;
   bool fours_only_;

@@ -1,6 +1,7 @@
 #include "solver/solve_task.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "proof/library.hpp"
 #include "search/root.hpp"
@@ -8,6 +9,7 @@
 #include "solver/all_fours.hpp"
 #include "solver/blockade.hpp"
 #include "solver/exhaustive.hpp"
+#include "solver/proof_writer.hpp"
 #include "solver/prover.hpp"
 #include "solver/threat_search.hpp"
 
@@ -27,6 +29,11 @@ constexpr std::uint64_t kBlockadeShare = 64;  // where it can prove a draw, it i
 constexpr std::uint64_t kThreatTurn = 3'000;  // for each turn of the search for threats
 constexpr std::size_t kThreatBytes = 1 << 17;
 constexpr std::uint64_t kZonesFrom = 12'000;  // nodes: most wins fall to the engine alone by then
+
+// Nodes for finding a faster win than the one that is proved: see shorten().
+constexpr std::uint64_t kFasterFoursNodes = 200'000;
+constexpr std::uint64_t kFollowUpNodes = 10'000;
+constexpr std::uint64_t kAnalysisNodes = 20'000;
 
 // A mate is found sooner than by the search that plays best, if it follows fours further and takes
 // less of the network's word.
@@ -68,10 +75,12 @@ void SolveTask::work() {
     } else if (!try_fours(kNoBudget) && !fours_can_win_) {
       result_.stopped_by = StoppedBy::kExhausted;
     }
+    if (result_.plies != 0) shorten();
   } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): may_go_on() has noted why
   } catch (const std::bad_alloc&) {
     result_.stopped_by = StoppedBy::kMemory;
   }
+  if (result_.plies != 0) result_.stopped_by = StoppedBy::kMate;
   result_.nodes = nodes();
   helpers_.join();
   threats_.reset();
@@ -86,14 +95,11 @@ void SolveTask::take_turns() {
   request.proving = true;
   Root root(searcher(), request);
   root.deepen(1);
-  searcher().start_polling(
-      [this](std::uint64_t nodes) { return may_go_on() ? nodes + kNodesPerLook : 0; });
+  poll_while([this] { return may_go_on(); });
   for (std::uint64_t spent = 0;;) {
     const int score = root.lines()[0].score;
     if (is_mate(score)) {
-      const Cell first = root.lines()[0].moves[0];
-      prove(is_win(score),
-            [&] { return searcher().position().ply() == 0 ? first : engines_win(); });
+      prove_line(root.lines()[0]);
       return;
     }
     if (root.depth() >= std::min(kHeadStart, deepest_)) {
@@ -114,6 +120,70 @@ void SolveTask::take_turns() {
     if (!root.deepen(root.depth() + 1)) return;
     spent += searcher().nodes() - before;
   }
+}
+
+// The first win that is proved can be far from the fastest. The engine's search first goes on from
+// what the proof has left in the hash table, which mends its slow lines. It then starts afresh, as
+// an analysis with the default settings would, and so finds whatever a short one of those finds.
+void SolveTask::shorten() {
+  helpers_.join();
+  if (fours_only_) {
+    AllFoursSearch search(searcher().position(), workspace_->table, allowance(kFasterFoursNodes));
+    for (int plies = 3; plies < result_.plies && !search.stopped(); plies += 2) {
+      if (search.find(plies) != kNoCell) prove(true, [&] { return fours_win(plies); });
+    }
+    return;
+  }
+  while (try_faster(kFollowUpNodes)) {
+  }
+  workspace_->clear();
+  workspace_->table.make_room(kAnalysisNodes);
+  settings_.tunables = {};
+  try_faster(kAnalysisNodes);
+}
+
+// True if it proved a faster win.
+bool SolveTask::try_faster(std::uint64_t budget) {
+  const int known = result_.plies;
+  if (known <= 3 || !may_go_on()) return false;
+  restart_search(allowance(budget));
+  Root root(searcher(), Request{});
+  // The threats alone show a win in 3 plies, so it needs no deep search.
+  const int deepest = known <= 5 ? std::min(deepest_, known) : deepest_;
+  while (root.deepen(root.depth() + 1) && root.depth() < deepest) {
+  }
+  if (kMate - std::abs(root.lines()[0].score) >= known) return false;
+  restart_search([this] { return may_go_on(); });
+  prove_line(root.lines()[0]);
+  return result_.plies < known;
+}
+
+// Holds for `budget` nodes, but at most half of what is left of the limits, so that a win that is
+// found can still be written down.
+std::function<bool()> SolveTask::allowance(std::uint64_t budget) {
+  std::uint64_t last_node = nodes() + budget;
+  if (limits_.nodes != 0) last_node = std::min(last_node, std::midpoint(nodes(), limits_.nodes));
+  const double last_second = std::midpoint(clock_.elapsed(), clock_.deadline());
+  return [this, last_node, last_second] {
+    return nodes() < last_node && clock_.elapsed() < last_second && may_go_on();
+  };
+}
+
+void SolveTask::restart_search(std::function<bool()> go_on) {
+  retired_nodes_ += searcher().nodes();
+  searcher().reset(board_, settings_);
+  poll_while(std::move(go_on));
+}
+
+void SolveTask::poll_while(std::function<bool()> go_on) {
+  searcher().start_polling([go_on = std::move(go_on)](std::uint64_t nodes) {
+    return go_on() ? nodes + kNodesPerLook : 0;
+  });
+}
+
+void SolveTask::prove_line(const Line& mate) {
+  prove(is_win(mate.score),
+        [&] { return searcher().position().ply() == 0 ? mate.moves[0] : engines_win(); });
 }
 
 // An extra thread runs the engine's search, and helps by the mates that it leaves in the hash
@@ -150,11 +220,11 @@ bool SolveTask::try_fours(std::uint64_t budget) {
   const std::uint64_t end = searcher().nodes() + budget;
   AllFoursSearch search(searcher().position(), workspace_->table,
                         [&] { return searcher().nodes() < end && may_go_on(); });
-  if (search.find() == kNoCell) {
+  if (search.find(kMaxPly) == kNoCell) {
     fours_can_win_ = search.stopped();
     return false;
   }
-  prove(true, [&] { return fours_only_ ? fours_win() : engines_win(); });
+  prove(true, [&] { return fours_only_ ? fours_win(kMaxPly) : engines_win(); });
   return true;
 }
 
@@ -187,8 +257,8 @@ bool SolveTask::try_zones(int score, std::uint64_t budget) {
   if (!win) return false;
   result_.certificate =
       certificate_of(board_, winner, prover_->strategies(), win->step, win->plies);
+  result_.plies = win->plies;
   result_.verdict = winner == board_.turn() ? Verdict::kWin : Verdict::kLoss;
-  result_.stopped_by = StoppedBy::kMate;
   return true;
 }
 
@@ -227,13 +297,16 @@ void SolveTask::settle_draw(Cell move) {
   result_.stopped_by = StoppedBy::kExhausted;
 }
 
-void SolveTask::prove(bool mover_wins, const ProofWriter::Oracle& oracle) {
-  ProofWriter writer(searcher().position(), oracle, proof_bytes_, fours_only_);
+void SolveTask::prove(bool mover_wins, const std::function<Cell()>& oracle) {
+  ProofWriter writer(searcher().position(), workspace_->table, oracle, proof_bytes_, fours_only_);
   if (const std::optional<int> first = writer.write(mover_wins)) {
+    const int plies = writer.steps()[*first + 1];
+    if (result_.plies != 0 && plies >= result_.plies) return;
+    result_.plies = plies;
+    result_.certificate.clear();
     result_.verdict = mover_wins ? Verdict::kWin : Verdict::kLoss;
     result_.first_step = *first;
     result_.steps = std::move(writer.steps());
-    result_.stopped_by = StoppedBy::kMate;
   } else if (result_.stopped_by == StoppedBy::kRunning) {
     result_.stopped_by = StoppedBy::kDepth;  // the proof is longer than a Position can follow
   }
@@ -241,9 +314,9 @@ void SolveTask::prove(bool mover_wins, const ProofWriter::Oracle& oracle) {
 
 Cell SolveTask::engines_win() { return may_go_on() ? searcher().find_win() : kNoCell; }
 
-Cell SolveTask::fours_win() {
+Cell SolveTask::fours_win(int last_ply) {
   return AllFoursSearch(searcher().position(), workspace_->table, [&] { return may_go_on(); })
-      .find();
+      .find(last_ply);
 }
 
 // The search has to find a part of its win again if its table has lost that.

@@ -1,20 +1,19 @@
 // Proves a position. Six searches take turns, with growing budgets: the engine's own, whose mates
 // are proofs; a complete search for wins by fours; in freestyle, a quick search for threats, and
 // later the Prover with its zones; and, with few cells left, the exhaustive one and the Blockade,
-// which alone can prove a draw.
+// which alone can prove a draw. Once a win is proved, it spends a little more on a faster one.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/task.hpp"
-#include "search/limits.hpp"
+#include "search/request.hpp"
 #include "search/settings.hpp"
-#include "solver/proof_writer.hpp"
 
 namespace pyengine {
 
@@ -32,6 +31,7 @@ struct Solution {
   int drawing_move = -1;            // a board index
   std::vector<std::int32_t> steps;  // see ProofWriter
   int first_step = 0;
+  int plies = 0;  // no defence lasts longer
   std::string certificate;
   std::uint64_t nodes = 0;
   double seconds = 0;
@@ -63,11 +63,20 @@ class SolveTask : public Task {
   bool try_exhaustive(std::uint64_t budget);
   bool try_blockade(std::uint64_t budget);
   void settle_draw(Cell move);
-  void prove(bool mover_wins, const ProofWriter::Oracle& oracle);
+  void prove_line(const Line& mate);
+  // Writes the win down, and keeps it unless a faster one is known.
+  void prove(bool mover_wins, const std::function<Cell()>& oracle);
   [[nodiscard]] Cell engines_win();
-  [[nodiscard]] Cell fours_win();
+  [[nodiscard]] Cell fours_win(int last_ply);
   [[nodiscard]] Cell threats_win();
   [[nodiscard]] Cell exhaustive_win();
+
+  void shorten();
+  bool try_faster(std::uint64_t budget);
+  [[nodiscard]] std::function<bool()> allowance(std::uint64_t budget);
+  void restart_search(std::function<bool()> go_on);
+  void poll_while(std::function<bool()> go_on);
+
   [[nodiscard]] bool may_go_on();
   [[nodiscard]] std::uint64_t nodes() const;
 

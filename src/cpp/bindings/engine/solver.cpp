@@ -2,6 +2,7 @@
 #include "bindings/engine/names.hpp"
 #include "board/tactics.hpp"
 #include "proof/certify.hpp"
+#include "proof/defence.hpp"
 #include "solver/case_prover.hpp"
 #include "solver/solve_task.hpp"
 
@@ -37,6 +38,11 @@ std::pair<int, int> find_short_win(Position& scratch, const Board& board) {
   return {board.variant().index(win.move), win.plies};
 }
 
+int find_defence(Position& scratch, const Board& board) {
+  scratch.reset(board, Crop{});
+  return board.variant().index(natural_defence(scratch));
+}
+
 py::bytes certify_steps(const Board& board, const std::vector<std::int32_t>& steps, int first) {
   std::string certificate;
   without_gil([&] { certificate = certify(board, steps, first); });
@@ -62,7 +68,8 @@ void bind_solver(py::module_& module) {
       .def("result", [](const SolveTask& task) { return to_python(task.result()); });
   py::class_<Position>(module, "ShortWins", py::module_local())
       .def(py::init<>())
-      .def("find", &find_short_win, arg("board"));
+      .def("find", &find_short_win, arg("board"))
+      .def("natural_defence", &find_defence, arg("board"));
   module.def("certify", &certify_steps, arg("board"), arg("steps"), arg("first"));
 
   py::class_<CaseTask, Task, std::shared_ptr<CaseTask>>(module, "Case", py::module_local())

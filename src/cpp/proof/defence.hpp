@@ -1,0 +1,34 @@
+// Which of the loser's moves a person would play, where several last as long.
+#pragma once
+
+#include <algorithm>
+
+#include "board/position.hpp"
+
+namespace pyengine {
+
+// Ranks the mover's replies, the most natural lowest: the block of a four, and then by their
+// distance from the opponent's gravest threat, or failing that from the last move.
+[[nodiscard]] inline auto defence_order(const Position& position) {
+  const Variant& variant = position.variant();
+  const Color winner = !position.turn();
+  Cell focus = position.move_to(position.ply());
+  if (focus == kNoCell) focus = variant.cell(variant.width() / 2, variant.height() / 2);
+  for (const Threat threat : {kDouble, kFourThree, kUnstoppable, kWin}) {
+    if (position.threats().any(winner, threat)) focus = position.threats().first(winner, threat);
+  }
+  return [&position, &variant, winner, focus](Cell reply) {
+    const int dx = variant.x(reply) - variant.x(focus);
+    const int dy = variant.y(reply) - variant.y(focus);
+    return position.threats().at(reply, winner, kWin) ? 0 : dx * dx + dy * dy;
+  };
+}
+
+// The most natural of all legal replies, or kNoCell if there is none.
+[[nodiscard]] inline Cell natural_defence(Position& position) {
+  MoveList moves;
+  position.add_moves(moves, Scope::kBoard);
+  return moves.empty() ? kNoCell : std::ranges::min(moves, {}, defence_order(position));
+}
+
+}  // namespace pyengine
