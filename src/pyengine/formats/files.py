@@ -148,6 +148,7 @@ def _read(
     options: Options,
     encoding: str | None = None,
     name: str | None = None,
+    *,
     wants_list: bool = False,
 ) -> Iterator[Game]:
     """Refuses a missing or oversized file now, and opens it only when a game is asked for."""

@@ -226,7 +226,7 @@ class Options:
     rule: Rule | None = None
     flip: bool = False
     on_error: Callable[[FormatError], object] | None = None
-    fallback: Board | None = None
+    defaults: Board | None = None
     """Its size and rule replace the defaults, and give way to the file's."""
     on_warning: Callable[[FormatWarning], object] | None = None
 
@@ -269,7 +269,7 @@ class Options:
             raise InvalidValueError(
                 f"the file's game is {connect} in a row, not the {self.connect} asked for"
             )
-        if (like := self.fallback) is not None:
+        if (like := self.defaults) is not None:
             if size is None:
                 size, connect = like.size, connect or like.connect
             rule = rule or (like.rule if connect in (None, 5) else None)

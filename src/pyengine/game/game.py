@@ -105,12 +105,6 @@ class Game:
     """What the game's file holds that no game does, such as "text outside the games". It is shared
     by the games of that file, and complete once the last has been read."""
 
-    prelude = None  # BRIDGE: use the nodes
-
-    @staticmethod
-    def _of(game: Game) -> Game:  # BRIDGE: use the game itself
-        return game
-
     def __init__(
         self,
         board: Board | None = None,
@@ -368,9 +362,9 @@ class Game:
             raise NoMoveError("there is no move to redo")
         taken, ending, reason = self._undone.pop()
         for node, place, was_main in taken:
-            main = node if was_main else self._node.main
             self._node.children.insert(place, node)
-            self._node.main = main
+            if was_main:
+                self._node.main = node
             self._replay.push(node.move)
             self._node = node
         self._node.ending, self._node.reason = ending, reason

@@ -22,10 +22,10 @@ class Node:
 
     __slots__ = (
         "children",
-        "closed",
         "comment",
         "ending",
         "forbidden",
+        "main",
         "move",
         "parent",
         "properties",
@@ -40,7 +40,9 @@ class Node:
         self.parent = parent
         self.children: list[Node] = []
         """The moves tried from here."""
-        self.closed = False  # BRIDGE: use main
+        self.main: Node | None = None
+        """The first child, if it continues the line. The others are variations, and so are all of
+        them where the line stops here, as at a resignation."""
         self.comment = ""
         self.time: float | None = None
         """The seconds that the move took."""
@@ -54,16 +56,6 @@ class Node:
         """Words that go with `ending`."""
         self.forbidden = False
         """A renju foul that a file shows. No board holds it, and nothing follows it."""
-
-    passed = property(lambda _: None, lambda self, node: self.children.append(node))  # BRIDGE
-
-    @property
-    def main(self) -> Node | None:
-        return None if self.closed or not self.children else self.children[0]
-
-    @main.setter
-    def main(self, child: Node | None) -> None:
-        self.closed = child is None and bool(self.children)
 
     @property
     def is_pass(self) -> bool:
@@ -152,7 +144,6 @@ class Node:
             if (passed := fields.pop("passed", None)) is not None:
                 children.insert(0 if closed else len(children), passed)
             fields["main"] = children[0] if children and (passed or not closed) else None
-        Node.__init__(self)
         for name, value in fields.items():
             setattr(self, name, value)
 

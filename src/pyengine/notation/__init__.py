@@ -1,1 +1,0 @@
-"""Each file format, to and from a `Game`. `pyengine.formats` is the public face of these."""
