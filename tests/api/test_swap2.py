@@ -36,7 +36,7 @@ def test_a_lopsided_offer_is_simply_taken(engine):
 
 
 def test_a_stop_between_two_searches_ends_the_whole_turn(engine, monkeypatch):
-    start, searches = engine._start, []
+    start, searches = engine.analyse, []
 
     def stop_then_start(*arguments, **options):
         searches.append(arguments)
@@ -44,7 +44,7 @@ def test_a_stop_between_two_searches_ends_the_whole_turn(engine, monkeypatch):
             engine.stop()
         return start(*arguments, **options)
 
-    monkeypatch.setattr(engine, "_start", stop_then_start)
+    monkeypatch.setattr(engine, "analyse", stop_then_start)
     assert len(engine.swap2(EMPTY, Limit(time=1000)).moves) == 3
     assert len(searches) == 3
 
