@@ -1,16 +1,26 @@
-"""Released names keep working. Run this file to add a new release's to the list; remove none."""
+"""The names that a released manual shows keep working, with their arguments.
+
+At a release, run this file to add those that the new manual shows. Remove none.
+"""
 
 import importlib
 import inspect
+import re
 
 import typer
-from support import FIXTURES
+from support import FIXTURES, ROOT
 
-from pyengine.cli import COMMANDS
+from pyengine.cli import COMMANDS, find_command
 
 RELEASED = FIXTURES / "interface.txt"
 MODULES = ("", ".classic", ".formats", ".gomocup", ".review", ".tictactoe")
-INTERNAL = ("Search.__init__", "Analysis.__init__", "Proof.__init__", "Evaluation.on_grid")
+INTERNAL = (
+    "Search.__init__",
+    "Analysis.__init__",
+    "Job.__init__",
+    "Proof.__init__",
+    "Evaluation.on_grid",
+)
 
 
 def arguments(function):
@@ -27,7 +37,7 @@ def entries(name, value):
     if not inspect.isclass(value):
         return
     for kind in value.__mro__:
-        if kind.__module__.startswith("pyengine"):
+        if kind.__module__.startswith(("pyengine", "concurrent")):
             for member in {*vars(kind), *inspect.get_annotations(kind)}:
                 found = getattr(value, member, None)
                 if not member.startswith("_"):
@@ -48,11 +58,21 @@ def interface():
             found.update(entries(f"{module.__name__}.{name}", getattr(module, name)))
     for name in COMMANDS:
         app = typer.Typer(add_completion=False)
-        app.command()(importlib.import_module(f"pyengine.cli.{name}").command)
+        app.command()(find_command(name))
         options = typer.main.get_command(app).params
         words = {word for each in options for word in (*each.opts, *each.secondary_opts)}
         found[f"command:{name}"] = {word for word in words if word.startswith("-")}
     return found
+
+
+def shown_in(manual):
+    """The names that the manual has as words, with the flags that it has."""
+    words = set(re.findall(r"--[\w-]+|\w+", manual.lower()))
+    return {
+        name: {each for each in taken if not each.startswith("-") or each in words}
+        for name, taken in interface().items()
+        if re.split("[.:]", name.lower().removesuffix(".__init__"))[-1] in words
+    }
 
 
 def released():
@@ -67,8 +87,9 @@ def test_every_released_name_argument_and_flag_is_still_there():
 
 
 if __name__ == "__main__":
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
     whole = released()
-    for name, words in interface().items():
+    for name, words in shown_in("".join(page.read_text("utf-8") for page in pages)).items():
         words |= whole.get(name, set())
         whole[name] = {word for word in words if f"{word}=" not in words}
     lines = (" ".join([name, *sorted(whole[name])]) + "\n" for name in sorted(whole))

@@ -10,7 +10,6 @@ import pyengine as pe
 from pyengine import classic, formats, gomocup, review
 from pyengine.game import Clock
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*goes on after a pass")
 STORED = ["v1/values.pickle", "v1/more_values.pickle", "1.1/values.pickle"]
 
 
@@ -93,9 +92,7 @@ def test_players_and_errors(values):
 @pytest.mark.parametrize("name", STORED)
 def test_a_pickle_opens_before_any_import(name):
     code = "import pickle, sys; print(len(pickle.load(open(sys.argv[1], 'rb'))))"
-    assert int(run_python(code, FIXTURES / name, env={"PYTHONWARNINGS": "ignore"})) == len(
-        stored(name)
-    )
+    assert int(run_python(code, FIXTURES / name)) == len(stored(name))
 
 
 def test_new_pickles_name_only_public_modules(values):

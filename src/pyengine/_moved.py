@@ -15,9 +15,10 @@ from types import ModuleType
 _OLD_MODULES = {
     "pyengine": """
         benchmark limit move params result rules solution swap2 board.board board.move board.rules
-        engine.adapters engine.benchmark engine.limit engine.params engine.result engine.solution
+        engine.benchmark engine.limit engine.params engine.result engine.solution
         engine.swap2 engine.verification game.game game.swap2 lab.rating lab.selfplay_data
     """,
+    "pyengine.engine.players": "engine.adapters",
     "pyengine.formats": "notation notation.source",
     "pyengine.formats.sgf_syntax": "notation.sgf_values",
     "pyengine.game": "game_clock game_tree record record.clock record.tree",
