@@ -290,22 +290,3 @@ def _brain_options(given: dict[str, Any]) -> dict[str, Any]:
 
 def _take(options: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
     return {key: options.pop(key) for key in keys if key in options}
-
-
-# BRIDGE: use FACTORIES and LEVELS; the titles belong to the page
-@dataclass(frozen=True)
-class _Kind:
-    title: str
-    description: str
-    make: Callable[..., Player] | None = None
-    levels: int | None = None
-    tictactoe_only: bool = False
-
-
-KINDS = {
-    "engine": _Kind("Engine", "the full search", levels=MAX_LEVEL),
-    "perfect": _Kind("Perfect", "cannot be beaten", FACTORIES["perfect"], tictactoe_only=True),
-    "connect5": _Kind("Minimax", "the classic, two moves deep", FACTORIES["connect5"]),
-    "rule": _Kind("Rules", "wins, blocks or takes the centre", FACTORIES["rule"], 3),
-}
-ON_THE_PAGE = {"engine": "engine", "perfect": "perfect", "minimax": "connect5", "rules": "rule"}
