@@ -81,8 +81,3 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"this needs {module.partition('.')[0]}, which comes with the extra '{extra}':"
             f" in pyengine's source folder, run pip install '.[{extra}]'"
         ) from error
-
-
-# BRIDGE: use the names on the right
-shown, whole, finite = short_repr, require_int, require_finite
-positive, instance = require_positive, require_type

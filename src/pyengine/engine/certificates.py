@@ -1,11 +1,5 @@
-"""BRIDGE: use pyengine.engine.proof."""
+"""BRIDGE: use pyengine.engine.proof. Only tests/solver/test_book.py needs this."""
 
-from pyengine.engine.proof import (
-    SHIPPED,
-    Claim,
-    claims_of,
-    open_certificate,
-)
-from pyengine.engine.proof import as_proof_error as blaming
+from pyengine.engine.proof import SHIPPED
 
-__all__ = ["SHIPPED", "Claim", "blaming", "claims_of", "open_certificate"]
+__all__ = ["SHIPPED"]

@@ -190,6 +190,3 @@ class NativeSearch:
         return Result(
             best.move, best.score, best.pv, depth, nodes, seconds, stopped_by, lines, evaluations
         )
-
-
-finish = wait_for_task  # BRIDGE: use pyengine.engine.wait_for_task
