@@ -56,10 +56,11 @@ def advice(
     seed: int = 1,
     depth: int = typer.Option(14, help="Of the review. 0 is its default effort."),
     nodes: int = typer.Option(2_000_000, help="Of each search that checks a better move."),
+    side: str = typer.Option("both", help="Whose losses: white, black or both."),
     every_flag: bool = typer.Option(False, help="Check all the loser's errors, not only one."),
 ) -> None:
     """Count the games whose turning point is a flagged move of the loser, with a better one."""
-    for loser in (pe.Color.WHITE, pe.Color.BLACK):
+    for loser in pe.Color if side == "both" else [pe.Color[side.upper()]]:
         count: Counter[str] = Counter()
         for board in itertools.islice(lost_games(loser, seed), games):
             with pe.Engine() as engine:

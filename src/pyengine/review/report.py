@@ -164,10 +164,6 @@ class ReviewedMove:
         return Judgement.BEST if as_good or self.move == self.best.move else Judgement.GOOD
 
     @property
-    def is_mistake(self) -> bool:  # BRIDGE: use is_flagged
-        return self.is_flagged
-
-    @property
     def is_flagged(self) -> bool:
         """Is it an inaccuracy, a mistake, a blunder or a missed win?"""
         return bool(self.judgement.mark)
