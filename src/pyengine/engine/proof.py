@@ -271,14 +271,10 @@ class Listed:
             played.pop()
             return reply, place
 
-        # With no defence left, block where the winner would play next.
-        other = option(played.index(played.legal_moves[0]))
         ranked = [reply for reply, _ in sorted(self.defences(played), key=lambda pair: -pair[1])]
-        legal = [
-            [reply for reply in replies if played.is_legal(played.move_at(reply))][:1]
-            for replies in (ranked, [other[1].move])
-        ]
-        return max([*map(option, legal[0] + legal[1]), other], key=lambda pair: pair[1].plies)
+        longest = [reply for reply in ranked if played.is_legal(played.move_at(reply))][:1]
+        natural = self.short_wins.natural_defence(played._core)
+        return max(map(option, [natural, *longest]), key=lambda pair: pair[1].plies)
 
     def _answers(self) -> dict[int, int]:
         first = self.at + _REPLIES
