@@ -272,9 +272,11 @@ class Listed:
             return reply, place
 
         ranked = [reply for reply, _ in sorted(self.defences(played), key=lambda pair: -pair[1])]
-        longest = [reply for reply in ranked if played.is_legal(played.move_at(reply))][:1]
-        natural = self.short_wins.natural_defence(played._core)
-        return max(map(option, [natural, *longest]), key=lambda pair: pair[1].plies)
+        # With no defence left, block where the winner would play next, or else play beside it.
+        block = option(played.index(played.legal_moves[0]))[1].move
+        legal = [reply for reply in (*ranked, block) if played.is_legal(played.move_at(reply))]
+        replies = [*legal[:1], *legal[-1:], self.short_wins.natural_defence(played._core)]
+        return max(map(option, replies), key=lambda pair: pair[1].plies)
 
     def _answers(self) -> dict[int, int]:
         first = self.at + _REPLIES
