@@ -9,6 +9,12 @@ import pyengine as pe
 
 on_both_screens = pytest.mark.parametrize("screen", ["desktop", "phone"])
 STUDY = "#moves=j10k11l10k9"
+FILL_STORAGE = """async ({ tab, browser, trees }) => {
+  Object.assign(sessionStorage, tab);
+  Object.assign(localStorage, browser);
+  const { inDatabase } = await import("./page/js/base/storage.js");
+  for (const [id, tree] of Object.entries(trees)) await inDatabase.save(id, tree);
+}"""
 
 
 class Tab:

@@ -5,7 +5,7 @@ import random
 import socket
 from pathlib import Path
 
-from browser_tab import STUDY, lines_of, on_both_screens
+from browser_tab import FILL_STORAGE, STUDY, lines_of, on_both_screens
 
 import pyengine as pe
 from pyengine.formats import games_bytes
@@ -262,15 +262,7 @@ def test_the_links_of_every_version_open(open_tab, server):
 
 def test_a_tab_that_release_1_1_left_open_can_be_reloaded(open_tab):
     tab = open_tab()
-    tab.evaluate(
-        """async ({ tab, browser, trees }) => {
-          Object.assign(sessionStorage, tab);
-          Object.assign(localStorage, browser);
-          const { inDatabase } = await import("./page/js/base/storage.js");
-          for (const [id, tree] of Object.entries(trees)) await inDatabase.save(id, tree);
-        }""",
-        STORED["storage 2"],
-    )
+    tab.evaluate(FILL_STORAGE, STORED["storage 2"])
     tab.reload()
     tab.stands_at(3, "a2")
     game = tab.download()

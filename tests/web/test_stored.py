@@ -8,23 +8,17 @@ import json
 import re
 from pathlib import Path
 
-from browser_tab import lines_of
+from browser_tab import FILL_STORAGE, lines_of
 
 from pyengine.formats import parse_games
 
 FIXTURES = Path(__file__).with_name("fixtures")
 KEPT = json.loads((FIXTURES / "kept-1.1.json").read_text())
-FILL = """async ({ tab, browser, trees }) => {
-  Object.assign(sessionStorage, tab);
-  Object.assign(localStorage, browser);
-  const { inDatabase } = await import("./page/js/base/storage.js");
-  for (const [id, tree] of Object.entries(trees)) await inDatabase.save(id, tree);
-}"""
 
 
 def stored_tab(open_tab):
     tab = open_tab()
-    tab.evaluate(FILL, KEPT)
+    tab.evaluate(FILL_STORAGE, KEPT)
     tab.reload()
     return tab
 
