@@ -2,10 +2,12 @@
 
 import collections
 import json
+import os
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
@@ -85,7 +87,12 @@ def crowd(url: str, pid: int) -> None:
 
 def main() -> None:
     command = [sys.executable, "-m", "pyengine", "serve", "--no-open", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    home = tempfile.TemporaryDirectory()  # for the server's copies of the games
+    environment = {**os.environ, "XDG_CONFIG_HOME": home.name}
+    with (
+        home,
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server,
+    ):
         try:
             assert server.stdout
             url = next(word for word in server.stdout.readline().split() if word.startswith("http"))

@@ -89,6 +89,7 @@ def solution(found: Solution) -> Json:
 
 def reviewed_move(row: ReviewedMove, names: Names = COLORS) -> Json:
     """`score` is for the side that made the move, and `outlook` is of the position after it."""
+    better = row.better
     return {
         "number": row.number,
         "move": str(row.move or "pass"),
@@ -98,21 +99,22 @@ def reviewed_move(row: ReviewedMove, names: Names = COLORS) -> Json:
         "in_opening": row.in_opening,
         "best": line(row.best, names),
         "outlook": outlook(row.after, names),
-        "advice": row.advice(names),
-        "better": moves(row.better),
+        "advice": row.advice(names) if better else "",
+        "better": moves(better),
         "better_outlook": outlook(row.best.score, names),
     }
 
 
 def review(whole: Review, names: Names = COLORS) -> Json:
     accuracy = {str(color): whole.accuracy(color) for color in Color}
+    point = whole.turning_point
     return {
         "start": outlook(whole.scores[0], names) if whole else None,
         "moves": [reviewed_move(row, names) for row in whole],
         "foul": whole.foul and reviewed_move(whole.foul, names),
         "depth": whole.depth,
         "accuracy": {side: share and round(share, 1) for side, share in accuracy.items()},
-        "turning_point": whole.turning_point and whole.turning_point.number,
+        "turning_point": point and point.number,
         "summary": whole.summary(names=names),
     }
 

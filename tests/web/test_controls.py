@@ -131,6 +131,8 @@ def test_on_a_small_phone_each_answer_is_in_sight(open_tab, expect):
     in_sight("#proved", "#board")
     tab.click("#set-up")
     in_sight("#setup .status", "#setup-done", "#board")
+    tab.choose_file("h8 i9", "moves.txt")
+    in_sight("#open-dialog [type=submit]", "#open-variant [name=rule]")
 
 
 def test_numbers_stay_on_their_stones(open_tab):

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 import anyio
 from fastapi import Response
+from fastapi.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 import pyengine as pe
@@ -201,12 +202,14 @@ async def review(engines: Engines, game: pe.Game, seconds: float) -> AsyncGenera
             sent = None
             while not (await asyncio.wait([done], timeout=_PROGRESS_SECONDS))[0]:
                 share, whole = latest
-                news = None if whole is None or whole is sent else told(whole)
+                news = (
+                    None if whole is None or whole is sent else await run_in_threadpool(told, whole)
+                )
                 yield {"progress": min(share, 0.99), "review": news}
                 sent = whole
         finally:
             done.cancel()
-    yield {"progress": 1.0, "review": told(done.result())}
+    yield {"progress": 1.0, "review": await run_in_threadpool(told, done.result())}
 
 
 async def solve(engines: Engines, board: pe.Board, limit: pe.Limit) -> AsyncGenerator[Json]:

@@ -69,7 +69,7 @@ function options({ game, node }) {
 }
 
 /** SGF's marks and labels, such as `TR[hh]` and `LB[hh:A]`. They lie on top of the engine's. */
-const drawCaptions = layer("captions", (properties = {}) => {
+const drawCaptions = layer("captions", (stones, properties = {}) => {
   const marks = Object.entries(SGF_MARKS).flatMap(([name, sign]) =>
     (properties[name] ?? []).flatMap(pointsFromSgf).map((point) => [point, sign]),
   );
@@ -77,9 +77,10 @@ const drawCaptions = layer("captions", (properties = {}) => {
     const [, code, text] = value.match(/^([a-zA-Z]{2}):(.+)/) ?? [];
     return code ? [[fromSgf(code), text]] : [];
   });
+  const sideAt = (point) => SIDES.find((side) => stones[side].includes(point));
   return [...new Map([...marks, ...labels])]
     .filter(([point]) => isOn(layout, point))
-    .map(([point, text]) => shapes.caption(layout, point, text));
+    .map(([point, text]) => shapes.caption(layout, point, text, sideAt(point)));
 });
 
 const drawMarks = layer("marks", (session, position, numbered) => {
@@ -130,7 +131,7 @@ export function renderBoard(state) {
   drawWin(stones.outcome?.winning_line);
   drawStones(stones, pending);
   drawMarks(session, position, view.numbers);
-  drawCaptions(session.mode === "analyse" ? session.node.note.properties : undefined);
+  drawCaptions(stones, session.mode === "analyse" ? session.node.note.properties : undefined);
   if (pending) drawAdvice();
   else drawAdvice(state.report, state.preview, hintsOf(state), better, position.turn);
   renderGrid(layout, stones);

@@ -125,10 +125,10 @@ export function better(layout, point) {
 export const option = (layout, point, side) =>
   svg("circle", { class: `option ${side}`, r: layout.marks ? 0.08 : 0.19, ...layout.at(point) });
 
-/** Text that a file puts on a point. */
-export function caption(layout, point, text) {
-  const disc = svg("circle", { r: 0.36 });
-  return svg("g", { class: "caption", ...layout.at(point) }, disc, fitted(text.slice(0, 4)));
+/** Text that a file puts on a point. `side` is that of the stone under it, if any. */
+export function caption(layout, point, text, side = "") {
+  const attributes = { class: `caption ${side}`, ...layout.at(point) };
+  return svg("g", attributes, svg("circle", { r: 0.36 }), fitted(text.slice(0, 4)));
 }
 
 export function cursor(layout, point) {

@@ -34,7 +34,10 @@ const variant = new VariantFields(byId("open-variant"), { followsRule: true });
  */
 let file = null;
 
-const complain = ({ message }) => showText("open-error", message);
+function complain({ message }) {
+  showText("open-error", message);
+  byId("open-error").scrollIntoView({ block: "nearest" });
+}
 
 function reset() {
   file = null;
@@ -150,7 +153,9 @@ async function open(found) {
   const name = file.blob.name ?? "";
   const fields = {
     file: name && found.games.length > 1 ? `${stemOf(name)}, game ${index + 1}` : name,
-    warnings: assumed ? [`${capital(assumed)}.`, ...warnings] : warnings,
+    warnings: [assumed && `${capital(assumed)}.`, ...warnings]
+      .filter(Boolean)
+      .map((text) => text.replace("name the encoding", "open it again and choose the encoding")),
   };
   await attempt(() => withSource(sessionOf(game, fields), game));
   dialog.close();
@@ -162,6 +167,8 @@ async function take(blob) {
   file = { blob, name: blob.name ?? "the pasted text", asked: [], overrule: false };
   byId("choice").replaceChildren();
   const found = await read();
+  // On a phone, what there is to answer lies below the screen.
+  dialog.querySelector("#open-error:not([hidden]), .row").scrollIntoView({ block: "end" });
   if (found?.games.length !== 1 || file.asked.length) return;
   if (byId("encoding-field").hidden) await open(found);
 }

@@ -101,7 +101,7 @@ export const undoEdit = () =>
     await judge(positionAt(session, node));
     edit.restore();
     const standing = { node, tip, game, entered, opening, settled, fixed, players };
-    return revised(session, { ...standing, edits: session.edits.slice(0, -1) });
+    return revised(session, { ...standing, mode: "analyse", edits: session.edits.slice(0, -1) });
   });
 
 /** Change the children of `parent`, in a way that the user may regret. */

@@ -94,7 +94,7 @@ async function apply(edit, quietly) {
   const judged = await judge(positionAt(session, session.node));
   session.node.outcome = judged.outcome;
   const { root, revision } = state.session ?? {};
-  const onlyLooks = session.root === root && session.revision === revision;
+  const onlyLooks = session.root === root && session.revision === revision && !session.draft;
   if (!quietly) (onlyLooks ? dismissUnlessOffering : dismiss)();
   keep(session).then(
     (written) => written && synchronise(state.info),

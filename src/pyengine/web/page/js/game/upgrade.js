@@ -17,7 +17,7 @@ const renamed = (player) =>
 
 export function upgradedHead(head) {
   if (head.version === VERSION) return head;
-  if (head.version !== 2) throw new Error("it needs a newer pyengine");
+  if (head.version !== 2) throw new Error("another release of pyengine stored it");
   const { prelude, ...game } = head.game;
   const before = prelude?.tree.moves.map(() => 0) ?? [];
   return {
