@@ -175,7 +175,7 @@ def test_a_full_storage_is_reported_and_the_game_is_not_listed(open_tab, context
 
 
 def test_the_browser_is_asked_to_keep_the_games_for_good(open_tab, context):
-    context.add_init_script("navigator.storage.persist = async () => { window.asked = true; }")
+    context.add_init_script("if (location.host) navigator.storage.persist = () => { asked = true }")
     assert open_tab(STUDY).evaluate("window.asked")
 
 
@@ -240,6 +240,14 @@ def test_an_encoding_that_was_guessed_can_be_named(open_tab, expect):
     tab.says("#encoding-sample", "Ход")
     tab.submit("open")
     expect(tab.locator("#comment")).to_have_value("Ход")
+
+
+def test_the_pages_own_link_can_be_pasted(open_tab, server):
+    tab = open_tab()
+    tab.click("#open")
+    tab.fill("#pasted", server.url + STORED["link 2"])
+    tab.submit("open")
+    tab.stands_at(3, "a2")
 
 
 def test_another_rule_is_offered_only_where_it_would_help(open_tab, expect):

@@ -40,7 +40,7 @@ def test_a_line_has_the_movers_chance_and_wins_are_in_moves(open_tab, expect):
     tab.place("h8", "a1", "i9")
     tab.says("#progress", "White to move")
     tab.says("#lines li >> nth=0", re.compile(r"White [1-4]?\d%|Black wins"))
-    tab.place("b2", "o3", "c3", "o1")
+    tab.place("c2", "o3", "d2", "o1", "e2", "o15")
     tab.says("#verdict", "White wins in 2 moves")
     expect(tab.locator(".candidate.best").first).to_have_text("100")
 

@@ -5,6 +5,7 @@ import * as api from "../base/api.js";
 import { byId, html, offer, onPress, setText, showText } from "../base/dom.js";
 import { VariantFields } from "../base/variant-fields.js";
 import { withSource } from "../game/kept.js";
+import { fromLink } from "../game/link.js";
 import { blankGame, sessionOf } from "../game/session.js";
 import { attempt, state } from "../game/store.js";
 import { capital, counted, lengthText, pairingOf, stemOf, variantText } from "../game/words.js";
@@ -50,6 +51,11 @@ function reset() {
 function show() {
   reset();
   if (!dialog.open) dialog.showModal();
+}
+
+function close() {
+  dialog.close();
+  byId("pasted").value = "";
 }
 
 function ask(facts, text) {
@@ -158,8 +164,7 @@ async function open(found) {
       .map((text) => text.replace("name the encoding", "open it again and choose the encoding")),
   };
   await attempt(() => withSource(sessionOf(game, fields), game));
-  dialog.close();
-  byId("pasted").value = "";
+  close();
 }
 
 async function take(blob) {
@@ -175,7 +180,11 @@ async function take(blob) {
 
 async function submit() {
   const text = byId("pasted").value;
-  if (file) {
+  const [, fragment] = text.trim().match(/^https?:\S*#(v=\d\S*)$/) ?? [];
+  if (!file && fragment) {
+    await attempt(() => fromLink(new URLSearchParams(fragment)));
+    close();
+  } else if (file) {
     const found = (await file.reading) ?? (file && (await read()));
     if (found) await open(found);
   } else if (text.trim()) await take(new Blob([text]));
