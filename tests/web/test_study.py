@@ -113,7 +113,9 @@ def test_a_review_survives_a_download_a_link_and_the_review_of_a_variation(
     review_depth(2)
     tab.click("#better")
     tab.click("#review")
+    expect(tab.locator("#review-stop")).to_be_hidden()
     tab.says("#graph-title", "depth 2 to 6")
+    tab.says("#title", "Variation")
     after = tab.download().mainline()
     assert [node.comment for node in after] == [node.comment for node in game.mainline()]
 

@@ -9,7 +9,7 @@ import { announce } from "../base/notice.js";
 import { setMode } from "../game/actions.js";
 import { revised } from "../game/session.js";
 import { change, state, update } from "../game/store.js";
-import { foulAfter, isWithin, lineThrough, variationOf } from "../game/tree.js";
+import { endOf, foulAfter, isWithin, lineThrough, variationOf } from "../game/tree.js";
 
 const VERDICT = ["judgement", "in_opening", "advice", "outlook", "better", "better_outlook"];
 
@@ -71,10 +71,11 @@ async function follow(session, signal) {
   }
   const { turning_point, summary } = nodes.at(-1).review.summary;
   announce(summary.join(" "));
-  // Lead to the turning point, unless the user has gone elsewhere or deleted it meanwhile.
+  // Lead to the turning point, unless that leaves the line, or the user has gone elsewhere or
+  // deleted it meanwhile.
   const point = turning_point && showable(nodes[turning_point]);
   const idle = (now) => now.mode === "analyse" && now.node === session.node;
-  const kept = (now) => isWithin(lineThrough(now.node).at(-1), point);
+  const kept = (now) => isWithin(endOf(now.node), point) && endOf(point) === endOf(now.node);
   await edit((now) => (point && idle(now) && kept(now) ? { ...now, node: point } : null));
 }
 
