@@ -303,18 +303,64 @@ def test_a_certificate_is_of_the_files_position_with_or_without_flip(cli):
         assert [row.split()[0] for row in rows if "X X X" in row] == [number]
 
 
-def test_flip_gives_a_point_one_name_in_every_command(cli):
-    cli(*BOTH, "--size", 15, "--flip", "--save", "g.sgf", typed="a1\nb2\n")
-    assert ";B[ao]" in Path("g.sgf").read_text()  # at the bottom, as it was on the screen
+@pytest.mark.parametrize("options", [(), ("--swap2",)])
+def test_flip_gives_a_point_one_name_in_every_command(cli, options):
+    cli(*BOTH, "--size", 15, "--flip", "--save", "g.sgf", *options, typed="a1\nb2\n")
     assert cli("convert", "g.sgf", "--to", "moves", "--flip").split() == ["a1", "b2"]
     assert "b2 is occupied" in cli(*BOTH, "g.sgf", "--flip", typed="b2\n")
+    search = ("--flip", "--depth", 2, "--multipv", 3)
+    named, typed = cli("analyse", "g.sgf", *search), cli("analyse", "a1 b2", "--size", 15, *search)
+    assert named.splitlines()[-1] == typed.splitlines()[-1]
     assert "2. b2" in cli("review", "g.sgf", "--flip", "--depth", 2, "--out", "g.sgf")
-    assert lines_of() == ["a15 b14"]
+    assert lines_of() == ["a1 b2"]
+
+
+def test_a_review_with_flip_leaves_a_file_the_way_up_that_it_was(cli):
+    file_of(OPEN_THREE)
+    assert "1. b13" in cli("review", "g.sgf", "--flip", "--depth", 2, "--out", "g.sgf")
+    assert lines_of() == ["b3 o15 c3 o13 d3 o11"]
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("g.sgf", "(;GM[4]FF[4]CA[UTF-8]PYFORMAT[1]SZ[15]RU[renju]DT[2027-01-02];B[aa];W[bb])\n"),
+        ("g.psq", "Piskvorky 15x15, 11:11, 0\r\n1,1,0\r\n2,2,0\r\nBlack\r\nWhite\r\n-1\r\n"),
+        ("g.txt", "a1 b2\n"),
+    ],
+)
+def test_a_game_that_1_1_saved_with_flip_opens_as_it_did(cli, name, saved):
+    Path(name).write_bytes(saved.encode())
+    out = cli(*BOTH, name, "--flip", "--save", name, typed="c3\n")
+    assert " 2  . (O) ." in out
+    assert out.index(" 2  . (O) .") < out.index(" 1  X  . ")
+    assert lines_of(name) == ["a1 b2 c3"]
+
+
+def test_a_printed_board_keeps_its_names_with_flip(cli):
+    Path("g.txt").write_text(pe.Board("b3 g7 c3 g5 d3 a7", size=7).diagram(flip=True))
+    assert "wins within 3 plies: e3" in cli("solve", "g.txt", "--flip")
+
+
+@pytest.mark.parametrize("text", ["1. h8 2. a1 3. i8", "black h8 white a1 black i8", "h8 pass i8"])
+def test_pasted_moves_are_read_as_a_file_of_them_is(cli, text):
+    assert "3. i8" in cli("review", *text.split(), "--depth", 1)
+
+
+def test_the_first_of_two_links_is_not_taken_in_silence(notes):
+    links = ("https://www.gomocalc.com/#/h8i9", "www.gomocalc.com/#/h8i7")
+    assert "has 2 games" in notes("analyse", *links, "--depth", 1)
+
+
+def test_leaving_before_the_first_move_is_no_error_in_any_format(cli):
+    for name in ("g.sgf", "g.psq", "g.rec", "g.txt", "g.lib"):
+        assert "not saved" not in cli(*BOTH, "--size", 15, "--flip", "--save", name, typed="quit\n")
 
 
 def test_a_link_is_a_position(cli):
     link = "https://www.gomocalc.com/#/b13o1c13o3d13o5"
     assert "wins within 3 plies: e13" in cli("solve", link, "--flip")
+    assert "b13 is occupied" in cli(*BOTH, link, "--flip", typed="b13\n")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdout")

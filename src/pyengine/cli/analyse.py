@@ -61,12 +61,12 @@ def analyse(
         if review:
             from pyengine.cli.review import print_comments, print_json, review_games
 
-            source = files.load_game(position, variant, index=index, flip=flip, encoding=encoding)
+            source = files.load_game(position, variant, index=index, encoding=encoding)
             show = print_json if json else print_comments
             review_games([source], engine, show, out, plot, flip, limit=limit)
         else:
             board = files.load_board(
-                position, variant, index=index, ply=ply, flip=flip, encoding=encoding
+                position, variant, flip, index=index, ply=ply, encoding=encoding
             )
             _analyse(board, engine, limit, multipv, flip, json)
 
@@ -74,8 +74,6 @@ def analyse(
 def _analyse(
     board: pe.Board, engine: pe.Engine, limit: pe.Limit, multipv: int, flip: bool, json: bool
 ) -> None:
-    """The search is of the board as a file has it, so that --flip changes only the names."""
-
     results: list[pe.Result] = []
 
     def show(result: pe.Result) -> None:
@@ -89,7 +87,7 @@ def _analyse(
     if not json:
         print(f"{'depth':>5} {'score':>11} {'nodes':>13} {'time':>8}  line")
     try:
-        engine.analyse(files.flipped(board) if flip else board, limit, multipv, progress=show)
+        engine.analyse(board, limit, multipv, progress=show)
     except KeyboardInterrupt:  # the best so far is still an answer
         if not results:
             raise
@@ -100,8 +98,10 @@ def _analyse(
 
         options.print_json(jsonable.result(result))
     else:
-        chance = f"{result.score.win_probability:.0%} for {board.turn}"
-        print(f"Best move: {result.move} ({result.score}, {chance})")
+        chance = result.score.win_probability
+        if result.score.mate_plies is None:
+            chance = min(max(chance, 0.01), 0.99)  # only a forced result is certain
+        print(f"Best move: {result.move} ({result.score}, {chance:.0%} for {board.turn})")
 
 
 def _named(moves: list[pe.Move], board: pe.Board, flip: bool) -> list[pe.Move]:
@@ -136,10 +136,8 @@ def solve(
         options.check_output(out, [".proof"], reads=map(files.game_file, position or ()))
     variant = options.variant(size, connect, rule)
     with options.make_engine(threads, hash_mb) as engine:
-        board = files.load_board(
-            position, variant, index=index, ply=ply, flip=flip, encoding=encoding
-        )
-        solution = engine.solve(files.flipped(board) if flip else board, limit, method)
+        board = files.load_board(position, variant, flip, index=index, ply=ply, encoding=encoding)
+        solution = engine.solve(board, limit, method)
     solution = dataclasses.replace(solution, pv=_named(solution.pv, board, flip))
     if json:
         from pyengine import jsonable
@@ -198,7 +196,7 @@ def verify(
 
 
 def _claim_text(claim: pe.Verified, flip: bool) -> str:
-    board = files.flipped(claim.board) if flip else claim.board
+    board = pe.Game(claim.board).flipped().board if flip else claim.board
     game = f"{board.width}x{board.height} {board.rule}, {board.connect} in a row"
     whole = claim.checked == claim.parts
     verdict = "VERIFIED" if whole else f"SAMPLED ({claim.checked} of {claim.parts} replies)"

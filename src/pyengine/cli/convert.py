@@ -75,7 +75,7 @@ def _flipped(game: pe.Game, written: str) -> pe.Game:
     if game.source_format not in files.MOVE_TEXT and written not in files.MOVE_TEXT:
         both = f"{game.source_format} and {written}"
         raise pe.InvalidValueError(f"--flip is for move text, and {both} have none")
-    return game.flipped()
+    return files.turned(game)
 
 
 def export(

@@ -1,17 +1,16 @@
 """The games that commands read, and the files that they save games in without losing any.
 
-With `--flip`, row 1 is at the bottom, as on renju sites. A command then works on the game's mirror
-image, whose points have the names that the user expects, and it is mirrored back for saving.
+With `--flip`, row 1 is at the bottom, as on renju sites. A game that is given by the names of its
+points keeps them. Any other is a picture, whose points get the names of its mirror image.
 
 `formats` is imported where it is used, since a command that starts from moves does without it.
 """
 
 from __future__ import annotations
 
-import dataclasses
+import io
 import itertools
 import re
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,10 +24,12 @@ from pyengine.cli import describe, options
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-MOVE_TEXT = ("moves", "pos", "offsets", "xy")
+MOVE_TEXT = ("moves", "pos", "offsets", "xy", "diagram")
 """These formats name points, and do not say which way up the board is. The others do."""
+FLIP_MARK = "PYFLIP"
+"""An SGF property: this game was played with --flip, so its points have those names already."""
 _PATH_MARKS = re.compile(r"[/\\]|\.[a-zA-Z]{3,}$")
-_LINK = re.compile("https?://")
+_LINK = re.compile(r"https?://|www\.")
 _MOST_COUNTED = 20
 
 
@@ -51,16 +52,20 @@ class Source:
 
 def game_file(word: str) -> Path | None:
     """The file that an argument names, or None if it is meant as moves or is a link."""
-    if _LINK.match(word):
+    if _LINK.match(word) or _is_moves(word):
         return None
     try:
-        list(iter_moves(word))
+        return Path(word) if _PATH_MARKS.search(word) or Path(word).exists() else None
+    except OSError:  # too long for a file's name
+        return None
+
+
+def _is_moves(text: str) -> bool:
+    try:
+        list(iter_moves(text))
     except pe.InvalidMoveError:
-        try:
-            return Path(word) if _PATH_MARKS.search(word) or Path(word).exists() else None
-        except OSError:  # too long for a file's name
-            return None
-    return None
+        return False
+    return True
 
 
 def load_game(
@@ -69,51 +74,54 @@ def load_game(
     *,
     index: int | None = None,
     ply: int | None = None,
-    flip: bool = False,
     encoding: str | None = None,
 ) -> Source:
     """The whole game that moves, a link or a file give, standing after `ply` moves."""
+    text = " ".join(position or ())
     if position and (path := game_file(position[0])):
         if len(position) > 1:
             other = next((word for word in position if not game_file(word)), None)
             cause = f"{short_repr(other)} is not a file" if other else "this command takes one"
             raise pe.InvalidValueError(f"{path} is a file, and {cause}")
         source = _read(path, variant, index, encoding)
+    elif _LINK.match(text) or (len(text.split()) > 1 and not _is_moves(text)):
+        source = _read(text, variant, index, "utf-8")  # such as numbered moves, or with a pass
     elif index is not None:
         raise pe.InvalidValueError("--index picks a game from a file, and no file was given")
-    elif position and _LINK.match(position[0]):
-        from pyengine.formats import parse_games
-
-        game = next(parse_games(" ".join(position), "the link", **variant))
-        source = Source(game, notes=assumptions(game, "the link"))
     else:
-        source = Source(pe.Game(pe.Board(" ".join(position or ()), **variant)))
-    if flip and source.game.source_format not in ("", *MOVE_TEXT):
-        source = dataclasses.replace(source, game=source.game.flipped())
+        source = Source(pe.Game(pe.Board(text, **variant)))
     if ply is not None:
         source.game.goto(require_int("--ply", ply, 0, source.game.ply))
     return source
 
 
-def load_board(position: Sequence[str] | None, variant: dict[str, Any], **choice: Any) -> pe.Board:
-    """The position to search. The keywords are those of `load_game`."""
+def load_board(
+    position: Sequence[str] | None, variant: dict[str, Any], flip: bool = False, **choice: Any
+) -> pe.Board:
+    """The position to search, as a picture has it. The keywords are those of `load_game`."""
     source = load_game(position, variant, **choice)
     if (outcome := source.game.board.outcome()) is not None:
         raise pe.GameOverError(f"the game is over: {outcome}; --ply N takes an earlier position")
     source.announce()
-    return source.game.board
+    return (source.game.flipped() if flip and keeps_names(source.game) else source.game).board
 
 
-def flipped(board: pe.Board) -> pe.Board:
-    return pe.Game(board).flipped().board
+def keeps_names(game: pe.Game) -> bool:
+    """Do its points have the same names with --flip as without?"""
+    return game.source_format in ("", *MOVE_TEXT) or FLIP_MARK in game.root.properties
 
 
-def pick_game(games: Iterable[pe.Game], path: Path, index: int | None) -> pe.Game:
+def turned(game: pe.Game) -> pe.Game:
+    """From a picture to the names of --flip, or back."""
+    return game if FLIP_MARK in game.root.properties else game.flipped()
+
+
+def pick_game(games: Iterable[pe.Game], name: Path | str, index: int | None) -> pe.Game:
     """The game of a file that `--index` names; by default the first."""
-    skipped = 0 if index is None else require_int("--index", index, 1, sys.maxsize - 1) - 1
-    if (game := next(itertools.islice(games, skipped, None), None)) is None:
-        raise pe.FormatError(f"{path} has no game" + f" number {index}" * bool(skipped))
-    return game
+    for number, game in enumerate(games, 1):
+        if number == (index or 1):
+            return game
+    raise pe.FormatError(f"{name} has no game" + f" number {index}" * bool(index))
 
 
 def assumptions(game: pe.Game, path: Path | str) -> list[str]:
@@ -126,13 +134,18 @@ def assumptions(game: pe.Game, path: Path | str) -> list[str]:
     return [f"{path}: {assumed}; give {advice} if that is wrong"]
 
 
-def _read(path: Path, variant: dict[str, Any], index: int | None, encoding: str | None) -> Source:
+def _read(
+    given: Path | str, variant: dict[str, Any], index: int | None, encoding: str | None
+) -> Source:
+    """A file, or text that a file might hold."""
+    path = given if isinstance(given, Path) else None
+    file, name = path or io.BytesIO(str(given).encode(errors="replace")), str(path or "the text")
     warnings: list[Warning] = []
-    games = pe.read_games(path, encoding=encoding, on_warning=warnings.append, **variant)
-    game = pick_game(games, path, index)
-    notes = [*(f"warning: {describe(each)}" for each in warnings), *assumptions(game, path)]
+    games = pe.read_games(file, name=name, encoding=encoding, on_warning=warnings.append, **variant)
+    game = pick_game(games, name, index)
+    notes = [*(f"warning: {describe(each)}" for each in warnings), *assumptions(game, name)]
     if index is None and (count := _count_with_first(games)):
-        notes.append(f"{path} has {count} games, and this is the first; --index picks another")
+        notes.append(f"{name} has {count} games, and this is the first; --index picks another")
     return Source(game, path, (index or 1) - 1, encoding, notes)
 
 
@@ -154,14 +167,11 @@ class GameFile:
     A format that holds one game gets a numbered file for each further game.
     """
 
-    def __init__(
-        self, path: Path, sources: Sequence[Source], flip: bool = False, overwrite: bool = False
-    ) -> None:
+    def __init__(self, path: Path, sources: Sequence[Source], overwrite: bool = False) -> None:
         from pyengine.formats import format_for
 
         self.path, self.format = path, format_for(path)
         options.check_output(path, options.GAME_SUFFIXES)
-        self._flip = flip and self.format not in MOVE_TEXT
         self._own = [each for each in sources if each.path and options.same_file(path, each.path)]
         self._overwrite = overwrite and not self._own
         self._held: list[bytes] = []  # the games that were read from it
@@ -191,15 +201,13 @@ class GameFile:
         if source is not None and source in self._own:
             old, place = self._held[source.index], source.index
             self._games.pop(("old", place), None)
-            self._games[place] = (
-                old if game is None or game is source.game else self._bytes(game, self._flip)
-            )
+            self._games[place] = old if game is None or game is source.game else self._bytes(game)
             if game is not None and not _has_all_of(game, source.game):
                 self._games["old", place] = old
         elif game is None:
             self._games.pop(("new", key), None)
         else:
-            self._games["new", key] = self._bytes(game, self._flip)
+            self._games["new", key] = self._bytes(game)
 
     def write(self, is_last: bool = True) -> list[str]:
         """Write what has changed. Returns a sentence on each further file that this made."""
@@ -216,10 +224,12 @@ class GameFile:
                 self._saved[path] = self._expendable[path] = content
         return notes
 
-    def _bytes(self, game: pe.Game, flip: bool) -> bytes:
+    def _bytes(self, game: pe.Game) -> bytes:
         from pyengine.formats import games_bytes
 
-        return games_bytes([game.flipped() if flip else game], self.format, name=self.path.name)
+        if self.format in MOVE_TEXT and not game.mainline():
+            return b""
+        return games_bytes([game], self.format, name=self.path.name)
 
     def _read_back(self, encoding: str | None) -> None:
         contents, is_sgf = self.path.read_bytes(), self.format == "sgf"
@@ -230,7 +240,7 @@ class GameFile:
             for game in pe.read_games(
                 self.path, encoding=encoding, defaults=defaults, on_warning=warnings.append
             ):
-                self._held.append(self._bytes(game, flip=False))
+                self._held.append(self._bytes(game))
             if len(self._held) > 1 and not is_sgf:
                 raise pe.InvalidValueError(f"it has several games, and {self.format} holds one")
         except pe.Error as error:

@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 _Default = TypeVar("_Default")
 
 
-def option(panel: str, name: str, metavar: str, meaning: str) -> Any:
+def option(panel: str, name: str, metavar: str, meaning: str, least: int | None = None) -> Any:
     """An option that the help lists under the heading `panel`."""
-    return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel=panel)
+    return typer.Option(name, metavar=metavar, help=meaning, rich_help_panel=panel, min=least)
 
 
 Position = Annotated[
@@ -52,7 +52,7 @@ Rule = Annotated[
     str | None, option("Board", "--rule", "RULE", "freestyle (the default), standard or renju.")
 ]
 Index = Annotated[
-    int | None, option("Board", "--index", "N", "Which game of the file, counting from 1.")
+    int | None, option("Board", "--index", "N", "Which game of the file, counting from 1.", least=1)
 ]
 Ply = Annotated[int | None, option("Board", "--ply", "N", "The position after the first N moves.")]
 Flip = Annotated[

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import io
 import os
 import random
@@ -32,6 +33,8 @@ _COLORS = {
     "none": (False, False),
 }
 _GAMES = ("connect5", "tictactoe")
+_SAVED_PICTURES = ("sgf", "psq", "rec", "renlib")
+"""`play` saves these, so --flip only turns their picture: their points keep their names."""
 _LONGEST_LINE = 4096
 
 
@@ -102,9 +105,11 @@ def play(
     limit = options.limit_or(None, time=time, depth=depth, nodes=nodes)
     game_clock = None if clock is None else Clock(clock, increment)
     variant = options.variant(size, connect, rule)
-    source = files.load_game(position, variant, index=index, ply=ply, flip=flip, encoding=encoding)
-    file = None if save is None else files.GameFile(save, [source], flip)
+    source = files.load_game(position, variant, index=index, ply=ply, encoding=encoding)
+    file = None if save is None else files.GameFile(save, [source])
     notes = [*source.notes, *(file.check(source.game) if file else ())]
+    if flip and source.game.source_format not in _SAVED_PICTURES:
+        source = _named_for_flip(source)
     rng = random.Random(seed)
 
     with contextlib.ExitStack() as stack:
@@ -134,6 +139,14 @@ def play(
         stack.enter_context(_leaving_on_signals())
         stack.callback(table.close)
         _run(table, notes)
+
+
+def _named_for_flip(source: files.Source) -> files.Source:
+    """With the names of renju sites, and a mark that tells other commands so."""
+    if not files.keeps_names(source.game):
+        source = dataclasses.replace(source, game=source.game.flipped())
+    source.game.root.properties[files.FLIP_MARK] = ["1"]
+    return source
 
 
 def _human_sides(color: str, rng: random.Random) -> tuple[bool, bool]:

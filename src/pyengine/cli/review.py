@@ -75,10 +75,7 @@ def review(
         raise pe.InvalidValueError(f"--total-time must be above zero, not {total_time:g}")
     variant = options.variant(size, connect, rule)
     games = [[word] for word in position] if all(map(files.game_file, position)) else [position]
-    sources = [
-        files.load_game(words, variant, index=index, flip=flip, encoding=encoding)
-        for words in games
-    ]
+    sources = [files.load_game(words, variant, index=index, encoding=encoding) for words in games]
     table = functools.partial(_print_table, side=color, headed=len(sources) > 1)
     settings = {"limit": limit, "seconds": total_time or SECONDS, "opening": opening}
     with options.make_engine(threads, hash_mb, params, weights) as engine:
@@ -101,16 +98,18 @@ def review_games(
             raise pe.InvalidValueError(f"there are no moves to review{place}")
     if plot is not None:
         _check_plot(plot, sources, out)
-    file = None if out is None else _notes_file(out, sources, flip)
+    file = None if out is None else _notes_file(out, sources)
     for source in sources:
         source.announce()
         engine.new_game()  # so that a review does not depend on the files before it
-        done = reviews.review(source.game, engine, **settings)
+        game = source.game.flipped() if flip and not files.keeps_names(source.game) else source.game
+        done = reviews.review(game, engine, **settings)
         try:
             show(source, done)
         finally:  # even if nobody reads the output any more
             if file is not None:
-                file.put(source, reviews.annotated(source.game, done), source)
+                notes = reviews.annotated(game, done)
+                file.put(source, files.turned(notes) if flip else notes, source)
                 for text in file.write(is_last=source is sources[-1]):
                     options.note(text)
             if plot is not None:
@@ -127,10 +126,10 @@ def _check_plot(plot: Path, sources: Sequence[files.Source], out: Path | None) -
     options.check_output(plot, suffixes, reads=[sources[0].path, out])
 
 
-def _notes_file(out: Path, sources: Sequence[files.Source], flip: bool) -> files.GameFile:
+def _notes_file(out: Path, sources: Sequence[files.Source]) -> files.GameFile:
     """Only SGF and RenLib hold comments and variations."""
     options.check_output(out, [".sgf"] if len(sources) > 1 else [".sgf", ".lib"])
-    file = files.GameFile(out, sources, flip, overwrite=True)
+    file = files.GameFile(out, sources, overwrite=True)
     for text in file.check(sources[0].game):
         options.note(text)
     return file

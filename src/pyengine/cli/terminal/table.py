@@ -95,7 +95,7 @@ class Table:
     ) -> None:
         self._source, self._seats, self._limit, self._clock = source, seats, limit, clock
         self._explain, self._swap2, self._ponder, self._seed = explain, swap2, ponder, seed
-        self._autosave, self._saves_flipped = autosave, flip
+        self._autosave = autosave
         self._files = [autosave] if autosave else []
         self._earlier: list[tuple[pe.Game, pe.Swap2 | None]] = []  # the games that `new` left
         self._saved_by_hand: pe.Game | None = None
@@ -338,10 +338,14 @@ class Table:
 
     def _follow(self, opening: pe.Swap2) -> str:
         """Bring `game` up to date after a step of the opening, and say who has which colour."""
-        if not opening.is_over:
+        if opening.is_over:
+            self.game = opening.game(clock=self._clock, date=_today())
+        else:
             self.game = pe.Game(opening.board, date=_today())
+        if mark := self._source.game.root.properties.get(files.FLIP_MARK):
+            self.game.root.properties[files.FLIP_MARK] = mark
+        if not opening.is_over:
             return ""
-        self.game = opening.game(clock=self._clock, date=_today())
         if len(self.computers) == 1:
             return f"You are {self.names[self.side]}."
         return f"{opening.prompt()}."
@@ -425,7 +429,7 @@ class Table:
             path = path.expanduser()
         file = next((each for each in self._files if options.same_file(each.path, path)), None)
         if file is None:
-            self._files.append(file := files.GameFile(path, [self._source], self._saves_flipped))
+            self._files.append(file := files.GameFile(path, [self._source]))
         self.notes += file.check(self.game)
         self._save(file, wanted=True)
         if file is self._autosave:
