@@ -41,9 +41,29 @@ def test_no_win_or_loss_is_longer_than_a_short_analysis_finds(rule):
     for board in boards:
         engine.new_game()
         if mate := engine.analyse(board, SHORT_ANALYSIS).score.mate_plies:
-            assert engine.solve(board, ENOUGH).proof.plies <= abs(mate), board
+            assert engine.solve(board, pe.Limit(nodes=500_000)).proof.plies <= abs(mate), board
             long_wins += abs(mate) >= 7
     assert long_wins >= 5
+
+
+@pytest.mark.parametrize("limit", [ENOUGH, pe.Limit(depth=100)], ids=["nodes", "depth"])
+def test_a_wider_limit_looks_further_for_a_faster_win(limit):
+    engine, gains = pe.Engine(), []
+    for row in labelled_positions("forced-wins-18.tsv")[:20]:
+        if (quick := engine.solve(row["board"], pe.Limit(nodes=100_000)).proof) is not None:
+            engine.new_game()
+            mate = engine.analyse(row["board"], pe.Limit(nodes=200_000)).score.mate_plies
+            if mate and mate < quick.plies:
+                gains.append(engine.solve(row["board"], limit).proof.plies <= mate)
+        if len(gains) == 2:
+            break
+    assert gains == [True, True]
+
+
+def test_a_win_in_five_plies_ends_the_look_at_once(engine):
+    solution = engine.solve(pe.Board("h8 a1 i8 a3 j10 r1 j11 r3"), ENOUGH)
+    assert solution.proof.plies == 5
+    assert solution.nodes < 20_000
 
 
 @pytest.mark.parametrize("rule", ["freestyle", "renju"])

@@ -33,7 +33,11 @@ constexpr std::uint64_t kZonesFrom = 12'000;  // nodes: most wins fall to the en
 // Nodes for finding a faster win than the one that is proved: see shorten().
 constexpr std::uint64_t kFasterFoursNodes = 200'000;
 constexpr std::uint64_t kFollowUpNodes = 10'000;
-constexpr std::uint64_t kAnalysisNodes = 20'000;
+constexpr double kLeastAnalysisNodes = 20'000;
+constexpr double kMostAnalysisNodes = 500'000;
+constexpr double kAnalysisShare = 0.1;  // of the limit
+constexpr double kNodesPerSecond = 2e6;
+constexpr int kMateAtAGlance = 5;  // plies: the threats alone show any mate that is faster
 
 // A mate is found sooner than by the search that plays best, if it follows fours further and takes
 // less of the network's word.
@@ -125,6 +129,7 @@ void SolveTask::take_turns() {
 // The first win that is proved can be far from the fastest. The engine's search first goes on from
 // what the proof has left in the hash table, which mends its slow lines. It then starts afresh, as
 // an analysis with the default settings would, and so finds whatever a short one of those finds.
+// The longer the limit, the longer that analysis.
 void SolveTask::shorten() {
   helpers_.join();
   if (fours_only_) {
@@ -136,10 +141,15 @@ void SolveTask::shorten() {
   }
   while (try_faster(kFollowUpNodes)) {
   }
+  if (result_.plies <= kMateAtAGlance) return;
+  double limit = clock_.deadline() * kNodesPerSecond;
+  if (limits_.nodes != 0) limit = std::min(limit, static_cast<double>(limits_.nodes));
+  const auto budget = static_cast<std::uint64_t>(
+      std::clamp(kAnalysisShare * limit, kLeastAnalysisNodes, kMostAnalysisNodes));
   workspace_->clear();
-  workspace_->table.make_room(kAnalysisNodes);
+  workspace_->table.make_room(budget);
   settings_.tunables = {};
-  try_faster(kAnalysisNodes);
+  try_faster(budget);
 }
 
 // True if it proved a faster win.
@@ -148,11 +158,13 @@ bool SolveTask::try_faster(std::uint64_t budget) {
   if (known <= 3 || !may_go_on()) return false;
   restart_search(allowance(budget));
   Root root(searcher(), Request{});
-  // The threats alone show a win in 3 plies, so it needs no deep search.
-  const int deepest = known <= 5 ? std::min(deepest_, known) : deepest_;
-  while (root.deepen(root.depth() + 1) && root.depth() < deepest) {
+  int plies = known;
+  for (bool deeper = true; deeper;) {
+    deeper = root.deepen(root.depth() + 1) && root.depth() < deepest_;
+    plies = std::min(known, kMate - std::abs(root.lines()[0].score));
+    if (plies <= kMateAtAGlance && root.depth() >= plies) break;
   }
-  if (kMate - std::abs(root.lines()[0].score) >= known) return false;
+  if (plies == known) return false;
   restart_search([this] { return may_go_on(); });
   prove_line(root.lines()[0]);
   return result_.plies < known;

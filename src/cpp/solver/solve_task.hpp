@@ -1,7 +1,7 @@
 // Proves a position. Six searches take turns, with growing budgets: the engine's own, whose mates
 // are proofs; a complete search for wins by fours; in freestyle, a quick search for threats, and
 // later the Prover with its zones; and, with few cells left, the exhaustive one and the Blockade,
-// which alone can prove a draw. Once a win is proved, it spends a little more on a faster one.
+// which alone can prove a draw. Once a win is proved, it looks a while for a faster one.
 #pragma once
 
 #include <atomic>
