@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from pyengine.board import Color, Move, Outcome
+from pyengine import tictactoe
+from pyengine.board import Board, Color, Move, Outcome
 from pyengine.engine import Line, Result, Score
 from pyengine.review import COLORS, Names, Review, ReviewedMove, moves_to_win, score_words
 
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
     from pyengine import Solution
 
 Json = dict[str, Any]
+
+
+def names_on(board: Board) -> Names:
+    """What the sides are called: Black and White, or X and O."""
+    return tictactoe.MARKS if tictactoe.is_tictactoe(board) else COLORS
 
 
 def moves(points: Iterable[Move]) -> list[str]:

@@ -89,13 +89,15 @@ def printable(text: str) -> str:
 
 
 def _run(words: list[str]) -> int:
+    if words[0] == "--version":
+        print(f"pyengine {__version__}")
+        return 0
     app = typer.Typer(
         add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
     )
     app.callback()(_overview)
     # Only the overview, and the guess at a mistyped name, need every command.
-    names = [name for name in COMMANDS if name == words[0]] or COMMANDS
-    for name in () if words[0] == "--version" else names:
+    for name in words[:1] if words[0] in COMMANDS else COMMANDS:
         app.command(name)(find_command(name))
     group = typer.main.get_command(app)
     try:
@@ -106,16 +108,7 @@ def _run(words: list[str]) -> int:
     return status if isinstance(status, int) else 0
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"pyengine {__version__}")
-        raise typer.Exit
-
-
 def _overview(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
     """A fast, strong five-in-a-row engine. Start with: pyengine play"""

@@ -20,7 +20,7 @@ import pyengine as pe
 from pyengine import tictactoe
 from pyengine._util.checks import short_repr
 from pyengine.cli import files, options, printable, review
-from pyengine.cli.terminal import view
+from pyengine.cli.terminal import commands, view
 from pyengine.cli.terminal.table import Computer, Table
 from pyengine.engine import MAX_LEVEL, StopToken
 from pyengine.game import Clock
@@ -134,8 +134,7 @@ def play(
         humans = zip((black, white), _human_sides(color, rng), strict=True)
         names = [given or (HUMAN if human else opponent) for given, human in humans]
         seats = seat(0, names[0]), seat(1, names[1])
-        switches = {"explain": explain, "flip": flip, "swap2": swap2, "ponder": ponder}
-        table = Table(source, seats, limit, game_clock, file, seed=seed, **switches)
+        table = Table(source, seats, limit, game_clock, file, explain, flip, swap2, ponder, seed)
         stack.enter_context(_leaving_on_signals())
         stack.callback(table.close)
         _run(table, notes)
@@ -181,7 +180,6 @@ def _leaving_on_signals() -> Iterator[None]:
 def _run(table: Table, notes: list[str]) -> None:
     for text in notes:
         options.note(text)
-    table.open()
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if at_terminal and os.environ.get("TERM") != "dumb" and not os.environ.get("NO_COLOR"):
         from pyengine.cli.terminal.screen import Screen
@@ -198,7 +196,7 @@ def _play_by_lines(table: Table) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     stays = table.has_person and bool(sys.stdin) and sys.stdin.isatty()
-    options.say(table.help)
+    options.say(commands.help_line(table))
     drawn = None
     while not table.closed:
         drawn = _show(table, drawn)
@@ -207,7 +205,7 @@ def _play_by_lines(table: Table) -> None:
         if table.computer is None:
             if not (line := _next_line()):
                 return
-            table.enter(line)
+            commands.enter(table, line)
             if not table.is_reviewing:
                 continue
         if (work := table.work(own_progress=False)) is not None:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import pyengine as pe
-from pyengine import jsonable, tictactoe
+from pyengine import jsonable
 from pyengine import review as reviews
 from pyengine._util.checks import import_extra, short_repr
 from pyengine.board import move_text
@@ -146,7 +146,7 @@ def print_comments(_: files.Source, done: Review) -> None:
 
 
 def _print_table(source: files.Source, done: Review, side: pe.Color, headed: bool) -> None:
-    game, names = source.game, names_on(source.game.board)
+    game, names = source.game, jsonable.names_on(source.game.board)
     if headed:
         print(f"\n== {printable(str(source.path))} ==")
     players = zip(pe.Color, (game.black_name, game.white_name), strict=True)
@@ -155,11 +155,6 @@ def _print_table(source: files.Source, done: Review, side: pe.Color, headed: boo
     print(*rows(done, side, names), "", sep="\n")
     depth = f" Reviewed at depth {done.depth}." if done.depth else ""
     options.say("\n".join([ending(done.outcome, names) + depth, *verdict(done, side, names)]))
-
-
-def names_on(board: pe.Board) -> Names:
-    """Black and White, or X and O."""
-    return tictactoe.MARKS if tictactoe.is_tictactoe(board) else COLORS
 
 
 def rows(done: Review, side: pe.Color, names: Names) -> list[str]:

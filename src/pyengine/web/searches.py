@@ -17,7 +17,7 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 import pyengine as pe
-from pyengine import jsonable, tictactoe
+from pyengine import jsonable
 from pyengine import review as reviews
 from pyengine._util.checks import require_int, short_repr
 from pyengine.engine import StopToken
@@ -118,14 +118,9 @@ async def _cancel_on_hang_up(receive: Receive, search: anyio.CancelScope) -> Non
     search.cancel()
 
 
-def _names_on(board: pe.Board) -> reviews.Names:
-    is_tictactoe = (board.width, board.height, board.connect) == (3, 3, 3)
-    return tictactoe.MARKS if is_tictactoe else reviews.COLORS
-
-
 def _report(result: pe.Result, board: pe.Board) -> Json:
     result = dataclasses.replace(result, lines=result.lines[: schema.MAX_LINES])
-    return jsonable.result(result, _names_on(board))
+    return jsonable.result(result, jsonable.names_on(board))
 
 
 async def play(
@@ -181,7 +176,7 @@ async def review(engines: Engines, game: pe.Game, seconds: float) -> AsyncGenera
     """The share done so far, with each deeper review as it is finished."""
     if not game.mainline():
         raise pe.InvalidValueError("the game has no move to review")
-    cancel, names = threading.Event(), _names_on(game.board)
+    cancel, names = threading.Event(), jsonable.names_on(game.board)
     latest: tuple[float, reviews.Review | None] = (0.0, None)
 
     def note(share: float, whole: reviews.Review | None) -> None:
@@ -259,7 +254,7 @@ def _from_proof(step: pe.Proof, board: pe.Board, nodes: int = 0, time: float = 0
         "plies": plies,
         "moves": moves,
         "text": reviews.win_words(
-            step.winner, plies, _names_on(board), within=moves > _CERTAIN_MOVES
+            step.winner, plies, jsonable.names_on(board), within=moves > _CERTAIN_MOVES
         ),
         "defences": [
             {"move": str(move), "moves": reviews.moves_to_win(step.after(move).plies)}

@@ -77,21 +77,16 @@ class Screen:
             keys.add(name)(lambda _: self._submit("quit"))
         for name in ("enter", "c-j"):
             keys.add(name)(self._enter)
-        keys.add("backspace")(lambda _: self._set_typed(self._typed[:-1]))
+        keys.add("backspace")(self._backspace)
         keys.add("escape")(self._escape)
         keys.add("<bracketed-paste>")(self._type)
         keys.add("<any>")(self._type)
         return keys
 
     def _arrow(self, event: KeyPressEvent) -> None:
-        across, down = _ARROWS[event.key_sequence[0].key]
         self._typed = ""
-        if not self._table.is_reviewing:
-            self._frame.move_cursor(across, down)
-        elif across:
-            self._table.step_review(across)
-        else:
-            self._table.step_to_error(down)
+        step = self._frame.step_review if self._table.is_reviewing else self._frame.move_cursor
+        step(*_ARROWS[event.key_sequence[0].key])
 
     def _enter(self, event: KeyPressEvent) -> None:
         if self._table.is_reviewing and not self._typed.strip():
@@ -106,10 +101,10 @@ class Screen:
 
     def _type(self, event: KeyPressEvent) -> None:
         if event.data.strip().isprintable():
-            self._set_typed(self._typed + (event.data.strip() or " "))
+            self._typed = (self._typed + (event.data.strip() or " "))[:_LONGEST_TYPED]
 
-    def _set_typed(self, text: str) -> None:
-        self._typed = text[:_LONGEST_TYPED]
+    def _backspace(self, _: KeyPressEvent) -> None:
+        self._typed = self._typed[:-1]
 
     def _submit(self, line: str) -> None:
         self._typed = ""

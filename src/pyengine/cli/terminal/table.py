@@ -1,11 +1,9 @@
-"""The games at the terminal: who plays, what each typed line does, and what is said and saved."""
+"""The games at the terminal: who plays, how a game changes, and what is said and saved."""
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import datetime
-import difflib
 import functools
 import math
 import threading
@@ -15,28 +13,15 @@ from pathlib import Path
 from time import perf_counter
 
 import pyengine as pe
-from pyengine import tictactoe
+from pyengine import jsonable, tictactoe
 from pyengine._util.checks import short_repr
 from pyengine.board import move_text
 from pyengine.cli import describe, files, options
-from pyengine.cli.review import ending, names_on
+from pyengine.cli.review import ending
 from pyengine.engine import StopToken
 from pyengine.game import Clock
 from pyengine.review import Review, review, score_words
 
-COMMANDS = {
-    "undo": "take back your last move",
-    "redo": "put it back",
-    "hint": "show a good move",
-    "level N": "set the computer's level",
-    "review": "find the errors so far",
-    "flip": "turn the board over",
-    "resign": "give up this game",
-    "new": "start again",
-    "save FILE": "keep the game",
-    "quit": "leave",
-}
-_SHORT = {"u": "undo", "h": "hint", "n": "new", "q": "quit", "exit": "quit", "?": "help"}
 _ADVICE_SECONDS = 0.5
 _EXPLAINED_MOVES = 5
 
@@ -75,52 +60,43 @@ class Computer:
         return own and (lambda board, limit: own(board, self.limit or limit))
 
 
+@dataclass(eq=False)
 class Table:
-    """Each game starts from `source`. `seats` are Black's and White's, or with `swap2` the first
-    and the second player's; None is a person. Every change is saved in `autosave`."""
+    """Each game starts from `source`, and every change is saved in `autosave`.
 
-    def __init__(
-        self,
-        source: files.Source,
-        seats: tuple[Computer | None, Computer | None],
-        limit: pe.Limit | None,
-        clock: Clock | None,
-        autosave: files.GameFile | None,
-        *,
-        explain: bool,
-        flip: bool,
-        swap2: bool,
-        ponder: bool,
-        seed: int | None,
-    ) -> None:
-        self._source, self._seats, self._limit, self._clock = source, seats, limit, clock
-        self._explain, self._swap2, self._ponder, self._seed = explain, swap2, ponder, seed
-        self._autosave = autosave
-        self._files = [autosave] if autosave else []
+    A method that changes the game returns a sentence on what it did, for `changed`.
+    """
+
+    source: files.Source
+    seats: tuple[Computer | None, Computer | None]
+    """Black's and White's, or with `swap2` the first and the second player's. None is a person."""
+    limit: pe.Limit | None
+    clock: Clock | None
+    autosave: files.GameFile | None
+    explain: bool
+    flip: bool
+    swap2: bool
+    ponder: bool
+    seed: int | None
+
+    def __post_init__(self) -> None:
+        self._files = [self.autosave] if self.autosave else []
         self._earlier: list[tuple[pe.Game, pe.Swap2 | None]] = []  # the games that `new` left
         self._saved_by_hand: pe.Game | None = None
         self._asked = perf_counter()
-        self.computers = [each for each in seats if each is not None]
-        self.has_person = None in seats
-        self.is_tictactoe = tictactoe.is_tictactoe(source.game.board)
-        self.names = names_on(source.game.board)
-        self.flip = flip
+        self.computers = [each for each in self.seats if each is not None]
+        self.has_person = None in self.seats
+        self.is_tictactoe = tictactoe.is_tictactoe(self.source.game.board)
+        self.names = jsonable.names_on(self.source.game.board)
         self.closed = False
-        self.message = ""
         self.notes: list[str] = []
         """Text that is too long for a message."""
-        self.hint: pe.Move | None = None
-        self.scores: dict[pe.Move, str] = {}
-        """With `explain`, those of the moves that the side to move has."""
         self.is_reviewing = False
         """A review is being made, or `review` is shown at the move `review_index`."""
         self.review: Review | None = None
         self.review_index, self._review_share = 0, 0.0
         self._begin()
-
-    def open(self) -> None:
-        """Call once, before the first line or work."""
-        self._changed()
+        self.changed()
 
     def close(self) -> None:
         """The last save. If it fails, the error gives the moves, which are nowhere else."""
@@ -138,7 +114,7 @@ class Table:
     def computer(self) -> Computer | None:
         """The computer whose turn it is."""
         if (opening := self.opening) is not None:
-            return self._seats[opening.seat]
+            return self.seats[opening.seat]
         player = None if self.game.is_game_over() else self.game.player
         return player if isinstance(player, Computer) else None
 
@@ -147,11 +123,6 @@ class Table:
         """Whose chances a review shows: the person's, if there is just one."""
         only_white = self.game.white is None and self.game.black is not None
         return pe.Color.WHITE if only_white else pe.Color.BLACK
-
-    @property
-    def help(self) -> str:
-        move = "a square's number, 1 to 9" if self.is_tictactoe else "a move such as b2"
-        return f"Type {move}, or: {', '.join(COMMANDS)}."
 
     def status(self) -> str:
         thinking = self.computer is not None
@@ -178,88 +149,29 @@ class Table:
             clocks[color] = f"{self.names[color]} {minutes}:{seconds:02}"
         return clocks
 
-    # Typed lines
+    # What a person can do
 
-    def enter(self, line: str) -> bool:
-        """Carry out a typed line. False if it changed nothing that the work in hand depends on."""
-        word, _, rest = " ".join(line.split(None, 1)).partition(" ")
-        word, rest = _SHORT.get(word.lower(), word.lower()), rest.strip()
-        was_reviewing, self.notes = self.leave_review(), []
-        try:
-            return self._carry_out(word, rest, line.strip()) or was_reviewing
-        except (pe.Error, OSError) as error:
-            self.message = describe(error) + "."
-            return was_reviewing
-
-    def _carry_out(self, word: str, rest: str, line: str) -> bool:
-        changes = {"undo": self._undo, "redo": self._redo, "resign": self._resign, "new": self._new}
-        if word in changes and rest:
-            raise pe.InvalidValueError(f"{word} takes nothing after it")
-        if word in changes:
-            self._changed(changes[word]())
-        elif word == "quit":
-            self.closed = True
-        elif word == "review":
-            self._start_review()
-        elif word == "level" and rest:
-            self._changed(self._set_level(rest))
-        elif (answer := self._answer(word, rest)) is not None:
-            self.message = answer
-            return False
-        else:
-            self._play(line)
-        return True
-
-    def _answer(self, word: str, rest: str) -> str | None:
-        """Carry out a command that leaves the game as it is. None if `word` is not one."""
-        if word in ("", "help"):
-            self.notes = [f"{name:10}{meaning}" for name, meaning in COMMANDS.items()]
-            return self.help
-        if word == "hint":
-            adviser = tictactoe.PerfectPlayer() if self.is_tictactoe else self._adviser
-            self.hint = hint = self.game.hint(self._advice_limit(), adviser)
-            square = f" (square {self.game.board.index(hint) + 1})" * self.is_tictactoe
-            return f"Hint: {hint}{square}."
-        if word == "level":
-            return self._levels()
-        if word == "flip":
-            self.flip = not self.flip
-            return f"Row 1 is at the {'bottom' if self.flip else 'top'}."
-        if word == "save":
-            return self._save_as(rest) if rest else "Name the file, as in: save game.sgf"
-        return None
-
-    def _play(self, line: str) -> None:
-        opening, color = self.opening, options.SIDES.get(line.lower().removeprefix("take").strip())
-        choice = color if opening is not None and color is not None else self._read_move(line)
+    def play(self, choice: pe.Move | pe.Color) -> str:
+        """A stone, or in a Swap2 opening a colour."""
         if self.computer is not None:
             raise pe.IllegalMoveError("It is not your turn")
-        if opening is None:
+        if (opening := self.opening) is None:
             assert isinstance(choice, pe.Move)
             self._push(choice)
-            self._changed(keep_pondering=not self.game.is_game_over())
-            return
+            return ""
         if isinstance(choice, pe.Move):
             opening.push(choice)
         else:
             opening.take(choice)
-        self._changed(self._follow(opening))
+        return self._follow(opening)
 
-    def _read_move(self, line: str) -> pe.Move:
-        if self.is_tictactoe and line.isdecimal():
-            if line not in [str(number) for number in range(1, 10)]:
-                raise pe.InvalidMoveError(f"the squares are 1 to 9, not {short_repr(line)}")
-            return self.game.board.move_at(int(line) - 1)
-        try:
-            return pe.Move.parse(line)
-        except pe.InvalidMoveError:
-            words = [name.split()[0] for name in COMMANDS]
-            for word in difflib.get_close_matches(line.lower()[:20], words, 1, 0.7):
-                problem = f"cannot read {short_repr(line)}: the nearest command is {word}"
-                raise pe.InvalidMoveError(problem) from None
-            raise
+    def give_hint(self) -> str:
+        adviser = tictactoe.PerfectPlayer() if self.is_tictactoe else self._adviser
+        self.hint = hint = self.game.hint(self._advice_limit(), adviser)
+        square = f" (square {self.game.board.index(hint) + 1})" * self.is_tictactoe
+        return f"Hint: {hint}{square}."
 
-    def _undo(self) -> str:
+    def undo(self) -> str:
         """Take back a turn, and say what went. Before a new game's first, take back `new`."""
         if self._earlier and self._is_untouched():
             self.game, self._opening = self._earlier.pop()
@@ -276,34 +188,34 @@ class Table:
         taken = " ".join(node.text for node in before[self.game.ply :])
         return f"Took back {taken or ('the choice of colour' if self.opening else 'the result')}."
 
-    def _redo(self) -> str:
+    def redo(self) -> str:
         before = self.game.ply
         self.game.redo()
         nodes = self.game.node.path()[before:]
         return f"Put back {' '.join(node.text for node in nodes) or 'the result'}."
 
-    def _resign(self) -> str:
+    def resign(self) -> str:
         if self.opening is not None:
             raise pe.InvalidValueError("nobody has a colour to resign yet")
         self.game.resign()
         return ""
 
-    def _new(self) -> str:
+    def new(self) -> str:
         self._save_as_we_go()  # a clock may have run out since the last change
         if not self._is_untouched():
             self._earlier.append((self.game, self._opening))
         self._begin()
         return "A new game."
 
-    def _levels(self) -> str:
+    def levels(self) -> str:
         said = [f"{each.level} of {each.levels}" for each in self.computers if each.levels]
         if not said:
             raise pe.InvalidValueError("no player in this game has levels")
         return f"Level {' and '.join(dict.fromkeys(said))}; 1 is the easiest."
 
-    def _set_level(self, text: str) -> str:
+    def set_level(self, text: str) -> str:
         """Of each computer that has levels. The record says when it changed."""
-        self._levels()
+        self.levels()
         highest = min(each.levels for each in self.computers if each.levels)
         if text not in [str(level) for level in range(1, highest + 1)]:
             raise pe.InvalidValueError(
@@ -312,25 +224,25 @@ class Table:
         for computer in (each for each in self.computers if each.levels):
             old = computer.name
             computer.set_level(int(text))
-            if computer.name != old and self.game.ply > self._source.game.ply:
+            if computer.name != old and self.game.ply > self.source.game.ply:
                 self._remark(f"{old} became level {text} after move {self.game.ply}.")
         self._name_players()
-        return self._levels()
+        return self.levels()
 
     # The games
 
     def _begin(self) -> None:
-        start, self._opening = self._source.game, None
-        if self._swap2:
-            self._opening = pe.Swap2(start.board, *self._seats, self._limit, self._seed)
+        start, self._opening = self.source.game, None
+        if self.swap2:
+            self._opening = pe.Swap2(start.board, *self.seats, self.limit, self.seed)
             self._follow(self._opening)
             return
         self.game = game = start.copy()
-        game.black, game.white = self._seats
-        game.limit, game.clock, game.date = self._limit, self._clock, start.date or _today()
+        game.black, game.white = self.seats
+        game.limit, game.clock, game.date = self.limit, self.clock, start.date or _today()
         game.undo(0)  # a resignation or the like: play goes on from the position
         game.node.main = None  # the file's later moves become a variation
-        if self._clock is not None:
+        if self.clock is not None:
             for node in game.node.path():
                 node.time_left = None  # of an earlier clock
         game.goto(game.node)  # starts the turn, with nothing to redo
@@ -339,10 +251,10 @@ class Table:
     def _follow(self, opening: pe.Swap2) -> str:
         """Bring `game` up to date after a step of the opening, and say who has which colour."""
         if opening.is_over:
-            self.game = opening.game(clock=self._clock, date=_today())
+            self.game = opening.game(clock=self.clock, date=_today())
         else:
             self.game = pe.Game(opening.board, date=_today())
-        if mark := self._source.game.root.properties.get(files.FLIP_MARK):
+        if mark := self.source.game.root.properties.get(files.FLIP_MARK):
             self.game.root.properties[files.FLIP_MARK] = mark
         if not opening.is_over:
             return ""
@@ -356,7 +268,7 @@ class Table:
 
     def _name_players(self) -> None:
         """A name from a file stays. If another now plays that side, the record says so."""
-        start, game = self._source.game, self.game
+        start, game = self.source.game, self.game
         for color, player in zip(pe.Color, (game.black, game.white), strict=True):
             field = f"{color.name.lower()}_name"
             old, new = getattr(start, field), player.name if isinstance(player, Computer) else ""
@@ -374,19 +286,20 @@ class Table:
 
     def _is_untouched(self) -> bool:
         """Has this game nothing but its start and, against a person, the computer's first turn?"""
-        start, moves = self._source.game, self.game.moves
+        start, moves = self.source.game, self.game.moves
         most = start.ply
-        if self._seats[start.turn is pe.Color.WHITE] is not None and self.has_person:
-            most += 3 if self._swap2 else 1
+        if self.seats[start.turn is pe.Color.WHITE] is not None and self.has_person:
+            most += 3 if self.swap2 else 1
         follows = all(a == b for a, b in zip(moves, start.moves, strict=False))
         return follows and self.game.ply <= most and self.game.node.ending is None
 
-    def _changed(self, message: str = "", keep_pondering: bool = False) -> None:
+    def changed(self, message: str = "", keep_pondering: bool = False) -> None:
         self.message = f"{self._save_as_we_go()} {message}".strip()
-        self.hint, self.scores = None, {}
-        if not keep_pondering:
+        self.hint: pe.Move | None = None
+        self.scores: dict[pe.Move, str] = {}  # with `explain`, those of the moves on offer
+        if not keep_pondering or self.game.is_game_over():
             self._stop_pondering()
-        if not self._explain or self.opening is not None or self.game.is_game_over():
+        if not self.explain or self.opening is not None or self.game.is_game_over():
             return
         if self.is_tictactoe:
             exact = tictactoe.PerfectPlayer().scores(self.game.board)
@@ -413,7 +326,7 @@ class Table:
 
     def _save_as_we_go(self) -> str:
         """Returns a sentence if it failed. A game that nobody has played in displaces no other."""
-        if (file := self._autosave) is None:
+        if (file := self.autosave) is None:
             return ""
         has_work = not self._is_untouched() or self.game is self._saved_by_hand
         try:
@@ -422,34 +335,29 @@ class Table:
             return f"The game is not saved: {describe(error)}."
         return ""
 
-    def _save_as(self, text: str) -> str:
-        """A name may be quoted, as it would be for a shell."""
-        path = Path(text[1:-1] if text[0] == text[-1] and text[0] in "'\"" else text)
-        with contextlib.suppress(RuntimeError):  # a ~name with no home folder
-            path = path.expanduser()
+    def save_as(self, path: Path) -> None:
         file = next((each for each in self._files if options.same_file(each.path, path)), None)
         if file is None:
-            self._files.append(file := files.GameFile(path, [self._source]))
+            self._files.append(file := files.GameFile(path, [self.source]))
         self.notes += file.check(self.game)
         self._save(file, wanted=True)
-        if file is self._autosave:
+        if file is self.autosave:
             self._saved_by_hand = self.game
-        return f"Saved as {text}."
 
     def _save(self, file: files.GameFile, wanted: bool) -> None:
         number = len(self._earlier)
-        file.put(number, self._record() if wanted else None, None if number else self._source)
-        if file is self._autosave:
+        file.put(number, self._record() if wanted else None, None if number else self.source)
+        if file is self.autosave:
             file.put(number + 1, None)  # a new game that `undo` has taken back
-        self.notes += file.write(is_last=self.closed or file is not self._autosave)
+        self.notes += file.write(is_last=self.closed or file is not self.autosave)
 
     def _record(self) -> pe.Game:
         """The game to save: a file's own until play goes on, and with the file's clock times."""
-        start, game = self._source.game, self.game
+        start, game = self.source.game, self.game
         at_end = start.node is start.last and game.ply == start.ply
-        if self._source.path is not None and at_end and self._is_untouched():
+        if self.source.path is not None and at_end and self._is_untouched():
             return start
-        if self._clock is not None:
+        if self.clock is not None:
             game = game.copy()
             for node, was in zip(game.node.path(), start.node.path(), strict=False):
                 if node.time_left is None:
@@ -487,7 +395,7 @@ class Table:
             self._push(result.move, spent)
         except pe.IllegalMoveError as error:
             if self.game.is_game_over():
-                self._changed()
+                self.changed()
                 return
             raise pe.IllegalMoveError(f"{computer.name} made an illegal move: {error}") from None
         engine = computer.player if isinstance(computer.player, pe.Engine) else None
@@ -495,19 +403,19 @@ class Table:
         score = tictactoe.verdict(result.score) if self.is_tictactoe else score
         figures = f" ({score}, depth {result.depth})" if result.depth else ""
         proved = f" The game is proved: {score}." * (result.stopped_by is pe.StoppedBy.PROOF)
-        self._changed(f"{side} plays {result.move}{figures}.{proved}")
-        if engine and self._ponder and self.has_person and computer.perfect is None:
+        self.changed(f"{side} plays {result.move}{figures}.{proved}")
+        if engine and self.ponder and self.has_person and computer.perfect is None:
             engine.ponder_after(board, result)
 
     def _accept_choice(self, opening: pe.Swap2, choice: pe.Swap2Choice) -> None:
         opening.apply(choice)
         colours, stones = self._follow(opening), move_text(choice.moves)
         if choice.color is None:
-            self._changed(f"The computer sets {stones}.")
+            self.changed(f"The computer sets {stones}.")
         else:
-            self._changed(colours + f" White plays {stones}." * bool(stones))
+            self.changed(colours + f" White plays {stones}." * bool(stones))
 
-    def _start_review(self) -> None:
+    def start_review(self) -> None:
         if not self.game.mainline():
             raise pe.NoMoveError("there are no moves to review")
         self.is_reviewing, self._review_share, self.message = True, 0.0, ""
@@ -516,7 +424,7 @@ class Table:
     def _review_work(self, own_progress: bool) -> Work:
         """A limit that is not a time holds for the review too."""
         game = self.game.copy()
-        limit = self._limit if self._limit and (self._limit.depth or self._limit.nodes) else None
+        limit = self.limit if self.limit and (self.limit.depth or self.limit.nodes) else None
 
         def note(share: float, _: Review | None) -> None:
             self._review_share = share
@@ -532,22 +440,8 @@ class Table:
 
     def _show_review(self, done: Review) -> None:
         point = done.turning_point
-        self.review, self.review_index = (
-            done,
-            min(point.number if point else len(done), len(done)) - 1,
-        )
-
-    def step_review(self, moves: int) -> None:
-        if self.review is not None:
-            self.review_index = min(max(self.review_index + moves, 0), len(self.review) - 1)
-
-    def step_to_error(self, direction: int) -> None:
-        """To the next flagged move that way, if there is one."""
-        flagged = (each for each in self.review or () if each.is_flagged)
-        offsets = (each.number - 1 - self.review_index for each in flagged)
-        self.step_review(
-            min((each for each in offsets if each * direction > 0), key=abs, default=0)
-        )
+        self.review = done
+        self.review_index = min(point.number, len(done)) - 1 if point else len(done) - 1
 
     def leave_review(self) -> bool:
         """False if there was none."""

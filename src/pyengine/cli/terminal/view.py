@@ -9,6 +9,7 @@ import pyengine as pe
 from pyengine.board import column_name, move_text
 from pyengine.cli import review
 from pyengine.cli.options import wrapped
+from pyengine.cli.terminal import commands
 from pyengine.cli.terminal.table import Table
 from pyengine.review import score_words
 
@@ -176,10 +177,17 @@ class Frame:
         x, y = self.cursor.x + across, self.cursor.y + (-down if self._table.flip else down)
         self.cursor = pe.Move(_within(x, range(self._size[0])), _within(y, range(self._size[1])))
 
+    def step_review(self, across: int, down: int) -> None:
+        """Across is a move earlier or later, and down is to the nearest error that way."""
+        table = self._table
+        stops = [each.number - 1 for each in table.review or () if across or each.is_flagged]
+        ahead = [stop for stop in stops if (stop - table.review_index) * (across or down) > 0]
+        table.review_index = (min if across + down > 0 else max)(ahead, default=table.review_index)
+
     def enter(self, line: str) -> bool:
-        """`Table.enter`. The cursor goes to a hint, or to a move that was typed."""
+        """`commands.enter`. The cursor goes to a hint, or to a move that was typed."""
         table, before = self._table, self._table.game.moves
-        changed = table.enter(line)
+        changed = commands.enter(table, line)
         played = table.game.moves[-1:] if table.game.moves[:-1] == before else []
         self.cursor = table.hint or next(iter(played), self.cursor)
         return changed
