@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ipaddress
 import threading
 import webbrowser
 from pathlib import Path
@@ -58,14 +59,14 @@ def command(
     from pyengine.web.app import create_app
 
     with server.listen(host, port) as listener:
-        is_private = server.is_loopback(listener) and not allow_host
+        address = listener.getsockname()[0]
+        is_private = ipaddress.ip_address(address).is_loopback and not allow_host
         settings = Settings(
             searches=searches,
             threads=threads,
             hash_mb=hash_mb,
             max_time=max_time,
-            hosts=(host, listener.getsockname()[0], *(allow_host or ())),
-            any_address=server.listens_everywhere(listener),
+            hosts=(host, address, *(allow_host or ())),
             origins=tuple(allow_origin or ()),
             # Other machines are not given room on this one's disk.
             backups=Path(typer.get_app_dir("pyengine"), "games") if is_private else None,

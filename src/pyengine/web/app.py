@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, HTTPException, Response
+from fastapi import FastAPI, Response
 from fastapi.middleware.cors import CORSMiddleware
+from starlette.routing import Route
 
 import pyengine as pe
 from pyengine.web.backups import backup_routes
@@ -22,6 +23,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_PAGES = {"index.html": "/", "docs.html": "/docs"}
 _HEADERS = {
     "Cache-Control": "no-cache",
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -48,12 +50,12 @@ def create_app(
         weights=weights,
     )
     app.state.settings = settings
-    app.state.engines = Engines(pool)
+    app.state.engines = Engines(pool, settings.max_time)
     app.state.surveyor = pe.Engine(1, 1, params, weights=weights)  # for what takes no search
     app.include_router(router)
-    app.include_router(_page_routes())
     if settings.backups is not None:
         app.include_router(backup_routes(settings.backups))
+    _add_page(app)
     explain_refusals(app)
     app.add_middleware(SizeGuard)
     app.add_middleware(
@@ -66,28 +68,10 @@ def create_app(
     return app
 
 
-def _page_routes() -> APIRouter:
-    """The pages at `/` and `/docs`, and their parts. A request never names a path on the disk."""
-    files = {
-        path.relative_to(_FOLDER).as_posix(): (path.read_bytes(), _TYPES[path.suffix])
-        for path in _FOLDER.rglob("*")
-        if path.suffix in _TYPES
-    }
-    router = APIRouter(include_in_schema=False)
-
-    @router.api_route("/page/{name:path}", methods=["GET", "HEAD"])
-    async def part(name: str) -> Response:
-        if name not in files:
-            raise HTTPException(404, "the page has no such file")
-        content, media_type = files[name]
-        return Response(content, headers=_HEADERS, media_type=media_type)
-
-    @router.api_route("/", methods=["GET", "HEAD"])
-    async def page() -> Response:
-        return await part("index.html")
-
-    @router.api_route("/docs", methods=["GET", "HEAD"])
-    async def routes() -> Response:
-        return await part("docs.html")
-
-    return router
+def _add_page(app: FastAPI) -> None:
+    """Each file has a route of its own, so that a request never names a path on the disk."""
+    for path in _FOLDER.rglob("*"):
+        if path.suffix in _TYPES:
+            name = path.relative_to(_FOLDER).as_posix()
+            content = Response(path.read_bytes(), headers=_HEADERS, media_type=_TYPES[path.suffix])
+            app.routes.append(Route(_PAGES.get(name, f"/page/{name}"), content, methods=["GET"]))

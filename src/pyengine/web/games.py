@@ -190,10 +190,12 @@ class _TooManyBadGamesError(Exception):
     pass
 
 
-def read_file(content: bytes, name: str, as_trees: bool, **options: Any) -> schema.Imported:
+def read_file(
+    content: bytes, name: str, as_trees: bool, options: dict[str, Any]
+) -> schema.Imported:
     """The first games that can be read, with the options of `read_games`. Only a file with none
     is refused."""
-    if content.startswith(RENLIB_MAGIC) and options.get("defaults") is None:
+    if content.startswith(RENLIB_MAGIC) and options["defaults"] is None:
         # A library stores no rule. Most are for renju, so any that renju allows is offered as that.
         found = _read(content, name, as_trees, {**options, "defaults": pe.Board(rule="renju")})
         if not any("left out" in warning for warning in found.games[0].warnings):

@@ -83,7 +83,7 @@ class HostGuard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._names = {"localhost", *(name.lower() for name in settings.hosts)}
-        self._any_address = settings.any_address
+        self._any_address = not self._names.isdisjoint(("0.0.0.0", "::"))
         self._origins = settings.origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

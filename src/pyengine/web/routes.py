@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
-import functools
-from typing import Annotated
+import asyncio
+import dataclasses
+import inspect
+import math
+import threading
+from collections.abc import AsyncGenerator, Callable
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
 
 import pyengine as pe
 from pyengine import jsonable
+from pyengine import review as reviews
+from pyengine._util.checks import require_int, short_repr
 from pyengine.board import default_size
+from pyengine.engine import StopToken
 from pyengine.game import SWAP2_TURNS
-from pyengine.review import SECONDS as _REVIEW_SECONDS
-from pyengine.web import games, schema, searches
-from pyengine.web.searches import SearchResponse
+from pyengine.jsonable import Json
+from pyengine.players import FACTORIES, LEVELS
+from pyengine.web import games, schema
+from pyengine.web.searches import Engines, SearchResponse, followed, from_proof
 from pyengine.web.settings import MAX_FILE_BYTES, MAX_REQUEST_BYTES, Settings
 
 _PLAY_SECONDS = 1.0
 _SOLVE_SECONDS = 10.0
-_LONGEST = float("inf")
-_JSON = "application/json"
-_STREAM = "application/x-ndjson"
+_PROGRESS_SECONDS = 0.1
 _SGF = "application/x-go-sgf"
 _FILE = {
     "required": True,
@@ -31,6 +39,22 @@ _FILE = {
         }
     },
 }
+_PLAYERS = {
+    name: schema.Player(
+        name=name,
+        title=title,
+        description=description,
+        levels=LEVELS.get(name),
+        tictactoe_only=name == "perfect",
+    )
+    for name, title, description in [
+        ("engine", "Engine", "the full search"),
+        ("perfect", "Perfect", "cannot be beaten"),
+        ("connect5", "Minimax", "the classic, two moves deep"),
+        ("rule", "Rules", "wins, blocks or takes the centre"),
+    ]
+}
+_Search = Callable[[Any, Engines], AsyncGenerator[Json]]
 
 router = APIRouter(
     prefix="/api",
@@ -43,7 +67,28 @@ router = APIRouter(
 
 
 class _Stream(Response):
-    media_type = _STREAM
+    media_type = "application/x-ndjson"
+
+
+def _search_route(
+    takes: type, gives: type, form: type[Response] = JSONResponse
+) -> Callable[[_Search], None]:
+    """Make a route of a function that yields a search's answers."""
+
+    def register(search: _Search) -> None:
+        async def route(asked: Any, request: Request) -> Response:
+            return SearchResponse(search(asked, request.app.state.engines), form.media_type)
+
+        route.__annotations__["asked"] = takes  # which is where FastAPI looks for the body's form
+        router.post(
+            f"/{search.__name__}",
+            name=search.__name__,
+            description=f"{inspect.getdoc(search)} Closing the connection stops the search.",
+            response_class=form,
+            responses={200: {"model": gives}},
+        )(route)
+
+    return register
 
 
 @router.get("/info")
@@ -62,15 +107,15 @@ async def info(request: Request) -> schema.Info:
         version=pe.__version__,
         rules=[str(rule) for rule in pe.Rule],
         sizes={str(rule): default_size(rule) for rule in pe.Rule},
-        players=list(searches.PLAYERS.values()),
-        swap2=[schema.Swap2Turn(**turn._asdict()) for turn in SWAP2_TURNS],
+        players=list(_PLAYERS.values()),
+        swap2=[turn._asdict() for turn in SWAP2_TURNS],
         backups=settings.backups is not None,
         limits=limits,
     )
 
 
 @router.post("/position", response_model=schema.Position)
-async def position(record: schema.Game, request: Request) -> jsonable.Json:
+async def position(record: schema.Game, request: Request) -> Json:
     """Check a game's moves, and describe the position after them. Never waits for a search."""
     game = await _game(record)
     board, outcome = game.board, game.outcome()
@@ -82,50 +127,103 @@ async def position(record: schema.Game, request: Request) -> jsonable.Json:
     }
 
 
-@router.post("/play", response_model=schema.Report)
-async def play(asked: schema.PlayRequest, request: Request) -> Response:
-    """A player's move. Closing the connection stops the search."""
-    default = _LONGEST if asked.depth or asked.nodes else _PLAY_SECONDS
-    seconds = _seconds(request, asked.time, default)
+@_search_route(schema.PlayRequest, schema.Report)
+async def play(asked: schema.PlayRequest, engines: Engines) -> AsyncGenerator[Json]:
+    """A player's move. It takes 1 s by default, but with `depth` or `nodes` the longest time."""
+    seconds = engines.seconds(asked.time, math.inf if asked.depth or asked.nodes else _PLAY_SECONDS)
     limit = pe.Limit(time=seconds, depth=asked.depth, nodes=asked.nodes)
+    board, level = await _searchable(asked.game), _checked_level(asked.player, asked.level)
+    if asked.player == "engine":
+        job = engines.pool.play(board, limit, level, seed=asked.seed)
+    else:
+        player = FACTORIES[asked.player](seed=asked.seed, **({"level": level} if level else {}))
+        token = StopToken()
+
+        def work(_: pe.Engine) -> pe.Result:
+            with token.stops(player):
+                return player.play(board, limit)
+
+        # It takes an engine's place, so that the pool bounds every player.
+        job = engines.pool.submit(work, token.set)
+    yield _report(await (await engines.started(job)), board)
+
+
+@_search_route(schema.SearchRequest, schema.Swap2Choice)
+async def swap2(asked: schema.SearchRequest, engines: Engines) -> AsyncGenerator[Json]:
+    """The engine's turn in a Swap2 opening: three stones for the empty board, or its choice after
+    three or five. It takes 1 s by default."""
+    limit = pe.Limit(time=engines.seconds(asked.time, _PLAY_SECONDS))
     board = await _searchable(asked.game)
-    return SearchResponse(searches.play(request.app.state.engines, asked, board, limit), _JSON)
+    job = engines.pool.submit(lambda engine: engine.swap2(board, limit))
+    choice = await (await engines.started(job))
+    side = None if choice.color is None else str(choice.color)
+    yield {"moves": jsonable.moves(choice.moves), "side": side}
 
 
-@router.post("/swap2", response_model=schema.Swap2Choice)
-async def swap2(asked: schema.Swap2Request, request: Request) -> Response:
-    """The engine's turn in a Swap2 opening: three stones for the empty board, or its choice."""
-    limit = pe.Limit(time=_seconds(request, asked.time, _PLAY_SECONDS))
-    board = await _searchable(asked.game)
-    return SearchResponse(searches.swap2(request.app.state.engines, board, limit), _JSON)
-
-
-@router.post("/analyse", response_class=_Stream, responses={200: {"model": schema.Report}})
-async def analyse(asked: schema.AnalyseRequest, request: Request) -> Response:
+@_search_route(schema.AnalyseRequest, schema.Report, _Stream)
+async def analyse(asked: schema.AnalyseRequest, engines: Engines) -> AsyncGenerator[Json]:
     """A Report on each line of text, as the search deepens. Only the last has `stopped_by`.
-    Closing the connection stops the search."""
-    limit = pe.Limit(time=_seconds(request, asked.time, _LONGEST), depth=asked.depth)
+    It takes the longest time by default."""
+    limit = pe.Limit(time=engines.seconds(asked.time), depth=asked.depth)
     board = await _searchable(asked.game)
-    reports = searches.analyse(request.app.state.engines, board, limit, asked.lines)
-    return SearchResponse(reports, _STREAM)
+    async with engines.long_search(), engines.pool.analysis(board, limit, asked.lines) as analysis:
+        await engines.started(analysis.job)
+        async for result in analysis:
+            yield _report(result, board)
 
 
-@router.post("/review", response_class=_Stream, responses={200: {"model": schema.ReviewProgress}})
-async def review(asked: schema.ReviewRequest, request: Request) -> Response:
+@_search_route(schema.ReviewRequest, schema.ReviewProgress, _Stream)
+async def review(asked: schema.ReviewRequest, engines: Engines) -> AsyncGenerator[Json]:
     """Judge each move of the main line, deeper and deeper, with the progress on each line of text.
-    Closing the connection stops the review."""
-    seconds = _seconds(request, asked.time, _REVIEW_SECONDS)
-    game = await _game(asked.game)
-    return SearchResponse(searches.review(request.app.state.engines, game, seconds), _STREAM)
+    The whole game takes 7 s by default."""
+    seconds, game = engines.seconds(asked.time, reviews.SECONDS), await _game(asked.game)
+    if not game.mainline():
+        raise pe.InvalidValueError("the game has no move to review")
+    cancel, names = threading.Event(), jsonable.names_on(game.board)
+    latest: tuple[float, reviews.Review | None] = (0.0, None)
+
+    def note(share: float, whole: reviews.Review | None) -> None:
+        nonlocal latest
+        latest = (share, whole)
+
+    def work(engine: pe.Engine) -> reviews.Review:
+        return reviews.review(game, engine, seconds=seconds, progress=note, cancel=cancel)
+
+    async def told(whole: reviews.Review) -> Json:
+        data = await run_in_threadpool(jsonable.review, whole, names)
+        return {**data, "moves": [*data["moves"], *filter(None, [data["foul"]])]}
+
+    async with engines.long_search():
+        done = asyncio.wrap_future(await engines.started(engines.pool.submit(work, cancel.set)))
+        try:
+            sent = None
+            while not (await asyncio.wait([done], timeout=_PROGRESS_SECONDS))[0]:
+                share, whole = latest
+                news = None if whole is None or whole is sent else await told(whole)
+                yield {"progress": min(share, 0.99), "review": news}
+                sent = whole
+        finally:
+            done.cancel()
+    yield {"progress": 1.0, "review": await told(done.result())}
 
 
-@router.post("/solve", response_model=schema.Solution)
-async def solve(asked: schema.SolveRequest, request: Request) -> Response:
-    """Prove a win, a loss or a draw. To follow a proof, ask again with more moves: while the
-    winner keeps to it, the answer takes no search. Closing the connection stops the search."""
-    limit = pe.Limit(time=_seconds(request, asked.time, _SOLVE_SECONDS))
+@_search_route(schema.SolveRequest, schema.Solution)
+async def solve(asked: schema.SolveRequest, engines: Engines) -> AsyncGenerator[Json]:
+    """Prove a win, a loss or a draw, in 10 s by default. To follow a proof, ask again with more
+    moves: while the winner keeps to it, the answer takes no search, and the win gets shorter."""
+    limit = pe.Limit(time=engines.seconds(asked.time, _SOLVE_SECONDS))
     board = await _searchable(asked.game)
-    return SearchResponse(searches.solve(request.app.state.engines, board, limit), _JSON)
+    if steps := [step for proof in engines.proofs if (step := followed(proof, board))]:
+        yield min((from_proof(step, board) for step in steps), key=lambda data: data["plies"])
+        return
+    async with engines.long_search():
+        job = engines.pool.submit(lambda engine: engine.solve(board, limit))
+        solution = await (await engines.started(job))
+    if solution.proof is None:
+        yield {**jsonable.solution(solution), "text": "", "defences": []}
+    else:
+        engines.proofs.append(solution.proof)
+        yield from_proof(solution.proof, board, solution.nodes, solution.time)
 
 
 @router.post("/import", response_model=schema.Imported, openapi_extra={"requestBody": _FILE})
@@ -146,15 +244,13 @@ async def import_games(
     usual = default_size(rule)
     board = pe.Board(size=(width or usual, height or usual), connect=connect, rule=rule)
     is_given = request.query_params.keys() & {"width", "height", "connect", "rule"}
-    read = functools.partial(
-        games.read_file,
-        defaults=board if is_given else None,
-        rule=board.rule if overrule else None,
-        encoding=encoding,
-    )
-    content = await request.body()
-    text = await run_in_threadpool(lambda: read(content, name, tree).model_dump_json())
-    return Response(text, media_type=_JSON)
+    options = {
+        "defaults": board if is_given else None,
+        "rule": board.rule if overrule else None,
+        "encoding": encoding,
+    }
+    found = await run_in_threadpool(games.read_file, await request.body(), name, tree, options)
+    return Response(await run_in_threadpool(found.model_dump_json), media_type="application/json")
 
 
 @router.post("/export", response_class=Response, responses={200: {"content": {_SGF: {}}}})
@@ -179,8 +275,17 @@ async def _searchable(record: schema.Game) -> pe.Board:
     return game.board
 
 
-def _seconds(request: Request, asked: float | None, default: float) -> float:
-    longest: float = request.app.state.settings.max_time
-    if asked is not None and asked > longest:
-        raise pe.InvalidValueError(f"time must be at most {longest:g} s here, not {asked:g}")
-    return min(default, longest) if asked is None else asked
+def _checked_level(name: str, level: int | None) -> int | None:
+    if name not in _PLAYERS:
+        names = ", ".join(_PLAYERS)
+        raise pe.InvalidValueError(f"unknown player {short_repr(name)}: choose from {names}")
+    if level is None:
+        return LEVELS.get(name)
+    if name not in LEVELS:
+        raise pe.InvalidValueError(f"the player {name!r} has no levels")
+    return require_int("level", level, 1, LEVELS[name])
+
+
+def _report(result: pe.Result, board: pe.Board) -> Json:
+    result = dataclasses.replace(result, lines=result.lines[: schema.MAX_LINES])
+    return jsonable.result(result, jsonable.names_on(board))

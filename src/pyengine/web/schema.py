@@ -28,6 +28,11 @@ _Time = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 _Point = Annotated[str, Field(pattern="^[a-z]{1,2}[0-9]{1,2}$")]
 
 
+def _example(**fields: Any) -> ConfigDict:
+    """The request that /docs offers to send."""
+    return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
 class Input(BaseModel):
     """Refuses what it does not know, so that a misspelt field is never silently ignored."""
 
@@ -124,7 +129,7 @@ class Game(Input):
     """A game. The position meant is the one after the last move of its main line. `a1` is at the
     top left, and a move may be `pass`."""
 
-    model_config = ConfigDict(json_schema_extra={"examples": [{"moves": ["h8", "i9"]}]})
+    model_config = _example(moves=["h8", "i9"])
 
     width: Length | None = Field(default=None, description="18 by default, and 15 in renju.")
     height: Length | None = Field(default=None, description="The same.")
@@ -169,15 +174,15 @@ class Game(Input):
         return self.tree
 
 
-class PlayRequest(Input):
+class SearchRequest(Input):
     game: Game = Game()
+    time: Seconds | None = Field(default=None, description="At most this long, in seconds.")
+
+
+class PlayRequest(SearchRequest):
     player: str = Field(default="engine", description="One of the players in /api/info.")
     level: int | None = Field(
         default=None, description="From 1 to the player's `levels`, the default."
-    )
-    time: Seconds | None = Field(
-        default=None,
-        description="At most this long: 1 s by default, but with depth or nodes the longest.",
     )
     depth: int | None = Field(default=None, ge=1, description="Search at most this many plies.")
     nodes: int | None = Field(default=None, ge=1, description="Search at most this many nodes.")
@@ -186,40 +191,19 @@ class PlayRequest(Input):
     )
 
 
-class Swap2Request(Input):
-    game: Game = Field(default=Game(), description="With 0, 3 or 5 moves.")
-    time: Seconds | None = Field(default=None, description="At most this long; 1 s by default.")
+class AnalyseRequest(SearchRequest):
+    model_config = _example(game={}, depth=4)
 
-
-class AnalyseRequest(Input):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"game": {}, "depth": 4}]})
-
-    game: Game = Game()
-    lines: int = Field(
-        default=1, ge=1, le=MAX_LINES, description="How many of the best moves to score."
-    )
-    time: Seconds | None = Field(
-        default=None, description="By default, the longest that is allowed."
-    )
+    lines: int = Field(default=1, ge=1, le=MAX_LINES, description="How many moves to score.")
     depth: int | None = Field(default=None, ge=1, description="Stop at this many plies.")
 
 
-class ReviewRequest(Input):
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"game": {"moves": ["h8", "a1", "i9"]}, "time": 1}]}
-    )
-
-    game: Game
-    time: Seconds | None = Field(default=None, description="For the whole game; 8 s by default.")
+class ReviewRequest(SearchRequest):
+    model_config = _example(game={"moves": ["h8", "a1", "i9"]}, time=1)
 
 
-class SolveRequest(Input):
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"game": {"width": 4, "height": 4, "connect": 3}}]}
-    )
-
-    game: Game = Game()
-    time: Seconds | None = Field(default=None, description="At most this long; 10 s by default.")
+class SolveRequest(SearchRequest):
+    model_config = _example(game={"width": 4, "height": 4, "connect": 3})
 
 
 class Outcome(BaseModel):
@@ -327,14 +311,6 @@ class Swap2Choice(BaseModel):
     side: Side | None = Field(description="The colour that it takes. Null leaves the choice.")
 
 
-class Swap2Turn(BaseModel):
-    seat: int = Field(description="0 is the first player, and 1 the second.")
-    can_push: bool
-    can_take: bool
-    to_set: int = Field(description="The stones to set before anyone can take a colour.")
-    prompt: str
-
-
 class Player(BaseModel):
     name: str
     title: str
@@ -360,7 +336,7 @@ class Info(BaseModel):
     rules: list[str]
     sizes: dict[str, int] = Field(description="Each rule's usual board.")
     players: list[Player]
-    swap2: list[Swap2Turn] = Field(description="By the number of stones on the board.")
+    swap2: list[dict[str, Any]] = Field(description="What can be done, by the number of stones.")
     backups: bool = Field(description="Does it keep copies of the page's games?")
     limits: Limits
 

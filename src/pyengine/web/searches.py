@@ -4,49 +4,26 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import dataclasses
 import json
-import threading
+import math
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from typing import TypeVar
 
 import anyio
 from fastapi import Response
-from fastapi.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 import pyengine as pe
 from pyengine import jsonable
 from pyengine import review as reviews
-from pyengine._util.checks import require_int, short_repr
-from pyengine.engine import StopToken
 from pyengine.jsonable import Json
-from pyengine.players import FACTORIES, LEVELS
-from pyengine.web import schema
 from pyengine.web.guard import busy
 
 _WAIT_SECONDS = 0.4
-_PROGRESS_SECONDS = 0.1
 _PROOFS_KEPT = 8
 _CERTAIN_MOVES = 1  # a proof of a longer win need not be of the fastest
 _T = TypeVar("_T")
-
-PLAYERS = {
-    name: schema.Player(
-        name=name,
-        title=title,
-        description=description,
-        levels=LEVELS.get(name),
-        tictactoe_only=name == "perfect",
-    )
-    for name, title, description in [
-        ("engine", "Engine", "the full search"),
-        ("perfect", "Perfect", "cannot be beaten"),
-        ("connect5", "Minimax", "the classic, two moves deep"),
-        ("rule", "Rules", "wins, blocks or takes the centre"),
-    ]
-}
 
 
 class Engines:
@@ -55,10 +32,18 @@ class Engines:
     Nothing here waits for a search to stop: a hang-up cancels the job, and its worker does that.
     """
 
-    def __init__(self, pool: pe.EnginePool) -> None:
-        self.pool = pool
+    def __init__(self, pool: pe.EnginePool, max_time: float) -> None:
+        self.pool, self._max_time = pool, max_time
         self.proofs: deque[pe.Proof] = deque(maxlen=_PROOFS_KEPT)
         self._long = anyio.Semaphore(max(1, pool.workers - 1))
+
+    def seconds(self, asked: float | None, default: float = math.inf) -> float:
+        """How long a search may take."""
+        if asked is not None and asked > self._max_time:
+            raise pe.InvalidValueError(
+                f"time must be at most {self._max_time:g} s here, not {asked:g}"
+            )
+        return asked or min(default, self._max_time)
 
     async def started(self, job: pe.Job[_T]) -> pe.Job[_T]:
         """The job, once it has an engine."""
@@ -86,7 +71,7 @@ class SearchResponse(Response):
     Nothing is sent before the first answer, so a refusal up to then still gets its own status.
     """
 
-    def __init__(self, answers: AsyncGenerator[Json], media_type: str) -> None:
+    def __init__(self, answers: AsyncGenerator[Json], media_type: str | None) -> None:
         super().__init__(media_type=media_type)
         del self.headers["content-length"]
         self._answers = answers
@@ -118,116 +103,7 @@ async def _cancel_on_hang_up(receive: Receive, search: anyio.CancelScope) -> Non
     search.cancel()
 
 
-def _report(result: pe.Result, board: pe.Board) -> Json:
-    result = dataclasses.replace(result, lines=result.lines[: schema.MAX_LINES])
-    return jsonable.result(result, jsonable.names_on(board))
-
-
-async def play(
-    engines: Engines, asked: schema.PlayRequest, board: pe.Board, limit: pe.Limit
-) -> AsyncGenerator[Json]:
-    """The named player's one Report."""
-    level = _checked_level(asked.player, asked.level)
-    if asked.player == "engine":
-        job = engines.pool.play(board, limit, level, seed=asked.seed)
-    else:
-        player = FACTORIES[asked.player](seed=asked.seed, **({"level": level} if level else {}))
-        token = StopToken()
-
-        def work(_: pe.Engine) -> pe.Result:
-            with token.stops(player):
-                return player.play(board, limit)
-
-        # It takes an engine's place, so that the pool bounds every player.
-        job = engines.pool.submit(work, token.set)
-    yield _report(await (await engines.started(job)), board)
-
-
-def _checked_level(name: str, level: int | None) -> int | None:
-    if name not in PLAYERS:
-        names = ", ".join(PLAYERS)
-        raise pe.InvalidValueError(f"unknown player {short_repr(name)}: choose from {names}")
-    if level is None:
-        return LEVELS.get(name)
-    if name not in LEVELS:
-        raise pe.InvalidValueError(f"the player {name!r} has no levels")
-    return require_int("level", level, 1, LEVELS[name])
-
-
-async def swap2(engines: Engines, board: pe.Board, limit: pe.Limit) -> AsyncGenerator[Json]:
-    """The engine's one choice in a Swap2 opening."""
-    job = engines.pool.submit(lambda engine: engine.swap2(board, limit))
-    choice = await (await engines.started(job))
-    side = None if choice.color is None else str(choice.color)
-    yield {"moves": jsonable.moves(choice.moves), "side": side}
-
-
-async def analyse(
-    engines: Engines, board: pe.Board, limit: pe.Limit, lines: int
-) -> AsyncGenerator[Json]:
-    """A Report for each depth, and at last the final one."""
-    async with engines.long_search(), engines.pool.analysis(board, limit, lines) as analysis:
-        await engines.started(analysis.job)
-        async for result in analysis:
-            yield _report(result, board)
-
-
-async def review(engines: Engines, game: pe.Game, seconds: float) -> AsyncGenerator[Json]:
-    """The share done so far, with each deeper review as it is finished."""
-    if not game.mainline():
-        raise pe.InvalidValueError("the game has no move to review")
-    cancel, names = threading.Event(), jsonable.names_on(game.board)
-    latest: tuple[float, reviews.Review | None] = (0.0, None)
-
-    def note(share: float, whole: reviews.Review | None) -> None:
-        nonlocal latest
-        latest = (share, whole)
-
-    def work(engine: pe.Engine) -> reviews.Review:
-        return reviews.review(game, engine, seconds=seconds, progress=note, cancel=cancel)
-
-    def told(whole: reviews.Review) -> Json:
-        data = jsonable.review(whole, names)
-        return {**data, "moves": [*data["moves"], *filter(None, [data["foul"]])]}
-
-    async with engines.long_search():
-        job = await engines.started(engines.pool.submit(work, cancel.set))
-        done = asyncio.wrap_future(job)
-        try:
-            sent = None
-            while not (await asyncio.wait([done], timeout=_PROGRESS_SECONDS))[0]:
-                share, whole = latest
-                news = (
-                    None if whole is None or whole is sent else await run_in_threadpool(told, whole)
-                )
-                yield {"progress": min(share, 0.99), "review": news}
-                sent = whole
-        finally:
-            done.cancel()
-    yield {"progress": 1.0, "review": await run_in_threadpool(told, done.result())}
-
-
-async def solve(engines: Engines, board: pe.Board, limit: pe.Limit) -> AsyncGenerator[Json]:
-    """The position's one Solution.
-
-    A position on the way of a recent proof is answered from it, with no search, so that a user who
-    tries defences meets one strategy, which gets shorter with every move.
-    """
-    steps = [step for proof in engines.proofs if (step := _followed(proof, board))]
-    if steps:
-        yield min((_from_proof(step, board) for step in steps), key=lambda data: data["plies"])
-        return
-    async with engines.long_search():
-        job = engines.pool.submit(lambda engine: engine.solve(board, limit))
-        solution = await (await engines.started(job))
-    if solution.proof is None:
-        yield {**jsonable.solution(solution), "text": "", "defences": []}
-    else:
-        engines.proofs.append(solution.proof)
-        yield _from_proof(solution.proof, board, nodes=solution.nodes, time=solution.time)
-
-
-def _followed(proof: pe.Proof, board: pe.Board) -> pe.Proof | None:
+def followed(proof: pe.Proof, board: pe.Board) -> pe.Proof | None:
     """The step of the proof that the board stands at, or just after; None if it left the proof."""
     start = proof.board
     known = len(start.moves)
@@ -242,7 +118,8 @@ def _followed(proof: pe.Proof, board: pe.Board) -> pe.Proof | None:
     return proof
 
 
-def _from_proof(step: pe.Proof, board: pe.Board, nodes: int = 0, time: float = 0.0) -> Json:
+def from_proof(step: pe.Proof, board: pe.Board, nodes: int = 0, time: float = 0.0) -> Json:
+    """The Solution that a step of a proof gives for the board that `followed` it."""
     wins = board.turn is step.winner
     played = int(step.move is not None and not wins)  # the step's own move is on the board
     pv, plies = step.mainline()[played:], step.plies - played

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import ipaddress
 import os
 import socket
 
@@ -34,14 +33,6 @@ def listen(host: str, port: int | None) -> socket.socket:
     # asyncio does this only for sockets that it made. Without it, answers come 40 ms late.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-def listens_everywhere(listener: socket.socket) -> bool:
-    return listener.getsockname()[0] in ("0.0.0.0", "::")
-
-
-def is_loopback(listener: socket.socket) -> bool:
-    return ipaddress.ip_address(listener.getsockname()[0]).is_loopback
 
 
 def address(listener: socket.socket) -> str:

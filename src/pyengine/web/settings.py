@@ -28,9 +28,8 @@ class Settings:
     max_time: float = 60.0
     """The longest search, in seconds."""
     hosts: tuple[str, ...] = ()
-    """The names, beside those of loopback, by which the server may be addressed."""
-    any_address: bool = False
-    """May it be addressed by any IP address? For a server that listens on them all."""
+    """The names, beside those of loopback, that the server goes by. 0.0.0.0 or :: stands for any
+    IP address."""
     origins: tuple[str, ...] = ()
     """The other sites whose pages may call the routes, such as `http://localhost:5173`."""
     backups: Path | None = None

@@ -91,6 +91,9 @@ class Table:
         self.closed = False
         self.notes: list[str] = []
         """Text that is too long for a message."""
+        self.hint: pe.Move | None = None
+        self.scores: dict[pe.Move, str] = {}
+        """With `explain`, those of the moves that the side to move has."""
         self.is_reviewing = False
         """A review is being made, or `review` is shown at the move `review_index`."""
         self.review: Review | None = None
@@ -295,8 +298,7 @@ class Table:
 
     def changed(self, message: str = "", keep_pondering: bool = False) -> None:
         self.message = f"{self._save_as_we_go()} {message}".strip()
-        self.hint: pe.Move | None = None
-        self.scores: dict[pe.Move, str] = {}  # with `explain`, those of the moves on offer
+        self.hint, self.scores = None, {}
         if not keep_pondering or self.game.is_game_over():
             self._stop_pondering()
         if not self.explain or self.opening is not None or self.game.is_game_over():
