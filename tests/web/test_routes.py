@@ -1,6 +1,7 @@
 import contextlib
 import http.client
 import json
+import os
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -87,6 +88,34 @@ def test_only_its_own_browser_gets_a_copy_of_a_kept_game(serve, tmp_path):
         assert ask(server, "/backups/g/new", Cookie="browser=another")[0] == 404
         assert ask(server, "/backups/g.x/new", {}, method="PUT", **own)[0] == 422
     assert [path.name for path in tmp_path.glob("*/*")] == ["g.new.json"]
+    assert os.name != "posix" or [path.stat().st_mode & 0o77 for path in tmp_path.iterdir()] == [0]
+
+
+@pytest.mark.parametrize(("limit", "most"), [("_MOST_BYTES", 250), ("_MOST_COPIES", 2)])
+def test_the_copies_are_bounded_and_a_deleted_one_is_gone(
+    serve, tmp_path, monkeypatch, limit, most
+):
+    def put(name, content, browser="own"):
+        cookie = f"browser={browser}"
+        return ask(server, f"/backups/{name}", content, method="PUT", Cookie=cookie)[0]
+
+    with serve(backups=tmp_path) as server:
+        monkeypatch.setattr(f"pyengine.web.backups.{limit}", most)
+        assert [put(name, b"x" * 100) for name in ("a/1", "b/1", "c/1")] == [200, 200, 507]
+        assert put("c/1", b"x" * 100, "another") == 507
+        assert (put("a/2", b"y" * 100), put("b/deleted", b"{}")) == (200, 200)
+    assert sorted(path.read_bytes() for path in tmp_path.glob("*/*")) == [b"y" * 100, b"{}"]
+
+
+def test_the_page_is_served_and_no_other_file(server):
+    for path, status in {
+        "/": 200,
+        "/docs": 200,
+        "/page/js/main.js": 200,
+        "/page/../app.py": 404,
+    }.items():
+        with request(server, path) as response:
+            assert response.status == status
 
 
 @pytest.mark.parametrize("player", ["engine", "perfect", "connect5", "rule"])
