@@ -95,13 +95,27 @@ def test_the_better_player_wins_and_a_seed_repeats_a_game(color):
     assert episode(env, 1, lambda: pe.Engine().policy(env.board).argmax())[0] == 1
 
 
-def test_an_illegal_action_can_lose_instead_in_a_vector_of_environments():
-    many = gymnasium.make_vec(envs.GYM_ID, 2, size=9, level=1, illegal="lose")
+@pytest.mark.parametrize("options", [{}, {"illegal": "lose"}, {"vectorization_mode": "async"}])
+def test_an_illegal_action_loses_in_a_vector_of_environments(options):
+    many = gymnasium.make_vec(envs.GYM_ID, 2, size=9, level=1, **options)
     many.reset(seed=0)
     many.step(np.array([0, 0]))
     _, rewards, ended, _, info = many.step(np.array([0, 80]))
     assert (rewards.tolist(), ended.tolist()) == ([-1, 0], [True, False])
     assert info["action_mask"].shape == (2, 81)
+    assert sum(many.step(many.action_space.sample())[2].sum() for _ in range(60)) >= 2
+    with pytest.raises(TypeError, match="whole number"):
+        many.step(np.array([1, 2.5]))
+    many.close()
+
+
+def test_the_choice_of_what_an_illegal_action_does_is_obeyed():
+    one = envs.GymEnv(board="a1 a2", illegal="lose")
+    many = gymnasium.make_vec(envs.GYM_ID, 2, board="a1 a2", illegal="raise")
+    one.reset(), many.reset()
+    assert one.step(0)[1:3] == (-1, True)
+    with pytest.raises(pe.IllegalMoveError, match="occupied"):
+        many.step([0, 0])
 
 
 def test_the_masks_and_the_board_are_there_through_make():
@@ -117,25 +131,20 @@ def test_the_masks_and_the_board_are_there_through_make():
 
 @pytest.mark.parametrize("mode", [None, "sync", "async"])
 def test_a_vector_samples_each_environments_own_legal_moves(mode):
-    many = gymnasium.make_vec(envs.GYM_ID, 3, mode, size=6, level=1, color="random")
+    many = gymnasium.make_vec(
+        envs.GYM_ID, 3, mode, size=6, level=1, color="random", illegal="raise"
+    )
     _, info = many.reset(seed=0)
     many.action_space.seed(0)
     games = 0
-    for step in range(60):
-        actions = many.action_space.sample(info["action_mask"] if step % 5 == 0 else None)
+    for _ in range(60):
+        actions = many.action_space.sample(info["action_mask"])
         assert actions in many.action_space
         *_, ended, _, info = many.step(actions)
         games += ended.sum()
     assert pickle.loads(pickle.dumps(many.action_space)) == many.action_space
     many.close()
     assert games >= 9
-
-
-def test_a_copy_of_a_vector_samples_for_itself():
-    many = gymnasium.make_vec(envs.GYM_ID, 2, size=6, level=1)
-    many.reset(seed=0)
-    twin = copy.deepcopy(many)
-    assert sum(twin.step(twin.action_space.sample())[2].sum() for _ in range(40)) >= 4
 
 
 def pickled(env):

@@ -23,9 +23,12 @@ def short_repr(value: object, limit: int = 40) -> str:
 
 def require_int(name: str, value: Any, low: int | None = None, high: int | None = None) -> int:
     """`value` as an int, if it is a whole number in the range."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    try:
+        number = operator.index(value)
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool):
         raise TypeError(f"{name} must be a whole number, not {short_repr(value)}")
-    number = operator.index(value)
     if (low is not None and number < low) or (high is not None and number > high):
         span = f"at least {low}" if high is None else f"from {low} to {high}"
         raise InvalidValueError(f"{name} must be {span}, not {short_repr(number)}")

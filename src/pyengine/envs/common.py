@@ -64,16 +64,15 @@ def planes_for(board: Board, side: Color) -> NDArray[np.float32]:
     return planes if side is board.turn else planes[[1, 0, 2, 3]]
 
 
-def act(board: Board, action: Any) -> None:
-    """Play an action, or raise and change nothing."""
-    if board.is_game_over():
-        raise GameOverError("the game is over: call reset()")
+def as_action(action: Any) -> int:
     if getattr(action, "shape", ()) != ():
         raise TypeError(f"an action must be one whole number, not an array of shape {action.shape}")
-    try:
-        index = require_int("an action", action)
-    except TypeError:
-        raise TypeError(f"an action must be a whole number, not {short_repr(action)}") from None
+    return require_int("an action", action)
+
+
+def act(board: Board, action: Any) -> None:
+    """Play an action, or raise and change nothing."""
+    index = as_action(action)
     last = board.width * board.height - 1
     if not 0 <= index <= last:
         raise IllegalMoveError(f"action {short_repr(index)} is off the board: use 0 to {last}")

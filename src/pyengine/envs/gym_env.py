@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 import pickle
-import weakref
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector.utils import batch_space, iterate
 from numpy.typing import NDArray
 
 from pyengine._util.checks import random_for, require_int
@@ -21,6 +19,7 @@ from pyengine.envs import common
 from pyengine.errors import GameOverError, IllegalMoveError
 
 _Planes = NDArray[np.float32]
+_Step = tuple[_Planes, float, bool, bool, dict[str, Any]]
 _LIMIT = Limit(nodes=100_000)  # more than any level below full strength takes
 _HASH_MB = 16
 _COLORS = {"black": [Color.BLACK], "white": [Color.WHITE], "random": list(Color)}
@@ -39,37 +38,25 @@ class _Actions(gymnasium.spaces.Discrete):
 
 
 class _VectorActions(gymnasium.spaces.MultiDiscrete):
-    """The same for a vector of environments, which it asks for their masks."""
-
-    vector: weakref.ref[Any] | None = None
+    """A vector's actions. Gymnasium shows this space no environment, so `sample` needs a mask."""
 
     def sample(self, mask: Any = None, *rest: Any, **options: Any) -> Any:
-        vector: Any = self.vector and self.vector()
-        if vector and mask is None and not rest and options.get("probability") is None:
-            mask = vector.call("action_masks")
         masks = None if mask is None else tuple(np.asarray(mask, np.int8))
         return super().sample(masks, *rest, **options)
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"vector": None}
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> _VectorActions:
-        twin: _VectorActions = pickle.loads(pickle.dumps(self))
-        if vector := self.vector and self.vector():
-            twin.vector = weakref.ref(memo.get(id(vector), vector))  # its copy, if one is made
-        return twin
+class _VectorAction(int):
+    """One environment's part of a vector's step, which an exception would leave half done."""
 
 
 @batch_space.register(_Actions)
 def _batch_actions(space: _Actions, n: int = 1) -> _VectorActions:
-    batched = _VectorActions(np.full(n, space.n))
-    # Gymnasium hands over only the first environment's space, so find the vector that is calling.
-    frame = inspect.currentframe()
-    while frame and not isinstance(frame.f_locals.get("self"), (SyncVectorEnv, AsyncVectorEnv)):
-        frame = frame.f_back
-    if frame:
-        batched.vector = weakref.ref(frame.f_locals["self"])
-    return batched
+    return _VectorActions(np.full(n, space.n))
+
+
+@iterate.register(_VectorActions)
+def _split_actions(space: _VectorActions, actions: Iterable[Any]) -> Iterator[_VectorAction]:
+    return iter([_VectorAction(common.as_action(action)) for action in actions])
 
 
 class GymEnv(gymnasium.Env[_Planes, Any]):
@@ -79,9 +66,9 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
     Games start from the argument `board`. `color` is the agent's: "black", "white", or "random"
     for each game. `reset` takes another `board`, `color` or `level` for one game in its options.
 
-    The mask is `info["action_mask"]`, and `action_masks()`. An illegal action raises and changes
-    nothing, or with `illegal="lose"` ends the game as a loss. The attribute `board` is the game so
-    far.
+    The mask is `info["action_mask"]`, and `action_masks()`. With `illegal="raise"` an illegal
+    action raises and changes nothing, and with "lose" it loses the game. By default it raises,
+    except in a vector. The attribute `board` is the game so far.
     """
 
     metadata: dict[str, Any] = {"render_modes": common.RENDER_MODES, "render_fps": 2}  # noqa: RUF012
@@ -97,7 +84,7 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
         color: Color | str = "black",
         opponent: Any = None,
         limit: Limit = _LIMIT,
-        illegal: str = "raise",
+        illegal: str | None = None,
         render_mode: str | None = None,
     ) -> None:
         require_limit(limit)
@@ -105,7 +92,7 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
         """A change holds from the next `reset`."""
         self.render_mode = common.one_of("render_mode", render_mode, [None, *common.RENDER_MODES])
         self._colors = common.one_of("color", str(color), _COLORS)
-        self._illegal = common.one_of("illegal", illegal, ["raise", "lose"])
+        self._illegal = common.one_of("illegal", illegal, [None, "raise", "lose"])
         self._start = common.first_board(board, size, connect, rule)
         self._source, self._limit = opponent, limit
         self._opponent: Player | None = None
@@ -134,28 +121,26 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
             self._reply()
         if board.is_game_over():
             raise GameOverError(f"the opponent's first move, {board.peek()}, ends the game")
-        self._playing = True
-        return self._observe()
+        planes, *_, info = self._observe(0.0, ended=False)
+        return planes, info
 
-    def step(self, action: Any) -> tuple[_Planes, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> _Step:
         if not self._playing:
             raise GameOverError("no game is going on: call reset()")
         try:
             common.act(self.board, action)
         except IllegalMoveError:
-            if self._illegal == "raise":
+            usual = "lose" if isinstance(action, _VectorAction) else "raise"
+            if (self._illegal or usual) == "raise":
                 raise
-            return self._end(-1.0)
+            return self._observe(-1.0, ended=True)
         if not self.board.is_game_over():
             try:
                 self._reply()
             except BaseException:
                 self.board.pop()  # so that it is the agent's turn, as before the step
                 raise
-        if self.board.is_game_over():
-            return self._end(common.reward(self.board, self.color))
-        planes, info = self._observe()
-        return planes, 0.0, False, False, info
+        return self._observe(common.reward(self.board, self.color), self.board.is_game_over())
 
     def action_masks(self) -> NDArray[np.bool_]:
         """True for each legal action. Stable-Baselines3's MaskablePPO looks for this name."""
@@ -197,15 +182,10 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
             self._opponent.new_game(self._next_seed())
         self.board.push(self._opponent.play(self.board, self._limit).move)
 
-    def _end(self, reward: float) -> tuple[_Planes, float, bool, bool, dict[str, Any]]:
-        self._playing = False
-        planes, info = self._observe()
-        return planes, reward, True, False, info
-
-    def _observe(self) -> tuple[_Planes, dict[str, Any]]:
+    def _observe(self, reward: float, ended: bool) -> _Step:
+        self._playing = not ended
         self._actions.legal = common.action_mask(self.board)
         if self.render_mode == "human":
             self.render()
-        return common.planes_for(self.board, self.color), {
-            "action_mask": self._actions.legal.copy()
-        }
+        info = {"action_mask": self._actions.legal.copy()}
+        return common.planes_for(self.board, self.color), reward, ended, False, info

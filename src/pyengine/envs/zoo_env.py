@@ -110,13 +110,4 @@ class ZooEnv(AECEnv):  # type: ignore[misc]
         """There is nothing to free."""
 
 
-def pettingzoo_env(
-    size: Size | None = None,
-    connect: int = 5,
-    rule: Rule | str = "freestyle",
-    render_mode: str | None = None,
-    *,
-    board: Board | Moves = "",
-) -> ZooEnv:
-    """An AEC environment with action masks: see `ZooEnv`."""
-    return ZooEnv(size, connect, rule, render_mode, board=board)
+pettingzoo_env = ZooEnv
