@@ -5,6 +5,7 @@ import copy
 import gc
 import os
 import pickle
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -94,6 +95,20 @@ def test_a_cancellation_before_the_tasks_first_step_ends_the_search(engine):
 def test_an_analysis_that_is_lost_before_its_with_block_stops(engine):
     engine.analysis(Board(QUIET))
     assert engine.analyse(Board(QUIET), Limit(depth=2)).depth == 2
+
+
+@pytest.mark.parametrize("make", [pe.Engine, pe.EnginePool])
+def test_a_dropped_analysis_ends_with_no_python_code_that_could_swallow_ctrl_c(make):
+    with make(1, hash_mb=1) as source:
+        analysis, calls = source.analysis(Board(QUIET), ENDLESS), []
+        next(analysis)
+        job = analysis.job
+        gc.collect()
+        sys.setprofile(lambda frame, event, _: calls.append(event))
+        del analysis
+        sys.setprofile(None)
+        assert "call" not in calls
+        assert job.result(PATIENCE).stopped_by == "stop"
 
 
 @posix_only

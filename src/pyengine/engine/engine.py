@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from pyengine.engine.job import Analysis, Search
+    from pyengine.engine.job import Analysis, Search, Stream
     from pyengine.engine.proof import Solution
     from pyengine.engine.swap2 import Swap2Choice
 
@@ -97,6 +97,7 @@ class Engine:
         self.book = book
         self.pondering = pondering
         self._pondered: core.Task | None = None
+        self._stream: Stream | None = None  # of the latest analysis
         self._swap2_token: StopToken | None = None
         self._threads = require_int("threads", threads, 1, MAX_THREADS)
         self._hash_mb = require_int("hash_mb", hash_mb, 1)
@@ -180,7 +181,12 @@ class Engine:
         """`play` in the background. The board may be changed as soon as this returns."""
         from pyengine.engine.job import Search
 
-        return Search().follow(self._start_play(board, limit))
+        job, found = Search(), self._start_play(board, limit)
+        if isinstance(found, Result):
+            job.set_result(found)
+        else:
+            job.follow(found)
+        return job
 
     def ponder(
         self, board: Board, expected: Move | str | None = None, *, limit: Limit = _LONGEST_PONDER
@@ -253,11 +259,10 @@ class Engine:
 
         limit = Limit() if limit is None else limit
         require_type("limit", limit, Limit)
-        search = Search()
-        analysis = Analysis(search)
-        search.follow(
-            self._start_search(board, limit, multipv, root_moves, stream=True), analysis._report
-        )
+        analysis = Analysis(job := Search())
+        search = self._start_search(board, limit, multipv, root_moves, stream=True)
+        self._stream = analysis._stream
+        job.follow(search, analysis._stream)
         return analysis
 
     @_interruptible
@@ -340,7 +345,7 @@ class Engine:
     def close(self) -> None:
         """Stop any search and free the hash table. Closing twice is harmless."""
         self.stop()
-        self._core = None
+        self._core = self._pondered = self._stream = None  # each holds the table
 
     def __enter__(self) -> Engine:
         return self
@@ -355,9 +360,12 @@ class Engine:
         raise TypeError("an Engine cannot be pickled: send its Params, and make one per process")
 
     def _native(self) -> core.Engine:
+        """The core's engine, once any search that nobody waits for has ended."""
         if (native := self._core) is None:
             raise EngineClosedError("the engine is closed")
         self.stop_pondering()
+        if (stream := self._stream) is not None and stream.dropped:
+            stream.job.stop()
         return native
 
     def _lend(self, params: Params | None, seed: int) -> Engine:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import contextlib
+import functools
 import math
 import os
 import queue
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from pyengine._util.checks import require_finite
 from pyengine.engine.result import Result
-from pyengine.engine.search import POLL_SECONDS, NativeSearch, Progress, StopToken, stop_task
+from pyengine.engine.search import POLL_SECONDS, NativeSearch, StopToken, stop_task
 from pyengine.errors import EngineClosedError
 
 if TYPE_CHECKING:
@@ -130,13 +131,14 @@ class Job(futures.Future[_T]):
         if os.getpid() != self._process and not self.done():
             raise EngineClosedError("this job stayed behind in the parent process")
 
-    def _run(self, work: Callable[[], _T]) -> None:
-        """Do the work on this thread, and give its answer unless the job has ended meanwhile."""
+    def _run(self, work: Callable[[], _T], caught: type[BaseException] = Exception) -> None:
+        """Do the work on this thread, and give its answer unless the job has ended meanwhile.
+        By default Ctrl-C is not caught, since it is meant for the caller."""
         self._has_started = True
         self._announce()
         try:
             answer = work()
-        except BaseException as error:
+        except caught as error:
             self._fail(error)
         else:
             with contextlib.suppress(futures.InvalidStateError):
@@ -158,29 +160,24 @@ def _on_end(job: Any) -> None:
 class Search(Job[Result]):
     """The Job of an engine's own search, from `Engine.start_play`. It always has an answer."""
 
-    _native: NativeSearch | None = None
+    _native: NativeSearch
 
-    def follow(self, search: NativeSearch | Result, progress: Progress | None = None) -> Search:
-        if isinstance(search, Result):
-            self.set_result(search)
-            return self
-
-        def wait() -> Result:
-            with self.token.calling(search.task.stop):
-                return search.result(progress)
-
+    def follow(self, search: NativeSearch, stream: Stream | None = None) -> None:
+        """Take the search's answer when it comes, and meanwhile pass its reports to `stream`."""
+        wait = search.result if stream is None else functools.partial(stream.follow, search)
         self._native, self._has_started = search, True
+        if search.task.done():
+            return self._run(wait)
         try:
             # Not threading.Thread, whose start waits in a way that Ctrl-C can break.
             _thread.start_new_thread(self._run, (wait,))
         except RuntimeError:
             self.stop()
             raise
-        return self
 
     def stop(self) -> None:
         """End the search now. The engine is free on return, and `result()` has its best so far."""
-        if self._native is not None and not self.done():
+        if self.running():
             stop_task(self._native.task)
             self._run(self._native.result)
 
@@ -188,6 +185,33 @@ class Search(Job[Result]):
         """As `stop`. It returns False, since the answer is kept."""
         self.stop()
         return False
+
+
+class Stream:
+    """The searching thread's side of an Analysis, which it does not keep from being dropped."""
+
+    def __init__(self, reader: Analysis, job: Job[Result]) -> None:
+        self.job = job
+        self.unread: queue.SimpleQueue[Result | None] = queue.SimpleQueue()
+        """None stands for the job's end."""
+        self.dropped: list[object] = []
+        """Is empty while the reader lives. A finalizer in Python could swallow a Ctrl-C."""
+        self._reader = weakref.ref(reader, self.dropped.append)
+        job.add_done_callback(functools.partial(_add_unread, self.unread))
+
+    def follow(self, search: NativeSearch) -> Result:
+        def report(result: Result) -> None:
+            if result.stopped_by is None:
+                _add_unread(self.unread, self.job, result)
+
+        return search.result(report, self.dropped)
+
+
+def _add_unread(
+    unread: queue.SimpleQueue[Result | None], job: Any, result: Result | None = None
+) -> None:
+    unread.put(result)
+    job._announce()
 
 
 class Analysis:
@@ -200,30 +224,8 @@ class Analysis:
     def __init__(self, job: Job[Result]) -> None:
         self.job = job
         """Has the final Result, `cancel()` and `started()`."""
-        # None stands for the job's end. Nothing below may refer to `self`, or it is never dropped.
-        unread: queue.SimpleQueue[Result | None] = queue.SimpleQueue()
-        newest: list[Result | None] = [None]
-        on_drop = weakref.finalize(self, job.cancel)
-
-        def report(result: Result) -> None:
-            if result.stopped_by is None:
-                newest[0] = result
-                unread.put(result)
-                job._announce()
-
-        def end(job: Any) -> None:
-            on_drop.detach()
-            unread.put(None)
-            job._announce()
-
-        job.add_done_callback(end)
-        self._report, self._unread, self._newest = report, unread, newest
+        self._stream = Stream(self, job)
         self._is_read = False
-
-    @property
-    def latest(self) -> Result | None:
-        """The newest Result, or None before the first. Never blocks."""
-        return self.result() if self.done() and not self.job.cancelled() else self._newest[0]
 
     def done(self) -> bool:
         """Has it ended? Never blocks."""
@@ -246,7 +248,7 @@ class Analysis:
     def __next__(self) -> Result:
         if self._is_read:
             raise StopIteration
-        result = self.job._block(lambda seconds: self._unread.get(timeout=seconds))
+        result = self.job._block(lambda seconds: self._stream.unread.get(timeout=seconds))
         self._is_read = result is None
         return result or self.job.result()
 
@@ -256,8 +258,8 @@ class Analysis:
     async def __anext__(self) -> Result:
         if self._is_read:
             raise StopAsyncIteration
-        await self.job._until(lambda: not self._unread.empty())
-        result = self._unread.get()
+        await self.job._until(lambda: not self._stream.unread.empty())
+        result = self._stream.unread.get()
         self._is_read = result is None
         return result or await self.job
 

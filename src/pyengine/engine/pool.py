@@ -9,32 +9,25 @@ import threading
 import weakref
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from pyengine._util.checks import random_for, require_int, require_type, short_repr
 from pyengine._util.machine import worker_count
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Moves, as_moves
 from pyengine.engine.engine import MAX_LEVEL, Engine, _searchable
-from pyengine.engine.job import Analysis, Job
+from pyengine.engine.job import Analysis, Job, Stream
 from pyengine.engine.params import Params
 from pyengine.engine.result import Result
-from pyengine.engine.search import POLL_SECONDS, Limit, Progress, require_limit
+from pyengine.engine.search import POLL_SECONDS, Limit, require_limit
 from pyengine.errors import EngineBusyError, EngineClosedError
 
 _T = TypeVar("_T")
+_Work = Callable[[Engine], _T]
 # Workers with quick jobs can keep the GIL from an event loop, and then hand it hundreds of answers
 # in one turn. So after this many answers a worker waits for the loop, though only briefly.
 _MAX_UNDELIVERED_RESULTS = 4
 _DELIVERY_SECONDS = 0.01
-
-
-class _Order(NamedTuple):
-    """`work(engine)`, on an engine that is as new, with these params and seed."""
-
-    work: Callable[[Engine], Any]
-    params: Params | None
-    seed: int
 
 
 class _Queue:
@@ -45,12 +38,12 @@ class _Queue:
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
-        self.waiting: OrderedDict[Job[Any], _Order] = OrderedDict()
+        self.waiting: OrderedDict[Job[Any], _Work[Any]] = OrderedDict()
         self.running: set[Job[Any]] = set()
         self._is_closed = False
         self._changed = threading.Condition()
 
-    def put(self, job: Job[Any], order: _Order) -> None:
+    def put(self, job: Job[_T], work: _Work[_T]) -> None:
         job.add_done_callback(self._withdraw)
         with self._changed:
             if self._is_closed:
@@ -59,7 +52,7 @@ class _Queue:
                 raise EngineBusyError(
                     f"the pool is full, with {self.capacity} jobs: try later, or raise max_queue"
                 )
-            self.waiting[job] = order
+            self.waiting[job] = work
             self._changed.notify()
 
     def _withdraw(self, job: Any) -> None:
@@ -68,27 +61,27 @@ class _Queue:
 
     def serve(self, engine: Engine) -> None:
         with engine:
-            for count, (job, order) in enumerate(iter(self._take, None), 1):
-                job._run(functools.partial(self._work, engine, job, order))
+            for count, (job, work) in enumerate(iter(self._take, None), 1):
+                job._run(functools.partial(self._work, engine, job, work), BaseException)
                 if job._loop is not None and count % _MAX_UNDELIVERED_RESULTS == 0:
                     delivered = threading.Event()
                     with contextlib.suppress(RuntimeError):  # the loop has closed
                         job._loop.call_soon_threadsafe(delivered.set)
                         delivered.wait(_DELIVERY_SECONDS)
 
-    def _take(self) -> tuple[Job[Any], _Order] | None:
+    def _take(self) -> tuple[Job[Any], _Work[Any]] | None:
         with self._changed:
             self._changed.wait_for(lambda: self.waiting or self._is_closed)
             if not self.waiting:
                 return None
-            job, order = self.waiting.popitem(last=False)
+            job, work = self.waiting.popitem(last=False)
             self.running.add(job)
-            return job, order
+            return job, work
 
-    def _work(self, engine: Engine, job: Job[Any], order: _Order) -> Any:
+    def _work(self, engine: Engine, job: Job[_T], work: _Work[_T]) -> _T:
         try:
-            with engine._lend(order.params, order.seed) as lent, job.token.stops(engine):
-                return order.work(lent)
+            with job.token.stops(engine):
+                return work(engine)
         finally:  # before the caller hears, so that its next job finds the place free
             with self._changed:
                 self.running.discard(job)
@@ -165,7 +158,12 @@ class EnginePool:
         require_limit(limit)
         position = _snapshot(board)
         level = None if level is None else require_int("level", level, 1, MAX_LEVEL)
-        return self._put(Job(), functools.partial(_play, position, limit, level), params, seed)
+
+        def work(engine: Engine) -> Result:
+            engine.level = level
+            return engine.play(position, limit)
+
+        return self._put(Job(), work, params, seed)
 
     def analyse(
         self,
@@ -193,7 +191,7 @@ class EnginePool:
         limit = Limit() if limit is None else limit
         require_type("limit", limit, Limit)
         analysis = Analysis(Job())
-        work = _analysing(board, limit, multipv, root_moves, analysis._report)
+        work = _analysing(board, limit, multipv, root_moves, analysis._stream)
         self._put(analysis.job, work, params)
         if limit.is_empty:
             self._endless.add(analysis.job)
@@ -218,18 +216,19 @@ class EnginePool:
         return self._put(job, work)
 
     def _put(
-        self,
-        job: Job[_T],
-        work: Callable[[Engine], _T],
-        params: Params | None = None,
-        seed: int | None = None,
+        self, job: Job[_T], work: _Work[_T], params: Params | None = None, seed: int | None = None
     ) -> Job[_T]:
         if os.getpid() != self._process:
             raise EngineClosedError("the pool stayed behind in the parent process: make a new one")
         if params is not None:
             require_type("params", params, Params)
         number = self._random.getrandbits(64) if seed is None else require_int("seed", seed)
-        self._queue.put(job, _Order(work, params, number))
+
+        def on_new_engine(engine: Engine) -> _T:
+            with engine._lend(params, number) as lent:
+                return work(lent)
+
+        self._queue.put(job, on_new_engine)
         return job
 
     def close(self) -> None:
@@ -237,24 +236,19 @@ class EnginePool:
         for job in self._queue.close():
             job._fail(EngineClosedError("the pool was closed"))
 
-    def _wind_down(self, failed: bool) -> None:
-        if failed:
-            self.close()
-        self._queue.close()
-        for job in list(self._endless):
-            job.stop()
-
-    def _busy_threads(self) -> list[threading.Thread]:
-        return [thread for thread in self._threads if thread.is_alive()]
-
     def __enter__(self) -> EnginePool:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *rest: object) -> None:
         try:
-            self._wind_down(kind is not None)
-            while busy := self._busy_threads():
-                busy[0].join(POLL_SECONDS)
+            if kind is not None:
+                self.close()
+            self._queue.close()
+            for job in list(self._endless):
+                job.stop()
+            for thread in self._threads:
+                while thread.is_alive():
+                    thread.join(POLL_SECONDS)
         finally:
             self.close()
 
@@ -265,9 +259,7 @@ class EnginePool:
         import asyncio
 
         try:
-            self._wind_down(kind is not None)
-            while self._busy_threads():
-                await asyncio.sleep(0.002)
+            await asyncio.to_thread(self.__exit__, kind)
         finally:
             self.close()
 
@@ -280,25 +272,20 @@ def _snapshot(board: Board) -> Board:
     return board.copy()
 
 
-def _play(board: Board, limit: Limit, level: int | None, engine: Engine) -> Result:
-    engine.level = level
-    return engine.play(board, limit)
-
-
 def _analysing(
     board: Board,
     limit: Limit,
     multipv: int,
     root_moves: Moves | None,
-    progress: Progress | None = None,
-) -> Callable[[Engine], Result]:
+    stream: Stream | None = None,
+) -> _Work[Result]:
     """The work of an analysis, safe from what the caller does next with its arguments."""
     moves = None if root_moves is None else list(as_moves(root_moves))
     question = _snapshot(board), limit, require_int("multipv", multipv, 1), moves
-    stream = progress is not None
 
     def work(engine: Engine) -> Result:  # not `Engine.analyse`, which refuses an empty limit
-        return engine._start_search(*question, stream=stream, blocking=True).result(progress)
+        search = engine._start_search(*question, stream=stream is not None, blocking=True)
+        return search.result() if stream is None else stream.follow(search)
 
     return work
 

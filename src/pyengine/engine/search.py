@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from _thread import RLock  # `threading` would slow the import
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
@@ -163,8 +163,9 @@ class NativeSearch:
         self._points, self._turn = board._points, board.turn
         self._mirror = mirror or range(len(self._points))
 
-    def result(self, progress: Progress | None = None) -> Result:
-        """Wait for the end. If the wait is interrupted, or `progress` raises, the search ends."""
+    def result(self, progress: Progress | None = None, dropped: Sized = ()) -> Result:
+        """Wait for the end. If the wait is interrupted, or `progress` raises, the search ends. So
+        does a search with `progress` once anything is put in `dropped`."""
         try:
             while progress is not None:
                 ended = self.task.done()
@@ -172,6 +173,8 @@ class NativeSearch:
                     progress(self._read(report))
                 if ended:
                     break
+                if dropped:
+                    self.task.stop()
                 self.task.wait_for_report(POLL_SECONDS)
         except BaseException:
             stop_task(self.task)
