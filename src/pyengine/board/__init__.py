@@ -1,6 +1,6 @@
 """The board, its moves and its rules."""
 
-from pyengine.board.board import Board, Moves, as_grids
+from pyengine.board.board import Board, Moves, as_grids, require_unfinished
 from pyengine.board.move import (
     Move,
     apply_symmetry,
@@ -48,6 +48,7 @@ __all__ = [
     "default_size",
     "iter_moves",
     "move_text",
+    "require_unfinished",
     "sides",
     "symmetries",
 ]

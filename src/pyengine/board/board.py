@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from pyengine._native import core
-from pyengine._util.checks import require_int
+from pyengine._util.checks import require_int, require_type
 from pyengine.board.drawing import diagram, svg
 from pyengine.board.move import LegalMoves, Move, as_move, as_moves, move_text, points, symmetries
 from pyengine.board.rules import (
+    MAX_SIDE,
     Color,
     Outcome,
     Rule,
@@ -22,14 +23,19 @@ from pyengine.board.rules import (
     default_size,
     sides,
 )
-from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError, NoMoveError
+from pyengine.errors import (
+    FormatError,
+    GameOverError,
+    IllegalMoveError,
+    InvalidValueError,
+    NoMoveError,
+)
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
 Moves = str | Iterable[Move | str]
-_Stones = tuple[tuple[Move, ...], tuple[Move, ...]]
 
 _PICKLE_VERSION = 1
 _STONES = {1: Color.BLACK, -1: Color.WHITE, 0: None}
@@ -47,10 +53,6 @@ _REFUSALS = {
     "overline": "is forbidden to Black: an overline",
     "double four": "is forbidden to Black: a double four",
     "double three": "is forbidden to Black: a double three",
-}
-_GRID_SHAPES = {
-    2: "the grid must have two dimensions",
-    3: "the grids must have three dimensions, [n, y, x]",
 }
 
 
@@ -84,7 +86,6 @@ class Board:
         "_moves",
         "_points",
         "_rule",
-        "_setup",
         "_state",
         "_width",
     )
@@ -100,7 +101,7 @@ class Board:
         self._width, self._height = sides(default_size(self._rule) if size is None else size)
         self._connect = require_int("connect", connect, 3, 6)
         self._points = points(self._width, self._height)
-        self._start((), (), Color.BLACK, moves)
+        self._start([], [], Color.BLACK, moves)
 
     @classmethod
     def setup(
@@ -119,18 +120,16 @@ class Board:
         stone more, and anything else is an error.
         """
         board = cls(size=size, connect=connect, rule=rule)
-        taken: set[Move] = set()
-        stones: tuple[list[Move], list[Move]] = ([], [])
+        taken: set[int] = set()
+        stones: tuple[list[int], list[int]] = ([], [])
         for placed, given in zip(stones, (black, white), strict=True):
             for move in as_moves(given):
-                board.index(move)
-                if move in taken:
+                if (index := board.index(move)) in taken:
                     raise IllegalMoveError(f"{move} is set up twice")
-                taken.add(move)
-                placed.append(move)
-        if turn is None:
-            turn = _turn_from_counts(len(stones[0]), len(stones[1]))
-        board._start(tuple(stones[0]), tuple(stones[1]), as_color("turn", turn), moves)
+                taken.add(index)
+                placed.append(index)
+        first = _turn_from_counts(*map(len, stones)) if turn is None else as_color("turn", turn)
+        board._start(*stones, first, moves)
         return board
 
     @classmethod
@@ -144,29 +143,17 @@ class Board:
         """A position from a grid indexed `[y, x]`: 0 is empty, 1 Black, and -1 or 2 White."""
         grid = as_grids(array, 2)
         height, width = grid.shape
-        if cls is Board:
-            board = _empty(width, height, connect, rule)._twin()
-        else:
-            board = cls(size=(width, height), connect=connect, rule=rule)
+        game = "", (width, height), connect, rule
+        board = _shared_board(*game).copy() if cls is Board else cls(*game)
         mover = 0 if turn is None else as_color("turn", turn)
         board._core, white_to_move, board._state = core.from_grid(board._core, grid, mover)
         board._first = Color.WHITE if white_to_move else Color.BLACK
-        board._setup = None
         return board
 
-    def _start(
-        self, black: tuple[Move, ...], white: tuple[Move, ...], turn: Color, moves: Moves
-    ) -> None:
-        self._core = core.Board(
-            self._width,
-            self._height,
-            self._connect,
-            self._rule,
-            [self.index(move) for move in black],
-            [self.index(move) for move in white],
-            turn is Color.WHITE,
-        )
-        self._setup: _Stones | None = (black, white)  # None: see _set_up_stones
+    def _start(self, black: list[int], white: list[int], turn: Color, moves: Moves) -> None:
+        """Set up the stones with those indices, and play the moves."""
+        game = self._width, self._height, self._connect, self._rule
+        self._core = core.Board(*game, black, white, turn is Color.WHITE)
         self._first = turn
         self._moves: list[Move] = []
         self._state = self._core.state()
@@ -290,25 +277,18 @@ class Board:
 
     def copy(self) -> Board:
         """An independent board with the same moves."""
-        twin = self._twin()
-        twin._core = self._core.copy()
-        return twin
-
-    def _twin(self) -> Board:
-        """A copy that has yet to get a core of its own."""
         twin = object.__new__(type(self))
         twin._width, twin._height, twin._points = self._width, self._height, self._points
-        twin._connect, twin._rule, twin._setup = self._connect, self._rule, self._setup
-        twin._core, twin._first, twin._state = self._core, self._first, self._state
-        twin._moves = self._moves.copy()
+        twin._connect, twin._rule = self._connect, self._rule
+        twin._first, twin._state = self._first, self._state
+        twin._core, twin._moves = self._core.copy(), self._moves.copy()
         return twin
 
-    def _set_up_stones(self) -> _Stones:
-        """Black's and White's. Those from a grid are listed only once they are asked for."""
-        if self._setup is None:
-            root = self.root()
-            self._setup = tuple(root.stones(Color.BLACK)), tuple(root.stones(Color.WHITE))
-        return self._setup
+    def _set_up_stones(self) -> list[list[Move]]:
+        """Black's and White's."""
+        if self._core.stones().count(0) + len(self._moves) == len(self._points):
+            return [[], []]
+        return [*map(self.root().stones, Color)]
 
     def root(self) -> Board:
         """The position before the first move: empty, or the set-up stones."""
@@ -340,14 +320,13 @@ class Board:
         index `map[i]` there."""
         import numpy as np
 
-        found = []
+        found, stones = [], self._set_up_stones()
         for mapping in symmetries(self._width, self._height):
             black, white, moves = (
-                [self._points[mapping[self.index(move)]] for move in each]
-                for each in (*self._set_up_stones(), self._moves)
+                [mapping[self.index(move)] for move in each] for each in (*stones, self._moves)
             )
-            image = self._twin()
-            image._start(tuple(black), tuple(white), self._first, moves)
+            image = self.copy()
+            image._start(black, white, self._first, [self._points[index] for index in moves])
             found.append((image, np.array(mapping, np.intp)))
         return found
 
@@ -380,7 +359,7 @@ class Board:
         return self.diagram()
 
     def __repr__(self) -> str:
-        black, white = (move_text(stones) for stones in self._set_up_stones())
+        black, white = map(move_text, self._set_up_stones())
         moves = move_text(self._moves)
         size = self._width if self._width == self._height else self.size
         options = [f"size={size}"] * (size != default_size(self._rule))
@@ -406,13 +385,14 @@ class Board:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
+        black, white = map(move_text, self._set_up_stones())
         return {
             "version": _PICKLE_VERSION,
             "size": self.size,
             "connect": self._connect,
             "rule": str(self._rule),
-            "black": move_text(self._set_up_stones()[0]),
-            "white": move_text(self._set_up_stones()[1]),
+            "black": black,
+            "white": white,
             "turn": int(self._first),
             "moves": move_text(self._moves),
         }
@@ -426,37 +406,35 @@ class Board:
             setattr(self, name, getattr(replayed, name))
 
 
-@functools.lru_cache(maxsize=64, typed=True)
-def _empty(width: int, height: int, connect: int, rule: Rule | str) -> Board:
-    """Shared, so never to be changed."""
-    return Board(size=(width, height), connect=connect, rule=rule)
+_shared_board = functools.lru_cache(maxsize=64, typed=True)(Board)  # quicker to copy than to make
+
+
+def require_unfinished(board: Board) -> None:
+    """Refuse what is not a Board, or has no move to choose."""
+    require_type("board", board, Board)
+    if board.is_game_over():
+        raise GameOverError(f"the game is over: {board.outcome()}")
 
 
 def as_grids(array: ArrayLike, dimensions: int = 3) -> NDArray[Any]:
     """An array of numbers whose last two dimensions are a board's rows and columns."""
     import numpy as np
 
-    if type(array) is not np.ndarray:
-        # Measure a list by its first items, so that a huge one is refused before it is converted.
-        shape: tuple[int, ...] = ()
-        first: Any = array
-        while isinstance(first, list | tuple | range) and len(shape) <= dimensions:
-            shape, first = (*shape, len(first)), first[0] if first else 0
-        _require_grids(
-            (*shape, *getattr(first, "shape", ())) if shape else np.shape(array), dimensions
-        )
-        try:
-            array = np.asarray(array)
-        except ValueError:
-            raise InvalidValueError("the grid's rows must all have the same length") from None
-    if array.ndim != dimensions:
-        _require_grids(array.shape, dimensions)
-    if array.dtype.kind not in "iuf":
-        raise InvalidValueError(f"the grid must hold numbers, not {array.dtype}")
-    return array
-
-
-def _require_grids(shape: tuple[int, ...], dimensions: int) -> None:
+    # Measure a list by its first items, so that a huge one is refused before it is converted.
+    shape: tuple[int, ...] = ()
+    first: Any = array
+    while isinstance(first, list | tuple | range) and len(shape) <= dimensions:
+        shape, first = (*shape, len(first)), first[0] if first else 0
+    shape += tuple(getattr(first, "shape", ()) if shape else np.shape(array))
     if len(shape) != dimensions:
-        raise InvalidValueError(f"{_GRID_SHAPES[dimensions]}, not shape {shape}")
-    sides((shape[-1], shape[-2]))
+        wanted = "two dimensions, [y, x]" if dimensions == 2 else "three dimensions, [n, y, x]"
+        raise InvalidValueError(f"the array must have {wanted}, not shape {shape}")
+    if max(shape[-2:]) > MAX_SIDE:
+        sides((shape[-1], shape[-2]))  # raises the error that says why
+    try:
+        grids = np.asarray(array)
+    except ValueError:
+        raise InvalidValueError("the grid's rows must all have the same length") from None
+    if grids.dtype.kind not in "iuf":
+        raise InvalidValueError(f"the grid must hold numbers, not {grids.dtype}")
+    return grids

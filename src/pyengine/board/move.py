@@ -148,9 +148,6 @@ class LegalMoves(Sequence[Move]):
     def __iter__(self) -> Iterator[Move]:
         return itertools.compress(self._points, self._mask)
 
-    def __reversed__(self) -> Iterator[Move]:
-        return reversed(list(self))
-
     @overload
     def __getitem__(self, index: int) -> Move: ...
     @overload

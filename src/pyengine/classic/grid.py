@@ -18,7 +18,6 @@ from pyengine._util.checks import require_type
 from pyengine.board import Board, Color, Move, Rule
 from pyengine.classic import _uncompiled as cython
 from pyengine.classic.fouls import is_foul
-from pyengine.errors import GameOverError
 
 if cython.compiled:
     import cython  # type: ignore[no-redef, import-untyped]
@@ -133,11 +132,3 @@ class Grid:
                 free for free in found if not is_foul(self.cells, self.steps, free, self.check)
             ]
         return found if found or margin is None else self.moves()
-
-
-def unfinished(board: Board) -> Grid:
-    """The grid of a game in which there is a move to choose."""
-    grid = Grid(board)
-    if board.is_game_over():
-        raise GameOverError(f"the game is over: {board.outcome()}")
-    return grid

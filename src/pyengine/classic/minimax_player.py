@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from pyengine._util.checks import random_for, require_int, require_type, short_repr
-from pyengine.board import Board, Move
+from pyengine.board import Board, Move, require_unfinished
 from pyengine.classic.budget import Budget, OutOfBudgetError
 from pyengine.classic.evaluations import Evaluation, open_lines, runs
-from pyengine.classic.grid import Grid, unfinished
+from pyengine.classic.grid import Grid
 from pyengine.classic.rule_player import RulePlayer
 from pyengine.classic.search import Search, Variation
 from pyengine.engine import Limit, Line, Result, Score, StoppedBy
@@ -94,7 +94,9 @@ class MinimaxPlayer:
         """
         limit = Limit() if limit is None else limit
         require_type("limit", limit, Limit)
-        empties = unfinished(board).empties
+        require_unfinished(board)
+        grid = Grid(board)
+        empties = grid.empties
         if self.depth is None and limit.is_empty and empties > _MOST_CELLS_TO_SOLVE:
             limit = _DEFAULT_LIMIT
         budget = self._budget = Budget(limit)
@@ -118,7 +120,6 @@ class MinimaxPlayer:
             if stopped_by and (reached == depth or share == 1 or budget.is_spent):
                 break
         ranked = sorted(found, key=lambda line: (-line[0], self._random.random()))
-        grid = Grid(board)
         lines = [self._line(board, grid, reached, value, cells) for value, cells in ranked]
         best = lines[0] if lines else RulePlayer(seed=self._random.getrandbits(32)).play(board)
         return MinimaxResult(

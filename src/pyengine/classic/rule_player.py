@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterator
 
 from pyengine._util.checks import random_for, require_int
-from pyengine.board import Board
-from pyengine.classic.grid import Grid, unfinished
+from pyengine.board import Board, require_unfinished
+from pyengine.classic.grid import Grid
 from pyengine.engine import Limit, Result, Score
 
 
@@ -26,7 +26,8 @@ class RulePlayer:
     def play(self, board: Board, limit: Limit | None = None) -> Result:
         """Choose a move. That takes no search, so `limit` is not needed."""
         start = time.perf_counter()
-        grid = unfinished(board)
+        require_unfinished(board)
+        grid = Grid(board)
         cell = self._random.choice(self._candidates(grid, board))
         score = Score.mate(1, board.turn) if grid.wins(cell, grid.turn) else Score(0, board.turn)
         return Result(grid.move(cell), score, time=time.perf_counter() - start)

@@ -26,11 +26,7 @@ class _PerThread(threading.local):
         self.appraiser = core.Appraiser()
 
 
-_own = _PerThread()
-
-
-def policy(board: core.Board, settings: core.Settings) -> NDArray[np.float32]:
-    return _own.appraiser.policy(board, settings)
+this_thread = _PerThread()
 
 
 def evaluate_many(
@@ -61,7 +57,7 @@ def evaluate_many(
     chances, policies = np.empty(len(cells), np.float32), np.empty(cells.shape, np.float32)
     for first in range(0, len(cells), _CHUNK):
         part = slice(first, first + _CHUNK)
-        _own.appraiser.grids(
+        this_thread.appraiser.grids(
             empty._core, settings, cells[part], turns[part], first, chances[part], policies[part]
         )
     return chances, policies

@@ -15,7 +15,7 @@ from pyengine._native import core
 from pyengine._native.weights import load_weights
 from pyengine._util.checks import random_for, require_int, require_type, short_repr
 from pyengine._util.machine import available_mb
-from pyengine.board import Board, Move, Moves, as_moves
+from pyengine.board import Board, Move, Moves, as_moves, require_unfinished
 from pyengine.engine.book import Book, BookChoice
 from pyengine.engine.params import POINTS_PER_DEGREE, Params, native_settings
 from pyengine.engine.result import Result, Score, StoppedBy
@@ -28,13 +28,7 @@ from pyengine.engine.search import (
     stop_task,
     wait_for_task,
 )
-from pyengine.errors import (
-    EngineBusyError,
-    EngineClosedError,
-    Error,
-    GameOverError,
-    InvalidValueError,
-)
+from pyengine.errors import EngineBusyError, EngineClosedError, Error, InvalidValueError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -276,9 +270,9 @@ class Engine:
         require_limit(limit)
         if method not in ("any", "fours"):
             raise InvalidValueError(f"method must be 'any' or 'fours', not {short_repr(method)}")
-        position, native = _searchable(board), self._native()
-        task = native.solve(position, self._settings, _native_limit(limit), method == "fours")
-        root = board.copy()
+        require_unfinished(board)
+        root, fours_only = board.copy(), method == "fours"
+        task = self._native().solve(root._core, self._settings, _native_limit(limit), fours_only)
         wait_for_task(task)
         return read_solution(task, root)
 
@@ -294,7 +288,8 @@ class Engine:
     def evaluate(self, board: Board) -> Score:
         """The static score for the side to move, with no search. A forced block is played first,
         and a win or loss that shows at a glance scores 6000 either way."""
-        return Score(self._native().evaluate(_searchable(board), self._settings), board.turn)
+        require_unfinished(board)
+        return Score(self._native().evaluate(board._core, self._settings), board.turn)
 
     def policy(self, board: Board) -> NDArray[np.float32]:
         """How likely each move is to be the best, with no search: `[y, x]`, summing to 1.
@@ -302,10 +297,11 @@ class Engine:
         Illegal moves get 0, and so do those that the search would not try: outside the crop, or
         beside the point when there is a win to take or a threat to answer.
         """
-        from pyengine.engine.appraisal import policy
+        from pyengine.engine.appraisal import this_thread
 
+        require_unfinished(board)
         self._native()
-        return policy(_searchable(board), self._settings)
+        return this_thread.appraiser.policy(board._core, self._settings)
 
     def move_region(self, board: Board) -> list[Move]:
         """The legal moves that the crop leaves to the search, threats aside."""
@@ -389,7 +385,7 @@ class Engine:
         """The book's move, or else a search that has begun."""
         began = time.perf_counter()
         require_limit(limit)
-        _searchable(board)
+        require_unfinished(board)
         # Any mirror image of the answer is as good, so read it through one chosen at random.
         mirror, *others = mirrors = board._own_symmetries()
         if others and root_moves is None:
@@ -422,13 +418,14 @@ class Engine:
         """`level` is 0 to analyse. The time since `began`, such as the wait for the pondering to
         end, comes out of the limit."""
         began = began or time.perf_counter()
-        position, native = _searchable(board), self._native()
+        require_unfinished(board)
+        native = self._native()
         brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES and board.rule != "renju"
         brief |= limit.time is not None and limit.time <= _BRIEF_SECONDS
         temperature = round(self._params.temperature * POINTS_PER_DEGREE) if level else 0
         search = functools.partial(
             native.search,
-            position,
+            board._core,
             self._settings,
             _native_limit(limit, time.perf_counter() - began),
             min(require_int("multipv", multipv, 1), len(board._points)),
@@ -446,13 +443,6 @@ class Engine:
                 raise
             task = search(True)  # the system has no thread to give, so use this one
         return NativeSearch(task, board, mirror)
-
-
-def _searchable(board: Board) -> core.Board:
-    require_type("board", board, Board)
-    if board.is_game_over():
-        raise GameOverError(f"the game is over: {board.outcome()}")
-    return board._core
 
 
 def _native_limit(limit: Limit, spent: float = 0.0) -> core.Limit:

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from pyengine._util.checks import random_for, require_int, short_repr
-from pyengine.board import Board, Move, as_move, move_text
+from pyengine.board import Board, Move, as_move, move_text, require_unfinished
 from pyengine.engine.result import Result
 from pyengine.engine.search import Limit, Player
-from pyengine.errors import GameOverError, IllegalMoveError, PlayerError
+from pyengine.errors import IllegalMoveError, PlayerError
 
 
 class RandomPlayer:
@@ -26,8 +26,7 @@ class RandomPlayer:
         self._random = random_for(seed)
 
     def play(self, board: Board, limit: Limit | None = None) -> Result:
-        if board.is_game_over():
-            raise GameOverError(f"the game is over: {board.outcome()}")
+        require_unfinished(board)
         return Result(self._random.choice(board.legal_moves))
 
 

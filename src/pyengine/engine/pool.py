@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 from pyengine._util.checks import random_for, require_int, require_type, short_repr
 from pyengine._util.machine import worker_count
 from pyengine._util.progress import progress_bar
-from pyengine.board import Board, Moves, as_moves
-from pyengine.engine.engine import MAX_LEVEL, Engine, _searchable
+from pyengine.board import Board, Moves, as_moves, require_unfinished
+from pyengine.engine.engine import MAX_LEVEL, Engine
 from pyengine.engine.job import Analysis, Job, Stream
 from pyengine.engine.params import Params
 from pyengine.engine.result import Result
@@ -268,7 +268,7 @@ class EnginePool:
 
 
 def _snapshot(board: Board) -> Board:
-    _searchable(board)
+    require_unfinished(board)
     return board.copy()
 
 

@@ -14,11 +14,11 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pyengine._util.checks import require_finite, require_int, require_type, short_repr
-from pyengine.board import Board, Color, Move, Word
+from pyengine._util.checks import require_finite, require_int, short_repr
+from pyengine.board import Board, Color, Move, Word, require_unfinished
 from pyengine.engine import POINTS_PER_LOGIT, Limit, Result, Score, require_limit
 from pyengine.engine.swap2 import STONES_TO_ADD, Swap2Choice, stones_at_turn
-from pyengine.errors import Error, GameOverError, IllegalMoveError, InvalidValueError
+from pyengine.errors import Error, IllegalMoveError, InvalidValueError
 from pyengine.gomocup import wire
 from pyengine.gomocup.process import Process
 
@@ -285,7 +285,10 @@ class GomocupPlayer:
     @contextlib.contextmanager
     def _turn(self, board: Board, limit: Limit) -> Iterator[None]:
         """One request and its answer. Whatever goes wrong in between ends the process."""
-        _check(board, limit)
+        require_unfinished(board)
+        require_limit(limit)
+        if board.connect != 5:
+            raise InvalidValueError(f"Gomocup brains play five in a row, not {board.connect}")
         try:
             if self._limits.keys() - _limit_keys(limit).keys():
                 self.close()  # brains do not agree on how a limit is lifted
@@ -377,15 +380,6 @@ class GomocupPlayer:
 
     def _failure(self, fault: Fault, what: str) -> BrainError:
         return BrainError(fault, f"{self.name} {what}")
-
-
-def _check(board: Board, limit: Limit) -> None:
-    require_type("board", board, Board)
-    require_limit(limit)
-    if board.connect != 5:
-        raise InvalidValueError(f"Gomocup brains play five in a row, not {board.connect}")
-    if board.is_game_over():
-        raise GameOverError(f"the game is over: {board.outcome()}")
 
 
 def _info_lines(info: Mapping[str, object]) -> list[str]:

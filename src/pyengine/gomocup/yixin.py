@@ -12,10 +12,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from pyengine._util.checks import random_for, short_repr
-from pyengine.board import Board, Color, Move
+from pyengine.board import Board, Color, Move, require_unfinished
 from pyengine.engine import MAX_THREADS, Limit, Line, Result, Score, StoppedBy
 from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, Budget, balance, random_stones
-from pyengine.errors import GameOverError, InvalidValueError
+from pyengine.errors import InvalidValueError
 from pyengine.gomocup import wire
 from pyengine.gomocup.commands import Commands, Session, Stones
 from pyengine.gomocup.options import largest_hash_mb
@@ -142,8 +142,7 @@ class YixinCommands(Commands):
     def _balance(self, command: Command, count: int) -> list[str]:
         """The move, or pair of moves, that brings the mover's score nearest to the number."""
         board = self._position()
-        if board.is_game_over():
-            raise GameOverError(f"the game is over: {board.outcome()}")
+        require_unfinished(board)
         target = Score(_number(command, 0, -_LARGEST_TARGET), board.turn)
         with self._session.thinking(command) as limit:
             budget = Budget(self._session.engine().analyse, _with_an_end(limit))
