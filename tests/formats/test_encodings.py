@@ -60,6 +60,13 @@ def test_an_encoding_is_found_and_a_guess_is_told(form, name, encoding, is_guess
     assert (found, "name the encoding" in warned) == (name, is_guess)
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("张三", "gbk"), ("中村茂", "cp932")])
+def test_a_games_moves_do_not_outvote_its_names(name, encoding):
+    moves = "".join(f";{'BW'[i % 2]}[{'adgjm'[i % 5]}{'acegik'[i // 5]}]" for i in range(30))
+    (game,) = parse_games(f"(;PB[{name}]{moves})".encode(encoding), on_warning=str)
+    assert game.black_name == name
+
+
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [("Němec", "windows-1250"), ("Анна", "KOI8-R"), ("許功", "Big5"), ("中村能", "Shift_JIS")],
@@ -104,21 +111,33 @@ def test_a_name_that_no_sgf_could_be_in_is_passed_over(stated):
     assert read(FORMS[0].replace("GM[4]", f"CA[{stated}]").format("Noël").encode()) == ("Noël", "")
 
 
-def test_one_guess_serves_a_whole_collection():
-    names, warned = ["Дмитрий Епифанов", "Ян", "Noël"], []
-    games = [
-        FORMS[0].format(name).encode("cp1251" if name != "Noël" else "utf-8") for name in names
-    ]
+@pytest.mark.parametrize("plain_games", [0, 3_000])
+def test_one_guess_serves_a_whole_collection(plain_games):
+    names, warned = ["Ann"] * plain_games + ["Ян", "Дмитрий Епифанов"], []
+    games = [FORMS[0].format(name).encode("cp1251") for name in names]
     read_back = parse_games(b"\n".join(games), on_warning=warned.append)
     assert [game.black_name for game in read_back] == names
     assert ["cp1251" in str(warning) for warning in warned] == [True]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+@pytest.mark.parametrize("pad", ["", "x", "xx"])
+def test_a_letter_across_two_pieces_of_a_long_file(encoding, pad):
+    text = pad + "黑棋必胜白棋防不住" * 70_000
+    (game,) = parse_games(f"(;C[{text}];B[hh])".encode(encoding), on_warning=str)
+    assert game.root.comment == text
+
+
+def test_a_byte_order_mark_overrules_the_name():
+    text = FORMS[0].replace("GM[4]", "CA[windows-1251]").format("Анна")
+    assert read(text.encode("utf-8-sig")) == read(text.encode("utf-16")) == ("Анна", "")
 
 
 def test_the_library_is_loaded_only_for_text_that_needs_it():
     code = """
         import sys, pyengine.gomocup.brain
         from pyengine.formats import parse_games
-        for data in ("(;PB[No\\xebl];B[hh])".encode(), b"(;PB[No\\xebl];B[hh])"):
+        for data in (b"(;PB[Noel];B[hh])", b"(;PB[No\\xebl];B[hh])"):
             list(parse_games(data, on_warning=str))
             print("chardet" in sys.modules)
     """

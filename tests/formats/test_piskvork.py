@@ -13,11 +13,11 @@ STRIPES = [[p for p in POINTS if (p.x // 2 + p.y) % 2 == side] for side in (0, 1
 DRAWN = [move for pair in zip(*STRIPES, strict=False) for move in pair][:200]
 
 
-def read(moves, *trailer, name="a.psq"):
+def read(moves, *trailer, name="a.psq", rule=None):
     rows = [f"{move.x + 1},{move.y + 1},0" for move in pe.Board(moves, size=15).moves]
     text = "\n".join(["Piskvorky 15x15, 11:11, 0", *rows, "a.exe", "b.exe", *trailer])
     warned = []
-    (game,) = parse_games(text, name, on_warning=warned.append)
+    (game,) = parse_games(text, name, rule=rule, on_warning=warned.append)
     return game, " ".join(map(str, warned))
 
 
@@ -32,9 +32,11 @@ def test_our_unfinished_game_is_no_draw():
     assert next(parse_games(format_games([game], "psq"))).result is None
 
 
-def test_a_normal_end_on_a_foul_is_renju():
-    game, warned = read("g8 a1 i8 a3 h7 a5 h9 a7 h8", "0")
-    assert (game.board.rule, game.result.winner, "renju" in warned) == ("renju", WHITE, True)
+def test_a_normal_end_on_a_foul_needs_the_rule():
+    moves = "g8 a1 i8 a3 h7 a5 h9 a7 h8"
+    assert "give the rule" in read(moves, "0")[1]
+    game, warned = read(moves, "0", rule="renju")
+    assert (game.result.winner, warned) == (WHITE, "")
 
 
 @pytest.mark.parametrize(

@@ -123,9 +123,9 @@ def test_a_library_is_saved_in_the_encoding_that_it_had(text, encoding, tmp_path
     assert text.encode() in (tmp_path / "b.lib").read_bytes()
 
 
-def test_siblings_on_one_point_are_merged():
+def test_siblings_on_one_point_are_both_kept():
     game, _ = read(HEADER + node("h8") + node("i9", SIBLING) + line("a1") + line("i9 b2"))
-    assert [str(step.move) for step in game.root.walk()][1:] == ["h8", "i9", "a1", "b2"]
+    assert [str(step.move) for step in game.root.walk()][1:] == ["h8", "i9", "a1", "i9", "b2"]
 
 
 def test_a_branch_that_cannot_be_played_is_left_out_with_a_warning():

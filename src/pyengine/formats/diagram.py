@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from pyengine.board import MAX_SIDE, Board, Color, Move, column_name
-from pyengine.errors import Error, InvalidValueError
-from pyengine.formats.source import Options, Source
+from pyengine.board import MAX_SIDE, Color, Move, column_name
+from pyengine.errors import InvalidValueError
+from pyengine.formats.rules import with_stones
+from pyengine.formats.source import Source
 from pyengine.game import Game
 
-START = re.compile(
-    rb"(?<![^\s>])a +b +c(?: +[a-z]{1,2}){0,29}\s+[0-9]{1,2}[ (\[<]+[.XO][ )\]>(\[<]"
-)
+START = re.compile(r"(?<![^\s>])a +b +c(?: +[a-z]{1,2}){0,29}\s+[0-9]{1,2}[ (\[<]+[.XO][ )\]>(\[<]")
 
 _USUAL_SIDE = 15  # boards this wide are seldom oblong
 _COLUMNS = re.compile(r"a +b +c(?: +[a-z]{1,2}){0,29}")
@@ -21,13 +20,13 @@ _TURN = re.compile(r"\b(black|white)(?: \([XO]\))? to (?:move|play)\b", re.IGNOR
 _LIKE_MOVES = re.compile(r"(?:\W*[a-z]{1,2}[0-9]{1,2})+\W*", re.IGNORECASE)
 
 
-def read_diagrams(source: Source, options: Options) -> Iterator[Game]:
+def read_diagrams(source: Source) -> Iterator[Game]:
     """A line below a diagram may say whose move it is; so may one above the first."""
     first, width, rows, turn = 0, 0, list[tuple[int, str]](), None
     for number, text in source.lines():
         if _COLUMNS.fullmatch(text):
             if rows:
-                yield from _position(source, options, first, width, rows, turn)
+                yield from _position(source, first, width, rows, turn)
                 rows, turn = [], None
             first, width = number, len(text.split())
         elif width and (row := _ROW.fullmatch(text)) and len(rows) <= MAX_SIDE:
@@ -41,19 +40,14 @@ def read_diagrams(source: Source, options: Options) -> Iterator[Game]:
         else:
             source.unread.add("text outside the games")
     if rows:
-        yield from _position(source, options, first, width, rows, turn)
+        yield from _position(source, first, width, rows, turn)
 
 
 def _position(
-    source: Source,
-    options: Options,
-    line: int,
-    width: int,
-    rows: list[tuple[int, str]],
-    turn: Color | None,
+    source: Source, line: int, width: int, rows: list[tuple[int, str]], turn: Color | None
 ) -> Iterator[Game]:
     """The diagram as a game, or nothing if it is refused and the caller goes on."""
-    try:
+    with source.at(f"line {line}", may_skip=True):
         if sorted(y for y, _ in rows) != list(range(len(rows))):
             raise InvalidValueError("a row of the diagram is missing, or is there twice")
         for y, marks in rows:
@@ -69,12 +63,7 @@ def _position(
                 f"{len(black)} black (X) and {len(white)} white (O) stones do not say whose move"
                 " it is: add the line 'Black to move' or 'White to move'"
             )
-        empty = options.board((width, len(rows)))
-        game = Game(Board.setup(black, white, turn, empty.size, empty.connect, empty.rule))
-    except Error as error:
-        options.refuse(source.error(f"line {line}", error))
-    else:
-        if len(rows) < width >= _USUAL_SIDE and options.size is None:
+        game = source.game((width, len(rows)))
+        if len(rows) < width >= _USUAL_SIDE and source.size is None:
             source.warn(f"line {line}", f"the diagram is {width}x{len(rows)}: is it cut short?")
-        game.assumed = options.assumed(has_size=True, has_rule=False)
-        yield game
+        yield with_stones(game, black, white, turn)

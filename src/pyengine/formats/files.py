@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
-import functools
+import contextlib
 import gc
 import io
+import itertools
 import os
 import re
 from collections import Counter
@@ -14,18 +14,17 @@ from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 from pyengine._util.atomic import AnyPath, open_atomic
-from pyengine._util.checks import require_type, short_repr
-from pyengine.board import Board, Rule, Size
+from pyengine._util.checks import require_int, require_type, short_repr
+from pyengine.board import Board, Rule, Size, as_rule, sides
 from pyengine.errors import FormatError, InvalidValueError
 from pyengine.formats import diagram, lists, psq, renlib, sgf, sites
 from pyengine.formats.sgf_syntax import GAME_START
 from pyengine.formats.source import (
+    CHUNK_BYTES,
     FormatWarning,
-    Options,
     Source,
     check_encoding,
     check_size,
-    printable,
 )
 from pyengine.game import Game
 
@@ -49,10 +48,9 @@ _NOT_WRITTEN = (".rif", ".sav", ".pos", ".bdt")
 _FOREIGN_STARTS = {
     b"\x1f\x8b": "a gzip file: unpack it first",
     b"PK\x03\x04": "a zip file: unpack it first",
-    b"{\\rtf": "rich text: save it as plain text",
 }
 _FOREIGN_SUFFIXES = {".sav": "Yixin's .sav", ".bdt": "ShowRenju's .bdt"}
-_BDT = re.compile(rb"^[^=\r\n]{0,200}=\[(?:[^,\r\n]{0,200},){3}[0-9A-Fa-f]*,", re.MULTILINE)
+_BDT = re.compile(r"^[^=\r\n]{0,200}=\[(?:[^,\r\n]{0,200},){3}[0-9A-Fa-f]*,", re.MULTILINE)
 
 
 def read_games(
@@ -81,8 +79,9 @@ def read_games(
     reading goes on if the next game can be found. `on_warning` gets each FormatWarning in place of
     Python's `warnings`, before the game that it is about arrives.
     """
-    options = Options.checked(size, connect, rule, flip, on_error, defaults, on_warning)
-    return _read(file, format and _as_format(format, READ_FORMATS), options, encoding, name)
+    source = _source(file, name, size, connect, rule, flip, encoding)
+    source.defaults, source.on_error, source.on_warning = defaults, on_error, on_warning
+    return _read(file, source, format and _as_format(format, READ_FORMATS))
 
 
 def parse_games(data: str | bytes, name: str = "the text", **options: Any) -> Iterator[Game]:
@@ -110,13 +109,13 @@ def read_openings(
     bottom. The `format` is found out unless given. An opening that has ended the game is refused.
     """
     boards = []
-    options = Options.checked(size, connect, rule, flip)
-    format = format and _as_format(format, READ_FORMATS)
-    for game in _read(path, format, options, wants_list=True):
+    source = _source(path, None, size, connect, rule, flip)
+    source.wants_list = True
+    for game in _read(path, source, format and _as_format(format, READ_FORMATS)):
         boards.append(game.board)
         if boards[-1].is_game_over() or game.node.foul:
-            place = f"{printable(path)}, opening {len(boards)}"
-            raise FormatError(f"{place}: the game is already over ({game.outcome()})")
+            cause = f"the game is already over ({game.outcome()})"
+            raise source.error(f"opening {len(boards)}", cause)
     return boards
 
 
@@ -142,56 +141,57 @@ def _as_format(format: str, choices: tuple[str, ...] = FORMATS) -> str:
     return name
 
 
-def _read(
+def _source(
     file: AnyPath | BinaryIO,
-    format: str | None,
-    options: Options,
+    name: str | None,
+    size: Size | None,
+    connect: int | None,
+    rule: Rule | str | None,
+    flip: bool,
     encoding: str | None = None,
-    name: str | None = None,
-    *,
-    wants_list: bool = False,
-) -> Iterator[Game]:
-    """Refuses a missing or oversized file now, and opens it only when a game is asked for."""
+) -> Source:
+    """Refuses a bad argument, or a missing or oversized file, before a game is asked for."""
     check_encoding(encoding)
     if isinstance(file, (str, os.PathLike)):
-        name = name or os.fspath(file)
-        check_size(name, Path(file).stat().st_size)
+        check_size(name := name or os.fspath(file), Path(file).stat().st_size)
     elif not hasattr(file, "read"):
         raise TypeError(f"expected a path or a binary file, not {short_repr(file)}")
-    label = name or str(getattr(file, "name", "the stream"))
-
-    def games_in(stream: BinaryIO) -> Iterator[Game]:
-        source = Source(stream, label, encoding, options.on_warning)
-        found = format or ("renlib" if _is_library(source) else None)
-        if found != "renlib":
-            source.as_text()
-        yield from _games(source, found or _format_of(source), options, wants_list)
-
-    def games_at(path: AnyPath) -> Iterator[Game]:
-        with Path(path).open("rb") as stream:
-            yield from games_in(stream)
-
-    return games_at(file) if isinstance(file, (str, os.PathLike)) else games_in(file)
+    return Source(
+        name or str(getattr(file, "name", "the stream")),
+        None if size is None else sides(size),
+        None if connect is None else require_int("connect", connect, 3, 6),
+        None if rule is None else as_rule(rule),
+        flip,
+        encoding,
+    )
 
 
-def _games(
-    source: Source, format: str | None, options: Options, wants_list: bool
-) -> Iterator[Game]:
-    if options.flip and format in FORMATS and format not in lists.NOTATIONS:
-        raise source.error("", f"flip is for move text and opening lists, and this is {format}")
-    read_list = functools.partial(lists.read_list, format=format, wants_list=wants_list)
-    games, is_first = _READERS.get(format or "", read_list)(source, options), True
-    while game := _next_game(games, is_large=is_first and source.is_long):
-        game.source_format, game.unread = game.source_format or format or "", source.unread
-        is_first = False
-        yield game
-    if is_first:
-        is_blank = not source.start.strip() or GAME_START.search(source.start)
-        hint = ": an SGF game starts with '(;'" if format == "sgf" and not is_blank else ""
-        raise source.error("", f"holds no game that can be read{hint}")
+def _read(file: AnyPath | BinaryIO, source: Source, format: str | None) -> Iterator[Game]:
+    with contextlib.ExitStack() as stack:
+        if isinstance(file, (str, os.PathLike)):
+            file = stack.enter_context(Path(file).open("rb"))
+        start = source.open(file)
+        if format == "renlib" or (not format and _is_library(source, start)):
+            format = "renlib"
+        else:
+            for magic, what in _FOREIGN_STARTS.items():
+                if start.startswith(magic):
+                    raise source.error("", f"this is {what}")
+            text = source.decode(start)
+            format = format or _format_of(source, text)
+        if source.flip and format in FORMATS and format not in lists.NOTATIONS:
+            raise source.error("", f"flip is for move text and opening lists, and this is {format}")
+        games = _READERS[format](source) if format in _READERS else lists.read_list(source, format)
+        if (first := _first_game(games, is_large=len(start) == CHUNK_BYTES)) is None:
+            lacks_start = format == "sgf" and text.strip() and not GAME_START.search(text)
+            hint = ": an SGF game starts with '(;'" if lacks_start else ""
+            raise source.error("", f"holds no game that can be read{hint}")
+        for game in itertools.chain([first], games):
+            game.source_format, game.unread = game.source_format or format or "", source.unread
+            yield game
 
 
-def _next_game(games: Iterator[Game], is_large: bool) -> Game | None:
+def _first_game(games: Iterator[Game], is_large: bool) -> Game | None:
     """Python's cycle collector would go over a growing tree again and again, and find nothing."""
     if not is_large or not gc.isenabled():
         return next(games, None)
@@ -202,36 +202,34 @@ def _next_game(games: Iterator[Game], is_large: bool) -> Game | None:
         gc.enable()
 
 
-def _is_library(source: Source) -> bool:
+def _is_library(source: Source, start: bytes) -> bool:
     """RenLib's oldest files have no header, so their suffix has to do."""
-    start = source.start.removeprefix(codecs.BOM_UTF8).lstrip()
-    is_text = GAME_START.match(start) or psq.PSQ_START.match(start)
+    is_text = start.lstrip(b"\xef\xbb\xbf \r\n").startswith((b"(", b"Piskvorky"))
     is_named = PurePath(source.name).suffix.lower() == ".lib" and not is_text
-    return is_named or source.start.startswith(renlib.MAGIC[:-1])
+    return is_named or start.startswith(renlib.MAGIC[:-1])
 
 
-def _format_of(source: Source) -> str | None:
+def _format_of(source: Source, start: str) -> str | None:
     """By the contents first, since files get renamed. None is one of the lists' notations."""
-    start, suffix = source.start, PurePath(source.name).suffix.lower()
-    game = GAME_START.search(start)
+    suffix, game = PurePath(source.name).suffix.lower(), GAME_START.search(start)
     # An SGF value can hold any text, so what follows the first one's start is no evidence.
-    value = start.find(b"[", game.start()) if game else -1
-    if (mark := psq.PSQ_START.search(start)) and not 0 <= value < mark.end():
+    value = start.find("[", game.start()) if game else -1
+    head = start if value < 0 else start[: value + 1]
+    if psq.PSQ_START.search(head):
         return "psq"
-    if psq.is_protocol_log(start if value < 0 else start[:value]):
+    if psq.is_protocol_log(head):
         raise source.error(
             "",
             "this is a log of Gomocup protocol commands, which is not read as a game: save the game"
             " as psq or SGF, or give its moves",
         )
-    if (mark := psq.REC_START.match(start)) and not 0 <= value < mark.end():
+    if psq.REC_START.match(head):
         return "rec"
-    for magic, what in _FOREIGN_STARTS.items():
-        if start.startswith(magic):
-            raise source.error("", f"this is {what}")
+    if start.startswith("{\\rtf"):
+        raise source.error("", "this is rich text: save it as plain text")
     if sites.XML_START.match(start) or (suffix == ".rif" and not game):
         return "rif"
-    if (mark := sites.PLAYOK_START.search(start)) and not 0 <= value < mark.end():
+    if sites.PLAYOK_START.search(head):
         return "playok"
     if game and (value >= 0 or suffix != ".rec"):
         return "sgf"

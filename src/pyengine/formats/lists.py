@@ -21,9 +21,9 @@ from pyengine.errors import (
     InvalidMoveError,
     InvalidValueError,
 )
-from pyengine.formats.rules import add_move, add_result, flipped, played, read_result, result_text
+from pyengine.formats.rules import add_moves, add_result, flipped, played, read_result, result_text
 from pyengine.formats.sites import LINK, holds_moves, read_link
-from pyengine.formats.source import Options, Source
+from pyengine.formats.source import Source
 from pyengine.game import Game, moves_and_passes
 
 NOTATIONS = ("moves", "pos", "offsets", "xy")
@@ -316,16 +316,14 @@ _HINTS = {
 }
 
 
-def read_list(
-    source: Source, options: Options, format: str | None = None, wants_list: bool = False
-) -> Iterator[Game]:
-    """A caller that `wants_list` expects one position a line. A link is a game of its own."""
+def read_list(source: Source, format: str | None = None) -> Iterator[Game]:
+    """A link is a game of its own."""
     lines = _move_lines(source)
     head = list(itertools.islice(lines, 50))
     plain, doubt, hint = [line for line in head if not line.is_link], "", ""
     if format is None:
         has_links = len(plain) < len(head)
-        format, doubt = _choose(plain, options.board(), wants_list, has_links)
+        format, doubt = _choose(plain, source.game().board, source.wants_list, has_links)
         if format in ("offsets", "xy") and _BRACKETS.search(plain[0].text):
             raise source.error(
                 plain[0].place,
@@ -340,9 +338,9 @@ def read_list(
         is_one = not is_link and (format == "moves" or is_column)
         for game_lines in [run] if is_one else zip(run):
             try:
-                game = _game_of(game_lines, source, options, format, hint)
+                game = _game_of(game_lines, source, format, hint)
             except FormatError as error:
-                options.refuse(error)
+                source.refuse(error)
                 continue
             if doubt:
                 source.warn("", doubt)
@@ -350,22 +348,20 @@ def read_list(
             yield game
 
 
-def _game_of(
-    lines: Iterable[Line], source: Source, options: Options, format: str, hint: str
-) -> Game:
-    game, has_result = options.game(), False
+def _game_of(lines: Iterable[Line], source: Source, format: str, hint: str) -> Game:
+    game, has_result = source.game(), False
     game.source_format = format
     for line in lines:
         try:
             if line.is_link:
-                return read_link(line.text, options)
+                return read_link(line.text, source)
             if line.fault:
                 raise InvalidMoveError(line.fault)
             if has_result:
                 raise InvalidMoveError(
                     f"{short_repr(line.text)} comes after the game's result{hint}"
                 )
-            has_result = _play_line(game, line.text, options)
+            has_result = _play_line(game, line.text, source.flip)
         except Error as error:
             says_more = ";" in str(error) and format == "moves"
             helps = isinstance(error, IllegalMoveError) and not (says_more or line.is_link)
@@ -373,7 +369,7 @@ def _game_of(
     return game
 
 
-def _play_line(game: Game, text: str, options: Options) -> bool:
+def _play_line(game: Game, text: str, flip: bool) -> bool:
     """Returns whether the line ends with a result."""
     board, result = game.board, None
     if game.source_format in ("offsets", "xy"):
@@ -381,8 +377,7 @@ def _play_line(game: Game, text: str, options: Options) -> bool:
     else:
         result = RESULT.search(text, max(0, len(text) - 40))
         moves = _named_moves(text[: result.start()] if result else text, game)
-    for move in moves:
-        add_move(game, flipped(move, board) if options.flip else move, options.size is None)
+    add_moves(game, flipped(moves, board) if flip else moves)
     if result is None:
         return False
     words, stated = result[1].lower(), read_result(result[1])
@@ -428,7 +423,8 @@ def list_text(game: Game, format: str, flip: bool = False) -> str:
     """The main line as one line of text; in xy, a move to a line. Other programs take bare moves,
     so a result is written only if it came from such a text."""
     board = game.board
-    moves = [flipped(node.move, board) if flip else node.move for node in played(game)]
+    moves = [node.move for node in played(game)]
+    moves = list(flipped(moves, board)) if flip else moves
     if not moves:
         raise InvalidValueError(f"the format {format} cannot hold a game without moves")
     if format in ("offsets", "xy"):

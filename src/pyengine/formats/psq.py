@@ -6,20 +6,19 @@ Piskvork stops reading before it.
 
 from __future__ import annotations
 
-import contextlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Board, Color, Move, Rule, Termination, as_rule
-from pyengine.errors import IllegalMoveError, InvalidValueError
-from pyengine.formats.rules import add_move, played, read_result, result_text, rule_in
+from pyengine.errors import InvalidValueError
+from pyengine.formats.rules import add_moves, played, read_result, result_text, rule_in
 from pyengine.formats.sgf_syntax import GAME_START
-from pyengine.formats.source import Options, Source
-from pyengine.game import Game, Replay
+from pyengine.formats.source import Source
+from pyengine.game import Game
 
 VERSION = 1
 TEXTS = ("black_name", "white_name", "event")
@@ -35,10 +34,6 @@ Note = dict[str, Any]
 def _note_line(note: Note) -> str:
     # With a bracket in it, the line could be taken for the start of an SGF game.
     return "pyengine " + json.dumps({"version": VERSION, **note}).replace("(", r"\u0028")
-
-
-def _is_note(line: str) -> bool:
-    return line.startswith(_START)
 
 
 def _read_note(line: str) -> Note:
@@ -58,17 +53,16 @@ def _read_note(line: str) -> Note:
 
 # Reading
 
-PSQ_START = re.compile(rb"(?:^|[\r\n])[ \t]*piskvorky\s+[0-9]", re.IGNORECASE)
+PSQ_START = re.compile(r"^[ \t]*piskvorky\s+[0-9]", re.IGNORECASE | re.MULTILINE)
 REC_START = re.compile(
-    rb"\s*(?:(?![-0-9 \t]{0,20}[0-9][ \t]*,)\S[^\r\n]{0,4999}[\r\n]\s{0,99}){2}"  # two names
-    rb"(?:[0-9]+,[0-9]+,[0-9]+\s*(?:[\r\n]|\Z)|-1\s*(?:pyengine \{|\Z))"  # a move or the end
+    r"\s*(?:(?![-0-9 \t]{0,20}[0-9][ \t]*,)\S.{0,4999}\n\s{0,99}){2}"  # two names
+    r"(?:[0-9]+,[0-9]+,[0-9]+\s*(?:\n|\Z)|-1\s*(?:pyengine \{|\Z))"  # a move or the end
 )
 # A line of a protocol log, whose first two would pass for the names of a .rec file.
 _COMMAND = re.compile(
-    rb"(?<![^\r\n])[^a-z\r\n]{0,40}(?:(?:(?:rect)?start|turn)[ \t]+[0-9][0-9, \t]{0,9}"
-    rb"|(?:yx|swap2)?board|begin|done|ok|restart|info[ \t]+\w{1,30}[ \t]+-?[0-9]{1,20})"
-    rb"[ \t]*(?![^\r\n])",
-    re.IGNORECASE,
+    r"^[^a-z\n]{0,40}(?:(?:(?:rect)?start|turn)[ \t]+[0-9][0-9, \t]{0,9}"
+    r"|(?:yx|swap2)?board|begin|done|ok|restart|info[ \t]+\w{1,30}[ \t]+-?[0-9]{1,20})[ \t]*$",
+    re.IGNORECASE | re.MULTILINE,
 )
 REC_SIDE = 20
 _LEVELS, _USUAL_LEVELS = "PYLEVELS", "11:11"
@@ -100,50 +94,40 @@ _MAX_LINES = 2_000  # a full 32x32 board, and room to spare
 Line = tuple[int, str]
 
 
-def read_psq(source: Source, options: Options) -> Iterator[Game]:
+def read_psq(source: Source) -> Iterator[Game]:
     lines, note = _all_lines(source)
-    start = next((i for i, (_, text) in enumerate(lines) if _stops_title(text)), 0)
     if not lines:
         return
+    start = next((i for i, (_, text) in enumerate(lines) if _stops_title(text)), 0)
     number, text = lines[start]
     if not (header := PSQ_HEADER.fullmatch(text)):
         cause = f"expected a header such as 'Piskvorky 20x20, 11:11, 0', not {short_repr(text)}"
         raise source.error(f"line {number}", cause)
-    moves, trailer = _split(source, lines[start + 1 :])
+    moves, rest = _split(source, lines[start + 1 :])
     names: list[str] = []
-    if len(trailer) > 2 and _CODE.fullmatch(trailer[2][1]) and trailer[0][1] != "-1":
-        names, trailer = [text for _, text in trailer[:2]], trailer[2:]
-    code, trailer = _take_code(source, trailer, named=bool(names))
-    verdict = _VERDICT.fullmatch(trailer[0][1]) if trailer and code is not None else None
-    event = verdict[2] if verdict and not MOVE_LINE.fullmatch(verdict[2]) else ""
-    try:
-        number = trailer[0][0] if event else number
-        rule = options.rule or (None if event.isdigit() else rule_in(event))
-        number = lines[start][0]
-        board = _empty_board(options, (int(header[1]), int(header[2])), rule, note)
-    except InvalidValueError as error:
-        raise source.error(f"line {number}", error) from None
-    game = _replay(source, board, moves, origin=1, guessed_size=False)
-    game.assumed = options.assumed(True, rule is not None or bool(note))
-    if code == NORMAL_END and not event:
-        game = _as_renju_if_fouled(source, game)
-    _keep_rest(source, game, trailer[1:] if event else trailer)
+    if len(rest) > 2 and _CODE.fullmatch(rest[2][1]) and rest[0][1] != "-1":
+        names, rest = [text for _, text in rest[:2]], rest[2:]
+    code = _take_code(source, rest, named=bool(names))
+    found = _VERDICT.fullmatch(rest[0][1]) if rest and code is not None else None
+    verdict, event, rule = "", "", None
+    if found and found[2] and not MOVE_LINE.fullmatch(found[2]):
+        verdict, event = found.groups()
+        with source.at(f"line {rest.pop(0)[0]}"):
+            rule = source.rule or (None if event.isdigit() else rule_in(event))
+    with source.at(f"line {number}"):
+        game = _empty_game(source, (int(header[1]), int(header[2])), rule, note)
+    order = -1 if header[5] == "1" else 1  # the second player began
     if names:
-        game.black_name, game.white_name = names[::-1] if header[5] == "1" and not event else names
+        game.black_name, game.white_name = names if event else names[::order]
     game.event = event
-    levels = (
-        ":".join(header.group(4, 3) if header[5] == "1" else header.group(3, 4))
-        if header[3]
-        else ""
-    )
-    if levels not in ("", _USUAL_LEVELS):
+    if header[3] and (levels := ":".join(header.group(3, 4)[::order])) != _USUAL_LEVELS:
         game.root.properties[_LEVELS] = [levels]
-    _leave_title(source, lines[:start])
-    _finish(source, game, note, code, verdict[1] if verdict and event else "")
+    _fill(source, game, lines[:start], moves, rest, origin=1)
+    _finish(source, game, note, code, verdict)
     yield game
 
 
-def read_rec(source: Source, options: Options) -> Iterator[Game]:
+def read_rec(source: Source) -> Iterator[Game]:
     lines, note = _all_lines(source)
     if not lines:
         return
@@ -153,34 +137,20 @@ def read_rec(source: Source, options: Options) -> Iterator[Game]:
     for number, text in lines[:start]:
         if _BROKEN_MOVE.match(text):
             raise source.error(f"line {number}", _unreadable(text))
+    moves, rest = _split(source, lines[start:])
+    code = _take_code(source, rest, named=True)
+    noted = (note.get("width", REC_SIDE), note.get("height", REC_SIDE)) if note else None
+    with source.at(""):
+        game = _empty_game(source, source.size or noted, None, note)
     names = [text for _, text in lines[start - 2 : start]]
-    _leave_title(source, lines[: start - 2])
-    moves, trailer = _split(source, lines[start:])
-    code, trailer = _take_code(source, trailer, named=True)
-    noted = "width" in note and options.size is None
-    size = (note["width"], note.get("height", 0)) if noted else None
-    try:
-        board = _empty_board(options, size, None, note)
-    except InvalidValueError as error:
-        raise source.error("", error) from None
-    game = _replay(source, board, moves, origin=0, guessed_size=not (options.size or note))
-    game.assumed = options.assumed(bool(note), bool(note))
-    if code == NORMAL_END:
-        game = _as_renju_if_fouled(source, game)
-    _keep_rest(source, game, trailer)
     game.black_name, game.white_name = names[::-1] if _second_began(source.name) else names
+    _fill(source, game, lines[: start - 2], moves, rest, origin=0)
     _finish(source, game, note, code)
     yield game
 
 
-def is_protocol_log(start: bytes) -> bool:
-    commands = _COMMAND.finditer(start[:4096])
-    return next(commands, None) is not None and next(commands, None) is not None
-
-
-def _leave_title(source: Source, title: list[Line]) -> None:
-    if title:
-        source.unread.add("text outside the games")
+def is_protocol_log(start: str) -> bool:
+    return len(_COMMAND.findall(start[:4096])) > 1
 
 
 def _second_began(name: str) -> bool:
@@ -188,13 +158,9 @@ def _second_began(name: str) -> bool:
     return _SECOND_BEGAN.fullmatch(PurePath(name).name) is not None
 
 
-def _is_numbers(text: str) -> bool:
-    return text.isdigit() or MOVE_LINE.fullmatch(text) is not None
-
-
 def _is_like_data(text: str) -> bool:
     """Would this line be taken for a header, a move or a code?"""
-    is_markup = text.startswith((_FENCE, _START)) or _COMMAND.match(text.encode(errors="replace"))
+    is_markup = text.startswith((_FENCE, _START)) or _COMMAND.match(text)
     return bool(
         is_markup or _CODE.fullmatch(text) or _BROKEN_MOVE.match(text) or _stops_title(text)
     )
@@ -209,11 +175,13 @@ def _empty_points(board: Board) -> int:
     return board.width * board.height - len(board.moves)
 
 
-def _empty_board(
-    options: Options, size: tuple[int, int] | None, rule: Rule | None, note: Note
-) -> Board:
-    rule = as_rule(note["rule"]) if "rule" in note else rule
-    return options.board(size, rule, note.get("connect"), REC_SIDE)
+def _empty_game(
+    source: Source, size: tuple[int, int] | None, rule: Rule | None, note: Note
+) -> Game:
+    """Our note names the rule if nothing else would tell it."""
+    if note:
+        rule = as_rule(note.get("rule", rule or Rule.FREESTYLE))
+    return source.game(size, rule, note.get("connect"), REC_SIDE)
 
 
 def _stops_title(text: str) -> bool:
@@ -230,11 +198,9 @@ def _all_lines(source: Source) -> tuple[list[Line], Note]:
     for number, text in source.lines():
         if len(lines) == _MAX_LINES or len(text) > 10_000:
             raise source.error(f"line {number}", "too much text for one game")
-        if _is_note(text) and any(_CODE.fullmatch(line) for _, line in lines[-2:]):
-            try:
+        if text.startswith(_START) and any(_CODE.fullmatch(line) for _, line in lines[-2:]):
+            with source.at(f"line {number}"):
                 note = _read_note(text)
-            except InvalidValueError as error:
-                raise source.error(f"line {number}", error) from None
         elif text.strip(",;\t ") and not text.startswith(_FENCE):
             lines.append((number, text))
     return lines, note
@@ -252,56 +218,32 @@ def _split(source: Source, lines: list[Line]) -> tuple[list[Line], list[Line]]:
     return lines[:end], lines[end:]
 
 
-def _take_code(source: Source, trailer: list[Line], named: bool) -> tuple[int | None, list[Line]]:
-    if not trailer or not (found := _CODE.fullmatch(trailer[0][1])):
-        return None, trailer
+def _take_code(source: Source, rest: list[Line], named: bool) -> int | None:
+    """Take out the code that `rest` starts with, if it does."""
+    if not rest or not (found := _CODE.fullmatch(rest[0][1])):
+        return None
+    number, text = rest.pop(0)
     if not named and int(found[1]) > 0:  # a move that was cut short
-        raise source.error(f"line {trailer[0][0]}", _unreadable(trailer[0][1]))
-    return int(found[1]), trailer[1:]
+        raise source.error(f"line {number}", _unreadable(text))
+    return int(found[1])
 
 
-def _keep_rest(source: Source, game: Game, rest: list[Line]) -> None:
+def _fill(
+    source: Source, game: Game, title: list[Line], moves: list[Line], rest: list[Line], origin: int
+) -> None:
     """Text after the game becomes its comment; more moves, or another game, are refused."""
+    if title:
+        source.unread.add("text outside the games")
+    for number, text in moves:
+        x, y, milliseconds = MOVE_LINE.findall(text)[0]
+        with source.at(f"line {number} ({text})"):
+            node = add_moves(game, [Move(int(x) - origin, int(y) - origin)])
+        node.time = int(milliseconds) / 1000 if milliseconds.isdigit() else None
     for number, text in rest:
         if _stops_title(text):
-            raise source.error(
-                f"line {number}", f"{short_repr(text)} comes after the end of the moves"
-            )
+            cause = f"{short_repr(text)} comes after the end of the moves"
+            raise source.error(f"line {number}", cause)
     game.root.comment = "\n".join(text for _, text in rest)
-
-
-def _replay(
-    source: Source, board: Board, lines: Iterable[Line], origin: int, guessed_size: bool
-) -> Game:
-    game = Game(board)
-    for number, text in lines:
-        found = MOVE_LINE.fullmatch(text)
-        assert found is not None
-        move = Move(int(found[1]) - origin, int(found[2]) - origin)
-        seconds = None if found[3] is None or found[3][0] == "-" else int(found[3]) / 1000
-        try:
-            add_move(game, move, guessed_size, seconds)
-        except IllegalMoveError as error:
-            raise source.error(f"line {number} ({text})", error) from None
-    return game
-
-
-def _as_renju_if_fouled(source: Source, game: Game) -> Game:
-    """The file stores no rule, but a normal end on a forbidden move shows that it is renju."""
-    board = game.board
-    if "rule" not in game.assumed or board.is_game_over() or board.connect != 5 or not board.moves:
-        return game
-    *before, last = board.moves
-    with contextlib.suppress(IllegalMoveError):
-        if Replay(renju := Board(before, board.size, rule=Rule.RENJU)).is_foul(last):
-            source.warn("", f"read as renju, since the game ends with {last}, a foul in renju")
-            fouled = Game(renju)
-            for node, read in zip(fouled.mainline(), game.mainline(), strict=False):
-                node.time = read.time
-            add_move(fouled, last, seconds=game.node.time)
-            fouled.assumed = game.assumed - {"rule"}
-            return fouled
-    return game
 
 
 def _finish(source: Source, game: Game, note: Note, code: int | None, verdict: str = "") -> None:
@@ -321,7 +263,7 @@ def _finish(source: Source, game: Game, note: Note, code: int | None, verdict: s
         game.finish(None)
     elif code == NORMAL_END:
         cause = f"the code 0 says that the game ended, but as {board.rule} it is neither won nor"
-        source.warn("", f"{cause} drawn: it was read as unfinished")
+        source.warn("", f"{cause} drawn: it was read as unfinished; give the rule")
     elif code not in (None, UNRECORDED):
         source.warn("", f"the game ends with the unknown code {code}, and was read as unfinished")
 
@@ -356,9 +298,10 @@ def psq_text(game: Game) -> str:
     lines += [*names, _code_line(game)]
     event = _one_line(game.event.replace(",", " "))
     try:
-        if (rule_in(event) or Rule.FREESTYLE) is not board.rule or _is_numbers(event):
-            event = board.rule.title()
+        is_true = (rule_in(event) or Rule.FREESTYLE) is board.rule
     except InvalidValueError:
+        is_true = False
+    if not is_true or event.isdigit() or MOVE_LINE.fullmatch(event):
         event = board.rule.title()
     if result is not None and (event or result.winner is None):
         verdict = {None: 0, Color.BLACK: 1, Color.WHITE: 2}[result.winner]
@@ -375,7 +318,7 @@ def psq_text(game: Game) -> str:
 def rec_text(game: Game, name: str = "") -> str:
     """`name` is the file's, on which the order of the players depends."""
     board, names = game.board, _name_lines(game)
-    if any(GAME_START.search("\n".join(order).encode()) for order in (names, names[::-1])):
+    if any(GAME_START.search("\n".join(order)) for order in (names, names[::-1])):
         names = [line.replace("(", "{").replace(")", "}") for line in names]  # not to pass for SGF
     note = _note(game, names, event="")
     if board.size != (REC_SIDE, REC_SIDE):

@@ -16,10 +16,10 @@ from collections.abc import Iterator
 from pyengine._util.checks import short_repr
 from pyengine.board import Move
 from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
-from pyengine.formats.rules import end_by_foul, follow
+from pyengine.formats.rules import add_move
 from pyengine.formats.sgf_syntax import point_text, with_line_feeds
-from pyengine.formats.source import Options, Source, check_encoding, check_size
-from pyengine.game import Game, Node, Replay
+from pyengine.formats.source import Source, check_encoding, check_size
+from pyengine.game import Game, Node
 
 MAGIC = b"\xffRenLib\xff"
 HEADER_BYTES = 20
@@ -63,21 +63,16 @@ _POINTS = {code: point_text(move) for code, move in _MOVES.items()}
 _NOTES = HAS_OLD_COMMENT | IS_MARKED | HAS_COMMENT | IS_START
 _OLD_END = re.compile(rb"[\x80-\xff]")
 _OLD_LETTERS = str.maketrans("}{|][\\", "åäöÅÄÖ")
-
-# Where the next node goes: its parent, the moves so far, and its elder siblings by point.
-# A parent of None is a branch that is left out.
-_Place = tuple[Node | None, int, dict[int, Node]]
+_SAMPLE_BYTES = 1 << 11
 
 
-def read_renlib(source: Source, options: Options) -> Iterator[Game]:
+def read_renlib(source: Source) -> Iterator[Game]:
     data = bytearray()
     for chunk in source.chunks:
         data += chunk
         check_size(source.name, len(data), MAX_BYTES)
-    try:
-        game = options.game((SIDE, SIDE))
-    except InvalidValueError as error:
-        raise source.error("", error) from None
+    with source.at(""):
+        game = source.game((SIDE, SIDE))
     _Reader(bytes(data), source).fill(game)
     yield game
 
@@ -85,17 +80,14 @@ def read_renlib(source: Source, options: Options) -> Iterator[Game]:
 class _Reader:
     def __init__(self, data: bytes, source: Source) -> None:
         self._data, self._source = data, source
-        self._fouls: list[Node] = []
         self._left_out: list[tuple[int, str]] = []
         # Text waits, as bytes, until the whole library can tell its encoding.
         self._comments: list[tuple[Node, bytes | str]] = []
         self._labels: list[tuple[list[str], int, bytes]] = []  # which entry of which LB
 
     def fill(self, game: Game) -> None:
-        self._grow(game.root, Replay(game.board), self._first_node())
+        self._grow(game, self._first_node())
         self._decode(game.root)
-        for foul in self._fouls:
-            end_by_foul(foul)
         game.goto(game.last)
         if self._left_out:
             offset, cause = self._left_out[0]
@@ -162,28 +154,30 @@ class _Reader:
         letters = self._data[at : last.start()] + bytes([last[0][0] & 0x7F])
         return letters.replace(b"\0", b"").decode().translate(_OLD_LETTERS), (last.start() | 1) + 1
 
-    def _grow(self, root: Node, replay: Replay, first: int) -> None:
-        forks: list[tuple[int, _Place]] = []
-        above: Node | None = root
+    def _grow(self, game: Game, first: int) -> None:
+        above: Node | None = game.root  # None is a branch that is left out
+        forks: list[tuple[int, Node | None, Node]] = []  # the offset, `above` and the game's place
         flags = first_leaf = last_fork = 0
         whole = False
         known: dict[tuple[int, bytes], str] = {}  # most libraries have just a few labels
-        siblings: dict[int, Node] = {}
         for offset, point, flags, comment, label in self._nodes(first):
             if whole:
                 raise self._fault(offset, "more follows the end of the tree: the file is damaged")
             if flags & HAS_SIBLING:
-                forks.append((offset, (above, len(replay.steps), siblings)))
+                forks.append((offset, above, game.node))
             node = None
             if above is None:
                 pass
             elif not point and offset == first:
-                node = root
+                node = above
             elif flags & IS_NO_MOVE:
                 if comment or not flags & IS_LEAF:
                     self._left_out.append((offset, "a comment or a move hangs on board text"))
             else:
-                node = self._play(above, replay, point, siblings, offset)
+                try:
+                    node = add_move(game, above, _MOVES.get(point))
+                except IllegalMoveError as error:  # RenLib itself checks nothing
+                    self._left_out.append((offset, str(error)))
             if label and point and above:
                 values = above.properties.setdefault("LB", [])
                 if (value := known.get((point, label))) is None:
@@ -196,14 +190,11 @@ class _Reader:
             if flags & _NOTES and node:
                 self._annotate(node, point, flags, comment)
             if not flags & IS_LEAF:
-                above, siblings = node, {}
-                if node and node.children:  # RenLib merges siblings on one point
-                    siblings = {point_code(c.move): c for c in node.children}
+                above = node
             elif forks:
                 first_leaf = first_leaf or offset
-                last_fork, (above, depth, siblings) = forks.pop()
-                while len(replay.steps) > depth:
-                    replay.pop()
+                last_fork, above, place = forks.pop()
+                game.rewind(place)
             else:
                 whole = True
         if not flags & IS_LEAF:
@@ -218,23 +209,6 @@ class _Reader:
                 " one branch that was saved from a larger library",
             )
 
-    def _play(
-        self, above: Node, replay: Replay, point: int, siblings: dict[int, Node], offset: int
-    ) -> Node | None:
-        """The move's node, or None if no game could have it. RenLib itself checks nothing."""
-        move = _MOVES.get(point)
-        try:
-            is_played = follow(replay, above, move)
-        except IllegalMoveError as error:
-            self._left_out.append((offset, str(error)))
-            return None
-        if (node := siblings.get(point)) is None:
-            node = siblings[point] = above.add(move)
-        if not is_played:
-            node.forbidden = True
-            self._fouls.append(node)
-        return node
-
     def _annotate(self, node: Node, point: int, flags: int, comment: bytes | str) -> None:
         if comment:
             self._comments.append((node, comment))
@@ -244,22 +218,25 @@ class _Reader:
             node.properties[EXTRAS] = [START]
 
     def _decode(self, root: Node) -> None:
-        divider = TITLE_END.encode()
-        coded = (raw for _, raw in self._comments if isinstance(raw, bytes))
-        pieces = [piece for raw in coded for piece in raw.split(divider)]
-        codec, texts = self._source.texts("", pieces + [raw for _, _, raw in self._labels])
-        if codec != "utf-8" and not all(map(bytes.isascii, texts)):
+        coded = [raw for _, raw in self._comments if isinstance(raw, bytes)]
+        pieces = dict.fromkeys(coded + [raw for _, _, raw in self._labels])
+        foreign = sorted((raw for raw in pieces if not raw.isascii()), key=len, reverse=True)
+        codec = self._source.encoding or "utf-8"
+        if foreign and not self._source.encoding:
+            # The longest texts decide, since one damaged label would rule out the right encoding.
+            sample = b"\n".join(foreign).replace(TITLE_END.encode(), b" ")
+            codec = self._source.encoding_of(sample[:_SAMPLE_BYTES])
+        if foreign and codec != "utf-8":
             root.properties.setdefault(EXTRAS, []).append(ENCODING + codec)
-
-        def decoded(comment: bytes) -> str:
-            return TITLE_END.join(texts[piece] for piece in comment.split(divider))
-
+        texts = {raw: raw.decode(codec, "replace") for raw in pieces}
+        if any(texts[raw] != raw.decode(codec, "ignore") for raw in foreign):
+            self._source.warn_of_damage(codec)
         for node, raw in self._comments:
-            text = raw if isinstance(raw, str) else decoded(raw)
+            text = raw if isinstance(raw, str) else texts[raw]
             title, _, body = with_line_feeds(text).partition(TITLE_END)
-            if body and not title and not node.comment:
+            if body and not title:
                 node.properties.setdefault(EXTRAS, []).append(UNTITLED)
-            node.comment = "\n".join(filter(None, (node.comment, title, body)))
+            node.comment = "\n".join(filter(None, (title, body)))
         for values, index, raw in self._labels:
             values[index] += with_line_feeds(texts[raw])
 

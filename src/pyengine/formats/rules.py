@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
 from pyengine.errors import IllegalMoveError, InvalidValueError
-from pyengine.game import Game, Node, Replay
+from pyengine.game import Game, Node
+from pyengine.game.tree import is_foul
 
 LETTERS = {Color.BLACK: "B", Color.WHITE: "W"}
 FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
@@ -117,36 +119,44 @@ def add_result(game: Game, stated: Outcome | None, written: str) -> None:
         )
 
 
-def add_move(
-    game: Game, move: Move | None, guessed_size: bool = False, seconds: float | None = None
-) -> None:
-    """Add a file's next move or pass to a game of one line. A foul is kept, and loses the game."""
-    above = game.node
-    if above.ending and above.foul:
-        raise _goes_on(game.ply, above.foul)
-    if move is None and game.ply >= _MOST_MOVES:
-        raise IllegalMoveError(f"one game has more than {_MOST_MOVES:,} moves and passes")
-    try:
-        game.append(move).time = seconds
-    except IllegalMoveError as error:
-        if not Replay(game.board).is_foul(move):
-            raise _refusal(game.board, game.ply, move, error, guessed_size) from None
-        foul = above.add(move)
-        foul.forbidden, foul.time, above.ending = True, seconds, FOUL
+def with_stones(empty: Game, black: list[Move], white: list[Move], turn: Color | None) -> Game:
+    """A game like the `empty` one, from a set-up position."""
+    board = empty.board
+    game = Game(Board.setup(black, white, turn, board.size, board.connect, board.rule))
+    game.assumed = empty.assumed
+    return game
 
 
-def follow(replay: Replay, above: Node, move: Move | None, guessed_size: bool = False) -> bool:
-    """Play a file's move in a tree, after the node `above`. False if it is a foul, which is not
-    played; any other illegal move raises."""
+def add_move(game: Game, above: Node, move: Move | None) -> Node:
+    """Add a file's move or pass after `above`, the node that was added last on this line.
+
+    A foul is kept, though the game stays before it; if it continues the line, Black has lost.
+    """
     if above.forbidden:
-        raise _goes_on(len(replay.steps), above)
+        raise IllegalMoveError(
+            f"move {game.ply + 1}: {above.move} is forbidden to Black, yet the game goes on; if it"
+            " is not renju, give the rule"
+        )
     try:
-        replay.push(move)
+        return game.append(move)
     except IllegalMoveError as error:
-        if replay.is_foul(move):
-            return False
-        raise _refusal(replay.board, len(replay.steps), move, error, guessed_size) from None
-    return True
+        if not is_foul(game.board, move):
+            raise _refusal(game, move, error) from None
+    foul = above.add(move)
+    foul.forbidden = True
+    if above.main is foul:
+        above.ending = above.ending or FOUL
+    return foul
+
+
+def add_moves(game: Game, moves: Iterable[Move | None]) -> Node:
+    """Go on with a game of one line, and return the last node."""
+    node = game.node.foul or game.node
+    for move in moves:
+        if move is None and game.ply >= _MOST_MOVES:
+            raise IllegalMoveError(f"one game has more than {_MOST_MOVES:,} moves and passes")
+        node = add_move(game, node, move)
+    return node
 
 
 def played(game: Game) -> list[Node]:
@@ -155,33 +165,18 @@ def played(game: Game) -> list[Node]:
     return [*line, foul] if (foul := (line or [game.root])[-1].foul) else line
 
 
-def flipped(move: Move | None, board: Board) -> Move | None:
-    """The same point, with the rows counted from the other edge. One off the board stays."""
-    if move is None or not 0 <= move.y < board.height:
-        return move
-    return Move(move.x, board.height - 1 - move.y)
+def flipped(moves: Iterable[Move | None], board: Board) -> Iterator[Move | None]:
+    """The same points, with the rows counted from the other edge. One off the board stays."""
+    height = board.height
+    for move in moves:
+        yield Move(move.x, height - 1 - move.y) if move and 0 <= move.y < height else move
 
 
-def end_by_foul(foul: Node) -> None:
-    """If a forbidden move continues its line, Black has lost by it."""
-    if (above := foul.parent) and above.main is foul:
-        above.ending = above.ending or FOUL
-
-
-def _goes_on(ply: int, foul: Node) -> IllegalMoveError:
-    return IllegalMoveError(
-        f"move {ply + 1}: {foul.move} is forbidden to Black, yet the game goes on; if it is not"
-        " renju, give the rule"
-    )
-
-
-def _refusal(
-    board: Board, ply: int, move: Move | None, error: IllegalMoveError, guessed_size: bool
-) -> IllegalMoveError:
+def _refusal(game: Game, move: Move | None, error: IllegalMoveError) -> IllegalMoveError:
     """With the setting that may mend it."""
-    cause = f"move {ply + 1}: {error}"
+    board, cause = game.board, f"move {game.ply + 1}: {error}"
     if move and not (0 <= move.x < board.width and 0 <= move.y < board.height):
-        cause += "; the file stores no size, so give one" * guessed_size
+        cause += "; the file stores no size, so give one" * ("size" in game.assumed)
     elif (outcome := board.outcome()) and outcome.termination is Termination.LINE:
         overline = len(outcome.winning_line) > 5 and board.connect == 5
         cause += f" ({outcome})" + "; if only exactly five wins, give the rule standard" * overline

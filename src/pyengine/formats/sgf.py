@@ -9,16 +9,16 @@ import warnings
 from collections.abc import Callable, Iterator
 
 from pyengine._util.checks import short_repr
-from pyengine.board import Board, Color, Move, Outcome, Rule, Termination, as_rule
+from pyengine.board import Color, Move, Outcome, Rule, Termination, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
 from pyengine.formats.rules import (
     FOUL,
     LETTERS,
+    add_move,
     described_rule,
-    end_by_foul,
-    follow,
     read_result,
     result_text,
+    with_stones,
 )
 from pyengine.formats.sgf_syntax import (
     CLOSE,
@@ -37,10 +37,9 @@ from pyengine.formats.sgf_syntax import (
     read_point,
     read_points,
     read_seconds,
-    unescape,
 )
-from pyengine.formats.source import FormatWarning, Options, Source
-from pyengine.game import Game, Node, Replay
+from pyengine.formats.source import FormatWarning, Source
+from pyengine.game import Game, Node
 
 VERSION = 1
 """Of the private properties, whose names start with PY. It is stored as PYFORMAT."""
@@ -54,7 +53,8 @@ SINGLE = frozenset({"GM", "FF", "CA", "SZ", "RU", "RE", "PYFORMAT", "PYCONNECT",
 # Gomoku is 4, but Go editors leave it at 1, and ZJRenju writes 5.
 _GAMES = ("", "1", "4", "5")
 _SIZE = re.compile(r"([0-9]{1,6})(?:\s*[:xX*]\s*([0-9]{1,6}))?")
-_TURNS = {"b": Color.BLACK, "1": Color.BLACK, "w": Color.WHITE, "2": Color.WHITE}
+_TURNS = dict.fromkeys(("b", "black", "1"), Color.BLACK)
+_TURNS |= dict.fromkeys(("w", "white", "2"), Color.WHITE)
 
 
 def _number(header: dict[str, str], name: str) -> int | None:
@@ -74,10 +74,8 @@ def _rule(header: dict[str, str], warn: Callable[[str], None]) -> Rule | None:
     return rule
 
 
-def _empty_board(
-    header: dict[str, str], options: Options, warn: Callable[[str], None]
-) -> tuple[Board, frozenset[str]]:
-    """The board that the SINGLE properties describe, and what had to be assumed."""
+def _empty_game(header: dict[str, str], source: Source, warn: Callable[[str], None]) -> Game:
+    """The game that the SINGLE properties describe."""
     if (version := _number(header, "PYFORMAT") or VERSION) > VERSION:
         raise InvalidValueError(f"written by a newer pyengine (format {version})")
     if (kind := header.get("GM", "").strip()) not in _GAMES:
@@ -88,79 +86,30 @@ def _empty_board(
             given = short_repr(header["SZ"])
             raise InvalidValueError(f"SZ must be like 15 or 7:6, with sides 3 to 32, not {given}")
         size = int(found[1]), int(found[2] or found[1])
-    rule = options.rule or _rule(header, warn)
-    board = options.board(size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15)
-    return board, options.assumed(size is not None, rule is not None)
-
-
-def _read_turn(value: bytes) -> Color:
-    text = value.decode(errors="replace").strip().lower()
-    if (turn := _TURNS.get({"black": "b", "white": "w"}.get(text, text))) is None:
-        raise InvalidValueError(f"PL must be B or W, not {short_repr(text)}")
-    return turn
-
-
-class _Setup:
-    """The stones that stand before the first move."""
-
-    def __init__(self, empty: Board) -> None:
-        self._empty = empty
-        self._stones: dict[Move, str] = {}
-        self._in_node: dict[Move, str] = {}
-        self._room = 16 * empty.width * empty.height
-
-    def next_node(self) -> None:
-        """A later node may change what an earlier one set up."""
-        self._in_node.clear()
-
-    def add(self, name: str, value: bytes) -> None:
-        for point in read_points(value, max(self._empty.size) > 26):
-            self._empty.index(point)
-            if (room := self._room - 1) < 0:
-                raise InvalidValueError("the same points are set up over and over")
-            self._room = room
-            if name == "AE":
-                self._stones.pop(point, None)
-            elif self._in_node.setdefault(point, name) == name:
-                self._stones[point] = name
-            else:
-                raise InvalidValueError(f"{point} is set up as both black and white")
-
-    def board(self, turn: Color | None) -> Board:
-        empty = self._empty
-        if not self._stones and turn is not Color.WHITE:
-            return empty
-        black, white = (
-            [point for point, name in self._stones.items() if name == wanted]
-            for wanted in ("AB", "AW")
-        )
-        if turn is None and len(black) - len(white) not in (0, 1):
-            raise InvalidValueError(
-                f"{len(black)} black and {len(white)} white stones do not say whose move it is:"
-                " add PL[B] or PL[W]"
-            )
-        return Board.setup(black, white, turn, empty.size, empty.connect, empty.rule)
+    rule = source.rule or _rule(header, warn)
+    return source.game(size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15)
 
 
 # Reading
 
 _COLORS = {letter: color for color, letter in LETTERS.items()}
+_STARTS = (*_COLORS, OPEN)
 _MILLISECONDS = re.compile(r"([0-9]{1,12}) ?ms")
 _OWN = frozenset({"PYREASON", "PYEND", "PYTIME", "BL", "WL"})
 _QUEST = {"QPR": "BW", "QSLW": "W", "QSLB": "B"}  # the colours of each one's points, in turn
-_POINTS = re.compile(rb"[a-o]{2}(?:,[a-o]{2}){0,99}")
+_POINTS = re.compile(r"[a-o]{2}(?:,[a-o]{2}){0,99}")
 
 
-def read_sgf(source: Source, options: Options) -> Iterator[Game]:
+def read_sgf(source: Source) -> Iterator[Game]:
     had_header = False
-    for raw in Scanner(source, options.refuse):
-        builder = _Builder(raw, source, options)
+    for raw in Scanner(source):
+        builder = _Builder(raw, source)
         try:
             game = builder.build(had_header)
         except ValueError as error:
-            options.refuse(source.error(raw.place(builder.offset), error))
+            source.refuse(source.error(raw.place(builder.offset), error))
         else:
-            had_header = builder.has_header
+            had_header = bool(builder.header)
             del raw, builder
             yield game
 
@@ -168,57 +117,34 @@ def read_sgf(source: Source, options: Options) -> Iterator[Game]:
 class _Builder:
     """Turns one game's tokens into a Game. Raises ValueError with the cause, at `offset`."""
 
-    def __init__(self, raw: RawGame, source: Source, options: Options) -> None:
-        self._raw, self._source, self._options = raw, source, options
+    def __init__(self, raw: RawGame, source: Source) -> None:
+        self._raw, self._source = raw, source
         self.offset = raw.tokens[0][2] if raw.tokens else 0
-        self.has_header = self._guessed_size = False
-        self._header: dict[str, str] = {}
+        self.header: dict[str, str] = {}
         self._offsets: dict[str, int] = {}
-        self._texts: dict[bytes, str] = {}
-        self._plain: dict[bytes, str] = {}
         self._results: list[tuple[Node, str]] = []
         self._comments: dict[Node, list[str]] = {}
-        self._fouls: list[Node] = []
-        self._movers: dict[Node, str] = {}
 
     def build(self, follows_header: bool) -> Game:
-        self._decode()
         start = self.offset
         tokens, names = self._take_header()
-        self.offset, self.has_header = start, bool(self._header)
-        if follows_header and not self.has_header and not names:
-            raise InvalidValueError("a variation outside any game: a bracket is wrong")
         self.offset = self._offsets.get("SZ", start)
-        board, assumed = _empty_board(self._header, self._options, self._warn)
-        tokens, board = self._take_setup(self._with_opening(tokens), board)
-        game, self._guessed_size = Game(board), "size" in assumed
-        vars(game).update(names, assumed=assumed)
-        self._grow(game.root, Replay(board), tokens)
-        game.goto(game.last)
+        if follows_header and not self.header and not names:
+            raise InvalidValueError("a variation outside any game: a bracket is wrong")
+        game = self._set_up(_empty_game(self.header, self._source, self._warn), tokens)
+        vars(game).update(names)
+        self._grow(game, tokens)
+        if game.node is not (last := game.last):
+            game.goto(last)
         self._settle_result(game)
-        for foul in self._fouls:
-            end_by_foul(foul)
         self._end_other_games(game)
-        text = self._header.get("RU", "")
+        text = self.header.get("RU", "")
         if text.strip() and text != game.board.rule:
             game.root.properties["RU"] = [text]
         return game
 
     def _warn(self, cause: str) -> None:
         self._source.warn(f"game {self._raw.number}", cause)
-
-    def _decode(self) -> None:
-        tokens = self._raw.tokens
-        if foreign := [value for _, value, _ in tokens if not value.isascii()]:
-            stated = next((value for name, value, _ in tokens if name == "CA"), b"")
-            place = f"game {self._raw.number}"
-            _, self._texts = self._source.texts(place, foreign, stated[:50].decode("latin-1"))
-
-    def _text(self, value: bytes) -> str:
-        if (text := self._plain.get(value)) is None:
-            written = self._texts.get(value) or value.decode(errors="replace")
-            text = self._plain[value] = unescape(written)
-        return text
 
     def _take_header(self) -> tuple[list[Token], dict[str, str]]:
         """Take out the properties of the whole game, which may be anywhere on its main line.
@@ -232,14 +158,14 @@ class _Builder:
                 rest += tokens[index:]
                 break
             if name == OPEN:
-                said = {*self._header, *names}
+                said = {*self.header, *names}
             if name in said or not (name in HEADERS or name in SINGLE):
                 rest.append(token)
                 continue
-            text = one_line(self._text(value))
+            text = one_line(value)
             if name in SINGLE:
                 self.offset = self._offsets[name] = offset
-                first = self._header.setdefault(name, text)
+                first = self.header.setdefault(name, text)
                 if first.strip().lower() != text.strip().lower() and name not in ("CA", "FF"):
                     raise InvalidValueError(
                         f"{name} is both {short_repr(first)} and {short_repr(text)}"
@@ -249,90 +175,89 @@ class _Builder:
         tokens.clear()
         return rest, {HEADERS[name]: ", ".join(texts) for name, texts in names.items()}
 
-    def _with_opening(self, tokens: list[Token]) -> list[Token]:
-        """Gomoku Quest has the first moves in properties of its own: make moves of those."""
-        opening: list[Token] = []
-        for index, token in enumerate(tokens):
-            name, value, offset = token
-            if name in _COLORS or name == OPEN:
-                tokens[:index] = opening
-                return tokens
-            if name in _QUEST and "PYFORMAT" not in self._header:
-                points = re.findall(rb"[^\s,]+", value)
-                for letter, point in zip(itertools.cycle(_QUEST[name]), points):
-                    opening += [(NODE, b"", offset), (letter, point, offset)]
-                continue
-            if name.startswith("Q") and _POINTS.fullmatch(value):
-                self._warn(f"{name} may hold opening stones, which were not put on the board")
-            opening.append(token)
-        return opening
-
-    def _take_setup(self, tokens: list[Token], empty: Board) -> tuple[list[Token], Board]:
+    def _set_up(self, game: Game, tokens: list[Token]) -> Game:
         """Take out the stones and the turn that are given before the first move."""
-        setup, turn, rest = _Setup(empty), None, []
-        for index, token in enumerate(tokens):
-            name, value, offset = token
-            if name in _COLORS or name == OPEN:
-                rest += tokens[index:]
-                break
+        end = next((i for i, token in enumerate(tokens) if token[0] in _STARTS), len(tokens))
+        empty, turn, rest = game.board, None, list[Token]()
+        stones: dict[Move, str] = {}
+        in_node: dict[Move, str] = {}  # a later node may change what an earlier one set up
+        room = 16 * empty.width * empty.height
+        for token in tokens[:end]:
+            name, value, self.offset = token
             if name == NODE:
-                setup.next_node()
+                in_node.clear()
             if name in SETUP:
-                self.offset = offset
-                setup.add(name, value)
-            elif name == "PL":
-                self.offset = offset
-                turn = _read_turn(value)
-            else:
-                rest.append(token)
-        first = next((_COLORS[name] for name, _, _ in rest if name in _COLORS), None)
-        tokens.clear()
-        return rest, setup.board(turn or first)
+                for point in read_points(value, max(empty.size) > 26):
+                    empty.index(point)
+                    if (room := room - 1) < 0:
+                        raise InvalidValueError("the same points are set up over and over")
+                    if name != "AE" and in_node.setdefault(point, name) != name:
+                        raise InvalidValueError(f"{point} is set up as both black and white")
+                    stones[point] = name
+            elif name != "PL":
+                rest += self._as_moves(token) if name.startswith("Q") else [token]
+            elif (turn := _TURNS.get(value.strip().lower())) is None:
+                raise InvalidValueError(f"PL must be B or W, not {short_repr(value)}")
+        tokens[:end] = rest
+        turn = turn or next((_COLORS[name] for name, _, _ in tokens if name in _COLORS), None)
+        black, white = ([p for p in stones if stones[p] == name] for name in ("AB", "AW"))
+        if turn is None and len(black) - len(white) not in (0, 1):
+            raise InvalidValueError(
+                f"{len(black)} black and {len(white)} white stones do not say whose move it is:"
+                " add PL[B] or PL[W]"
+            )
+        return with_stones(game, black, white, turn) if stones or turn is Color.WHITE else game
 
-    def _grow(self, root: Node, replay: Replay, tokens: list[Token]) -> None:
+    def _as_moves(self, token: Token) -> Iterator[Token]:
+        """Gomoku Quest has the first moves in properties of its own."""
+        name, value, offset = token
+        if name in _QUEST and "PYFORMAT" not in self.header:
+            for letter, point in zip(itertools.cycle(_QUEST[name]), re.findall(r"[^\s,]+", value)):
+                yield from [(NODE, "", offset), (letter, point, offset)]
+            return
+        if _POINTS.fullmatch(value):
+            self._warn(f"{name} may hold opening stones, which were not put on the board")
+        yield token
+
+    def _grow(self, game: Game, tokens: list[Token]) -> None:
         """Build the tree. An SGF node without a move is merged into the move before it, or, at
         the start of a variation, into the move after it."""
-        large, has_tt = max(replay.board.size) > 26, max(replay.board.size) > 19
-        node, forks = root, []
-        self._movers[root] = LETTERS[replay.board.turn.opponent]
-        stops: list[Node] = []
+        side = max(game.board.size)
+        node, forks, stops = game.root, list[tuple[Node, Node]](), list[Node]()
         held: list[Token] = []  # properties whose move may still come
         in_root, moved, opening = True, False, False
-        for token in itertools.chain(tokens, [(CLOSE, b"", 0)]):
+        for token in tokens:
             name, value, offset = token
-            if name == NODE:
-                if held and not opening:
-                    self._annotate(node, held)
-                in_root, moved = in_root and token is tokens[0], False
-            elif name in _COLORS:
-                self.offset = offset
-                passes = not value.strip() or (value == b"tt" and not has_tt)
-                if passes and (
-                    name == self._movers[node] or node.forbidden or replay.board.is_game_over()
-                ):
-                    held.append(("C", f"{_COLORS[name].name.title()} passes.".encode(), offset))
+            if name in _COLORS:
+                self.offset, color = offset, _COLORS[name]
+                passes = not value.strip() or (value == "tt" and side <= 19)
+                in_turn = color is game.turn
+                if passes and (not in_turn or node.forbidden or game.board.is_game_over()):
+                    held.append(("C", f"{color.name.title()} passes.", offset))
                     continue
                 if held and (in_root or moved):
-                    self._annotate(node, held)
-                move = None if passes else read_point(value, large)
-                node = self._play(node, replay, name, move)
-                moved, opening = True, False
-            elif name == OPEN:
+                    self._annotate(game, node, held)
+                move = None if passes else read_point(value, side > 26)
+                if not in_turn and not node.forbidden:
+                    raise IllegalMoveError(
+                        f"move {game.ply + 1}: {color.name.title()} plays {move},"
+                        f" but it is {color.opponent.name.title()}'s turn"
+                    )
+                node, moved, opening = add_move(game, node, move), True, False
+            elif name in (NODE, OPEN):
                 if held and not opening:
-                    self._annotate(node, held)
-                forks.append(node)
-                in_root, moved, opening = False, False, True
+                    self._annotate(game, node, held)
+                if name == OPEN:
+                    forks.append((node, game.node))
+                    opening = True
+                in_root, moved = in_root and token is tokens[0] and name == NODE, False
             elif name == CLOSE:
-                if held:
-                    self._annotate(node, held)
+                self._annotate(game, node, held)
                 # A first variation with no move in it: the line ends before the others.
                 if opening and not node.children:
                     stops.append(node)
-                fork = forks.pop() if forks else node
-                while node is not fork and node.parent is not None:
-                    if not node.forbidden:
-                        replay.pop()
-                    node = node.parent
+                node, place = forks.pop()
+                game.rewind(place)
                 moved = opening = False
             elif name in SETUP and value.strip():
                 self.offset = offset
@@ -342,58 +267,27 @@ class _Builder:
                 )
             else:
                 held.append(token)
+        self._annotate(game, node, held)
         for stop in stops:
-            stop.main = None
+            stop.main, stop.ending = None, None if stop.ending is FOUL else stop.ending
         for commented, parts in self._comments.items():
             commented.comment = "\n".join(parts)
             if commented.time is None and (found := _MILLISECONDS.fullmatch(commented.comment)):
                 commented.time = int(found[1]) / 1000
 
-    def _play(self, above: Node, replay: Replay, letter: str, move: Move | None) -> Node:
-        node, ply = above.add(move), len(replay.steps)
-        if not follow(replay, above, move, self._guessed_size):
-            node.forbidden = True
-            self._fouls.append(node)
-        if letter == self._movers[above]:
-            color = _COLORS[letter]
-            raise IllegalMoveError(
-                f"move {ply + 1}: {color.name.title()} plays {move},"
-                f" but it is {color.opponent.name.title()}'s turn"
-            )
-        self._movers[node] = letter
-        return node
-
-    def _annotate(self, node: Node, held: list[Token]) -> None:
-        for name, value, _ in held:
-            text = self._text(value)
+    def _annotate(self, game: Game, node: Node, held: list[Token]) -> None:
+        """Give the properties to the node that was added last."""
+        for name, text, _ in held:
             if name == "C":
                 if text:
                     self._comments.setdefault(node, []).append(text)
-            elif name not in _OWN or not self._take_own(node, name, text):
+            elif name not in _OWN or not _take_own(game, node, name, text):
                 if name == "PYPROPERTY" and re.match(r"[A-Z0-9_]{1,64}:", text):
                     name, _, text = text.partition(":")
                 elif name == "RE":
                     self._results.append((node, text))
                 node.properties.setdefault(name, []).append(text)
         held.clear()
-
-    def _take_own(self, node: Node, name: str, text: str) -> bool:
-        """Store a property that has an attribute of its own."""
-        if name == "PYREASON":
-            node.reason = text
-            return True
-        if name == "PYEND" and (ending := read_result(text)):
-            node.ending = ending
-            return True
-        if name not in ("PYTIME", "BL", "WL") or (seconds := read_seconds(text)) is None:
-            return False
-        if name == "PYTIME":
-            node.time = seconds
-            return True
-        if node.parent and node.time_left is None and self._movers[node] == name[0]:
-            node.time_left = seconds
-            return True
-        return False
 
     def _end_other_games(self, game: Game) -> None:
         """A variation with a result of its own is a game that shares this one's opening."""
@@ -406,7 +300,7 @@ class _Builder:
                 last.ending = read_result(text)
 
     def _settle_result(self, game: Game) -> None:
-        text, last = self._header.get("RE", ""), game.node
+        text, last = self.header.get("RE", ""), game.node
         explanation = " ".join(game.root.properties.get("TE", ()))
         stated, visible = read_result(text, explanation), game.board.outcome()
         fouled = last.foul is not None
@@ -428,6 +322,24 @@ class _Builder:
         result = last.ending or proof
         if text.strip() and not (result and text == result_text(result)):
             game.root.properties["RE"] = [text]
+
+
+def _take_own(game: Game, node: Node, name: str, text: str) -> bool:
+    """Store a property that has an attribute of its own, if its value fits that."""
+    mover = LETTERS[game.turn if node.forbidden else game.turn.opponent]
+    if name == "PYREASON":
+        node.reason = text
+    elif name == "PYEND" and (ending := read_result(text)):
+        node.ending = ending
+    elif (seconds := read_seconds(text)) is None:
+        return False
+    elif name == "PYTIME":
+        node.time = seconds
+    elif name == f"{mover}L" and node.parent and node.time_left is None:
+        node.time_left = seconds
+    else:
+        return False
+    return True
 
 
 # Writing

@@ -5,12 +5,12 @@ from __future__ import annotations
 import functools
 import re
 import string
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Move
-from pyengine.errors import FormatError, InvalidValueError
+from pyengine.errors import InvalidValueError
 from pyengine.formats.source import CHUNK_BYTES, Source
 
 MAX_DEPTH = 2_000
@@ -18,27 +18,21 @@ MAX_GAME_BYTES = 32 << 20
 MAX_GAME_VALUES = 1_000_000
 """Together these keep the one game that is in memory well under 1 GB."""
 
-GAME_START = re.compile(rb"\(\s{0,99}(?:;\s{0,999}[\w;()]|[A-Z]{1,2}\[)")
-_ROOT = re.compile(rb"\(\s{0,99};[^;]{0,999}?(?<![A-Z])(?:GM|FF|SZ)\[", re.IGNORECASE)
-_LOOKAHEAD = 2048  # longer than any match of GAME_START, _ROOT, _STRAY or _STRUCTURE
-_STRAY = re.compile(rb";\s{0,99}[BWbw]\s{0,9}\[[a-zA-Z]{2}\]|\]\s{0,99}[BW]\[[a-zA-Z]{2}\]")
-_BLANK = b" \t\r\n\0\x1a\xef\xbb\xbf"
-_SPACE = re.compile(rb"\s*")
+GAME_START = re.compile(r"\(\s{0,99}(?:;\s{0,999}[\w;()]|[A-Z]{1,2}\[)", re.ASCII)
+_ROOT = re.compile(r"\(\s{0,99};[^;]{0,999}?(?<![A-Z])(?:GM|FF|SZ)\[", re.IGNORECASE)
+_LOOKAHEAD = 2048  # longer than any match of GAME_START, _ROOT or _STRAY
+_STRAY = re.compile(r";\s{0,99}[BWbw]\s{0,9}\[[a-zA-Z]{2}\]|\]\s{0,99}[BW]\[[a-zA-Z]{2}\]")
+_BLANK = " \t\n\0\x1a\ufeff"
+_SPACE = re.compile(r"\s*")
 # A bracket or semicolon, or a property's next value: whole if it is plain, else just opened.
-_TOKEN = re.compile(rb"\s*(?:([;()])|(?:(\w{1,64})\s*)?\[(?:([^\[\]\\\x80-\xff]*)\])?)")
-_STRUCTURE = re.compile(rb"[\s;()]{0,999}(?:\w{0,64}\[|\Z)|[\s;(]{0,999}\)[ \t]{0,9}[\r\n]")
-# A bounded stretch of a value's text, since the matcher keeps a note of each repeat.
-_PAIRED_TEXT = re.compile(
-    rb"(?:\\?[\x81-\xfe][\x40-\xfe]|\\.|[^\]\\\x81-\xfe]+|[\x81-\xfe]){1,999}", re.DOTALL
-)
-_GOES_ON = re.compile(rb"[\s;(]*(?:\w{0,64}\s*\[|\Z)|[\s;(]*\)(?![^\[\]()]{0,999}\])")
-_LOST_END = re.compile(rb";\s{0,99}[BW]\[")  # in a value, this is a move after a missing bracket
+_TOKEN = re.compile(r"\s*(?:([;()])|(?:([0-9A-Z_a-z]{1,64})\s*)?\[(?:([^\[\]\\]*)\])?)")
+_GOES_ON = re.compile(r"[\s;(]*(?:\w{0,64}\s*\[|\Z)|[\s;(]*\)(?![^\[\]()]{0,999}\])", re.ASCII)
+_LOST_END = re.compile(r";\s{0,99}[BW]\[")  # in a value, this is a move after a missing bracket
 _MOST_BRACKETS = 20
-_LONGEST_PAIRED = 1 << 20
 
 OPEN, CLOSE, NODE = "(", ")", ";"
-Token = tuple[str, bytes, int]
-"""OPEN, CLOSE, NODE or a property's name; one value of the property; the offset in the buffer."""
+Token = tuple[str, str, int]
+"""OPEN, CLOSE, NODE or a property's name; one value, unescaped; the offset in the buffer."""
 
 
 @dataclass
@@ -46,7 +40,7 @@ class RawGame:
     """One game's tokens, without its outer brackets, and where they came from."""
 
     number: int
-    buffer: bytes
+    buffer: str
     lines_before: int
     columns_before: int
     tokens: list[Token] = field(default_factory=list)
@@ -64,76 +58,50 @@ class _CutShortError(Exception):
     """The buffer ends inside the game."""
 
 
-def _advance(data: bytes, lines: int, column: int) -> tuple[int, int]:
-    """The line and column after `data`."""
-    last = max(data.rfind(b"\n"), data.rfind(b"\r"))
-    if last < 0:
-        return lines, column + len(data)
-    return lines + data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n"), len(data) - last - 1
+def _advance(text: str, lines: int, column: int) -> tuple[int, int]:
+    """The line and column after `text`."""
+    last = text.rfind("\n")
+    return lines + text.count("\n"), len(text) + (column if last < 0 else -last - 1)
 
 
 @functools.lru_cache(maxsize=512)
-def _property_name(raw: bytes) -> str:
+def _property_name(name: str) -> str:
     """Old SGF pads names with small letters, as in AddBlack; a hand may write them all small."""
-    name = raw.decode()
     capitals = "".join(char for char in name if not char.islower())
     return capitals if len(name) > 2 and 1 <= len(capitals) <= 2 else name.upper()
 
 
-def _unescaped_bracket(buffer: bytes, at: int) -> int:
+def _unescaped_bracket(buffer: str, at: int) -> int:
     """Escapes are blanked out of ever longer stretches, which is quick however many there are."""
     width = 64
     while at < len(buffer):
-        stretch = buffer[at : at + width].replace(b"\\\\", b"  ").replace(b"\\]", b"  ")
-        if (found := stretch.find(b"]")) >= 0:
+        stretch = buffer[at : at + width].replace("\\\\", "  ").replace("\\]", "  ")
+        if (found := stretch.find("]")) >= 0:
             return at + found
-        at += len(stretch) + stretch.endswith(b"\\")
+        at += len(stretch) + stretch.endswith("\\")
         width = min(2 * width, CHUNK_BYTES)
     return -1
 
 
-def _bracket_after_pairs(buffer: bytes, at: int, stop: int) -> int:
-    stop = min(stop, at + _LONGEST_PAIRED)
-    while piece := _PAIRED_TEXT.match(buffer, at, stop):
-        at = piece.end()
-    return at if at < stop and buffer[at] == ord("]") else -1
-
-
-def _value_end(buffer: bytes, start: int, is_all: bool) -> int:
-    """Where the value that starts at `start` ends, or -1. `is_all`: the file ends with `buffer`."""
-    end = _bracket_after(buffer, start, is_all)
+def _value_end(buffer: str, start: int) -> int:
+    """Where the value that starts at `start` ends, or -1."""
+    end = _unescaped_bracket(buffer, start)
     # Some programs do not escape a bracket that closes one in the text, as in PB[anna[3k]].
     for _ in range(_MOST_BRACKETS):
-        if end < 0 or buffer.count(b"[", start, end) <= buffer.count(b"]", start, end):
+        if end < 0 or buffer.count("[", start, end) <= buffer.count("]", start, end):
             break
         if _GOES_ON.match(buffer, end + 1) or _LOST_END.search(buffer, start, end):
             break
-        end = _bracket_after(buffer, end + 1, is_all)
+        end = _unescaped_bracket(buffer, end + 1)
     return end
-
-
-def _bracket_after(buffer: bytes, start: int, is_all: bool) -> int:
-    end = _unescaped_bracket(buffer, start)
-    if end < 0 and not is_all:
-        return end
-    value = buffer[start:end]
-    # In GBK, Big5 and Shift JIS the second byte of a character can be ']' or '\', but not in
-    # UTF-8. No decoder can help here: the encoding is chosen from the values, once they are cut.
-    if value.isascii() or (end >= 0 and value.decode(errors="ignore").encode() == value):
-        return end
-    if end >= 0 and _STRUCTURE.match(buffer, end + 1):
-        paired = _bracket_after_pairs(buffer, start, end)
-        return paired if paired >= 0 and _STRUCTURE.match(buffer, paired + 1) else end
-    return _bracket_after_pairs(buffer, start, len(buffer))
 
 
 class Scanner:
     """Holds one game and a chunk or two, however long the stream is."""
 
-    def __init__(self, source: Source, refuse: Callable[[FormatError], None]) -> None:
-        """`refuse` gets each fault of syntax. If it returns, the scan goes on at the next game."""
-        self._source, self._refuse = source, refuse
-        self._buffer = b""
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._buffer = ""
         self._at = 0
         self._lines = self._column = 0
         self._exhausted = False
@@ -147,7 +115,7 @@ class Scanner:
                 number += 1
                 yield self._game(number - 1)
             except _SyntaxError as fault:
-                self._refuse(self._source.error(*fault.args))
+                self._source.refuse(self._source.error(*fault.args))
                 self._skip_to_root()
 
     def _skip_to_root(self) -> None:
@@ -159,18 +127,16 @@ class Scanner:
         self._at = root.start() if root else len(self._buffer)
 
     def _refill(self, wanted: int) -> None:
-        """Drop what is done with, and read until `wanted` bytes lie ahead."""
-        done = self._at - (self._buffer[self._at - 1 : self._at] == b"\r")
-        self._lines, self._column = _advance(self._buffer[:done], self._lines, self._column)
-        pieces = [self._buffer[done:]]
-        self._at -= done
+        """Drop what is done with, and read until `wanted` letters lie ahead."""
+        self._lines, self._column = _advance(self._buffer[: self._at], self._lines, self._column)
+        pieces, self._at = [self._buffer[self._at :]], 0
         ahead = len(pieces[0])
         while ahead < wanted and not self._exhausted:
-            chunk = next(self._source.chunks, None)
+            chunk = next(self._source.texts, None)
             self._exhausted = chunk is None
-            pieces.append(chunk or b"")
+            pieces.append(chunk or "")
             ahead += len(pieces[-1])
-        self._buffer = b"".join(pieces)
+        self._buffer = "".join(pieces)
 
     def _blank(self, number: int) -> RawGame:
         return RawGame(number, self._buffer, self._lines, self._column)
@@ -184,15 +150,14 @@ class Scanner:
                 place = self._blank(max(1, number - 1)).place(stray.start())
                 self._at = stray.start()
                 raise _SyntaxError(place, "a move outside any game: a bracket is wrong")
-            if self._buffer[self._at : stop if start or self._exhausted else -_LOOKAHEAD].strip(
-                _BLANK
-            ):
+            passed = stop if start or self._exhausted else -_LOOKAHEAD
+            if self._buffer[self._at : passed].strip(_BLANK):
                 self._source.unread.add("text outside the games")
             if start:
                 self._at = stop
                 return True
             if self._exhausted:
-                if cut := re.search(rb"\(\s*;\s*\Z", self._buffer[self._at :][-_LOOKAHEAD:]):
+                if cut := re.search(r"\(\s*;\s*\Z", self._buffer[self._at :][-_LOOKAHEAD:]):
                     self._at = len(self._buffer) - len(cut[0])
                 return cut is not None
             self._at = max(self._at, stop - _LOOKAHEAD)
@@ -222,15 +187,15 @@ class Scanner:
         at, depth, name, room = self._at + 1, 0, "", MAX_GAME_VALUES
         while (token := match(buffer, at)) and (at := token.end()) <= sure:
             mark, raw_name, value = token.groups()
-            if mark == b";":
+            if mark == ";":
                 name = ""
                 if not tokens or tokens[-1][0] != NODE:
-                    tokens.append((NODE, b"", at - 1))
-            elif mark == b")":
+                    tokens.append((NODE, "", at - 1))
+            elif mark == ")":
                 if not depth:
                     return at
                 name, depth = "", depth - 1
-                tokens.append((CLOSE, b"", at - 1))
+                tokens.append((CLOSE, "", at - 1))
             else:
                 start = token.start(2) if raw_name else at - 1
                 if (room := room - 1) < 0:
@@ -241,23 +206,23 @@ class Scanner:
                     if depth > MAX_DEPTH:
                         cause = f"variations are nested deeper than the limit of {MAX_DEPTH:,}"
                         raise self._fault(game, start, cause)
-                    tokens.append((OPEN, b"", start))
+                    tokens.append((OPEN, "", start))
                     continue
                 name = _property_name(raw_name) if raw_name else name
                 if not name:
                     raise self._fault(game, start, "a value has no property name before it")
                 if value is None:
-                    if (end := _value_end(buffer, at, self._exhausted)) < 0 or end >= sure:
+                    if (end := _value_end(buffer, at)) < 0 or end >= sure:
                         raise _CutShortError(start, f"the file ends inside the value of {name}")
-                    value, at = buffer[at:end], end + 1
+                    value, at = _unescape(buffer[at:end]), end + 1
                 tokens.append((name, value, start))
         at = space.end() if (space := _SPACE.match(buffer, at)) else at
         rest = buffer[at : at + _LOOKAHEAD]
-        if token or at >= sure or re.fullmatch(rb"\w{1,64}\s*", rest):
+        if token or at >= sure or re.fullmatch(r"\w{1,64}\s*", rest, re.ASCII):
             raise _CutShortError(
                 at, "the file ends inside the game: it is cut short, or lacks a ')'"
             )
-        found = short_repr(rest.splitlines()[0].decode(errors="replace"), 20)
+        found = short_repr(rest.partition("\n")[0], 20)
         raise self._fault(game, at, f"expected a property or one of ; ( ), but found {found}")
 
     def _fault(self, game: RawGame, offset: int, cause: str) -> _SyntaxError:
@@ -288,11 +253,8 @@ def with_line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def unescape(text: str) -> str:
-    text = with_line_feeds(text)
-    if "\\" not in text:
-        return text
-    # No CR is left, so it can stand for an escaped backslash while the others are dropped.
+def _unescape(text: str) -> str:
+    # The source has no CR, so it can stand for an escaped backslash while the others are dropped.
     text = text.replace("\\\\", "\r").replace("\\\n", "")
     parts = _DIVIDER.split(text, _MOST_PARTS) if "\\:" in text else [text]
     plain = [part.replace("\\", "").replace("\r", "\\") for part in parts]
@@ -312,25 +274,20 @@ def point_text(move: Move) -> str:
     return _AXIS[move.x] + _AXIS[move.y]
 
 
-def read_point(value: bytes, large: bool) -> Move:
-    """Capitals count on from z on a `large` board, and are small letters on any other."""
-    return _point(value.strip(), large)
-
-
 @functools.lru_cache(maxsize=4096)
-def _point(letters: bytes, large: bool) -> Move:
-    if len(letters) != 2 or not letters.isalpha():
-        text = short_repr(letters[:50].decode(errors="replace"))
+def read_point(letters: str, large: bool) -> Move:
+    """Capitals count on from z on a `large` board, and are small letters on any other."""
+    if not re.fullmatch("[a-zA-Z]{2}", letters := letters.strip()):
+        text = short_repr(letters)
         raise InvalidValueError(f"cannot read {text} as a point: SGF writes two letters, as in hh")
-    x, y = (_AXIS.index(letter) for letter in (letters if large else letters.lower()).decode())
-    return Move(x, y)
+    return Move(*map(_AXIS.index, letters if large else letters.lower()))
 
 
-def read_points(value: bytes, large: bool) -> list[Move]:
+def read_points(value: str, large: bool) -> list[Move]:
     """A point, or the rectangle between two."""
     if not value.strip():
         return []
-    corners = [read_point(corner, large) for corner in value.split(b":", 1)]
+    corners = [read_point(corner, large) for corner in value.split(":", 1)]
     xs, ys = sorted(move.x for move in corners), sorted(move.y for move in corners)
     return [Move(x, y) for y in range(ys[0], ys[-1] + 1) for x in range(xs[0], xs[-1] + 1)]
 

@@ -5,27 +5,24 @@ Their row 1 is at the bottom, and their games are read the way up that they show
 
 from __future__ import annotations
 
-import codecs
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Color, Move, Outcome, Rule, Termination
 from pyengine.errors import Error, InvalidValueError
-from pyengine.formats.rules import add_move, add_result, flipped, read_result
-from pyengine.formats.source import MAX_LINE_BYTES, Options, Source
+from pyengine.formats.rules import add_moves, add_result, flipped, read_result
+from pyengine.formats.source import MAX_LINE_BYTES, Source
 from pyengine.game import Game, moves_and_passes
 
 _SIDE = 15
 
 
 def _play(game: Game, text: str) -> None:
-    board, is_guess = game.board, "size" in game.assumed
-    for move in moves_and_passes(text):
-        add_move(game, flipped(move, board), is_guess)
+    add_moves(game, flipped(moves_and_passes(text), game.board))
 
 
 # Links
@@ -42,19 +39,18 @@ def holds_moves(link: str) -> bool:
     return any(site.search(unquote(link)) for site in (_GOMOCALC, _RENJU_PORTAL, _PLAYOK_LINK))
 
 
-def read_link(link: str, options: Options) -> Game:
+def read_link(link: str, source: Source) -> Game:
     """The game of a link that `holds_moves`."""
     link = unquote(link).rstrip(".,;!/")
     if found := _GOMOCALC.search(link):
-        _play(game := options.game(default_side=_SIDE), found[1])
+        _play(game := source.game(default_side=_SIDE), found[1])
     elif found := _PLAYOK_LINK.search(link):
-        _play(game := options.game((_SIDE, _SIDE)), found[1])
+        _play(game := source.game((_SIDE, _SIDE)), found[1])
     elif (found := _RENJU_PORTAL.search(link)) and re.fullmatch("[0-9a-fA-F]*", found[1]):
         if len(digits := found[1]) % 2:
             raise InvalidValueError("the link is cut short: each move has two hex digits")
-        game = options.game((_SIDE, _SIDE))
-        for column, row in zip(digits[::2], digits[1::2], strict=True):
-            add_move(game, Move(int(column, 16), int(row, 16)))
+        game = source.game((_SIDE, _SIDE))
+        add_moves(game, (Move(*divmod(byte, 16)) for byte in bytes.fromhex(digits)))
     else:
         raise InvalidValueError(f"cannot read the moves of the link {short_repr(link, 80)}")
     game.source_format = "link"
@@ -63,7 +59,7 @@ def read_link(link: str, options: Options) -> Game:
 
 # PlayOK
 
-PLAYOK_START = re.compile(rb'^[ \t]*\[(?:Event|Date|Black|GameType)[ \t]+"', re.MULTILINE | re.I)
+PLAYOK_START = re.compile(r'^[ \t]*\[(?:Event|Date|Black|GameType)[ \t]+"', re.MULTILINE | re.I)
 _TAG = re.compile(r'\[(\w{1,64})\s+"([^"]*)"\s*\]')
 _GOMOKU = re.compile(r"61\s*(?:,\s*([0-9]{1,3})\b.*)?")
 _MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]+\.")
@@ -71,18 +67,14 @@ _RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
 _MOST_LINES = 3_000
 
 
-def read_playok(source: Source, options: Options) -> Iterator[Game]:
+def read_playok(source: Source) -> Iterator[Game]:
     """Like chess's PGN: each game is its tags, and then its moves."""
     for count, (number, tags, lines) in enumerate(_tagged_games(source), 1):
-        place = f"game {count}, line {number}"
-        try:
-            game, doubt = _playok_game(tags, _MOVE_NUMBER.sub(" ", " ".join(lines)), options)
-        except Error as error:
-            options.refuse(source.error(place, error))
-            continue
-        if doubt:
-            source.warn(place, doubt)
-        yield game
+        with source.at(place := f"game {count}, line {number}", may_skip=True):
+            game, doubt = _playok_game(tags, _MOVE_NUMBER.sub(" ", " ".join(lines)), source)
+            if doubt:
+                source.warn(place, doubt)
+            yield game
 
 
 def _tagged_games(source: Source) -> Iterator[tuple[int, dict[str, str], list[str]]]:
@@ -108,13 +100,13 @@ def _tagged_games(source: Source) -> Iterator[tuple[int, dict[str, str], list[st
         yield first, tags, lines
 
 
-def _playok_game(tags: dict[str, str], text: str, options: Options) -> tuple[Game, str]:
+def _playok_game(tags: dict[str, str], text: str, source: Source) -> tuple[Game, str]:
     """The game, and any doubt. The tags name two seats, which take turns at the words of `text`:
     a stone, the choice of a colour, or `--` for nothing."""
     if not (kind := _GOMOKU.fullmatch(tags.pop("gametype", "").strip())):
         raise InvalidValueError('not gomoku from PlayOK, which has the tag [GameType "61,15"]')
     side = int(kind[1] or 0)
-    game, words = options.game((side, side) if side else None, default_side=_SIDE), text.split()
+    game, words = source.game((side, side) if side else None, default_side=_SIDE), text.split()
     written = words.pop() if words and words[-1] in _RESULTS else tags.get("result", "")
     is_swapped = False
     for turn, word in enumerate(map(str.lower, words)):
@@ -141,8 +133,7 @@ def _playok_game(tags: dict[str, str], text: str, options: Options) -> tuple[Gam
 
 # RenjuNet
 
-XML_START = re.compile(rb"\s*<(?:\?xml|database\b|!--|!DOCTYPE)", re.IGNORECASE)
-_DECLARED = re.compile(rb"\s*<\?xml[^>]{0,99}encoding\s*=\s*[\"']([-\w]{1,40})")
+XML_START = re.compile(r"\s*<(?:\?xml|database\b|!--|!DOCTYPE)", re.IGNORECASE)
 _CATEGORIES = {"1": Rule.RENJU, "2": Rule.STANDARD}
 _WINNERS = {"1": Color.BLACK, "0": Color.WHITE, "0.5": None}
 _TABLES = ("rule", "opening", "player", "tournament")
@@ -176,8 +167,9 @@ class _Database:
         self._finished: list[_Entry] = []
         self._since_tag = 0
 
-    def entries(self, pieces: Iterable[str]) -> Iterator[_Entry]:
-        for piece in itertools.chain(pieces, [None]):
+    def entries(self) -> Iterator[_Entry]:
+        pieces = self._source.texts
+        for piece in itertools.chain([next(pieces).lstrip()], pieces, [None]):
             self._since_tag += len(piece or "")
             if self._since_tag > MAX_LINE_BYTES:
                 raise self._error("one element is larger than the limit of 1 MB")
@@ -224,36 +216,19 @@ class _Database:
         raise self._error("this XML declares entities, which no RenjuNet database does")
 
 
-def read_rif(source: Source, options: Options) -> Iterator[Game]:
+def read_rif(source: Source) -> Iterator[Game]:
     database = _Database(source)
-    for count, entry in enumerate(database.entries(_xml_text(source)), 1):
-        try:
-            game = _rif_game(entry, database, options)
-        except Error as error:
-            options.refuse(source.error(f"game {count}, line {entry.line}", error))
-        else:
-            yield game
+    for count, entry in enumerate(database.entries(), 1):
+        with source.at(f"game {count}, line {entry.line}", may_skip=True):
+            yield _rif_game(entry, database, source)
 
 
-def _xml_text(source: Source) -> Iterator[str]:
-    """Old dumps hold a few bad bytes, which an XML parser would stop at."""
-    declared = _DECLARED.match(source.start)
-    codec = source.encoding or source.codec_named(declared[1].decode() if declared else "")
-    decoder, is_told = codecs.getincrementaldecoder(codec or "utf-8")("replace"), False
-    for count, chunk in enumerate(source.chunks):
-        text = decoder.decode(chunk)
-        if not is_told and "\ufffd" in text:
-            is_told = True
-            source.warn_of_damage("", codec or "utf-8")
-        yield text if count else text.lstrip()
-
-
-def _rif_game(entry: _Entry, database: _Database, options: Options) -> Game:
+def _rif_game(entry: _Entry, database: _Database, source: Source) -> Game:
     given = {name: value.strip() for name, value in entry.attributes.items()}
     rule, tournament, opening = (
         database.row(table, given.get(table)) for table in ("rule", "tournament", "opening")
     )
-    game = options.game((_SIDE, _SIDE), _CATEGORIES.get(rule.get("category", "")))
+    game = source.game((_SIDE, _SIDE), _CATEGORIES.get(rule.get("category", "")))
     _play(game, entry.texts.get("move", ""))
     if written := given.get("bresult", ""):
         if written not in _WINNERS:

@@ -1,29 +1,36 @@
-"""What every reader starts from: a stream in bounded pieces, and what the caller said of it."""
+"""What every reader starts from: a file in bounded pieces, and what the caller said of it."""
 
 from __future__ import annotations
 
 import codecs
+import contextlib
+import functools
+import io
 import itertools
 import os
+import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import BinaryIO
 
-from pyengine._util.checks import require_int, short_repr
+from pyengine._util.checks import short_repr
 from pyengine._util.text import guess_encoding
-from pyengine.board import Board, Rule, Size, as_rule, sides
-from pyengine.errors import FormatError, InvalidValueError
+from pyengine.board import Board, Rule
+from pyengine.errors import Error, FormatError, InvalidValueError
 from pyengine.game import Game
 
 MAX_FILE_BYTES = 256 << 20
 MAX_LINE_BYTES = 1 << 20
 CHUNK_BYTES = 1 << 16
-_SAMPLE_BYTES = 1 << 11
-_SGF_DEFAULT = "iso8859-1"
+
+_SAMPLE_CHUNKS = 16  # the encoding of a longer file is told from this much, so that it can stream
+_XML_ENCODING = re.compile(rb"\A\s*<\?xml[^>]{0,99}encoding\s*=\s*[\"']([-\w]{1,40})")
+_SGF_ENCODING = re.compile(rb"(?<![A-Z])CA\s{0,9}\[\s{0,9}([-\w]{1,40})\s{0,9}\]", re.IGNORECASE)
+_SGF_DEFAULT = "iso8859-1"  # programs name it without looking, and any bytes fit it
 _ASCII = rb"(;C[\u00e9 +a- ~{])"  # with the escapes of some encodings that are not plain ASCII
-# Programs that name one of these write the Windows code page that extends it.
-_SUPERSETS = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
+
+_empty_board = functools.lru_cache(maxsize=16)(Board)
 
 
 class FormatWarning(UserWarning):
@@ -49,152 +56,90 @@ def check_encoding(encoding: str | None) -> None:
         raise InvalidValueError(f"unknown encoding {short_repr(encoding)}") from None
 
 
-def _valid_bytes(pieces: list[bytes], codec: str) -> int:
-    """The length of those pieces that are text in that encoding."""
-    total = 0
-    for piece in pieces:
-        try:
-            piece.decode(codec)
-        except UnicodeError:
-            continue
-        total += len(piece)
-    return total
-
-
-class Source:
-    """A binary stream. It is decoded a game or a line at a time, so that it can be of any size."""
-
-    def __init__(
-        self,
-        file: BinaryIO,
-        name: str,
-        encoding: str | None = None,
-        on_warning: Callable[[FormatWarning], object] | None = None,
-    ) -> None:
-        self.name = printable(name)
-        self.encoding = encoding
-        """Of the text in `chunks`, if it is known."""
-        self._on_warning = on_warning or warnings.warn
-        self.unread: set[str] = set()
-        """What the file holds that no game does: see `Game.unread`."""
-        self._is_text = False
-        self._guess = ""
-        self._told: set[str] = set()
-        raw = self._read(file)
-        self.start = next(raw, b"")
-        """The first chunk, for telling the format."""
-        self.is_long = len(self.start) == CHUNK_BYTES
-        self.chunks: Iterator[bytes] = itertools.chain([self.start], raw)
-
-    def as_text(self) -> None:
-        """From now on `chunks` are bytes in which ASCII is ASCII, as it is not in UTF-16."""
-        codec, self._is_text = self.encoding, True
-        if codec is None and b"\0" in self.start and not self.start.startswith(b"(;"):
-            found = guess_encoding(self.start)
-            codec = found if found.startswith(("utf-16", "utf-32")) else None
-        if codec is not None:
-            self.chunks, self.encoding = self._transcode(self.chunks, codec), "utf-8"
-        self.start = next(self.chunks).removeprefix(codecs.BOM_UTF8)
-        self.chunks = itertools.chain([self.start], self.chunks)
-
-    def error(self, place: str, cause: object) -> FormatError:
-        return FormatError(f"{self.name}{', ' * bool(place)}{place}: {cause}")
-
-    def warn(self, place: str, cause: str) -> None:
-        self._on_warning(FormatWarning(str(self.error(place, cause))))
-
-    def warn_of_damage(self, place: str, codec: str) -> None:
-        self.unread.add("bytes that are not text")
-        self.warn(place, f"some text is not valid {codec}, and shows as U+FFFD")
-
-    @staticmethod
-    def codec_named(name: str) -> str:
-        """Python's name of an encoding that a file names in ASCII, or nothing if it has none."""
-        try:
-            return (
-                codecs.lookup(name).name
-                if _ASCII.decode(name, "replace") == _ASCII.decode()
-                else ""
-            )
-        except (LookupError, ValueError):
-            return ""
-
-    def texts(
-        self, place: str, pieces: Iterable[bytes], stated: str = ""
-    ) -> tuple[str, dict[bytes, str]]:
-        """The encoding that some pieces share, such as one game's comments, and the text of each.
-        `stated` is the encoding that the file names."""
-        pieces = list(dict.fromkeys(pieces))
-        foreign = [piece for piece in pieces if not piece.isascii()]
-        codec = self.encoding or "utf-8"
-        if foreign and not self.encoding:
-            codec = self._codec_of(place, foreign, self.codec_named(stated.strip()))
-        if _valid_bytes(foreign, codec) < sum(map(len, foreign)):
-            self.warn_of_damage(place, codec)
-        return codec, {piece: piece.decode(codec, "replace") for piece in pieces}
-
-    def _codec_of(self, place: str, foreign: list[bytes], stated: str) -> str:
-        """What the file names, or else UTF-8, which is what we write; but real files name the wrong
-        one, so it is whichever more of the text is valid in. If neither fits, it is a guess."""
-        order = [stated or "utf-8", "utf-8", _SUPERSETS.get(stated, "utf-8")]
-        valid, total = {each: _valid_bytes(foreign, each) for each in order}, sum(map(len, foreign))
-        codec = max(valid, key=valid.__getitem__)
-        is_utf8 = valid["utf-8"] == total
-        if 2 * valid[codec] < total:
-            codec = self._guessed(foreign)
-        elif codec == _SGF_DEFAULT:  # programs name it without looking, and any bytes fit it
-            if is_utf8:
-                codec = "utf-8"
-            elif (text := b"".join(foreign)).decode(
-                self._guessed(foreign), "replace"
-            ) == text.decode(codec):
-                return codec
-        elif not stated or stated == "utf-8" or not is_utf8:
+def _named_encoding(names: list[bytes]) -> str:
+    """Python's name of the encoding that a file names in ASCII, if it names just one."""
+    with contextlib.suppress(LookupError, ValueError):
+        (codec,) = {codecs.lookup(name.decode()).name for name in set(names)}
+        if _ASCII.decode(codec, "replace") == _ASCII.decode():
             return codec
-        if codec not in self._told:
-            self._told.add(codec)
-            self.warn(place, f"text was read as {codec}: if it looks wrong, name the encoding")
-        return codec
+    return ""
 
-    def _guessed(self, foreign: list[bytes]) -> str:
-        """One guess for the whole file, from its first lines that are not UTF-8. A binary file has
-        none, and gives its longest texts: one damaged label would rule out the right encoding."""
-        if self._guess:
-            return self._guess
-        lines = self.start.splitlines()[: -1 if self.is_long else None] if self._is_text else []
-        sample = b"\n".join(line for line in lines if line and not _valid_bytes([line], "utf-8"))
-        if not sample:
-            for piece in sorted(foreign, key=len, reverse=True):
-                sample += piece + b"\n"
-                if len(sample) > _SAMPLE_BYTES:
-                    break
-        self._guess = guess_encoding(sample)
-        return self._guess
 
-    def _raw_lines(self) -> Iterator[tuple[int, bytes]]:
-        """Every line with its number. LF, CRLF and CR all end one."""
-        number, rest = 0, b""
-        for chunk in self.chunks:
-            *whole, rest = (rest + chunk).splitlines(keepends=True) or [b""]
-            for line in whole:
-                number += 1
-                yield number, line.rstrip(b"\r\n")
-            if len(rest) > MAX_LINE_BYTES:
-                raise self.error(f"line {number + 1}", "longer than the limit of 1 MB")
-        if rest:
-            yield number + 1, rest.rstrip(b"\r\n")
+def _is_valid(sample: bytes, codec: str) -> bool:
+    try:
+        codecs.getincrementaldecoder(codec)().decode(sample)
+    except UnicodeError:
+        return False
+    return True
+
+
+@dataclass
+class Source:
+    """A file, and the arguments of `read_games`. None leaves a matter to the file."""
+
+    name: str
+    size: tuple[int, int] | None = None
+    connect: int | None = None
+    rule: Rule | None = None
+    flip: bool = False
+    encoding: str | None = None
+    defaults: Board | None = None
+    on_error: Callable[[FormatError], object] | None = None
+    on_warning: Callable[[FormatWarning], object] | None = None
+    wants_list: bool = False
+    """The caller expects one position a line."""
+    unread: set[str] = field(default_factory=set)
+    """What the file holds that no game does: see `Game.unread`."""
+
+    # The contents
+
+    def open(self, file: BinaryIO) -> bytes:
+        """Make `chunks` the file's bytes, and return the first."""
+        chunks = self._read(file)
+        start = next(chunks, b"")
+        self.chunks: Iterator[bytes] = itertools.chain([start], chunks)
+        return start
+
+    def decode(self, start: bytes) -> str:
+        """Make `texts` the file's text, with LF for every line end, and return the first piece."""
+        line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+        texts = map(line_ends.decode, self._decoded(start))
+        first = next(texts, "").removeprefix("\ufeff")
+        self.texts: Iterator[str] = itertools.chain([first], texts)
+        return first
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        """The lines that are not blank, decoded and trimmed."""
-        for number, raw in self._raw_lines():
-            if not raw:
-                continue
-            if b"\0" in raw.rstrip(b"\0"):
-                raise self.error(f"line {number}", "this is binary data, not text")
-            text = raw.decode() if raw.isascii() else self.texts(f"line {number}", [raw])[1][raw]
-            # The marks of joined files, of the end of a DOS file, and padding.
-            if line := text.strip("\ufeff\x1a\0").strip():
-                yield number, line
+        """The lines that are not blank, trimmed, each with its number."""
+        number, rest = 0, ""
+        for text in itertools.chain(self.texts, "\n"):
+            *whole, rest = (rest + text).split("\n")
+            for line in whole:
+                number += 1
+                if "\0" in line.rstrip("\0"):
+                    raise self.error(f"line {number}", "this is binary data, not text")
+                # The marks of joined files, of the end of a DOS file, and padding.
+                if trimmed := line.strip("\ufeff\x1a\0").strip():
+                    yield number, trimmed
+            if len(rest) > MAX_LINE_BYTES:
+                raise self.error(f"line {number + 1}", "longer than the limit of 1 MB")
+
+    def encoding_of(self, sample: bytes, named: str = "") -> str:
+        """The one that is `named`, or else the library's guess. Real SGF files name wrong ones."""
+        found = guess_encoding(sample)
+        is_stale = found == "utf-8-sig" or (named, found) == (_SGF_DEFAULT, "utf-8")
+        if named and not is_stale and _is_valid(sample, named):
+            is_doubted = found != "cp1252" if named == _SGF_DEFAULT else found == "utf-8" != named
+            codec = named
+        else:
+            is_doubted = not found.startswith("utf") or (found == "utf-8" and named != "")
+            codec = found
+        if is_doubted:
+            self.warn("", f"text was read as {codec}: if it looks wrong, name the encoding")
+        return codec
+
+    def warn_of_damage(self, codec: str) -> None:
+        self.unread.add("bytes that are not text")
+        self.warn("", f"some text is not valid {codec}, and shows as U+FFFD")
 
     def _read(self, file: BinaryIO) -> Iterator[bytes]:
         total = 0
@@ -207,39 +152,55 @@ class Source:
             check_size(self.name, total)
             yield chunk
 
-    def _transcode(self, chunks: Iterable[bytes], codec: str) -> Iterator[bytes]:
+    def _decoded(self, start: bytes) -> Iterator[str]:
+        """The whole file has one encoding, which is not needed for as long as it is ASCII."""
+        codec = self.encoding or _named_encoding(_XML_ENCODING.findall(start))
+        for chunk in self.chunks:
+            if codec or not chunk.isascii() or b"\0" in chunk:
+                break
+            yield chunk.decode()
+        else:
+            return
+        if not codec:
+            chunk += b"".join(itertools.islice(self.chunks, _SAMPLE_CHUNKS - 1))
+            codec = self.encoding_of(chunk, _named_encoding(_SGF_ENCODING.findall(start + chunk)))
         decoder = codecs.getincrementaldecoder(codec)()
+        for piece in itertools.chain([chunk], self.chunks, [b""]):
+            try:
+                yield decoder.decode(piece, final=not piece)
+            except UnicodeError as error:
+                if self.encoding:
+                    cause = getattr(error, "reason", error)
+                    raise self.error("", f"not valid {codec}: {cause}") from None
+                self.warn_of_damage(codec)
+                decoder.errors = "replace"
+                yield decoder.decode(piece, final=not piece)
+
+    # Faults and doubts
+
+    def error(self, place: str, cause: object) -> FormatError:
+        return FormatError(f"{printable(self.name)}{', ' * bool(place)}{place}: {cause}")
+
+    def warn(self, place: str, cause: str) -> None:
+        (self.on_warning or warnings.warn)(FormatWarning(str(self.error(place, cause))))
+
+    def refuse(self, error: FormatError) -> None:
+        """Give up on one game of several: raise, unless the caller wants to go on."""
+        if self.on_error is None:
+            raise error from None
+        self.on_error(error)
+
+    @contextlib.contextmanager
+    def at(self, place: str, may_skip: bool = False) -> Iterator[None]:
+        """An error in the block is the file's, at that place. With `may_skip` it is one game's."""
         try:
-            for chunk in chunks:
-                yield decoder.decode(chunk).encode()
-            yield decoder.decode(b"", final=True).encode()
-        except UnicodeError as error:
-            raise self.error("", f"not valid {codec}: {getattr(error, 'reason', error)}") from None
+            yield
+        except Error as error:
+            if not may_skip:
+                raise self.error(place, error) from None
+            self.refuse(self.error(place, error))
 
-
-@dataclass(frozen=True)
-class Options:
-    """What the caller said. None leaves it to the file."""
-
-    size: tuple[int, int] | None = None
-    connect: int | None = None
-    rule: Rule | None = None
-    flip: bool = False
-    on_error: Callable[[FormatError], object] | None = None
-    defaults: Board | None = None
-    """Its size and rule replace the defaults, and give way to the file's."""
-    on_warning: Callable[[FormatWarning], object] | None = None
-
-    @classmethod
-    def checked(
-        cls, size: Size | None, connect: int | None, rule: Rule | str | None, *others: Any
-    ) -> Options:
-        return cls(
-            None if size is None else sides(size),
-            None if connect is None else require_int("connect", connect, 3, 6),
-            None if rule is None else as_rule(rule),
-            *others,
-        )
+    # The board
 
     def game(
         self,
@@ -248,19 +209,7 @@ class Options:
         connect: int | None = None,
         default_side: int | None = None,
     ) -> Game:
-        """A game on that `board`, which knows what was assumed."""
-        game = Game(self.board(size, rule, connect, default_side))
-        game.assumed = self.assumed(size is not None, rule is not None)
-        return game
-
-    def board(
-        self,
-        size: tuple[int, int] | None = None,
-        rule: Rule | None = None,
-        connect: int | None = None,
-        default_side: int | None = None,
-    ) -> Board:
-        """The empty board of a file that states these. Only its rule can be overruled."""
+        """The empty game of a file that states these. Only its rule can be overruled."""
         if size and self.size and size != self.size:
             raise InvalidValueError(
                 "the file's board is {}x{}, not the {}x{} asked for".format(*size, *self.size)
@@ -269,23 +218,16 @@ class Options:
             raise InvalidValueError(
                 f"the file's game is {connect} in a row, not the {self.connect} asked for"
             )
+        known = {"size": size or self.size, "rule": rule or self.rule}
         if (like := self.defaults) is not None:
             if size is None:
                 size, connect = like.size, connect or like.connect
             rule = rule or (like.rule if connect in (None, 5) else None)
-        return Board(
+        board = _empty_board(
             size=size or self.size or default_side,
             connect=(self.connect or 5) if connect is None else connect,
             rule=self.rule or rule or Rule.FREESTYLE,
         )
-
-    def assumed(self, has_size: bool, has_rule: bool) -> frozenset[str]:
-        """What neither the file nor the caller has said: see `Game.assumed`."""
-        known = {"size": has_size or self.size, "rule": has_rule or self.rule}
-        return frozenset(name for name, given in known.items() if not given)
-
-    def refuse(self, error: FormatError) -> None:
-        """Give up on one game of several: raise, unless the caller wants to go on."""
-        if self.on_error is None:
-            raise error from None
-        self.on_error(error)
+        game = Game(board)
+        game.assumed = frozenset(name for name, given in known.items() if not given)
+        return game

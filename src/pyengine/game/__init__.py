@@ -2,7 +2,7 @@
 
 from pyengine.game.game import Clock, Game
 from pyengine.game.swap2 import SWAP2_ANSWERS, SWAP2_TURNS, Swap2, swap2_stones
-from pyengine.game.tree import Node, Replay, moves_and_passes
+from pyengine.game.tree import Node, moves_and_passes
 
 __all__ = [
     "SWAP2_ANSWERS",
@@ -10,7 +10,6 @@ __all__ = [
     "Clock",
     "Game",
     "Node",
-    "Replay",
     "Swap2",
     "moves_and_passes",
     "swap2_stones",

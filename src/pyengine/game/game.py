@@ -19,7 +19,7 @@ from pyengine.errors import (
     InvalidValueError,
     NoMoveError,
 )
-from pyengine.game.tree import Node, Replay, as_move_or_pass, moves_and_passes
+from pyengine.game.tree import Node, Replay, as_move_or_pass, is_foul, moves_and_passes
 
 DEFAULT_LIMIT = Limit(time=1)
 _PICKLE_VERSION = 2
@@ -425,6 +425,12 @@ class Game:
         self._node = self._node.add(move)
         return self._node
 
+    def rewind(self, earlier: Node) -> None:
+        """For readers of files: go back to a node that the current one comes from."""
+        while self._node is not earlier and (parent := self._node.parent) is not None:
+            self._replay.pop()
+            self._node = parent
+
     def validate(self) -> None:
         """Check every move of a tree that was built with `Node.add`."""
         replay = Replay(self._start)
@@ -435,7 +441,7 @@ class Game:
             elif not node.forbidden:
                 replay.push(node.move)
                 pending += [None, *node.children]
-            elif node.children or not replay.is_foul(node.move):
+            elif node.children or not is_foul(replay.board, node.move):
                 raise IllegalMoveError(f"{node.text} is not a foul at the end of a line, as marked")
 
     # Saving and copying

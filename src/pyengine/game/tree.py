@@ -164,6 +164,11 @@ def moves_and_passes(moves: Moves) -> Iterator[Move | None]:
         yield from as_moves(part)
 
 
+def is_foul(board: Board, move: Move | None) -> bool:
+    """Does renju forbid this move here?"""
+    return not board.is_game_over() and move in board.forbidden_moves
+
+
 class Replay:
     """A position that can also pass, and take a pass back.
 
@@ -196,10 +201,6 @@ class Replay:
             self.board = self._before_passes.pop()
         else:
             self.board.pop()
-
-    def is_foul(self, move: Move | None) -> bool:
-        """Does renju forbid this move here?"""
-        return not self.board.is_game_over() and move in self.board.forbidden_moves
 
     def _after_pass(self) -> Board:
         board = self.board
