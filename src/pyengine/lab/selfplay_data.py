@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,7 +17,7 @@ from pyengine.errors import InvalidValueError
 from pyengine.game import Game
 from pyengine.lab.selfplay import Record, read_records
 
-_MIXED_POSITIONS = 8192  # about 40 MB on 18x18
+_MIXED_POSITIONS = 8192  # about 55 MB on 18x18
 _ENDING = Limit(nodes=1000)
 
 
@@ -38,11 +37,8 @@ class SelfPlayBatch(NamedTuple):
 SelfPlayBatch.__module__ = "pyengine"
 
 
-class _Position(NamedTuple):
-    planes: NDArray[np.float32]
-    best: int
-    value: float
-    result: int
+_Position = tuple[NDArray[np.float32], NDArray[np.float32], float, int]
+"""One row of a batch."""
 
 
 def selfplay_batches(
@@ -79,13 +75,14 @@ def _batches(
     def take(positions: list[_Position]) -> SelfPlayBatch:
         taken = min(count, len(positions))
         chosen = range(taken) if rng is None else rng.choice(len(positions), taken, replace=False)
-        batch = _stacked([positions[index] for index in chosen])
+        columns = zip(*[positions[index] for index in chosen], strict=True)
         for index in sorted(chosen, reverse=True):
             del positions[index]
-        return batch
+        return SelfPlayBatch(*(np.array(column, np.float32) for column in columns))
 
     for number in range(len(records)) if rng is None else rng.permutation(len(records)):
-        record, winner = _played_out(records[number], engine)
+        record = records[number]
+        winner = _play_out(record, engine)
         mappings = symmetries(record.width, record.height)
         positions = waiting[record.width, record.height]
         mapping = mappings[0 if rng is None else rng.integers(len(mappings))]
@@ -103,49 +100,36 @@ def _positions(record: Record, winner: int, mapping: Sequence[int]) -> list[_Pos
         board.push(board.move_at(mapping[index]))
     positions = []
     for played, best, value in zip(record.played, record.best, record.scores, strict=True):
-        chance = Score(value).win_probability
-        positions.append(_Position(board.planes(), mapping[best], chance, winner * board.turn))
+        policy = np.zeros((board.height, board.width), np.float32)
+        policy.flat[mapping[best]] = 1
+        row = board.planes(), policy, Score(value).win_probability, winner * board.turn
+        positions.append(row)
         board.push(board.move_at(mapping[played]))
     return positions
 
 
-def _stacked(positions: list[_Position]) -> SelfPlayBatch:
-    planes, best, value, result = zip(*positions, strict=True)
-    policy = np.zeros((len(best), *planes[0].shape[1:]), np.float32)
-    policy.reshape(len(best), -1)[np.arange(len(best)), best] = 1
-    return SelfPlayBatch(
-        np.stack(planes), policy, np.array(value, np.float32), np.array(result, np.float32)
-    )
-
-
-def _played_out(record: Record, engine: Engine) -> tuple[Record, Color | None]:
-    """The whole game, and its winner. A run keeps a game only until its result is proved, but an
-    agent with no search must also learn to make the five."""
+def _play_out(record: Record, engine: Engine) -> Color | None:
+    """Add the rest of the game, and return its winner. A run keeps a game only until its result is
+    proved, but an agent with no search must also learn to make the five."""
     board = record.board()
     for index in record.played:
         board.push(board.move_at(index))
-    moves, scores = [], []
     if record.scores and Score(record.scores[-1]).mate_plies is not None:
         engine.new_game()
         while not board.is_game_over():
             result = engine.analyse(board, _ENDING)
-            moves.append(board.index(result.move))
-            scores.append(result.score.value)
+            record.played.append(board.index(result.move))
+            record.best.append(board.index(result.move))
+            record.scores.append(result.score.value)
             board.push(result.move)
-    whole_game = dataclasses.replace(
-        record,
-        played=[*record.played, *moves],
-        best=[*record.best, *moves],
-        scores=[*record.scores, *scores],
-    )
-    return whole_game, outcome.winner if (outcome := board.outcome()) else None
+    return outcome.winner if (outcome := board.outcome()) else None
 
 
 def selfplay_games(folder: str | os.PathLike[str]) -> Iterator[Game]:
     """The games of a `pyengine selfplay` run, with each search's score as a comment."""
     engine = Engine()
-    for number, stored in enumerate(read_records(folder), 1):
-        record, _ = _played_out(stored, engine)
+    for number, record in enumerate(read_records(folder), 1):
+        _play_out(record, engine)
         board = record.board()
         game = Game(board, black_name="pyengine", white_name="pyengine", event=f"Game {number}")
         for played, best, value in zip(record.played, record.best, record.scores, strict=True):

@@ -1,4 +1,4 @@
-"""Runs jobs in local processes or on a Dask cluster, each of which is an `Executor`."""
+"""Runs jobs in local processes or on a Dask cluster."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ import itertools
 import os
 import signal
 import threading
-import time
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from multiprocessing import Pipe
 from typing import Any, TypeVar
 
@@ -24,11 +23,12 @@ _POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not interrupt a wait
 # loky takes a worker that has grown by 300 MB for a leak, and restarts it. Ours fill hash tables.
 _ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 _CONNECT_SECONDS = 10
-_RECOUNT_SECONDS = 5  # a cluster's workers may join and leave during a run
 _JOBS_PER_THREAD = 2  # one running and one waiting hides the network's delay
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
+_Pool = tuple[Callable[..., Future[Any]], Callable[[], int]]
+"""An executor's `submit`, and what says how many jobs should be in flight."""
 
 
 class WorkerError(Error, RuntimeError):
@@ -55,13 +55,12 @@ def run_jobs(
     """
     count, waiting = worker_count(workers), iter(jobs)
     running: dict[Future[_Result], tuple[_Job, int]] = {}  # each with its attempts
-    with contextlib.ExitStack() as stack:
-        cluster = None if scheduler is None else stack.enter_context(_Cluster(scheduler))
-        executor = stack.enter_context(_LocalExecutor()) if cluster is None else cluster.executor
+    pool = _local_processes(count) if scheduler is None else _cluster(scheduler)
+    with pool as (submit, capacity):
         while True:
-            room = cluster.capacity() if cluster is not None and workers is None else count
+            room = capacity() if workers is None else count
             for job in itertools.islice(waiting, max(0, room - len(running))):
-                running[executor.submit(function, job)] = job, 1
+                running[submit(function, job)] = job, 1
             if not running:
                 return
             for future in list(wait(running, _POLL_SECONDS, FIRST_COMPLETED).done)[:1]:
@@ -69,38 +68,37 @@ def run_jobs(
                 if not isinstance(error := future.exception(), loky.BrokenProcessPool):
                     yield job, future.result()
                 elif attempts < _ATTEMPTS:
-                    running[executor.submit(function, job)] = job, attempts + 1
+                    running[submit(function, job)] = job, attempts + 1
                 else:
                     raise WorkerError(f"{attempts} workers in a row died on one job: {error}")
 
 
-class _LocalExecutor(Executor):
+@contextlib.contextmanager
+def _local_processes(count: int) -> Iterator[_Pool]:
     """Starts a process whenever none is idle. Each is a loky executor of its own, since one killed
     worker breaks a whole executor, and would lose the games of the others."""
+    last_call: dict[loky.ProcessPoolExecutor, Future[Any]] = {}
+    lifeline, our_end = Pipe(duplex=False)
 
-    def __init__(self) -> None:
-        self._lifeline = Pipe(duplex=False)
-        self._last_call: dict[loky.ProcessPoolExecutor, Future[Any]] = {}
-
-    def submit(self, fn: Callable[..., _Result], /, *args: Any, **kwargs: Any) -> Future[_Result]:
+    def submit(*call: Any) -> Future[Any]:
         while True:
-            idle = (worker for worker, call in self._last_call.items() if call.done())
+            idle = (worker for worker, last in last_call.items() if last.done())
             worker = next(idle, None) or loky.ProcessPoolExecutor(
-                1, initializer=_follow_parent, initargs=self._lifeline[:1], env=_ENVIRONMENT
+                1, initializer=_follow_parent, initargs=(lifeline,), env=_ENVIRONMENT
             )
             try:
-                self._last_call[worker] = worker.submit(fn, *args, **kwargs)
-                return self._last_call[worker]
+                last_call[worker] = worker.submit(*call)
+                return last_call[worker]
             except loky.BrokenProcessPool:
-                self._last_call.pop(worker, None)
+                last_call.pop(worker, None)
                 worker.shutdown()
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """Kills the calls that are still running."""
-        for worker, call in self._last_call.items():
-            worker.shutdown(kill_workers=not call.done())
-        for end in self._lifeline:
-            end.close()
+    with lifeline, our_end:
+        try:
+            yield submit, lambda: count
+        finally:
+            for worker, last in last_call.items():
+                worker.shutdown(kill_workers=not last.done())
 
 
 def _follow_parent(lifeline: Any) -> None:
@@ -116,34 +114,26 @@ def _follow_parent(lifeline: Any) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-class _Cluster:
-    """A connection to a Dask scheduler, which itself runs a dead worker's jobs again."""
+@contextlib.contextmanager
+def _cluster(address: str) -> Iterator[_Pool]:
+    """A Dask scheduler, which itself runs a dead worker's jobs again. Workers may come and go."""
+    if not address.strip():
+        raise InvalidValueError("the scheduler's address is empty")
+    dask = import_extra("dask.distributed", "cluster")
+    try:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except OSError as error:
+        raise ConnectionError(f"no Dask scheduler answers at {address}") from error
 
-    def __init__(self, address: str) -> None:
-        if not address.strip():
-            raise InvalidValueError("the scheduler's address is empty")
-        self._dask, self._address = import_extra("dask.distributed", "cluster"), address
-        try:
-            self._client = self._dask.Client(
-                address, timeout=_CONNECT_SECONDS, set_as_default=False
-            )
-        except OSError as error:
-            raise ConnectionError(f"no Dask scheduler answers at {address}") from error
-        self.executor: Executor = self._client.get_executor(pure=False)
-        self._threads, self._counted = 0, 0.0
+    def capacity() -> int:
+        threads: int = sum(client.nthreads().values())
+        return _JOBS_PER_THREAD * max(1, threads)
 
-    def capacity(self) -> int:
-        """How many jobs should be in flight."""
-        if not self._threads or time.monotonic() - self._counted > _RECOUNT_SECONDS:
-            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-        return _JOBS_PER_THREAD * max(1, self._threads)
-
-    def __enter__(self) -> _Cluster:
-        return self
-
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        self._client.close()
-        if isinstance(error, self._dask.KilledWorker):
-            raise WorkerError("a job killed every Dask worker that took it") from error
-        if isinstance(error, CancelledError):
-            raise ConnectionError(f"lost the Dask scheduler at {self._address}") from error
+    try:
+        yield client.get_executor(pure=False).submit, capacity
+    except dask.KilledWorker as error:
+        raise WorkerError("a job killed every Dask worker that took it") from error
+    except CancelledError as error:
+        raise ConnectionError(f"lost the Dask scheduler at {address}") from error
+    finally:
+        client.close()
