@@ -68,8 +68,8 @@ class Entrant:
     options: Mapping[str, Any] = field(default_factory=dict)
     name: str = "pyengine"
     limit: Limit | None = None
-    digest: str | None = field(init=False, repr=False)
-    """Of its weights or its program, which must not change while it is in use."""
+    digest: str | None = field(default=None, repr=False)
+    """Of its weights or its program as first seen, which must not change while it is in use."""
 
     def __post_init__(self) -> None:
         require_int("threads", self.threads, 1, MAX_THREADS)
@@ -77,7 +77,8 @@ class Entrant:
             require_int("hash", self.options.get("hash_mb", 1), 1)
             if (level := self.options.get("level")) is not None:
                 require_int("level", level, 1, MAX_LEVEL)
-        object.__setattr__(self, "digest", None if self.file is None else file_digest(self.file))
+        if self.digest is None and self.file is not None:
+            object.__setattr__(self, "digest", file_digest(self.file))
         if self.kind not in ("engine", "python", "object"):
             self.make(0)  # checks the options, and starts nothing
 
@@ -100,7 +101,7 @@ class Entrant:
         weights = {"weights": self.file} if self.kind == "engine" else {}
         return FACTORIES[self.kind](seed=seed, **{**self.options, **weights})
 
-    def engine(self, seat: int = 0, seed: int = 0, params: Params | None = None) -> Engine:
+    def engine(self, seat: int = 0, seed: int = 0) -> Engine:
         """An engine that plays as a new one would. Each thread keeps one for each seat, since a
         hash table is slow to make."""
         kept: dict[int, tuple[object, Engine]] = vars(_thread).setdefault("engines", {})
@@ -109,9 +110,8 @@ class Entrant:
             kept.pop(seat, None)  # frees its table first
             kept[seat] = build, cast(Engine, self.make(seed))
         _, engine = kept[seat]
-        params = params or self.params
-        if engine.params != params:
-            engine.params = params
+        if engine.params != self.params:
+            engine.params = self.params
         engine.level, engine.book = self.options.get("level"), self.options.get("book", False)
         engine.new_game(seed)
         return engine

@@ -13,7 +13,7 @@ import pytest
 from support import FIXTURES
 
 import pyengine as pe
-from pyengine.lab import identity, run
+from pyengine.lab import run
 from pyengine.players import parse_entrant
 
 QUICK = ("--nodes", 100, "--size", 7, "--workers", 1)
@@ -145,10 +145,12 @@ def test_weights_that_change_during_a_run_are_not_loaded(tmp_path):
 
 
 @pytest.mark.parametrize("kind", RUNS)
-def test_other_shipped_weights(cli, monkeypatch, kind):
+def test_a_run_survives_a_rebuild_but_not_other_shipped_weights(cli, monkeypatch, kind):
     cli(*RUNS[kind], "--out", "run")
-    other = {**identity.build_digests(), "shipped weights": "0"}
-    monkeypatch.setattr(identity, "build_digests", lambda: other)
+    rebuilt = {**run.build_digests(), "build": "0"}
+    monkeypatch.setattr(run, "build_digests", lambda: rebuilt)
+    cli(*RUNS[kind], "--out", "run")
+    rebuilt["shipped weights"] = "0"
     assert "pyengine's shipped weights has changed" in cli(*RUNS[kind], "--out", "run", status=2)
 
 
@@ -179,10 +181,22 @@ def test_an_older_releases_run_says_what_it_does_not_know_and_is_guarded_from_th
         cli(*words, "--games", games, "--workers", 1)
         ((_, level, said),) = caplog.record_tuples
         assert level == logging.WARNING
-        assert said.startswith("The first 2 of the results")
+        assert said.startswith("2 of the results")
         assert json.loads(Path("run/summary.json").read_text())["caveat"] == said
-    monkeypatch.setattr(identity, "build_digests", lambda: {"build": "0"})
+    monkeypatch.setattr(run, "build_digests", lambda: {"shipped weights": "0"})
     assert "another player" in cli(*words, status=2)
+
+
+def test_a_later_release_takes_a_run_up_and_still_knows_the_users_player(cli, caplog, monkeypatch):
+    Path("agent.py").write_text("def play(board): return board.legal_moves[0]")
+    words = ("match", "agent:play", "random", *QUICK, "--out", "run", "--json")
+    cli(*words, "--games", 2)
+    monkeypatch.setattr(run, "VERSION", "9.0.0")
+    monkeypatch.setattr(run, "build_digests", lambda: {"shipped weights": "0"})
+    refused_after_each_change(cli, words, ["agent.py"])
+    assert not caplog.text
+    assert json.loads(cli(*words, "--games", 4))["resumed"] == 2
+    assert "2 of the results in run are from another release" in caplog.text
 
 
 @pytest.mark.parametrize("openings", [(), ("--openings", "book.txt")])
@@ -239,7 +253,19 @@ def test_an_output_file_is_checked_before_any_work(cli):
     assert "reads that file" in cli("prove", "game", "--out", "game", status=2)
     assert "not a .sgf file" in cli("prove", "--out", "a.sgf", status=2)
     assert "is a folder" in cli("prove", "--out", ".", status=2)
+    small = ("prove", "--size", 6, "--connect", 4)
+    assert "keeps its cases" in cli(*small, "--out", "a", "--folder", "a/b", status=2)
     assert contents(".") == before
+
+
+@pytest.mark.parametrize(
+    "command", [("match", "bad:play", "rule"), ("tune", "--weights", "bad.py")]
+)
+def test_how_the_openings_were_read_is_said_before_the_first_game(cli, caplog, command):
+    Path("book.txt").write_text("a1b2\n")
+    Path("bad.py").write_text("def play(board): return 1 / 0")
+    cli(*command, "--openings", "book.txt", *QUICK, status=2)
+    assert "book.txt was read as 7x7 freestyle" in caplog.text
 
 
 def test_openings_are_written_in_the_format_that_the_name_says(cli):

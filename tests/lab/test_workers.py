@@ -110,9 +110,10 @@ def test_a_job_on_dask_runs_again_when_its_worker_is_killed(cluster, tmp_path):
     assert len(pids_in(tmp_path / "pids")) == 6
 
     players = parse_entrant("engine:hash=1"), parse_entrant("engine:hash=1,level=5")
-    terms = *players, pe.Limit(nodes=500), 12, Book(size=11)
     remote, local = (
-        Match(*terms).run(tmp_path / "dask", scheduler=address),
-        Match(*terms).run(tmp_path / "local", 1),
+        Match(*players, 12, limit=pe.Limit(nodes=500), book=Book(size=11)) for _ in range(2)
     )
-    assert (remote.games, remote.pairs, remote.mean_plies) == (12, local.pairs, local.mean_plies)
+    remote.run(tmp_path / "dask", scheduler=address)
+    local.run(tmp_path / "local", 1)
+    assert (len(remote.points), remote.points) == (12, local.points)
+    assert remote.summary()["mean_plies"] == local.summary()["mean_plies"]

@@ -8,14 +8,14 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import pyengine as pe
 from pyengine._util.checks import short_repr
 from pyengine._util.progress import progress_bar
-from pyengine.board import as_rule, move_text
+from pyengine.board import as_rule
 from pyengine.cli import files, options
 from pyengine.formats import write_games
 from pyengine.lab import selfplay as self_play
@@ -23,8 +23,9 @@ from pyengine.lab.match import Match
 from pyengine.lab.openings import DEEP_NODES, JUDGE_HASH_MB, Book, Recipe, generate_openings
 from pyengine.lab.prove import LongProof
 from pyengine.lab.referee import GAMES
+from pyengine.lab.run import Run
 from pyengine.lab.statistics import Sprt
-from pyengine.lab.tuning import PARAMS, PLOT, Tuning, choose_tunables, plot_tuning
+from pyengine.lab.tuning import PLOT, Tuning, choose_tunables, plot_tuning
 from pyengine.players import Entrant, parse_entrant
 
 _GAMES, _SPRT_GAMES = 100, 20_000
@@ -59,20 +60,11 @@ Scheduler = Annotated[
 ]
 
 
-def _book(
-    folder: Path | None, variant: dict[str, Any], openings: Path | None, format: str | None
-) -> Book:
-    if openings is None and format is not None:
-        raise pe.InvalidValueError("--from names the format of --openings, which is not given")
-    return Book.for_run(folder, variant, openings, format)
-
-
-def _say_how_read(book: Book, openings: Path | None, rule: str | None) -> None:
-    """Few files of openings name their rule."""
-    if openings is not None and rule is None:
-        board = book.sample
-        game = f"{board.width}x{board.height} {board.rule}"
-        print(f"{openings} was read as {game}: --size and --rule set that.", file=sys.stderr)
+def _report(run: Run, json: bool) -> None:
+    if json:
+        options.print_json(run.summary())
+    else:
+        print(run)
 
 
 def _engine(params: pe.Params, weights: Path | None, hash_mb: int, threads: int = 1) -> Entrant:
@@ -138,28 +130,27 @@ def match(
     match's limit, which is 0.1 s a move by default. The same command resumes a killed match.
     """
     test = None if sprt is None else _parse_sprt(sprt)
-    book = _book(out, options.variant(size, connect, rule), openings, format)
+    book = Book.for_run(out, options.variant(size, connect, rule), openings, format)
     limits = {"time": time, "nodes": nodes, "depth": depth, "clock": clock, "increment": increment}
     contest = Match(
         parse_entrant(first),
         parse_entrant(second),
-        options.limit_or(pe.Limit(time=0.1), **limits),
         (_SPRT_GAMES if test else _GAMES) if games is None else games,
-        book.shuffled(seed) if shuffle else book,
         test,
-        seed,
         swap2,
+        limit=options.limit_or(pe.Limit(time=0.1), **limits),
+        book=book.shuffled(seed) if shuffle else book,
+        seed=seed,
     )
     try:
         contest.run(out, workers, scheduler)
     except KeyboardInterrupt:
-        if contest.table.games:
+        if contest.points:
             _report(contest, json)
             print("Interrupted: the same command resumes the match.", file=sys.stderr)
         raise
     _report(contest, json)
-    _say_how_read(book, openings, rule)
-    return _UNFINISHED if contest.table.abandoned else 0
+    return _UNFINISHED if contest.is_abandoned else 0
 
 
 def _parse_sprt(text: str) -> Sprt:
@@ -172,13 +163,6 @@ def _parse_sprt(text: str) -> Sprt:
             f"--sprt must be like 0,10 or 0,10,0.05,0.1, not {short_repr(text)}"
         )
     return Sprt(*numbers)
-
-
-def _report(contest: Match, json: bool) -> None:
-    if json:
-        options.print_json(contest.summary())
-    else:
-        print(f"{contest.table}\nThe games are in {contest.folder / GAMES}")
 
 
 def rate(
@@ -325,18 +309,14 @@ def tune(
     tuning = Tuning(
         patterns,
         _engine(base, weights, hash_mb, threads),
-        options.limit_or(pe.Limit(nodes=10_000), **limits),
         pairs,
-        _book(out, options.variant(size, connect, rule), openings, format),
         rate,
-        seed,
+        limit=options.limit_or(pe.Limit(nodes=10_000), **limits),
+        book=Book.for_run(out, options.variant(size, connect, rule), openings, format),
+        seed=seed,
     )
     tuning.run(out, workers, scheduler)
-    if json:
-        options.print_json(tuning.summary())
-    else:
-        print(f"{tuning}\nThe parameters are in {tuning.folder / PARAMS}")
-    _say_how_read(tuning.book, openings, rule)
+    _report(tuning, json)
     try:
         plot_tuning(tuning)
     except pe.MissingExtraError as error:
@@ -403,6 +383,7 @@ def prove(
     connect: options.Connect = None,
     index: options.Index = None,
     ply: options.Ply = None,
+    flip: options.Flip = False,
     move: Annotated[
         str | None, typer.Option(metavar="POINT", help="The first move; by default the engine's.")
     ] = None,
@@ -426,14 +407,9 @@ def prove(
     """Prove a freestyle win for the side to move, however long it takes. Repeat it to resume."""
     # The certificate that it extends is copied into the new one, so that may be replaced.
     options.check_output(out, [".proof"], reads=map(files.game_file, position or ()))
-    board = files.load_board(position, options.variant(size, connect, None), index=index, ply=ply)
-    run = LongProof(board, out, move, extend, nodes, hash_mb)
+    variant = options.variant(size, connect, None)
+    board = files.load_board(position, variant, index=index, ply=ply, flip=flip)
+    run = LongProof(board, out, move, extend, nodes, hash_mb, flip)
     run.run(folder, workers, scheduler)
-    proved = f"{len(run.done)} of the {len(run.cases)} distinct replies to {run.move}"
-    print(f"{proved} are proved to lose")
-    print(f"{run.nodes_used:,} nodes in {run.seconds:,.0f} CPU seconds; the run is in {run.folder}")
-    if replies := run.open_replies():
-        print(f"No win was found after: {move_text(replies)}")
-        return _UNFINISHED
-    print(f"The certificate is in {out}. To check it: pyengine verify {out}")
-    return 0
+    print(run)
+    return 0 if run.is_proved else _UNFINISHED

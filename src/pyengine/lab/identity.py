@@ -1,7 +1,7 @@
 """What a run stores about its players, so that it is never resumed with others.
 
-A player's settings are what was asked for. Its identity is what stood behind them: the build, and
-the content of each file that it is made of.
+A player's settings are what was asked for. Its identity is what stood behind them: the content of
+each file that it is made of. Those that come with pyengine are known by the release.
 """
 
 from __future__ import annotations
@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any
 
 import pyengine
-from pyengine._native import build_digests
 from pyengine.board import Board, Move
 from pyengine.engine import Limit, Params
 from pyengine.gomocup.player import GomocupPlayer, split_command_line
@@ -63,12 +62,6 @@ def player_settings(entrant: Entrant) -> Entry:
     return settings | engine | ({"book": True} if options.get("book") else {})
 
 
-def our_identity() -> dict[str, str]:
-    """That of the players which come with pyengine."""
-    parts = {"version": pyengine.__version__, **build_digests()}
-    return {f"pyengine's {name}": digest for name, digest in parts.items()}
-
-
 def identity(entrant: Entrant, name: str, board: Board, limit: Limit) -> dict[str, str]:
     """A digest of each part of a player that will play on such a board, by the part's name."""
     if entrant.kind == "gomocup":
@@ -79,8 +72,7 @@ def identity(entrant: Entrant, name: str, board: Board, limit: Limit) -> dict[st
         )
     else:
         parts = {}
-    ours = {} if entrant.kind == "gomocup" else our_identity()  # a Python player may use them too
-    return ours | {f"{part} of {name}": digest for part, digest in parts.items()}
+    return {f"{part} of {name}": digest for part, digest in parts.items()}
 
 
 def _brain_identity(entrant: Entrant) -> dict[str, str]:

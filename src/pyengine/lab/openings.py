@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import dataclasses
 import itertools
 import random
@@ -78,6 +79,9 @@ class Book:
     `size`, `connect` and `rule` are for the generated ones.
     """
 
+    assumption = ""
+    """How their file was read, for the user, if no rule was given. Few files name theirs."""
+
     def __init__(self, openings: Iterable[Board] | None = None, **variant: Any) -> None:
         self._empty = Board(**variant)
         self._openings = None if openings is None else list(openings)
@@ -100,6 +104,8 @@ class Book:
                 return Book(**variant)
             return Book(read_openings(file, format=format, **variant))
 
+        if file is None and format is not None:
+            raise InvalidValueError("--from names the format of --openings, which is not given")
         is_renju = as_rule(variant.get("rule", Rule.FREESTYLE)) is Rule.RENJU
         stored = stored_header(folder)["settings"].get("openings")
         if is_renju and stored and variant.get("size") is None:
@@ -107,7 +113,11 @@ class Book:
                 book = made(**variant | {"size": _OLD_RENJU_SIZE})
                 if fingerprint(book.settings()) == fingerprint(stored):
                     return book
-        return made(**variant)
+        book = made(**variant)
+        if file is not None and "rule" not in variant:
+            game = f"{book.sample.width}x{book.sample.height} {book.sample.rule}"
+            book.assumption = f"{file} was read as {game}: --size and --rule set that."
+        return book
 
     @property
     def sample(self) -> Board:
@@ -115,9 +125,10 @@ class Book:
         return self._empty if self._openings is None else self._openings[0]
 
     def shuffled(self, seed: int) -> Book:
-        if self._openings is None:
-            return self
-        return Book(random.Random(seed).sample(self._openings, len(self._openings)))
+        book = copy.copy(self)
+        if self._openings is not None:
+            book._openings = random.Random(seed).sample(self._openings, len(self._openings))
+        return book
 
     def opening(self, pair: int, seed: int) -> Board | Recipe:
         """A recipe leaves the work to the worker: see `some_opening`."""
@@ -154,24 +165,23 @@ def generate_openings(
     jobs = ((n, dataclasses.replace(base, seed=seed_for(base.seed, n))) for n in itertools.count())
     early: dict[int, Board | None] = {}
     seen: set[bytes] = set()
-    turn = misses = 0
+    last_new = -1
     with contextlib.closing(run_jobs(_balanced, jobs, workers, scheduler)) as results:
-        for (number, _), found in results:
-            early[number] = found
-            while turn in early:
-                opening = early.pop(turn)
-                turn += 1
-                if opening is not None and (key := canonical(opening)) not in seen:
-                    seen.add(key)
-                    misses = 0
-                    yield opening
-                elif (misses := misses + 1) == _PATIENCE:
-                    raise InvalidValueError(
-                        f"found only {len(seen)} different balanced openings on this board:"
-                        " ask for fewer, or widen the margin or the range of stones"
-                    )
-                if len(seen) == count:
-                    return
+        for turn in itertools.count():
+            while turn not in early:
+                (number, _), found = next(results)
+                early[number] = found
+            if (opening := early.pop(turn)) is not None and (key := canonical(opening)) not in seen:
+                seen.add(key)
+                last_new = turn
+                yield opening
+            if len(seen) == count:
+                return
+            if turn - last_new == _PATIENCE:
+                raise InvalidValueError(
+                    f"found only {len(seen)} different balanced openings on this board:"
+                    " ask for fewer, or widen the margin or the range of stones"
+                )
 
 
 def canonical(board: Board) -> bytes:

@@ -9,6 +9,7 @@ serves for the others, on boards of any size.
 from __future__ import annotations
 
 import functools
+import math
 import threading
 import time
 from collections.abc import Iterator
@@ -18,10 +19,11 @@ from pathlib import Path
 from pyengine._native import core
 from pyengine._util.atomic import write_atomic
 from pyengine._util.checks import require_int, require_type
-from pyengine.board import Board, Color, Move, Rule, apply_symmetry
+from pyengine.board import Board, Color, Move, Rule, apply_symmetry, move_text
 from pyengine.engine import Engine, Limit, Params, native_settings, wait_for_task
 from pyengine.engine.proof import Claim, as_proof_error, claims_of, open_certificate
 from pyengine.errors import GameOverError, InvalidValueError
+from pyengine.game import Game
 from pyengine.lab.run import Entry, Folder, Job, Run, stored_header
 
 HASH_MB = 768
@@ -91,16 +93,9 @@ def cases_of(played: Board) -> dict[Move, tuple[int, Case]]:
     }
 
 
-def in_order(cases: set[Case]) -> list[Case]:
+def _in_order(case: Case) -> tuple[object, ...]:
     """One placing of the board at a time, and the easy, far replies first."""
-    return sorted(
-        cases, key=lambda case: (case.size, case.origin, -distance(case.reply, (0, 0)), case.reply)
-    )
-
-
-def distance(one: Offset, other: Offset) -> int:
-    """Squared."""
-    return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2
+    return case.size, case.origin, -math.hypot(*case.reply), case.reply
 
 
 class _Hints:
@@ -121,7 +116,7 @@ class _Hints:
     def nearest(self, case: Case) -> bytes:
         if not self._known:
             return b""
-        found = self._known[min(self._known, key=lambda offset: distance(offset, case.reply))]
+        found = self._known[min(self._known, key=lambda offset: math.dist(offset, case.reply))]
         if isinstance(found, Path):
             return found.read_bytes()
         assert self._earlier is not None
@@ -136,6 +131,7 @@ class LongProof(Run):
 
     Each case is a job, which gives up after `nodes`, or leaves a certificate in the run's folder.
     The proofs in the certificate `extend` serve as models, and are written to `out` too.
+    With `flip`, row 1 is at the bottom, in `move` and in all that the run says.
     """
 
     KIND = "proof"
@@ -146,25 +142,33 @@ class LongProof(Run):
     extend: Path | None = None
     nodes: int | None = None
     hash_mb: int = HASH_MB
+    flip: bool = False
 
     def run(
-        self, folder: Folder = None, workers: int | None = None, scheduler: str | None = None
+        self,
+        folder: Folder = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        progress: bool | None = None,
     ) -> None:
         if self.nodes is not None:
             require_int("nodes", self.nodes, 1, _NO_LIMIT)
         require_int("hash_mb", self.hash_mb, 1, 1 << 20)
+        _require_provable(self.board)
         self._earlier = None if self.extend is None else open_certificate(self.extend)
         self._hints = _Hints(self._earlier)
-        self._played = _after_first_move(self.board, self.move, folder)
-        self.move, self._replies = self._played.peek(), cases_of(self._played)
-        self.cases = {case.name: case for case in in_order({c for _, c in self._replies.values()})}
-        self.nodes_used, self.seconds = 0, 0.0  # of CPU time, over the whole run
-        self.execute(folder, workers, scheduler, total=len(self.cases))
+        move = self.move or self._named(_usual_move(self.board, folder))
+        shown = Game(self.board).flipped().board if self.flip else self.board
+        self._played = _after(self.board, self._named(_checked_move(shown, move)))
+        self._replies = cases_of(self._played)
+        cases = sorted({case for _, case in self._replies.values()}, key=_in_order)
+        self._cases, self.total = {case.name: case for case in cases}, len(cases)
+        self._nodes, self._seconds = 0, 0.0  # of CPU time, over the whole run
+        super().run(folder, workers, scheduler, progress)
 
-    def open_replies(self) -> list[Move]:
-        """One for each case that is not proved."""
-        one_each = {case.name: reply for reply, (_, case) in self._replies.items()}
-        return [reply for name, reply in one_each.items() if name not in self.done]
+    @property
+    def is_proved(self) -> bool:
+        return len(self.done) == self.total
 
     def settings(self) -> Entry:
         return {"position": repr(self._played)}
@@ -174,67 +178,113 @@ class LongProof(Run):
         return {}
 
     def resume(self) -> None:
-        self._files = {case: self.folder / f"{name}.proof" for name, case in self.cases.items()}
-        if self.out.resolve() in map(Path.resolve, self._files.values()):
-            raise InvalidValueError(
-                f"cannot write {self.out}: the run keeps one of its cases there"
-            )
+        own = [self.folder, *self.folder.parents, *map(self._file_of, self._cases)]
+        if self.out.resolve() in map(Path.resolve, own):
+            raise InvalidValueError(f"cannot write {self.out}: the run keeps its cases there")
         super().resume()
 
     def jobs(self) -> Iterator[Job]:
         limits = self.nodes or _NO_LIMIT, self.hash_mb
-        for case in [case for name, case in self.cases.items() if name not in self.done]:
+        for case in [case for name, case in self._cases.items() if name not in self.done]:
             board, hint = case.board(self._played), self._hints.nearest(case)
             yield functools.partial(_prove_case, case, board, hint, *limits)
 
     def add(self, entry: Entry) -> None:
         if certificate := entry.pop("certificate"):
-            write_atomic(self._files[self.cases[entry["case"]]], certificate)
+            write_atomic(self._file_of(entry["case"]), certificate)
         super().add(entry)
 
     def count(self, entry: Entry) -> None:
-        case = self.cases[entry["case"]]
-        self.nodes_used += int(entry["nodes"])
-        self.seconds += entry["seconds"]
-        if self._files[case].exists():
+        case = self._cases[entry["case"]]
+        self._nodes += int(entry["nodes"])
+        self._seconds += entry["seconds"]
+        if (file := self._file_of(case.name)).exists():
             self.done.add(case.name)
-            self._hints.add(case, self._files[case])
+            self._hints.add(case, file)
 
     def finish(self) -> bool:
-        if is_proved := len(self.done) == len(self.cases):
-            parts = self._played.peek(), self._replies, self._files, self._earlier
-            write_atomic(self.out, _merge(self.board, *parts))
-        return is_proved
+        if self.is_proved:
+            write_atomic(self.out, self._certificate())
+        return self.is_proved
 
     def note(self) -> str:
-        return f"{self.nodes_used:,} nodes"
+        return f"{self._nodes:,} nodes"
 
     def summary(self) -> Entry:
-        return {"cases": len(self.cases), "closed": len(self.done)}
+        return {"cases": self.total, "closed": len(self.done)}
+
+    def __str__(self) -> str:
+        first = self._named(self._played.peek())
+        one_each = {case.name: reply for reply, (_, case) in self._replies.items()}
+        left = [self._named(reply) for name, reply in one_each.items() if name not in self.done]
+        lines = [
+            f"{len(self.done)} of the {self.total} distinct replies to {first} are proved to lose",
+            f"{self.note()} in {self._seconds:,.0f} CPU seconds; the run is in {self.folder}",
+            f"No win was found after: {move_text(left)}"
+            if left
+            else f"The certificate is in {self.out}. To check it: pyengine verify {self.out}",
+        ]
+        return "\n".join(lines)
+
+    def _named(self, move: Move) -> Move:
+        """From the board's name for a point to the user's, or back."""
+        return Move(move.x, self.board.height - 1 - move.y) if self.flip else move
+
+    def _file_of(self, name: str) -> Path:
+        return self.folder / f"{name}.proof"
+
+    def _certificate(self) -> bytes:
+        """Of every case and every earlier claim, with equal steps written once."""
+        board, library, claims = self.board, core.Library(), []
+        if (earlier := self._earlier) is not None:
+            for old in (claim for claim in claims_of(earlier) if claim.board != board):
+                step, *steps = library.take(earlier, [old.step, *(case[2] for case in old.cases)])
+                cases = [(*case[:2], new) for case, new in zip(old.cases, steps, strict=True)]
+                claims.append(old._replace(step=step, cases=cases))
+        taken, longest = {}, 0
+        for name, case in self._cases.items():
+            guide = open_certificate(self._file_of(name))
+            claim = claims_of(guide)[0]
+            (taken[case],) = library.take(guide, [claim.step])
+            longest = max(longest, claim.plies)
+        replies = self._replies.items()
+        cases = [(board.index(reply), symmetry, taken[case]) for reply, (symmetry, case) in replies]
+        origin = board.index(self._played.peek())
+        claims.append(Claim(board, board.turn, origin, longest + 2, library.first_step(), cases))
+        return library.write([claim.native() for claim in claims])
 
 
-def _after_first_move(board: Board, move: Move | str | None, folder: Folder) -> Board:
+def _require_provable(board: Board) -> None:
     require_type("board", board, Board)
     if board.rule is not Rule.FREESTYLE:
         raise InvalidValueError(f"a long proof needs zones, which {board.rule} lacks: use solve")
     if board.is_game_over():
         raise GameOverError(f"the game is over: {board.outcome()}")
-    if move is None and (stored := stored_header(folder)["settings"].get("position")):
-        # The engine's choice may have changed since the run began.
-        move = next((m for m in board.legal_moves if repr(_after(board, m)) == stored), None)
-    if move is None and len(board.legal_moves) == board.width * board.height:
-        move = Move(board.width // 2, board.height // 2)
-    with Engine() as engine:
-        best = engine.analyse(board, Limit(nodes=_FIRST_MOVE_NODES if move is None else 1))
-    played = _after(board, move or best.move)
-    if best.score.mate_plies == 1 or played.is_game_over():
+    if _ending_move(board) is not None:
         raise InvalidValueError("the game can end with this move, so there is no more to prove")
-    for reply in played.legal_moves:
-        played.push(reply)
-        if played.is_game_over():
-            raise InvalidValueError(f"{move or best.move} does not win: {reply} ends the game")
-        played.pop()
-    return played
+
+
+def _usual_move(board: Board, folder: Folder) -> Move:
+    """That of the run in `folder`, since the engine's choice may have changed, or a new one."""
+    stored = stored_header(folder)["settings"].get("position")
+    for move in board.legal_moves:
+        if repr(_after(board, move)) == stored:
+            return move
+    if len(board.legal_moves) == board.width * board.height:
+        return Move(board.width // 2, board.height // 2)
+    with Engine() as engine:
+        return engine.analyse(board, Limit(nodes=_FIRST_MOVE_NODES)).move
+
+
+def _checked_move(board: Board, move: Move | str) -> Move:
+    played = _after(board, move)
+    if (reply := _ending_move(played)) is not None:
+        raise InvalidValueError(f"{move} does not win: {reply} ends the game")
+    return played.peek()
+
+
+def _ending_move(board: Board) -> Move | None:
+    return next((move for move in board.legal_moves if _after(board, move).is_game_over()), None)
 
 
 def _after(board: Board, move: Move | str) -> Board:
@@ -255,30 +305,3 @@ def _prove_case(case: Case, board: Board, hint: bytes, nodes: int, hash_mb: int)
         certificate, used = task.result()
     seconds = round(time.process_time() - start, 2)
     return {"case": case.name, "nodes": used, "seconds": seconds, "certificate": certificate}
-
-
-def _merge(
-    board: Board,
-    first: Move,
-    replies: dict[Move, tuple[int, Case]],
-    files: dict[Case, Path],
-    earlier: core.Guide | None,
-) -> bytes:
-    """One certificate, in which equal steps are written once."""
-    library = core.Library()
-    claims = []
-    if earlier is not None:
-        for old in (claim for claim in claims_of(earlier) if claim.board != board):
-            step, *steps = library.take(earlier, [old.step, *(case[2] for case in old.cases)])
-            cases = [(*case[:2], new) for case, new in zip(old.cases, steps, strict=True)]
-            claims.append(old._replace(step=step, cases=cases))
-    taken, longest = {}, 0
-    for case, file in files.items():
-        guide = open_certificate(file)
-        claim = claims_of(guide)[0]
-        (taken[case],) = library.take(guide, [claim.step])
-        longest = max(longest, claim.plies)
-    cases = [(board.index(reply), turn, taken[case]) for reply, (turn, case) in replies.items()]
-    origin = board.index(first)
-    claims.append(Claim(board, board.turn, origin, longest + 2, library.first_step(), cases))
-    return library.write([claim.native() for claim in claims])

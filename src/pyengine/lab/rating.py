@@ -16,13 +16,13 @@ import numpy as np
 
 from pyengine._util.checks import require_finite, require_int
 from pyengine.board import Board, Rule, Size
-from pyengine.engine import MAX_LEVEL, Limit, require_limit
+from pyengine.engine import MAX_LEVEL, Limit
 from pyengine.errors import InvalidValueError
-from pyengine.lab.identity import identity, limit_settings, our_identity, player_settings
+from pyengine.lab.identity import identity, player_settings
 from pyengine.lab.openings import Book, seed_for
-from pyengine.lab.referee import GameRun, first_color, play_entrants, points_of
-from pyengine.lab.run import STATE, Entry, Folder, Job
-from pyengine.lab.statistics import Elo
+from pyengine.lab.referee import GameRun, first_points, play_game
+from pyengine.lab.run import STATE, Entry, Folder, Job, Results
+from pyengine.lab.statistics import SURPRISE_95, Elo, finite
 from pyengine.players import Entrant, parse_entrant
 
 LIMIT = Limit(time=0.1)
@@ -33,7 +33,6 @@ TOP_NODES = 100_000
 
 _BEYOND = 1200  # how far past each end of the ladder a rating is looked for
 _OFF_THE_LADDER = 300  # further out than this, the nearest level's games say little
-_SURPRISE_95 = 1.92  # half the 95% point of chi-squared with one degree of freedom
 # The levels of release 1.1, whose games do not store their opponent's Elo.
 _LADDER_1_1 = (0, 260, 540, 810, 1080, 1320, 1610, 1910, 2220, 2500)
 
@@ -78,7 +77,7 @@ class Estimate:
     def elo(self) -> Elo:
         """The likeliest rating and its 95% likelihood-ratio interval; infinite where it is open."""
         elos = np.concatenate([[-np.inf], self._elos[1:-1], [np.inf]])
-        likely = elos[self._log_likelihood >= self._log_likelihood.max() - _SURPRISE_95]
+        likely = elos[self._log_likelihood >= self._log_likelihood.max() - SURPRISE_95]
         return Elo(float(elos[self._log_likelihood.argmax()]), float(likely[0]), float(likely[-1]))
 
     def is_settled(self, margin: float) -> bool:
@@ -135,10 +134,11 @@ class Rating:
 
     def to_json(self) -> dict[str, Any]:
         """An infinite figure is None."""
-        figures = {"elo": self.elo, "low": self.low, "high": self.high}
         return {
             "player": self.player,
-            **{name: None if math.isinf(value) else value for name, value in figures.items()},
+            "elo": finite(self.elo),
+            "low": finite(self.low),
+            "high": finite(self.high),
             "level": self.level,
             "games": self.games,
             "results": self.results,
@@ -171,9 +171,7 @@ def rate(
     may have changed unseen, so it is rated afresh: in a numbered subfolder, if `folder` is used.
     The levels' Elo was measured on 18x18 freestyle, and is only a guide in another game.
     """
-    require_limit(limit)
     require_int("games", games, 1)
-    require_int("seed", seed)
     if require_finite("margin", margin) <= 0:
         raise InvalidValueError(f"margin must be above zero, not {margin:g}")
     if isinstance(player, str):
@@ -183,8 +181,8 @@ def rate(
         entrant = Entrant("object", {"source": player, "name": name}, name)
         folder = None if folder is None else _unused_folder(Path(folder))
     book = Book.for_run(folder, {"size": size, "connect": connect, "rule": rule})
-    run = _RatingRun(entrant, entrant.limit or limit, book, seed, margin, games)
-    run.execute(folder, workers, progress=progress, total=None, threads=entrant.threads)
+    run = _RatingRun(entrant, margin, games, limit=entrant.limit or limit, book=book, seed=seed)
+    run.run(folder, workers, progress=progress)
     return run.rating()
 
 
@@ -202,28 +200,21 @@ class _RatingRun(GameRun):
     KIND = "rating"
 
     entrant: Entrant
-    limit: Limit
-    book: Book
-    seed: int
     margin: float
     games: int
 
     def __post_init__(self) -> None:
-        self._estimate = Estimate()
+        super().__post_init__()
+        self.threads, self._estimate = self.entrant.threads, Estimate()
         self._points: Counter[tuple[int, float]] = Counter()
         self._faults = 0
 
     def settings(self) -> Entry:
-        return {
-            "player": player_settings(self.entrant),
-            "limit": limit_settings(self.limit),
-            "openings": self.book.settings(),
-            "seed": self.seed,
-        }
+        return {"player": player_settings(self.entrant), **super().settings()}
 
     def players(self) -> dict[str, str]:
         entrant = self.entrant
-        return our_identity() | identity(entrant, entrant.name, self.book.sample, self.limit)
+        return super().players() | identity(entrant, entrant.name, self.book.sample, self.limit)
 
     def jobs(self) -> Iterator[Job]:
         for n in (n for n in range(self.games) if n + 1 not in self.done):
@@ -231,12 +222,12 @@ class _RatingRun(GameRun):
                 return
             level, opening = self._estimate.next_level(), self.book.opening(n, self.seed)
             terms = (self.entrant, opponent_at(level)), self.limit, seed_for(self.seed, n)
-            game = functools.partial(play_entrants, n + 1, opening, *terms, swap2=False)
+            game = functools.partial(play_game, n + 1, opening, *terms)
             yield functools.partial(_play, level, game)
 
-    def results(self, workers: int | None, scheduler: str | None) -> Iterator[Entry]:
+    def results(self, workers: int | None, scheduler: str | None) -> Results:
         if self.entrant.kind == "object":  # it may not pickle
-            return (job() for job in self.jobs())
+            return ((job, job()) for job in self.jobs())
         return super().results(workers, scheduler)
 
     def names(self, entry: Entry) -> list[str]:
@@ -244,7 +235,7 @@ class _RatingRun(GameRun):
         return [self.entrant.name, opponent_at(level).name]
 
     def count_game(self, entry: Entry, opening: Board) -> None:
-        level, points = entry["level"], points_of(entry, first_color(entry))
+        level, points = entry["level"], first_points(entry)
         self._estimate.add(require_int("elo", entry.get("elo", _LADDER_1_1[level - 1])), points)
         self._points[level, points] += 1
         self._faults += bool(entry["fault"]) and points == 0

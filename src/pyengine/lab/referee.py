@@ -10,127 +10,106 @@ from __future__ import annotations
 import contextlib
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from time import perf_counter
-from typing import NamedTuple
 
 from pyengine._util.atomic import naming, write_atomic
 from pyengine._util.checks import require_int
 from pyengine.board import Board, Color, Termination, iter_moves, move_text
-from pyengine.engine import Limit, Player, Result, Score
+from pyengine.engine import Limit, Player, Result, Score, require_limit
 from pyengine.errors import IllegalMoveError
-from pyengine.game import Clock, Game, Swap2
+from pyengine.game import Game, Swap2
 from pyengine.gomocup.player import BrainError, Fault, GomocupPlayer
-from pyengine.lab.openings import Recipe, board_to_json, seed_for, some_opening
-from pyengine.lab.run import Entry, Run
+from pyengine.lab.identity import limit_settings
+from pyengine.lab.openings import Book, Recipe, board_to_json, seed_for, some_opening
+from pyengine.lab.run import Entry, Run, log
 from pyengine.players import Entrant
 
 GAMES = "games.sgf"
 CLOCK_GRACE = 0.05
 """Seconds by which a player may overrun its clock."""
-_LEAST_CLOCK = 0.001
 
-Turns = list[tuple[Result, float]]
+_Turns = list[tuple[Result, float]]
 """What the player answered at each move, and the seconds that it took."""
 
 
-class Side(NamedTuple):
+@dataclass
+class _Side:
+    """A player, and the limit of its next move."""
+
     player: Player
     limit: Limit
 
-
-class _GameWithOdds(Game):
-    """A game in which each side has a limit and a clock of its own."""
-
-    def __init__(self, opening: Board, sides: Sequence[Side]) -> None:
-        super().__init__(opening, sides[0].player, sides[1].player)
-        self._limits = {color: side.limit for color, side in zip(Color, sides, strict=True)}
-        self._clocks = {
-            color: Clock(limit.clock, limit.increment, CLOCK_GRACE)
-            for color, limit in self._limits.items()
-            if limit.clock is not None
-        }
-
-    def _limit_of(self, color: Color) -> Limit:
-        return self._limits[color]
-
-    def _clock_of(self, color: Color) -> Clock | None:
-        return self._clocks.get(color)
+    def charge(self, spent: float) -> None:
+        """Take a turn's seconds off the clock. Only a brain is held to its time for one move."""
+        player, clock, allowed = self.player, self.limit.clock, self.limit.time
+        if clock is not None:
+            if spent > clock + CLOCK_GRACE:
+                raise BrainError(Fault.TIME, f"took {spent:.3f} s with {clock:.3f} s left")
+            self.limit = replace(self.limit, clock=max(0, clock - spent) + self.limit.increment)
+        if isinstance(player, GomocupPlayer) and allowed and spent > allowed + player.overrun:
+            terms = f"a move of {allowed:g} s, with {player.overrun:g} s of grace"
+            raise BrainError(Fault.TIME, f"took {spent:.3f} s for {terms}")
 
 
-def play_entrants(
+def play_game(
     number: int,
     source: Board | Recipe,
     entrants: Sequence[Entrant],
     limit: Limit,
     seed: int,
-    swap2: bool,
+    swap2: bool = False,
 ) -> Entry:
     """The entry of a run's game. They count from 1, and the first entrant starts the odd ones."""
     opening = some_opening(source)
     with contextlib.ExitStack() as stack:
         sides = [
-            Side(stack.enter_context(each.seated(seat, seed_for(seed, seat))), each.limit or limit)
+            _Side(stack.enter_context(each.seated(seat, seed_for(seed, seat))), each.limit or limit)
             for seat, each in enumerate(entrants)
         ]
         if not number % 2:
             sides.reverse()
-        if swap2:
-            return {"game": number, **_play_swap2(opening, sides, seed)}
-        return {"game": number, **_entry(opening, *play_game(opening, sides))}
+        entry = _play_swap2(opening, sides, seed) if swap2 else _play_on(opening, sides)
+        return {"game": number, **entry}
 
 
-def play_game(
-    opening: Board, sides: Sequence[Side]
-) -> tuple[Color | None, Turns, Exception | None]:
-    """Play on from the opening, with Black's side first. Returns the winner, the turns, and the
-    loser's fault if that ended the game."""
-    game = _GameWithOdds(opening, sides)
-    turns: Turns = []
-    while (outcome := game.outcome()) is None:
-        mover = game.turn
-        left = game.time_left(mover)
+def _play_on(opening: Board, sides: Sequence[_Side]) -> Entry:
+    """Black's side comes first."""
+    board = opening.copy()
+    turns: _Turns = []
+    while (outcome := board.outcome()) is None:
+        mover, began = board.turn, perf_counter()
+        side = sides[mover is Color.WHITE]
         try:
-            result, spent = game._timed_step()
-            _require_in_time(sides[mover is Color.WHITE], left, spent)
+            result = side.player.play(board.copy(), side.limit)
+            # A brain's own figure leaves out its start-up, and the pause that we owe it.
+            times_itself = getattr(side.player, "times_itself", False)
+            spent = result.time if times_itself else perf_counter() - began
+            board.push(result.move)
+            side.charge(spent)
         except (BrainError, IllegalMoveError) as error:
-            return mover.opponent, turns, error
+            return _entry(opening, mover.opponent, turns, error)
         turns.append((result, spent))
-    return outcome.winner, turns, None
+    return _entry(opening, outcome.winner, turns, None)
 
 
-def _play_swap2(empty: Board, sides: list[Side], seed: int) -> Entry:
+def _play_swap2(empty: Board, sides: Sequence[_Side], seed: int) -> Entry:
     """A game whose first three stones the first side sets. The opening is on the clock."""
     opening = Swap2(empty, sides[0].player, sides[1].player, seed=seed)
     while (colors := opening.colors) is None:
         seat, board, began = opening.seat, opening.board, perf_counter()
-        player, limit = sides[seat]
         try:
-            choice = opening.ask(limit)
+            choice = opening.ask(sides[seat].limit)
             opening.apply(choice)
-            spent = choice.time or perf_counter() - began
-            _require_in_time(sides[seat], limit.clock, spent)
+            sides[seat].charge(choice.time or perf_counter() - began)
         except (BrainError, IllegalMoveError) as error:
             lost = _entry(board, list(Color)[1 - seat], [], error)
             return lost | {"swap2": {"opener": Color.BLACK, "choice": ""}}
-        if limit.clock is not None:
-            left = max(_LEAST_CLOCK, limit.clock - spent) + limit.increment
-            sides[seat] = Side(player, replace(limit, clock=left))
-    entry = _entry(opening.board, *play_game(opening.board, sides[:: colors[0]]))
+    entry = _play_on(opening.board, sides[:: colors[0]])
     return entry | {"swap2": {"opener": colors[0], "choice": opening.answer}}
 
 
-def _require_in_time(side: Side, clock: float | None, spent: float) -> None:
-    """Only a brain is held to its time for one move."""
-    if clock is not None and spent > clock + CLOCK_GRACE:
-        raise BrainError(Fault.TIME, f"took {spent:.3f} s with {clock:.3f} s left")
-    player, allowed = side.player, side.limit.time
-    if isinstance(player, GomocupPlayer) and allowed and spent > allowed + player.overrun:
-        terms = f"a move of {allowed:g} s, with {player.overrun:g} s of grace"
-        raise BrainError(Fault.TIME, f"took {spent:.3f} s for {terms}")
-
-
-def _entry(opening: Board, winner: Color | None, turns: Turns, error: Exception | None) -> Entry:
+def _entry(opening: Board, winner: Color | None, turns: _Turns, error: Exception | None) -> Entry:
     return {
         "opening": board_to_json(opening),
         "moves": move_text(result.move for result, _ in turns),
@@ -144,8 +123,9 @@ def _entry(opening: Board, winner: Color | None, turns: Turns, error: Exception 
     }
 
 
-def points_of(entry: Entry, color: Color) -> float:
-    return (Color(entry["winner"]) * color + 1) / 2 if entry["winner"] else 0.5
+def first_points(entry: Entry) -> float:
+    """What the first entrant scored in that game."""
+    return (Color(entry["winner"]) * first_color(entry) + 1) / 2 if entry["winner"] else 0.5
 
 
 def first_color(entry: Entry) -> Color:
@@ -169,7 +149,29 @@ def _as_game(entry: Entry, opening: Board, black: str, white: str) -> Game:
     return game
 
 
-class GameRun(Run):
+@dataclass(kw_only=True)
+class Contest(Run):
+    """A run whose jobs play games."""
+
+    limit: Limit
+    book: Book = field(default_factory=Book)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_limit(self.limit)
+        require_int("seed", self.seed)
+
+    def settings(self) -> Entry:
+        limit, openings = limit_settings(self.limit), self.book.settings()
+        return {"limit": limit, "openings": openings, "seed": self.seed}
+
+    def resume(self) -> None:
+        super().resume()
+        if self.book.assumption:
+            log.warning(self.book.assumption)
+
+
+class GameRun(Contest):
     """A run whose entries are games, which it also keeps as SGF."""
 
     OUTPUTS = (GAMES,)

@@ -15,16 +15,18 @@ import logging
 import os
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import IO, Any, ClassVar
 
 import filelock
 
+from pyengine._native import build_digests
 from pyengine._util.atomic import naming, write_atomic
 from pyengine._util.checks import short_repr
 from pyengine._util.machine import available_cores
 from pyengine._util.progress import progress_bar
+from pyengine._util.version import VERSION
 from pyengine.errors import FormatError, InvalidValueError
 from pyengine.lab.workers import run_jobs
 
@@ -34,14 +36,15 @@ _LOCK = ".lock"
 _VERSIONS = {"match": 1, "rating": 1, "tune": 1, "proof": 1, "self-play": 2}
 _SUMMARY_VERSION = 1
 _LONGEST_LINE = 1 << 20
-_NOTE_SECONDS = 0.5
-_SAVE_SECONDS = 5.0
+_REPORT_SECONDS = 1.0
+_RELEASE, _SHIPPED_WEIGHTS = "pyengine's version", "pyengine's shipped weights"
 
-_log = logging.getLogger("pyengine")
+log = logging.getLogger("pyengine")
 
 Entry = dict[str, Any]
 """A line of the state."""
-Job = Callable[[], Any]
+Job = Callable[[], Entry]
+Results = Generator[tuple[Job, Entry], None, None]
 Folder = str | os.PathLike[str] | None
 
 
@@ -49,13 +52,18 @@ class Run(ABC):
     """Each kind of run says what is left to do, and what a result counts for. An object runs once.
 
     A folder is resumed only with its own settings and players. Without a folder, a run gets a new
-    one under `runs/`, unless it was left unfinished there.
+    one under `runs/`, unless it was left unfinished there. A run outlives its release, and then
+    says how many of its results are from another.
     """
 
     KIND: ClassVar[str]
     OUTPUTS: ClassVar[tuple[str, ...]] = ()
     """The files that it makes from the state, besides the summary."""
 
+    total: int | None = None
+    """How many pieces of work there are, if that is known."""
+    threads = 1
+    """How many cores a job keeps busy."""
     folder: Path
     done: set[Any]
     """The pieces of work that are done."""
@@ -64,10 +72,6 @@ class Run(ABC):
 
     @abstractmethod
     def settings(self) -> Entry: ...
-
-    @abstractmethod
-    def players(self) -> Mapping[str, str]:
-        """A digest of each part of each player: see `identity`."""
 
     @abstractmethod
     def jobs(self) -> Iterator[Job]:
@@ -81,6 +85,10 @@ class Run(ABC):
     def summary(self) -> Entry:
         """For people and programs to read while the run goes on."""
 
+    def players(self) -> dict[str, str]:
+        """A digest of each part of each player: see `identity`."""
+        return {_RELEASE: VERSION, _SHIPPED_WEIGHTS: build_digests()["shipped weights"]}
+
     def note(self) -> str:
         """The text beside the progress bar."""
         return ""
@@ -93,93 +101,85 @@ class Run(ABC):
         """Called once no work is left. Says whether the run has reached its goal."""
         return True
 
-    def execute(
+    def run(
         self,
-        folder: Folder,
-        workers: int | None,
+        folder: Folder = None,
+        workers: int | None = None,
         scheduler: str | None = None,
         progress: bool | None = None,
-        *,
-        total: int | None,
-        threads: int = 1,
     ) -> None:
-        """Count what the folder has, and do the rest. Each job keeps `threads` cores busy."""
+        """Count what the folder has, and do the rest."""
         if workers is None and scheduler is None:
-            workers = max(1, available_cores() // threads)
+            workers = max(1, available_cores() // self.threads)
         self._settings, self._players = json.loads(json.dumps(self.settings())), self.players()
         self.folder = self._default_folder() if folder is None else Path(folder)
         self._path, self.done = self.folder / STATE, set()
-        self._is_identified = False  # does the state say who plays?
-        self._caveat = ""
         with _locked_state(self.folder) as self._file:
             self.resume()
             finished = False
             try:
                 if not self.is_cut_short():
-                    self._work(self.results(workers, scheduler), total, progress)
+                    self._work(self.results(workers, scheduler), progress)
                 finished = self.finish()
             finally:
                 if self._file.tell():
                     self.save(finished)
 
-    def results(self, workers: int | None, scheduler: str | None) -> Iterator[Any]:
-        with contextlib.closing(run_jobs(_call, self.jobs(), workers, scheduler)) as pairs:
-            yield from (result for _, result in pairs)
+    def results(self, workers: int | None, scheduler: str | None) -> Results:
+        """Each job that is left, with its result."""
+        return run_jobs(lambda job: job(), self.jobs(), workers, scheduler)
 
-    def _work(self, results: Any, total: int | None, progress: bool | None) -> None:
-        noted = saved = time.monotonic()
+    def _work(self, results: Results, progress: bool | None) -> None:
+        reported = time.monotonic()
         with (
-            progress_bar(self.KIND.title(), total, len(self.done), progress) as advance,
+            progress_bar(self.KIND.title(), self.total, len(self.done), progress) as advance,
             contextlib.closing(results),
         ):
-            for result in results:
-                before, now = len(self.done), time.monotonic()
+            for _, result in results:
+                before = len(self.done)
                 self.add(result)
                 advance(len(self.done) - before)
-                if now - noted > _NOTE_SECONDS:
-                    advance(0, self.note())
-                    noted = now
-                if now - saved > _SAVE_SECONDS:
-                    self.save(finished=False)
-                    saved = now
                 if self.is_cut_short():
                     break
+                if time.monotonic() - reported > _REPORT_SECONDS:
+                    advance(0, self.note())
+                    self.save(finished=False)
+                    reported = time.monotonic()
             advance(0, self.note())
 
     def resume(self) -> None:
         """Count the stored entries, and check that the run can write its files."""
         self._file.seek(0)
-        unidentified = 0
+        players: dict[str, str] = {}  # an entry names them if they are of another release
+        self._is_our_release, foreign = False, 0
         for line, _, entry in read_state(self._file, self.KIND):
             if line == 1 and (change := _difference(entry["settings"], self._settings)):
                 raise self._refusal(f"other settings ({change}): repeat them")
-            if "players" in entry:
-                with reading_entry(self._path, line):
-                    change = self._changed_player(entry)
-                if change:
-                    raise self._refusal(f"another player ({change} has changed): restore it")
-                self._is_identified = True
-            if line > 1:
-                with reading_entry(self._path, line):
+            with reading_entry(self._path, line):
+                players = {**entry.get("players", players)}
+                self._is_our_release = players.get(_RELEASE) == self._players.get(_RELEASE)
+                if line > 1:
                     self.count(entry)
-                unidentified += not self._is_identified
+                    foreign += not self._is_our_release
+            if change := self._changed_part(players):
+                raise self._refusal(f"another player ({change} has changed): restore it")
         for path in (self.folder / name for name in (SUMMARY, *self.OUTPUTS)):
             if path.exists() and not self._file.tell() and path.stat().st_size:
                 raise InvalidValueError(f"{path} is not from this run: choose another folder")
             if path.exists():
                 path.open("ab").close()
         self._file.truncate()
-        self.resumed = len(self.done)
-        if unidentified and self._players:
+        self.resumed, self._caveat = len(self.done), ""
+        if foreign:
             self._caveat = (
-                f"The first {unidentified} of the results in {self.folder} are from a release that"
-                " did not record who played: its engine, weights and players may not be today's."
+                f"{foreign} of the results in {self.folder} are from another release of pyengine,"
+                " so their players may not be today's."
             )
-            _log.warning(self._caveat)
+            log.warning(self._caveat)
 
-    def add(self, entry: Any) -> None:
-        """Store and count a job's result. A run of an older release gains its players here."""
-        players = {} if self._is_identified else {"players": self._players}
+    def add(self, entry: Entry) -> None:
+        """Store and count a job's result."""
+        players = {} if self._is_our_release else {"players": self._players}
         lines = [entry | players]
         if not self._file.tell():
             header = {"format": f"pyengine {self.KIND}", "version": _VERSIONS[self.KIND]}
@@ -188,7 +188,7 @@ class Run(ABC):
         with naming(self._path):
             self._file.write(text.encode())
             self._file.flush()
-        self._is_identified = True
+        self._is_our_release = True
         self.count(entry)
 
     def save(self, finished: bool) -> None:
@@ -199,11 +199,13 @@ class Run(ABC):
             write_atomic(self.folder / SUMMARY, json.dumps(content, indent=2) + "\n")
         except PermissionError as error:  # on Windows, a reader can hold it for any time
             if finished:
-                _log.warning("The summary is out of date (%s): repeat the command.", error)
+                log.warning("The summary is out of date (%s): repeat the command.", error)
 
-    def _changed_player(self, entry: Entry) -> str | None:
-        stored = dict(entry.get("players", {}))
-        return next((part for part in stored if stored[part] != self._players.get(part)), None)
+    def _changed_part(self, stored: dict[str, str]) -> str | None:
+        """Which part of a player is not as stored. Another release has its own shipped weights."""
+        spared = () if stored.get(_RELEASE) == VERSION else (_RELEASE, _SHIPPED_WEIGHTS)
+        changed = (part for part in stored if stored[part] != self._players.get(part))
+        return next((part for part in changed if part not in spared), None)
 
     def _refusal(self, cause: str) -> InvalidValueError:
         return InvalidValueError(
@@ -216,12 +218,8 @@ class Run(ABC):
         return next(
             folder
             for folder in folders
-            if not _is_finished(folder) and not self._changed_player(stored_header(folder))
+            if not _is_finished(folder) and not self._changed_part(stored_header(folder)["players"])
         )
-
-
-def _call(job: Job) -> Any:
-    return job()
 
 
 @contextlib.contextmanager
@@ -290,15 +288,16 @@ def _checked_header(line: bytes, path: str, kind: str) -> Entry:
 def _as_header(line: bytes) -> Entry:
     try:
         header = json.loads(line)
-        return {**header, "settings": {**header["settings"]}}
+        settings, players = {**header["settings"]}, {**header.get("players", {})}
+        return {**header, "settings": settings, "players": players}
     except (ValueError, LookupError, TypeError, RecursionError):
-        return {"settings": {}}
+        return {"settings": {}, "players": {}}
 
 
 def stored_header(folder: Folder) -> Entry:
-    """The first line of a folder's state. Its `settings` are empty if there is no run."""
+    """The first line of a folder's state. Its settings and players are empty if there is none."""
     if folder is None or not (path := Path(folder) / STATE).is_file():
-        return {"settings": {}}
+        return _as_header(b"")
     with path.open("rb") as file:
         return _as_header(file.readline(_LONGEST_LINE))
 

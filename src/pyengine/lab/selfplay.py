@@ -25,7 +25,7 @@ from typing import NamedTuple
 from pyengine._util.checks import require_int
 from pyengine.board import Board, Move, Rule, as_rule
 from pyengine.engine import MATE, Engine, Limit
-from pyengine.lab.identity import our_identity, player_settings
+from pyengine.lab.identity import player_settings
 from pyengine.lab.openings import Recipe, seed_for, some_opening
 from pyengine.lab.run import STATE, Entry, Folder, Job, Run, read_state, reading_entry
 from pyengine.players import Entrant
@@ -92,7 +92,7 @@ class SelfPlay:
     ) -> tuple[Path, int]:
         """Play until the folder holds `games`, in whole batches. Returns it and its positions."""
         run = _SelfPlayRun(self, math.ceil(require_int("games", games, 1) / BATCH))
-        run.execute(folder, workers, scheduler, total=run.batches)
+        run.run(folder, workers, scheduler)
         return run.folder, run.positions
 
     def game(self, number: int) -> Record:
@@ -131,27 +131,24 @@ def _some_size(rng: random.Random) -> int | tuple[int, int]:
     return side, rng.choice((side, rng.randint(5, 32)))
 
 
-@dataclass
 class _SelfPlayRun(Run):
     KIND = KIND
 
-    play: SelfPlay
-    batches: int
-    positions: int = 0
+    def __init__(self, play: SelfPlay, batches: int) -> None:
+        self.play, self.positions = play, 0
+        self.total = self.batches = batches
 
     def settings(self) -> Entry:
         return {**vars(self.play), "engine": player_settings(self.play.engine)}
-
-    def players(self) -> dict[str, str]:
-        return our_identity()
 
     def jobs(self) -> Iterator[Job]:
         left = (n for n in range(self.batches) if n not in self.done)
         return (functools.partial(_play_batch, self.play, n) for n in left)
 
     def count(self, entry: Entry) -> None:
-        self.positions += sum(len(record.scores) for record in _records_in(entry))
-        self.done.add(require_int("batch", entry["batch"], 0))
+        if require_int("batch", entry["batch"], 0) not in self.done:
+            self.positions += sum(len(record.scores) for record in _records_in(entry))
+            self.done.add(entry["batch"])
 
     def note(self) -> str:
         return f"{len(self.done) * BATCH:,} games, {self.positions:,} positions"

@@ -16,7 +16,7 @@ from pyengine._util.checks import require_finite
 from pyengine.errors import InvalidValueError
 
 _SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
-_SURPRISE_95 = 3.841459 / 2  # half the 95% point of chi-squared with one degree of freedom
+SURPRISE_95 = 3.841459 / 2  # half the 95% point of chi-squared with one degree of freedom
 _HALVINGS = 32
 _LARGEST_BOUND = 1000
 
@@ -31,6 +31,11 @@ class Elo(NamedTuple):
     def __str__(self) -> str:
         value, low, high = (f"{round(x, 0) + 0.0:+.0f}" for x in self)
         return f"{value} [{low}, {high}]"
+
+
+def finite(elo: float) -> float | None:
+    """For JSON, which has no infinity."""
+    return elo if math.isfinite(elo) else None
 
 
 def to_elo(share: float) -> float:
@@ -53,7 +58,7 @@ def estimate_elo(pairs: Sequence[int]) -> Elo | None:
     def bound(extreme: float) -> float:
         if mean == extreme:
             return extreme
-        return _edge(lambda share: _surprise(pairs, share) < _SURPRISE_95, mean, extreme)
+        return _edge(lambda share: _surprise(pairs, share) < SURPRISE_95, mean, extreme)
 
     return Elo(to_elo(mean), to_elo(bound(0.0)), to_elo(bound(1.0)))
 

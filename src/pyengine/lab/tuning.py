@@ -19,13 +19,13 @@ from pyengine._util.checks import (
     require_positive,
     require_type,
 )
-from pyengine.board import Board, Color
-from pyengine.engine import Limit, Params, Tunable, require_limit, tunables
+from pyengine.board import Board
+from pyengine.engine import Limit, Params, Tunable, tunables
 from pyengine.errors import InvalidValueError
-from pyengine.lab.identity import limit_settings, our_identity, player_settings
-from pyengine.lab.openings import Book, Recipe, seed_for, some_opening
-from pyengine.lab.referee import Side, play_game
-from pyengine.lab.run import Entry, Folder, Job, Run
+from pyengine.lab.identity import player_settings
+from pyengine.lab.openings import Recipe, seed_for, some_opening
+from pyengine.lab.referee import Contest, first_points, play_game
+from pyengine.lab.run import Entry, Job
 from pyengine.players import Entrant
 
 PARAMS, PLOT = "params.toml", "tune.png"
@@ -48,7 +48,7 @@ def choose_tunables(patterns: Iterable[str]) -> list[Tunable]:
 
 
 @dataclass
-class Tuning(Run):
+class Tuning(Contest):
     """SPSA over the tunables that `names` match, starting from the engine's parameters.
 
     Each constant is nudged by its `step` at the end of the run, and by more before. A won pair
@@ -61,67 +61,46 @@ class Tuning(Run):
 
     names: Sequence[str] = ("*",)
     engine: Entrant = field(default_factory=Entrant)
-    limit: Limit = field(default_factory=lambda: Limit(nodes=10_000))
     pairs: int = 2000
-    book: Book = field(default_factory=Book)
     rate: float | None = None
-    seed: int = 0
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self.tunables = choose_tunables(self.names)
         if not self.tunables:
             raise InvalidValueError("there is nothing to tune: name a tunable")
         require_type("engine", self.engine, Entrant)
-        require_limit(self.limit)
-        require_int("pairs", self.pairs, 1, 10**9)
-        require_int("seed", self.seed)
+        self.total, self.threads = require_int("pairs", self.pairs, 1, 10**9), self.engine.threads
         if self.rate is not None:
             require_positive("rate", self.rate, 1)
         given = self.engine.params.tuning
         self.values = [[float(given.get(each.name, each.default)) for each in self.tunables]]
         """At the start, and after each pair."""
-        self._signs: dict[int, list[int]] = {}  # of the nudges in each pair under way
-
-    def run(
-        self, folder: Folder = None, workers: int | None = None, scheduler: str | None = None
-    ) -> None:
-        """Play the pairs that `folder` lacks. Its params.toml follows the run."""
-        self.execute(folder, workers, scheduler, total=self.pairs, threads=self.engine.threads)
 
     def settings(self) -> Entry:
-        return {
-            "tunables": [each.name for each in self.tunables],
-            "engine": player_settings(self.engine),
-            "limit": limit_settings(self.limit),
-            "openings": self.book.settings(),
-            "seed": self.seed,
-        }
-
-    def players(self) -> dict[str, str]:
-        return our_identity()
+        names = [each.name for each in self.tunables]
+        return {"tunables": names, "engine": player_settings(self.engine), **super().settings()}
 
     def jobs(self) -> Iterator[Job]:
         book, book_seed = self.book.shuffled(self.seed), seed_for("tune", self.seed)
         for number in (n for n in range(self.pairs) if n + 1 not in self.done):
             seed = seed_for("tune", self.seed, number)
-            rng = random.Random(seed)
-            signs = self._signs[number] = [rng.choice((1, -1)) for _ in self.tunables]
             # Rounding at random lets a whole-numbered constant feel a fraction of a change.
+            rng = random.Random(seed)
             centres = [value + rng.random() for value in self.values[-1]]
             rivals = [
-                self._params_with(map(math.floor, self._moved(centres, signs, nudge)))
+                self._engine_with(map(math.floor, self._moved(centres, number, nudge)))
                 for nudge in (self._nudge(number), -self._nudge(number))
             ]
-            terms = self.engine, rivals, book.opening(number, book_seed), self.limit, seed
-            yield functools.partial(_play_pair, number, *terms)
+            opening = book.opening(number, book_seed)
+            yield functools.partial(_play_pair, number, opening, rivals, self.limit, seed)
 
     def add(self, entry: Entry) -> None:
         """Moves the values towards the winner's."""
         number = entry["pair"] - 1
         rate, hold = self.rate or 0.5 / math.sqrt(self.pairs), _HOLD * self.pairs
         gain = rate * math.pow((hold + self.pairs) / (hold + number + 1), _GAIN_DECAY)
-        steps = entry["lead"] * gain / self._nudge(number)
-        values = self._moved(self.values[-1], self._signs.pop(number), steps)
+        values = self._moved(self.values[-1], number, entry["lead"] * gain / self._nudge(number))
         super().add(entry | {"values": [round(value, 4) for value in values]})
 
     def count(self, entry: Entry) -> None:
@@ -130,7 +109,7 @@ class Tuning(Run):
         self.done.add(require_int("pair", entry["pair"], 1))
 
     def save(self, finished: bool) -> None:
-        self._params_with(map(round, self.values[-1])).save(self.folder / PARAMS)
+        self._engine_with(map(round, self.values[-1])).params.save(self.folder / PARAMS)
         super().save(finished)
 
     def summary(self) -> Entry:
@@ -146,37 +125,32 @@ class Tuning(Run):
             change = f"{(end - start) / each.step:+.1f} steps"
             change += ", at the end of its range" * (round(end) in (each.low, each.high))
             lines.append(f"{each.name:{width}} {start:7.0f} -> {end:9.2f}  ({change})")
-        return "\n".join(lines)
+        return "\n".join([*lines, f"The parameters are in {self.folder / PARAMS}"])
 
     def _nudge(self, number: int) -> float:
         """In steps."""
         return math.pow(self.pairs / (number + 1), _NUDGE_DECAY)
 
-    def _moved(self, values: Sequence[float], signs: Sequence[int], steps: float) -> list[float]:
-        rows = zip(self.tunables, values, signs, strict=True)
-        return [_within(each, value + steps * sign * each.step) for each, value, sign in rows]
+    def _moved(self, values: Sequence[float], number: int, steps: float) -> list[float]:
+        """Each value goes up or down by `steps`, as the number of the pair decides."""
+        rng = random.Random(seed_for("signs", self.seed, number))
+        rows = zip(self.tunables, values, strict=True)
+        return [_within(each, x + rng.choice((steps, -steps)) * each.step) for each, x in rows]
 
-    def _params_with(self, values: Iterable[int]) -> Params:
+    def _engine_with(self, values: Iterable[int]) -> Entrant:
         tuned = {each.name: value for each, value in zip(self.tunables, values, strict=True)}
         base = self.engine.params
-        return dataclasses.replace(base, tuning={**base.tuning, **tuned})
+        params = dataclasses.replace(base, tuning={**base.tuning, **tuned})
+        return dataclasses.replace(self.engine, options={**self.engine.options, "params": params})
 
 
 def _play_pair(
-    number: int,
-    engine: Entrant,
-    rivals: Sequence[Params],
-    opening: Board | Recipe,
-    limit: Limit,
-    seed: int,
+    number: int, source: Board | Recipe, rivals: Sequence[Entrant], limit: Limit, seed: int
 ) -> Entry:
     """The `lead` is the first rival's wins less its losses."""
-    board, lead = some_opening(opening), 0
-    for color in Color:
-        sides = [Side(engine.engine(n, seed, params), limit) for n, params in enumerate(rivals)]
-        winner, _, _ = play_game(board, sides[::color])
-        lead += color * (winner or 0)
-    return {"pair": number + 1, "lead": lead}
+    opening = some_opening(source)
+    points = sum(first_points(play_game(game, opening, rivals, limit, seed)) for game in (1, 2))
+    return {"pair": number + 1, "lead": round(2 * points - 2)}
 
 
 def _within(tunable: Tunable, value: float) -> float:
