@@ -32,6 +32,25 @@ def test_a_run_keeps_its_first_move(cli):
     assert "distinct replies to b2" in cli(*command, status=1)
 
 
+def test_flip_changes_only_the_names_of_the_points(cli, tmp_path):
+    plain = cli("prove", *GAME, "c3 a1", "--move", "d4", "--out", "plain.proof")
+    pe.Game(pe.Board("c3 a1", size=6, connect=4)).save("game.sgf")
+    for position in ("c4 a6", "game.sgf"):
+        words = ("prove", *GAME, position, "--flip", "--out", "flip.proof")
+        said = cli(*words, "--move", "d3")
+        assert said.splitlines()[0] == plain.splitlines()[0].replace("d4", "d3")
+        assert (tmp_path / "flip.proof").read_bytes() == (tmp_path / "plain.proof").read_bytes()
+    assert "a6" in cli(*words, "--move", "a6", status=2)
+
+    def open_rows(*words):
+        said = cli("prove", *GAME, *words, "--nodes", 1, "--out", "x.proof", status=1)
+        return [int(point[1]) for point in said.split("after: ")[1].split()]
+
+    assert open_rows("--move", "b5", "--flip") == [7 - row for row in open_rows("--move", "b2")]
+    threat = ("a1 b3 a6 c3 f1 d3", "--move", "f6", "--flip", "--out", "x.proof")
+    assert "f6 does not win: a3 ends" in cli("prove", *GAME, *threat, status=2)
+
+
 def test_a_certificate_is_extended_to_a_larger_board(cli):
     cli("prove", *GAME, "--out", "6.proof")
     cli("prove", *GAME, "--size", 7, "--extend", "6.proof", "--out", "7.proof")
