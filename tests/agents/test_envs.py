@@ -216,6 +216,15 @@ def test_games_start_from_a_given_position(make):
         assert len(env.board.moves) == 1
     with pytest.raises(pe.InvalidValueError, match=r"9x9.*15x15"):
         make(15, board=start)
+    assert make(rule="renju", board=pe.Board(size=9, rule="renju")).board.size == (9, 9)
+
+
+def test_an_opponents_illegal_move_is_not_taken_for_the_agents():
+    env = envs.GymEnv(9, opponent=lambda board: "a1")
+    env.reset()
+    with pytest.raises(pe.PlayerError, match=r"opponent.*a1 is occupied"):
+        env.step(0)
+    assert not env.board.moves
 
 
 def test_the_side_to_move_in_a_start_position_moves_first():

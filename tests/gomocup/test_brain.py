@@ -314,11 +314,12 @@ def test_a_served_player_never_shares_its_standard_input_with_a_reader(stoppable
     assert said == ["OK", "DEBUG True", f"DEBUG {threads}", "0,0"]
 
 
-def test_a_stop_reaches_a_served_player():
+@pytest.mark.parametrize("stop", ["END", "TURN 19,19\nYXSTOP"])
+def test_a_stop_reaches_a_served_player(stop):
     code = """
         import pyengine as pe, pyengine.gomocup
 
         pyengine.gomocup.serve(pe.Engine())
     """
-    lines = "START 20\nINFO timeout_turn 99999999\nTURN 0,0\nEND\n"
+    lines = f"START 20\nINFO timeout_turn 99999999\nTURN 0,0\n{stop}\n"
     assert "," in run_python(code, input=lines).splitlines()[-1]

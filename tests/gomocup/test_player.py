@@ -4,7 +4,7 @@ import sys
 import threading
 
 import pytest
-from support import QUIET, faulty_brain, is_running, wait_until
+from support import QUIET, faulty_brain, is_running, run_python, wait_until
 
 import pyengine as pe
 from pyengine.gomocup import BrainError, GomocupPlayer, wire
@@ -95,6 +95,24 @@ def test_a_brain_without_restart_is_started_again(tmp_path, restart):
             "a1"
         ] * 3
     assert commands(log).split().count("RESTART") == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+@pytest.mark.parametrize("in_child", ["pass", "brain.close()", "brain.play(board, limit)"])
+def test_a_forked_child_leaves_its_parents_brain_alone(in_child, tmp_path):
+    code = f"""
+        import os, sys, warnings, pyengine as pe, pyengine.gomocup
+        warnings.simplefilter("ignore")  # fork() beside threads
+        brain = pe.gomocup.GomocupPlayer([sys.executable, "-SIc", *sys.argv[1:], "lf", "OK", ""])
+        board, limit = pe.Board("h8"), pe.Limit(time=5)
+        board.push(brain.play(board, limit).move)
+        board.push("h9")
+        if not (child := os.fork()):
+            {in_child}
+            sys.exit()
+        print(os.waitpid(child, 0)[1], brain.play(board, limit).move)
+    """
+    assert run_python(code, MOCK, tmp_path / "log") == "0 b1\n"
 
 
 def test_swap2_goes_on_in_one_game(tmp_path):

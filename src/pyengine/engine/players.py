@@ -49,7 +49,7 @@ def as_player(source: Any, name: str | None = None, seed: int | None = None) -> 
         raise PlayerError(
             f"{name} is {short_repr(source)}, not a player: give a function that takes a board"
         )
-    return _Adapter(choose, name, getattr(source, "stop", None))
+    return _Adapter(choose, name, source)
 
 
 def describe_error(error: BaseException) -> str:
@@ -87,15 +87,16 @@ def _is_factory(source: Any) -> bool:
 
 
 class _Adapter:
-    def __init__(self, choose: Callable[..., Any], name: str, stop: Any) -> None:
+    def __init__(self, choose: Callable[..., Any], name: str, source: object) -> None:
         self._choose = choose
         self._takes_limit = any(
             each.name == "limit" or (each.default is each.empty and each.kind < each.VAR_POSITIONAL)
             for each in _positional(choose)[1:2]
         )
         self.name = name
-        if callable(stop):
-            self.stop = stop
+        for method in ("stop", "stopping"):
+            if callable(found := getattr(source, method, None)):
+                setattr(self, method, found)
 
     def play(self, board: Board, limit: Limit) -> Result:
         own = board.copy()

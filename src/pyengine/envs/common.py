@@ -27,9 +27,11 @@ def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
 
 
 def first_board(board: Board | Moves, size: Size | None, connect: int, rule: Rule | str) -> Board:
-    """Where an environment's games start. A Board needs no size, connect or rule beside it."""
-    if isinstance(board, Board) and (size, connect, rule) == (None, 5, "freestyle"):
-        return start_board(board, board)
+    """Where an environment's games start. A Board decides each option that is at its default."""
+    if isinstance(board, Board):
+        size = board.size if size is None else size
+        connect = board.connect if connect == 5 else connect
+        rule = board.rule if rule == "freestyle" else rule
     return start_board(board, Board(size=size, connect=connect, rule=rule))
 
 

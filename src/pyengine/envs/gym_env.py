@@ -16,7 +16,7 @@ from pyengine.board import Board, Color, Moves, Rule, Size
 from pyengine.engine import MAX_LEVEL, Engine, Limit, Player, require_limit
 from pyengine.engine.players import as_player
 from pyengine.envs import common
-from pyengine.errors import GameOverError, IllegalMoveError
+from pyengine.errors import GameOverError, IllegalMoveError, PlayerError
 
 _Planes = NDArray[np.float32]
 _Step = tuple[_Planes, float, bool, bool, dict[str, Any]]
@@ -180,7 +180,10 @@ class GymEnv(gymnasium.Env[_Planes, Any]):
             # It remembers nothing between moves, so that a copy's new engine replies alike.
             self._opponent.level = self._game_level
             self._opponent.new_game(self._next_seed())
-        self.board.push(self._opponent.play(self.board, self._limit).move)
+        try:
+            self.board.push(self._opponent.play(self.board, self._limit).move)
+        except IllegalMoveError as error:
+            raise PlayerError(f"the opponent's move is illegal: {error}") from None
 
     def _observe(self, reward: float, ended: bool) -> _Step:
         self._playing = not ended

@@ -290,6 +290,8 @@ class GomocupPlayer:
         if board.connect != 5:
             raise InvalidValueError(f"Gomocup brains play five in a row, not {board.connect}")
         try:
+            if self._process is not None and self._process.is_inherited:
+                self.close()
             if self._limits.keys() - _limit_keys(limit).keys():
                 self.close()  # brains do not agree on how a limit is lifted
             yield

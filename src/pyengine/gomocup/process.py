@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import os
 import subprocess
 import sys
 import threading
@@ -53,7 +54,6 @@ if sys.platform == "win32":
                 _kernel.CloseHandle(job)
 
 else:
-    import os
     import signal
 
     def _in_group(group: int) -> dict[str, Any]:
@@ -86,7 +86,7 @@ else:
 
 class Process:
     def __init__(self, command: Sequence[str]) -> None:
-        self._group = _ProcessGroup()
+        self._owner, self._group = os.getpid(), _ProcessGroup()
         try:
             self._child = self._group.start(command)
         except BaseException:
@@ -112,6 +112,11 @@ class Process:
                 pipe.close()
             raise OSError(errno.EAGAIN, "no thread is left to listen to it") from error
 
+    @property
+    def is_inherited(self) -> bool:
+        """In the child of a fork it is the parent's, so `write` and `close` leave it alone."""
+        return os.getpid() != self._owner
+
     def _listen(self, output: IO[bytes]) -> None:
         with output:
             for line in filter(None, read_lines(output)):
@@ -129,6 +134,8 @@ class Process:
 
     def write(self, lines: Sequence[str]) -> None:
         """Forget what is unread, and send the lines. A dead child shows in the next `read`."""
+        if self.is_inherited:
+            return
         with self._arrival:
             self._lines.clear()
         with contextlib.suppress(OSError):
@@ -157,6 +164,8 @@ class Process:
 
         Returns its exit status and its last line on stderr.
         """
+        if self.is_inherited:
+            return 0, ""
         try:
             with contextlib.suppress(OSError):
                 self._input.close()
