@@ -4,12 +4,11 @@ The modules that are not imported here are loaded on first use, to keep `import 
 """
 
 from pyengine.engine.engine import MAX_LEVEL, MAX_THREADS, Engine
-from pyengine.engine.params import EVALUATIONS, Params, Tunable, native_settings, tunables
+from pyengine.engine.params import Params, Tunable, native_settings, tunables
 from pyengine.engine.result import MATE, POINTS_PER_LOGIT, Line, Result, Score, StoppedBy
 from pyengine.engine.search import Limit, Player, Progress, StopToken, require_limit, wait_for_task
 
 __all__ = [
-    "EVALUATIONS",
     "MATE",
     "MAX_LEVEL",
     "MAX_THREADS",

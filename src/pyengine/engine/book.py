@@ -63,7 +63,7 @@ class Book:
         """The winning move, seen through that symmetry, if a proof leads to this position."""
         start, guide = time.perf_counter(), self._own
         game = board.turn, board.rule, board.connect
-        if self.choice is True and game == (Color.BLACK, Rule.FREESTYLE, 5) and SHIPPED.exists():
+        if self.choice is True and game == (Color.BLACK, Rule.FREESTYLE, 5):
             guide = _shipped()
         if guide is None:
             return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import dataclasses
 import functools
 import os
 import time
@@ -97,14 +98,13 @@ class Engine:
         self._hash_mb = require_int("hash_mb", hash_mb, 1)
         self._random = random_for(seed)
         self._weights = None if weights is None else load_weights(weights)
-        self._core: core.Engine | None = None
         self.level = level
         self.params = Params() if params is None else params
         room = available_mb()
         if self._hash_mb > (1 << 20 if room is None else room):
             have = "more than can be addressed" if room is None else f"only {room} MB is available"
             raise MemoryError(f"hash_mb is {min(self._hash_mb, 10**18)}, but {have}")
-        self._core = core.Engine(self._threads, self._hash_mb)
+        self._core: core.Engine | None = core.Engine(self._threads, self._hash_mb)
         _engines.add(self)
 
     @property
@@ -281,9 +281,11 @@ class Engine:
         colour or, with `add_two`, add two more; after five, take a colour."""
         from pyengine.engine.swap2 import choose
 
+        began = time.perf_counter()
         token = self._swap2_token = StopToken()
         with token.stops(self):  # it takes many searches, and `stop` may come between two
-            return choose(self.analyse, board, limit, self._random, add_two)
+            choice = choose(self.analyse, board, limit, self._random, add_two)
+        return dataclasses.replace(choice, time=time.perf_counter() - began)
 
     def evaluate(self, board: Board) -> Score:
         """The static score for the side to move, with no search. A forced block is played first,

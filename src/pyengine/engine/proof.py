@@ -25,6 +25,7 @@ from pyengine.errors import FormatError, ProofError
 _LISTED_PICKLE, _CERTIFIED_PICKLE = 1, 2
 _MOVE, _PLIES, _COUNT, _REPLIES = range(4)
 _NAME = "this proof"
+_GUIDES_STONES, _CHECKERS_STONES = b"\x01\xff", b"\x00\x01"
 
 
 class Verdict(Word):
@@ -343,20 +344,19 @@ class Claim(NamedTuple):
 def claims_of(guide: core.Guide) -> list[Claim]:
     claims = []
     for game, (native, white_wins, origin, plies, step, cases) in guide.claims():
-        stones = memoryview(native.stones()).cast("b")
-        board = board_of(game, *([i for i, s in enumerate(stones) if s == side] for side in Color))
+        board = _board_of(game, native.stones(), _GUIDES_STONES)
         winner = Color.WHITE if white_wins else Color.BLACK
         claims.append(Claim(board, winner, origin, plies, step, cases))
     return claims
 
 
-def board_of(game: core.Game, black: list[int], white: list[int]) -> Board:
-    """A position from the indices of its stones."""
+def _board_of(game: core.Game, points: bytes, stones: bytes) -> Board:
+    """A position from a byte for each point. `stones` has the bytes of Black and White."""
     width, height, connect, rule, white_to_move = game
     point = Board(size=(width, height), connect=connect).move_at
     turn = Color.WHITE if white_to_move else Color.BLACK
-    stones = [*map(point, black)], [*map(point, white)]
-    return Board.setup(*stones, turn, (width, height), connect, rule)
+    black, white = ([point(i) for i, held in enumerate(points) if held == own] for own in stones)
+    return Board.setup(black, white, turn, (width, height), connect, rule)
 
 
 @dataclass(frozen=True)
@@ -391,7 +391,7 @@ def verify(
     if it is None, only on a terminal.
     """
     if isinstance(proof, Proof):
-        name, data = "this proof", proof._certificate()
+        name, data = _NAME, proof._certificate()
     else:
         path = SHIPPED if proof is None else proof
         data, name = read_certificate(path), os.fspath(path)
@@ -404,10 +404,14 @@ def verify(
         parts = [[i for i, owner in enumerate(owners) if owner == n] for n in range(len(claims))]
         chosen = [rng.sample(each, min(len(each), wanted or len(each))) for each in parts]
         positions = _check(checker, [part for each in chosen for part in each], workers, progress)
-    return [
-        Verified(*_statement(claim), len(every), len(some), sum(positions[part] for part in some))
-        for claim, every, some in zip(claims, parts, chosen, strict=True)
-    ]
+    verified = []
+    for claim, every, some in zip(claims, parts, chosen, strict=True):
+        width, height, connect, rule, white_wins, white_to_move, points, plies = claim
+        board = _board_of((width, height, connect, rule, white_to_move), points, _CHECKERS_STONES)
+        winner = Color.WHITE if white_wins else Color.BLACK
+        looked_at = sum(positions[part] for part in some)
+        verified.append(Verified(board, winner, plies, len(every), len(some), looked_at))
+    return verified
 
 
 def _check(
@@ -428,12 +432,3 @@ def _check(
         finally:
             checker.stop()
     return positions
-
-
-def _statement(
-    claim: tuple[int, int, int, str, bool, bool, bytes, int],
-) -> tuple[Board, Color, int]:
-    width, height, connect, rule, white_wins, white_to_move, points, plies = claim
-    black, white = ([i for i, held in enumerate(points) if held == n] for n in (0, 1))
-    board = board_of((width, height, connect, rule, white_to_move), black, white)
-    return board, Color.WHITE if white_wins else Color.BLACK, plies

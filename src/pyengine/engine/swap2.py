@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import itertools
 import math
+import operator
 import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pyengine._util.checks import require_type
@@ -39,6 +40,7 @@ _MEMORY = 0.3  # the weight of earlier rounds: a score that is steady is more li
 _CLOCK_SHARE = 1 / 12
 _SHORTEST = 1e-5
 _SPREAD = 3  # how far a random stone lies from another
+_error = operator.attrgetter("error")
 
 
 @dataclass(frozen=True)
@@ -82,14 +84,6 @@ def choose(
     analyse: Analyse, board: Board, limit: Limit, rng: random.Random, add_two: bool = True
 ) -> Swap2Choice:
     """The engine's turn. The opponent will take the better side, so an offer should be level."""
-    began = time.perf_counter()
-    choice = _decide(analyse, board, limit, rng, add_two)
-    return replace(choice, time=time.perf_counter() - began)
-
-
-def _decide(
-    analyse: Analyse, board: Board, limit: Limit, rng: random.Random, add_two: bool
-) -> Swap2Choice:
     stones = stones_at_turn(board)
     require_limit(limit)
     budget = Budget(analyse, limit)
@@ -162,9 +156,10 @@ class Budget:
 
 
 class Balanced(NamedTuple):
-    """Stones to add, the score after them, and how far that has been from the target."""
+    """Stones to add, the position and its score, and how far that has been from the target."""
 
     moves: list[Move]
+    after: Board
     score: Score
     error: float
 
@@ -175,16 +170,16 @@ def balance(
     """The candidate after which the score is nearest to `target`. None if each is illegal or ends
     the game. Put the likeliest first: a short limit may not reach the others."""
 
-    def judged(moves: Sequence[Move], result: Result) -> Balanced:
+    def judged(after: Board, result: Result) -> Balanced:
         score = result.score.pov(target.color)
-        return Balanced(list(moves), score, abs(score.value - target.value))
+        return Balanced(after.moves[played:], after, score, abs(score.value - target.value))
 
-    ranked = []
+    ranked, played = [], len(board.moves)
     reserve = [(1 - _GLANCE_SHARE) * amount for amount in budget.left()]
     for moves in itertools.islice(candidates, _MAX_CANDIDATES):
         if (after := _after(board, moves)) is None:
             continue
-        ranked.append(judged(moves, budget.search(after, _GLANCE_SHARE, most_nodes=_GLANCE_NODES)))
+        ranked.append(judged(after, budget.search(after, _GLANCE_SHARE, most_nodes=_GLANCE_NODES)))
         if budget.is_spent or any(a < b for a, b in zip(budget.left(), reserve, strict=True)):
             break
 
@@ -194,10 +189,8 @@ def balance(
         for place, earlier in enumerate(ranked):
             if budget.is_spent:
                 return min(ranked[: place + 1], key=_error)
-            after = _after(board, earlier.moves)
-            assert after is not None
             share = 1 / (rounds_left * size - place)
-            now = judged(earlier.moves, budget.search(after, share, 2 * (rounds_left - 1)))
+            now = judged(earlier.after, budget.search(earlier.after, share, 2 * (rounds_left - 1)))
             ranked[place] = now._replace(error=(1 - _MEMORY) * now.error + _MEMORY * earlier.error)
     return min(ranked, key=_error, default=None)
 
@@ -211,10 +204,6 @@ def random_stones(board: Board, count: int, rng: random.Random) -> Iterator[list
         centre = rng.choice(stones or empty)
         near = [p for p in empty if abs(p.x - centre.x) <= _SPREAD >= abs(p.y - centre.y)]
         yield rng.sample(near if len(near) >= count else empty, count)
-
-
-def _error(candidate: Balanced) -> float:
-    return candidate.error
 
 
 def _round_sizes(candidates: int) -> list[int]:

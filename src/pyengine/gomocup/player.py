@@ -176,7 +176,7 @@ class GomocupPlayer:
         self._process: Process | None = None
         self._answered = 0.0
         self._known: Board | None = None  # the brain's own board
-        self._opening: Board | None = None  # the same, straight after a turn of Swap2
+        self._in_swap2 = False  # its last answer was a turn of Swap2
         self._knows_restart = True
         # What it was last told:
         self._size: tuple[int, int] | None = None
@@ -194,7 +194,7 @@ class GomocupPlayer:
         """`play`, with a Report per message. Closing this before the move kills the process."""
         with self._turn(board, limit):
             report = Report()
-            if self._continues(board):
+            if not self._in_swap2 and self._moves_since_answer(board) == 1:
                 request = [f"TURN {wire.point_text(board.peek())}"]
             else:
                 self._prepare(board)
@@ -209,7 +209,7 @@ class GomocupPlayer:
                     self._running().write([f"PLAY {rest}"])
                 elif point := wire.read_numbers(line, 2):
                     report = replace(report, move=Move(*point))
-                    self._known, self._opening = self._after(board, [Move(*point)]), None
+                    self._known, self._in_swap2 = self._after(board, [Move(*point)]), False
                     break
         yield report
 
@@ -228,8 +228,7 @@ class GomocupPlayer:
             if len(moves) not in allowed:
                 problem = f"answered {short_repr(line)}, which Swap2 does not allow"
                 raise self._failure(Fault.ILLEGAL_MOVE, problem)
-            after = self._after(board, moves)
-        self._known, self._opening = None, after
+            self._known, self._in_swap2 = self._after(board, moves), True
         return Swap2Choice(moves, time=elapsed)
 
     def about(self) -> str:
@@ -247,7 +246,7 @@ class GomocupPlayer:
 
     def new_game(self) -> None:
         """Have the next request start a new game, even if it follows on from the last."""
-        self._known = self._opening = None
+        self._known = None
 
     def close(self) -> None:
         """End the brain, and every process that it started."""
@@ -311,17 +310,17 @@ class GomocupPlayer:
         self._limits = limits
         return self._ask([*_info_lines(info), *lines], _allowance(limit) + self._grace)
 
-    def _continues(self, board: Board) -> bool:
-        if self._known is None or not board.moves:
-            return False
-        before = board.copy()
-        before.pop()
-        return before == self._known
+    def _moves_since_answer(self, board: Board) -> int | None:
+        """None unless the board is the brain's own, after at most one turn of the opponent."""
+        earlier = board.copy()
+        for _ in range(min(_LONGEST_REPLY, len(board.moves))):
+            if earlier != self._known:
+                earlier.pop()
+        return len(board.moves) - len(earlier.moves) if earlier == self._known else None
 
     def _prepare(self, board: Board) -> None:
         """Have the brain ready for a whole position: in a new game, unless its Swap2 goes on."""
-        opening, self._opening = self._opening, None
-        if opening is not None and _follows(board, opening):
+        if self._in_swap2 and self._moves_since_answer(board) is not None:
             return
         settings = {"rule": wire.RULE_CODES[board.rule], **self._info}
         if (board.size, settings) != (self._size, self._settings) or not self._restart():
@@ -386,15 +385,6 @@ class GomocupPlayer:
 
 def _info_lines(info: Mapping[str, object]) -> list[str]:
     return [f"INFO {key} {value}" for key, value in info.items()]
-
-
-def _follows(board: Board, opening: Board) -> bool:
-    """Is this the opening after at most one more turn of Swap2?"""
-    earlier = board.copy()
-    for _ in range(min(_LONGEST_REPLY, len(board.moves))):
-        if earlier != opening:
-            earlier.pop()
-    return earlier == opening
 
 
 def _milliseconds(seconds: float) -> int:
