@@ -53,14 +53,19 @@ class Move:
         return Move, (self.x, self.y)
 
 
+@functools.lru_cache(maxsize=4096)
+def _named(column: str, row: str) -> Move:
+    x = -1
+    for letter in column.lower():
+        x = 26 * (x + 1) + ord(letter) - ord("a")
+    return Move(x, int(row) - 1)
+
+
 def iter_moves(text: str) -> Iterator[Move]:
     """The moves in `text`, with spaces, commas, line ends, `-`, `_` or nothing between them."""
     at = 0
     while found := _MOVE.match(text, at):
-        x = -1
-        for letter in found[1].lower():
-            x = 26 * (x + 1) + ord(letter) - ord("a")
-        yield Move(x, int(found[2]) - 1)
+        yield _named(found[1], found[2])
         at = (_JOINER.match(text, found.end()) or found).end()
     if not _SEPARATORS.fullmatch(text, at):
         rest = text[at:].replace(",", " ").split(None, 1)[0]
