@@ -65,6 +65,22 @@ def test_an_opponents_fault_is_reported_and_is_no_win(cli, tmp_path, fault):
     assert (result["wins"], result["void"], result["players"][1]["faults"]) == (0, 2, {fault: 2})
 
 
+def test_a_match_of_nothing_but_faults_is_given_up_and_can_go_on(cli, tmp_path):
+    words = ("match", "random", faulty_brain(tmp_path, "error"), "--out", "run", *QUICK)
+    assert json.loads(cli(*words, status=1))["void"] == 10
+    assert json.loads(cli(*words, "--games", 12))["void"] == 12
+
+
+def test_each_side_has_its_own_clock(cli):
+    Path("slow.py").write_text(
+        "import time\ndef play(board):\n    time.sleep(0.1)\n    return board.legal_moves[0]\n"
+    )
+    words = ("match", "slow:play,clock=0.1", "random", "--games", 2, "--out", "run", *QUICK)
+    result = json.loads(cli(*words))
+    assert (result["losses"], result["players"][0]["faults"]) == (2, {"time": 2})
+    assert {game.result.termination for game in games_in("run").values()} == {pe.Termination.TIME}
+
+
 def test_a_brain_that_overruns_its_time_for_a_move_forfeits(cli):
     Path("slow.py").write_text(
         "import sys, time\n"

@@ -124,6 +124,37 @@ def test_a_brain_is_its_program_its_files_and_its_about_line(cli, monkeypatch):
     assert "the ABOUT line of start has changed" in cli(*words, status=2)
 
 
+@pytest.mark.parametrize("start", ["brain.py", "-m brain"])
+def test_a_python_brain_is_also_its_modules_and_their_files(cli, monkeypatch, start):
+    monkeypatch.setenv("BUILD", "1")
+    Path("brain.py").write_text("import model" + BRAIN)
+    Path("model.py").write_text("WEIGHTS, ITSELF = 'net.npz', './model.py'")
+    Path("net.npz").write_text("1")
+    brain = f"{shlex.quote(sys.executable)} {start}"
+    words = ("match", "random", brain, *QUICK, "--out", "run")
+    cli(*words, "--games", 2)
+    refused_after_each_change(cli, words, ["brain.py", "model.py", "net.npz"])
+
+
+def test_a_tuning_run_keeps_its_tunables(cli):
+    cli(*RUNS["tune"], "--out", "run")
+    found = json.loads(cli("tune", *RUNS["tune"][2:], "--out", "run", "--json"))
+    assert list(found["tunables"]) == ["window"]
+
+
+def test_a_state_that_an_editor_has_saved_loses_nothing(cli):
+    shutil.copytree(FIXTURES / "1.1" / "match", "run")
+    state = Path("run/state.jsonl")
+    lines = state.read_bytes().splitlines()
+    words = ("match", "engine:hash=1,level=5", "rule", "--nodes", 200, "--size", 9, "--out", "run")
+    state.write_bytes(b"\r".join(lines))
+    assert "is not the state" in cli(*words, status=2)
+    assert state.read_bytes() == b"\r".join(lines)
+    state.write_bytes(b"\xef\xbb\xbf" + b"\r\n".join(lines))
+    assert "(2 from an earlier run)" in cli(*words, "--games", 4, "--workers", 1)
+    assert "(4 from an earlier run)" in cli(*words, "--games", 4)
+
+
 @pytest.mark.parametrize("kind", ["match", "tune", "selfplay"])
 def test_other_weights_at_the_same_path(cli, kind):
     words = [*RUNS[kind], "--out", "run", "--weights", "w.weights"]

@@ -23,7 +23,7 @@ from pyengine.lab.match import Match
 from pyengine.lab.openings import DEEP_NODES, JUDGE_HASH_MB, Book, Recipe, generate_openings
 from pyengine.lab.prove import LongProof
 from pyengine.lab.referee import GAMES
-from pyengine.lab.run import Run
+from pyengine.lab.run import Run, stored_header
 from pyengine.lab.statistics import Sprt
 from pyengine.lab.tuning import PLOT, Tuning, choose_tunables, plot_tuning
 from pyengine.players import Entrant, parse_entrant
@@ -267,7 +267,7 @@ def tune(
         list[str] | None,
         typer.Argument(
             metavar="[NAME[=START]]...",
-            help="The tunables; * and ? are wildcards. By default, all of them.",
+            help="The tunables; * and ? are wildcards. By default, the run's, or all.",
             show_default=False,
         ),
     ] = None,
@@ -301,7 +301,9 @@ def tune(
 
     The run's folder gets params.toml, for --params, and a plot. The same command resumes it.
     """
-    patterns, base = _starting_point(names or ["*"], options.load_params(params))
+    # A run keeps its tunables, though a later release may have more.
+    names = names or stored_header(out)["settings"].get("tunables", ["*"])
+    patterns, base = _starting_point(names, options.load_params(params))
     if show:
         _list(choose_tunables(patterns), json)
         return

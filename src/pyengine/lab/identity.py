@@ -28,6 +28,7 @@ from pyengine.players import Entrant, file_digest
 _ENGINE_HASH_MB = 64
 _LARGEST_SCRIPT = 1 << 18
 _WORD = re.compile(r"[\w./\\:~+-]+")
+_MODULE = re.compile(r"(?:\bimport|\bfrom|\s-m)\s+([\w.]+)")
 _REPORTS = {".log", ".out", ".txt", ".md", ".csv", ".jsonl", ".sgf"}
 """A script that names such a file is more likely to write it than to play by it."""
 
@@ -79,7 +80,8 @@ def _brain_identity(entrant: Entrant) -> dict[str, str]:
     """Its program, its answer to ABOUT, and the files named in its command, INFO or scripts."""
     _, *words = split_command_line(entrant.options["command"])
     words += entrant.options.get("info", {}).values()
-    given = _files_among([*words, *(word.partition("=")[2] for word in words)], Path())
+    words += [word.partition("=")[2] for word in words]
+    given = _files_among([*words, *_modules_in(" ".join(["", *words]))], Path())
     given = {file for file in given if file.suffix != ".log"}
     files = given | _named_in([*given, *filter(None, [entrant.file])])
     before = _digests(files)
@@ -131,15 +133,26 @@ def _own(files: Iterable[Path], entrant: Entrant) -> set[Path]:
     }
 
 
-def _named_in(scripts: Iterable[Path]) -> set[Path]:
-    """The files that these name, such as the program that a shell script starts."""
+def _named_in(files: Iterable[Path]) -> set[Path]:
+    """The files that scripts name, such as the program that one starts or a module that it imports,
+    and those that the Python among them names in turn."""
     found: set[Path] = set()
-    for script in scripts:
-        if script.stat().st_size <= _LARGEST_SCRIPT and b"\0" not in (text := script.read_bytes()):
-            words = set(_WORD.findall(text.decode(errors="replace")))
+    scripts = set(files)
+    while scripts:
+        script = scripts.pop()
+        if script.stat().st_size <= _LARGEST_SCRIPT and b"\0" not in (data := script.read_bytes()):
+            text = data.decode(errors="replace")
+            words = {*_WORD.findall(text), *_modules_in(text)}
             beside = {word.lstrip("/") for word in words}  # as in "$(dirname "$0")/brain"
-            found |= _files_among(words, Path()) | _files_among(beside, script.parent)
-    return {file for file in found if file.suffix not in _REPORTS and os.access(file, os.R_OK)}
+            named = _files_among(words, Path()) | _files_among(beside, script.parent)
+            named = {file for file in named if os.access(file, os.R_OK)}
+            scripts |= {file.resolve() for file in named - found if file.suffix == ".py"}
+            found |= named
+    return {file for file in found if file.suffix not in _REPORTS}
+
+
+def _modules_in(text: str) -> list[str]:
+    return [module.replace(".", "/") + ".py" for module in _MODULE.findall(text)]
 
 
 def _files_among(words: Iterable[str], folder: Path) -> set[Path]:

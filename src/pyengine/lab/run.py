@@ -168,7 +168,9 @@ class Run(ABC):
                 raise InvalidValueError(f"{path} is not from this run: choose another folder")
             if path.exists():
                 path.open("ab").close()
-        self._file.truncate()
+        self._file.seek(max(0, self._file.truncate() - 1))
+        if self._file.read() not in (b"", b"\n"):
+            self._file.write(b"\n")
         self.resumed, self._caveat = len(self.done), ""
         if foreign:
             self._caveat = (
@@ -252,8 +254,7 @@ def read_state(file: IO[bytes], kind: str) -> Iterator[tuple[int, int, Entry]]:
     on. Leaves the file at the end of the last."""
     for number in itertools.count(1):
         start, line = file.tell(), file.readline(_LONGEST_LINE)
-        ours = number > 1 or b'{"format"'.startswith(line[:9])
-        if not line.endswith(b"\n") and len(line) < _LONGEST_LINE and ours:
+        if _is_torn(line) and (number > 1 or b'{"format"'.startswith(line[:9])):
             file.seek(start)
             return
         if number == 1:
@@ -262,6 +263,17 @@ def read_state(file: IO[bytes], kind: str) -> Iterator[tuple[int, int, Entry]]:
             with reading_entry(file.name, number):
                 entry = {**json.loads(line)}
             yield number, start, entry
+
+
+def _is_torn(line: bytes) -> bool:
+    """Does the file end before its JSON does? An editor may have taken only the newline."""
+    if line.endswith(b"\n") or len(line) == _LONGEST_LINE:
+        return False
+    try:
+        json.JSONDecoder().raw_decode(line.decode())
+    except (ValueError, RecursionError):
+        return True
+    return False
 
 
 @contextlib.contextmanager
