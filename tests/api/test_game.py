@@ -17,15 +17,14 @@ class Scripted:
 
 def test_undo_against_a_player_takes_back_both_moves():
     game = Game(white=Scripted("a1", "a2"))
-    assert (game.can_undo, game.can_redo) == (False, False)
     for move in ("h8", "i8"):
         game.push(move)
         game.step()
     assert game.undo() == [Move.parse("i8"), Move.parse("a2")]
     assert game.board == Board("h8 a1")
-    assert (game.can_undo, game.can_redo) == (True, True)
     game.redo()
-    assert not game.can_redo
+    with pytest.raises(pe.NoMoveError):
+        game.redo()
     assert game.board == Board("h8 a1 i8 a2")
 
 

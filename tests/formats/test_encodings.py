@@ -128,6 +128,18 @@ def test_a_letter_across_two_pieces_of_a_long_file(encoding, pad):
     assert game.root.comment == text
 
 
+def test_a_named_encoding_stands_for_its_windows_code_page():
+    assert read(FORMS[0].replace("GM[4]", "CA[gb2312]").format("陶喆").encode("gbk")) == (
+        "陶喆",
+        "",
+    )
+
+
+def test_a_bad_byte_does_not_overrule_the_name():
+    name, warned = read(b"(;CA[UTF-8]PB[" + "张三".encode() + b"]C[\xe4];B[hh];W[ii])")
+    assert (name, "U+FFFD" in warned) == ("张三", True)
+
+
 def test_a_byte_order_mark_overrules_the_name():
     text = FORMS[0].replace("GM[4]", "CA[windows-1251]").format("Анна")
     assert read(text.encode("utf-8-sig")) == read(text.encode("utf-16")) == ("Анна", "")

@@ -28,6 +28,7 @@ def refusal(text, **options):
     [
         (LINK, {"size", "rule"}),
         (f"Look at this: <{LINK}>.", {"size", "rule"}),
+        (f"看这个{LINK}。黑胜", {"size", "rule"}),
         (f'["{LINK}"]', {"size", "rule"}),
         ("gomocalc.com/#/H8I9G9I7", {"size", "rule"}),
         ("https://renjuportal.com/board?mvs=77866688", {"rule"}),
@@ -173,7 +174,8 @@ def test_renjunet_is_read_as_a_stream():
 @pytest.mark.parametrize("flip", [False, True])
 def test_our_printed_board(size, flip):
     board = pe.Board("a1 c2 b3", size=size, connect=3)
-    for text in (board.diagram(flip), f"My game\n```\n{board.diagram(flip).strip()}\n```"):
+    shown = board.diagram(flip)
+    for text in (shown, shown.replace(" ", "\xa0"), f"My game\n```\n{shown.strip()}\n```"):
         (game,) = parse_games(text, connect=3)
         assert (game.board, game.moves) == (board, [])
 
@@ -216,6 +218,8 @@ def test_columns_b_and_w_are_no_colours():
     [
         ("START 15\nBOARD\n7,7,1\n8,8,1\n7,8,2\nDONE\n", "protocol"),
         ("> start 15\n< OK\n> turn 7,7\n< 8,8\n", "protocol"),
+        ("ABOUT\nSTART 15\n7,7,1\n", "protocol"),
+        ("brain <- START 15\nbrain -> OK\nbrain <- TURN 7,7\n", "protocol"),
         ("BOARD\r\n7,7,1\r\n8,8,2\r\nDONE", "protocol"),
         (". . . . .\n. X O . .\n. . . . .\n", "diagram"),
         ("XXO....\n.......\n", "diagram"),

@@ -11,7 +11,9 @@ from pyengine.formats.rules import with_stones
 from pyengine.formats.source import Source
 from pyengine.game import Game
 
-START = re.compile(r"(?<![^\s>])a +b +c(?: +[a-z]{1,2}){0,29}\s+[0-9]{1,2}[ (\[<]+[.XO][ )\]>(\[<]")
+START = re.compile(
+    r"(?<![^\s>])a\s+b\s+c(?:\s+[a-z]{1,2}){0,29}\s+[0-9]{1,2}[\s(\[<]+[.XO][\s)\]>(\[<]"
+)
 
 _USUAL_SIDE = 15  # boards this wide are seldom oblong
 _COLUMNS = re.compile(r"a +b +c(?: +[a-z]{1,2}){0,29}")
@@ -23,7 +25,8 @@ _LIKE_MOVES = re.compile(r"(?:\W*[a-z]{1,2}[0-9]{1,2})+\W*", re.IGNORECASE)
 def read_diagrams(source: Source) -> Iterator[Game]:
     """A line below a diagram may say whose move it is; so may one above the first."""
     first, width, rows, turn = 0, 0, list[tuple[int, str]](), None
-    for number, text in source.lines():
+    for number, line in source.lines():
+        text = line.replace("\xa0", " ")  # as a web page spaces it
         if _COLUMNS.fullmatch(text):
             if rows:
                 yield from _position(source, first, width, rows, turn)

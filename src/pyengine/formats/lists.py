@@ -41,15 +41,14 @@ _PASS = re.compile(r"(?:[0-9]+\W+)?(?:pass\W*)+", re.I)
 _TITLE = re.compile(r"[^\W\d_]{3}|^[-=*_~` ]{3,}$|^d?x\W+d?y$", re.I)
 _SPELLINGS = str.maketrans(
     dict.fromkeys(";|\u3001", ",")
-    | dict.fromkeys("\"'\u2018\u2019\u201c\u201d\u2192\u200b", " ")
+    | dict.fromkeys("\"'\u2018\u2019\u201c\u201d\u2192\u200b\u200e\u200f\u2060", " ")
     | dict.fromkeys("\u2010\u2212\u2013\u2014", "-")
     | {"\u2044": "/"}
 )
 # What a spreadsheet shows for a broken formula, in any language, or for a narrow column.
 _ERROR_CELL = re.compile(
-    r"(?:^|(?<=[,;\t\"]))\s?(#[¡¿]?[^\s#,;!?a-z\u0430-\u044f]{2,15}[!?]|#N/[A-Z]|#NV|#\u041d/\u0414"
-    r"|Err:[0-9]{3})(?=\s*(?:[,;\t\"]|$))|(?:^|(?<=[,;\t]))(#{3,})(?=[,;])|(?<=[,;])(#{3,})$"
-    r"|(#(?:REF!|VALUE!|DIV/0!|NUM!|NULL!|NAME\?|N/A))"
+    r"#[¡¿]?[^\s#,;!?a-z\u0430-\u044f]{2,15}[!?]|#N/[A-Z]|#NV\b|#\u041d/\u0414|Err:[0-9]{3}"
+    r"|###(?=#*[,;])|(?<=[,;])#{3,}$"
 )
 # Such as "Black:", "B h8" or "黒1", with its number. The group is Black's.
 _COLOUR = re.compile(
@@ -74,28 +73,48 @@ _ONE_MOVE = re.compile(r"\s*(?:[a-z]{1,2}[0-9]{1,3}|pass)\s*", re.I)
 class Line(NamedTuple):
     place: str
     text: str
-    fault: str = ""
-    """Why it cannot be read."""
     is_item: bool = False
     """It is a whole entry of a JSON list."""
     is_link: bool = False
 
 
 def _move_lines(source: Source) -> Iterator[Line]:
-    """Without comments, a title, or text at the end. A result joins the line before it."""
-    last: Line | None = None
-    for line in _data_lines(source):
-        if last and not last.is_link and not line.fault and RESULT.fullmatch(line.text):
-            if re.search("[a-zA-Z]", last.text) and not RESULT.search(last.text):
-                last = last._replace(text=f"{last.text} {line.text}")
-                continue
-            if re.search("[a-zA-Z*]", line.text):
-                continue
-        if last:
-            yield last
-        last = line
-    if last:
-        yield last
+    """Without comments, a title, or text at the end."""
+    began, aside, empty_link, lines = False, None, None, source.lines()
+    for number, raw in lines:
+        if not began and _JSON.match(raw):
+            yield from _json_lines(source, itertools.chain([(number, raw)], lines))
+            return
+        for line in _parts_of(f"line {number}", raw, source):
+            is_result = began and not aside and RESULT.fullmatch(line.text)
+            if line.is_link and not holds_moves(line.text):
+                empty_link = empty_link or line
+            elif not (line.is_link or is_result or _is_data(line.text)):
+                source.unread.add("text outside the games")
+                aside = aside or line
+            elif began and aside and not line.is_link:
+                raise source.error(aside.place, f"expected moves, not {short_repr(aside.text)}")
+            else:
+                began, aside = True, None
+                yield line
+    if empty_link:
+        cause = (
+            f"the link {short_repr(empty_link.text, 80)} holds no moves: only links to a position"
+            " on gomocalc, RenjuPortal and PlayOK do"
+        )
+        if not began:
+            raise source.error(empty_link.place, cause)
+        source.warn(empty_link.place, cause)
+    if aside and not began:
+        cause = f"expected SGF, psq, rec, moves or openings, not {short_repr(aside.text)}"
+        raise source.error(aside.place, cause)
+
+
+def _is_data(text: str) -> bool:
+    """It may be moves, or what is left of them; or else it is a title or a remark."""
+    if _LIKE_DATA.search(text) or _PASS.fullmatch(text) or _COLOUR.search(text):
+        return True
+    return not _TITLE.search(text) or bool(_fault_in(text))
 
 
 def _cleaned(text: str) -> str:
@@ -103,75 +122,26 @@ def _cleaned(text: str) -> str:
     return _WHOLE_FLOAT.sub("", text.translate(_SPELLINGS)).strip(", \t")
 
 
-def _data_lines(source: Source) -> Iterator[Line]:
-    title: Line | None = None
-    aside: Line | None = None
-    empty_link: Line | None = None
-    began, lines = False, source.lines()
-    for number, raw in lines:
-        if not began and _JSON.match(raw):
-            yield from _json_lines(source, itertools.chain([(number, raw)], lines))
-            return
-        for line in _parts_of(f"line {number}", raw, source):
-            if line.is_link and line.fault:
-                empty_link = empty_link or line
-                continue
-            text = line.text
-            is_data = line.fault or line.is_link or _LIKE_DATA.search(text)
-            is_data = is_data or _PASS.fullmatch(text) or _COLOUR.search(text)
-            is_result = began and not aside and RESULT.fullmatch(text)
-            if not is_data and not is_result and _TITLE.search(text):
-                source.unread.add("text outside the games")
-                title = title or Line(line.place, raw)
-                aside = aside or (Line(line.place, raw) if began else None)
-                continue
-            if aside is not None and not line.is_link:
-                raise source.error(aside.place, f"expected moves, not {short_repr(aside.text)}")
-            began, aside = True, None
-            yield line
-    if empty_link and not began:
-        raise source.error(empty_link.place, empty_link.fault)
-    if empty_link:
-        source.warn(empty_link.place, empty_link.fault)
-    if title is not None and not began:
-        cause = f"expected SGF, psq, rec, moves or openings, not {short_repr(title.text)}"
-        raise source.error(title.place, cause)
-
-
 def _parts_of(place: str, raw: str, source: Source) -> Iterator[Line]:
     """A line's links, and the rest of it without its comment."""
     links = list(LINK.finditer(raw)) if "." in raw else []
     if links and "#" not in raw[: links[0].start()]:
-        for link in links:
-            fault = "" if holds_moves(link[0]) else _no_moves_in(link[0])
-            yield Line(place, link[0], fault, is_link=True)
-        raw = MOVE_NUMBER.sub(" ", LINK.sub(" ", raw))
         source.unread.add("links")
-        if not _LIKE_DATA.search(raw):
+        for link in links:
+            yield Line(place, link[0], is_link=True)
+        if not _LIKE_DATA.search(raw := MOVE_NUMBER.sub(" ", LINK.sub(" ", raw))):
             return
-    text, _, comment = raw.partition("#")
-    if comment:
+    if (comment := raw.find("#")) >= 0 and not _ERROR_CELL.match(raw, comment):
         source.unread.add("text outside the games")
-    if fault := _fault_in(raw, len(text)):
-        yield Line(place, "", fault)
-    elif text := _cleaned(text):
+        raw = raw[:comment]
+    if text := _cleaned(raw):
         yield Line(place, text)
 
 
-def _no_moves_in(link: str) -> str:
-    return (
-        f"the link {short_repr(link, 80)} holds no moves: only links to a position on gomocalc,"
-        " RenjuPortal and PlayOK do"
-    )
-
-
-def _fault_in(raw: str, comment_start: int) -> str:
-    """Why a line that may look like moves is none."""
-    if ("#" in raw or "Err:" in raw) and (cell := _ERROR_CELL.search(raw)):
-        word = cell.lastindex or 0
-        if cell.start(word) <= comment_start:
-            return f"{cell[word]} is a spreadsheet's error in place of a move: mend that cell"
-    text = _cleaned(raw[:comment_start])
+def _fault_in(text: str) -> str:
+    """Why a line that may look like moves is none, if that has a name."""
+    if cell := _ERROR_CELL.search(text):
+        return f"{cell[0]} is a spreadsheet's error in place of a move: mend that cell"
     gap = _NO_NUMBER.search(text)
     if gap and gap[0] != text and _NUMBERS.fullmatch(_NO_NUMBER.sub("0", text)):
         return f"{gap[0]} stands in place of a number: mend that cell"
@@ -180,11 +150,26 @@ def _fault_in(raw: str, comment_start: int) -> str:
             "this is a board diagram. Programs disagree on which mark is Black, so only the"
             " diagram that pyengine prints is read: give the moves, or SGF"
         )
-    found = None if text.isascii() else _LOOK_ALIKE.search(text)
+    found = _LOOK_ALIKE.search(text)
     if found and (_LIKE_DATA.search(text) or not _TITLE.search(_LOOK_ALIKE.sub("", text))):
         alphabet = unicodedata.name(found[0][0], "other").split()[0].title()
         return f"the letter of {short_repr(found[0])} is {alphabet}: type it in the Latin alphabet"
     return ""
+
+
+def _with_results(lines: Iterable[Line]) -> Iterator[Line]:
+    """A result on a line of its own joins the moves before it."""
+    last: Line | None = None
+    for line in lines:
+        if last and RESULT.fullmatch(line.text) and _MOVE.search(last.text.lower()):
+            if not (last.is_link or RESULT.search(last.text)):
+                last = last._replace(text=f"{last.text} {line.text}")
+            continue
+        if last:
+            yield last
+        last = line
+    if last:
+        yield last
 
 
 def _json_lines(source: Source, lines: Iterator[tuple[int, str]]) -> Iterator[Line]:
@@ -245,7 +230,8 @@ _XY = "x,y from 0 at the top left"
 
 def _choose(head: list[Line], empty: Board, wants_list: bool, has_links: bool) -> tuple[str, str]:
     """The notation, and any doubt."""
-    lines = [_COLOUR.sub(" ", line.text).lower().strip() for line in head if not line.fault]
+    texts = [line.text for line in head if not _fault_in(line.text)]
+    lines = [_COLOUR.sub(" ", text).lower().strip() for text in texts]
     if lines and _NUMBERS.fullmatch(lines[0]):
         return _of_numbers(lines, empty, wants_list)
     if len(lines) < 2:
@@ -260,7 +246,7 @@ def _choose(head: list[Line], empty: Board, wants_list: bool, has_links: bool) -
         return "pos", doubt * is_one
     if is_one:
         return "moves", ""
-    if any(_COLOUR.search(line.text) for line in head) and not _is_list(lines, games):
+    if any(map(_COLOUR.search, texts)) and not _is_list(lines, games):
         return "moves", ""
     if has_links or _is_list(lines, games):
         return "pos", ""
@@ -318,7 +304,7 @@ _HINTS = {
 
 def read_list(source: Source, format: str | None = None) -> Iterator[Game]:
     """A link is a game of its own."""
-    lines = _move_lines(source)
+    lines = _with_results(_move_lines(source))
     head = list(itertools.islice(lines, 50))
     plain, doubt, hint = [line for line in head if not line.is_link], "", ""
     if format is None:
@@ -355,17 +341,17 @@ def _game_of(lines: Iterable[Line], source: Source, format: str, hint: str) -> G
         try:
             if line.is_link:
                 return read_link(line.text, source)
-            if line.fault:
-                raise InvalidMoveError(line.fault)
             if has_result:
                 raise InvalidMoveError(
                     f"{short_repr(line.text)} comes after the game's result{hint}"
                 )
             has_result = _play_line(game, line.text, source.flip)
         except Error as error:
-            says_more = ";" in str(error) and format == "moves"
-            helps = isinstance(error, IllegalMoveError) and not (says_more or line.is_link)
-            raise source.error(line.place, f"{error}{hint * helps}") from None
+            has_advice = line.is_link or (";" in str(error) and format == "moves")
+            helps = isinstance(error, IllegalMoveError) and not has_advice
+            raise source.error(
+                line.place, _fault_in(line.text) or f"{error}{hint * helps}"
+            ) from None
     return game
 
 

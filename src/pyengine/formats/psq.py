@@ -60,8 +60,9 @@ REC_START = re.compile(
 )
 # A line of a protocol log, whose first two would pass for the names of a .rec file.
 _COMMAND = re.compile(
-    r"^[^a-z\n]{0,40}(?:(?:(?:rect)?start|turn)[ \t]+[0-9][0-9, \t]{0,9}"
-    r"|(?:yx|swap2)?board|begin|done|ok|restart|info[ \t]+\w{1,30}[ \t]+-?[0-9]{1,20})[ \t]*$",
+    r"^(?:\w{1,20} ?[-<>]{2})?[^a-z\n]{0,40}(?:(?:(?:rect)?start|turn)[ \t]+[0-9][0-9, \t]{0,9}"
+    r"|(?:yx|swap2)?board|about|begin|done|ok|restart"
+    r"|info[ \t]+\w{1,30}[ \t]+-?[0-9]{1,20})[ \t]*$",
     re.IGNORECASE | re.MULTILINE,
 )
 REC_SIDE = 20

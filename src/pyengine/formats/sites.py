@@ -28,7 +28,9 @@ def _play(game: Game, text: str) -> None:
 # Links
 
 LINK = re.compile(
-    r"(?:https?://|(?<![\w.])(?:www\.|(?:gomocalc|renjuportal|playok)\.com\b))[^\s<>\"')\]]*", re.I
+    r"(?:https?://|(?<![\w.])(?:www\.|(?:gomocalc|renjuportal|playok)\.com\b))"
+    r"[^\s<>\"')\]\u3000-\u303f\uff00-\uffef]*",  # up to a bracket, or Chinese punctuation
+    re.IGNORECASE,
 )
 _GOMOCALC = re.compile(r"gomocalc\.com/?[^#]{0,99}#/?([a-z]{1,2}[0-9].*)", re.I)
 _RENJU_PORTAL = re.compile(r"renjuportal\.com/[^?]{0,99}\?(?:[^#]{0,999}&)?mvs?=([^&#]+)", re.I)

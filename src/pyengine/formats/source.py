@@ -27,7 +27,10 @@ CHUNK_BYTES = 1 << 16
 _SAMPLE_CHUNKS = 16  # the encoding of a longer file is told from this much, so that it can stream
 _XML_ENCODING = re.compile(rb"\A\s*<\?xml[^>]{0,99}encoding\s*=\s*[\"']([-\w]{1,40})")
 _SGF_ENCODING = re.compile(rb"(?<![A-Z])CA\s{0,9}\[\s{0,9}([-\w]{1,40})\s{0,9}\]", re.IGNORECASE)
-_SGF_DEFAULT = "iso8859-1"  # programs name it without looking, and any bytes fit it
+_SGF_DEFAULT = "iso8859-1"
+_NAMED_BY_HABIT = (_SGF_DEFAULT, "gb2312")  # real files in UTF-8 name these
+# Programs that name one of these write the Windows code page that extends it.
+_SUPERSETS = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "cp950"}
 _ASCII = rb"(;C[\u00e9 +a- ~{])"  # with the escapes of some encodings that are not plain ASCII
 
 _empty_board = functools.lru_cache(maxsize=16)(Board)
@@ -65,12 +68,10 @@ def _named_encoding(names: list[bytes]) -> str:
     return ""
 
 
-def _is_valid(sample: bytes, codec: str) -> bool:
-    try:
-        codecs.getincrementaldecoder(codec)().decode(sample)
-    except UnicodeError:
-        return False
-    return True
+def _fits(sample: bytes, codec: str) -> bool:
+    """Is it text in that encoding, but for a few bad bytes?"""
+    lost = len(sample) - len(sample.decode(codec, "ignore").encode(codec, "ignore"))
+    return 4 * lost < len(sample) - len(sample.decode("ascii", "ignore")) or not lost
 
 
 @dataclass
@@ -126,13 +127,12 @@ class Source:
     def encoding_of(self, sample: bytes, named: str = "") -> str:
         """The one that is `named`, or else the library's guess. Real SGF files name wrong ones."""
         found = guess_encoding(sample)
-        is_stale = found == "utf-8-sig" or (named, found) == (_SGF_DEFAULT, "utf-8")
-        if named and not is_stale and _is_valid(sample, named):
+        is_stale = found == "utf-8-sig" or (found == "utf-8" and named in _NAMED_BY_HABIT)
+        if named and not is_stale and _fits(sample, codec := _SUPERSETS.get(named, named)):
             is_doubted = found != "cp1252" if named == _SGF_DEFAULT else found == "utf-8" != named
-            codec = named
         else:
-            is_doubted = not found.startswith("utf") or (found == "utf-8" and named != "")
             codec = found
+            is_doubted = not found.startswith("utf") or (found == "utf-8" and named != "")
         if is_doubted:
             self.warn("", f"text was read as {codec}: if it looks wrong, name the encoding")
         return codec

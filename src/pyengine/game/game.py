@@ -331,8 +331,10 @@ class Game:
         top = self._node
         if plies is not None:
             plies = require_int("plies", plies, 0)
+        elif top.ending is not None:
+            plies = 0
         else:
-            plies = self._plies_to_undo() if top.ending is None else 0
+            plies = 2 if self._callers_side() is self.turn else 1
         if plies > self.ply:
             raise NoMoveError(
                 f"cannot take back {plies} moves: only {self.ply} played"
@@ -370,14 +372,6 @@ class Game:
         self._node.ending, self._node.reason = ending, reason
         self._turn_began = perf_counter()
         return [node.move for node, _, _ in taken if node.move is not None]
-
-    @property
-    def can_undo(self) -> bool:
-        return self._node.ending is not None or self.ply >= self._plies_to_undo()
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._undone)
 
     def back(self) -> None:
         """Go to the position one move earlier."""
@@ -589,9 +583,6 @@ class Game:
 
     def _clock_of(self, color: Color) -> Clock | None:
         return self.clock
-
-    def _plies_to_undo(self) -> int:
-        return 2 if self._callers_side() is self.turn else 1
 
     def _charge(self, clock: Clock, spent: float) -> float | None:
         """The mover's clock after a move that took `spent`. Ends the game if that was too long."""
