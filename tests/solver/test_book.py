@@ -9,7 +9,7 @@ from opponents import PROOF_TESTERS, play_from_proof
 from support import FIXTURES, ROOT
 
 import pyengine as pe
-from pyengine.engine.proof import SHIPPED
+from pyengine.engine.book import SHIPPED
 
 TIMED = pe.Limit(time=0.001)
 PROOF = pe.StoppedBy.PROOF

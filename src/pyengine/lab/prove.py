@@ -21,7 +21,8 @@ from pyengine._util.atomic import write_atomic
 from pyengine._util.checks import require_int, require_type
 from pyengine.board import Board, Color, Move, Rule, apply_symmetry, move_text
 from pyengine.engine import Engine, Limit, Params, native_settings, wait_for_task
-from pyengine.engine.proof import Claim, as_proof_error, claims_of, open_certificate
+from pyengine.engine.book import as_proof_error, open_certificate
+from pyengine.engine.proof import Claim, claims_of
 from pyengine.errors import GameOverError, InvalidValueError
 from pyengine.game import Game
 from pyengine.lab.run import Entry, Folder, Job, Run, stored_header
