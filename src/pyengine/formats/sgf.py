@@ -6,7 +6,7 @@ import contextlib
 import itertools
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Color, Move, Outcome, Rule, Termination, as_rule
@@ -26,7 +26,6 @@ from pyengine.formats.sgf_syntax import (
     MAX_GAME_VALUES,
     NODE,
     OPEN,
-    RawGame,
     Scanner,
     Token,
     number_text,
@@ -65,31 +64,6 @@ def _number(header: dict[str, str], name: str) -> int | None:
     return int(text)
 
 
-def _rule(header: dict[str, str], warn: Callable[[str], None]) -> Rule | None:
-    if "PYRULE" in header:
-        return as_rule(header["PYRULE"])
-    rule, doubt = described_rule(header.get("RU", ""))
-    if doubt and "PYFORMAT" not in header:
-        warn(f"{doubt}: give the rule")
-    return rule
-
-
-def _empty_game(header: dict[str, str], source: Source, warn: Callable[[str], None]) -> Game:
-    """The game that the SINGLE properties describe."""
-    if (version := _number(header, "PYFORMAT") or VERSION) > VERSION:
-        raise InvalidValueError(f"written by a newer pyengine (format {version})")
-    if (kind := header.get("GM", "").strip()) not in _GAMES:
-        raise InvalidValueError(f"not five in a row: GM is {short_repr(kind)}, and gomoku is 4")
-    size = None
-    if "SZ" in header:
-        if not (found := _SIZE.fullmatch(header["SZ"].strip())):
-            given = short_repr(header["SZ"])
-            raise InvalidValueError(f"SZ must be like 15 or 7:6, with sides 3 to 32, not {given}")
-        size = int(found[1]), int(found[2] or found[1])
-    rule = source.rule or _rule(header, warn)
-    return source.game(size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15)
-
-
 # Reading
 
 _COLORS = {letter: color for color, letter in LETTERS.items()}
@@ -101,37 +75,37 @@ _POINTS = re.compile(r"[a-o]{2}(?:,[a-o]{2}){0,99}")
 
 
 def read_sgf(source: Source) -> Iterator[Game]:
-    had_header = False
-    for raw in Scanner(source):
-        builder = _Builder(raw, source)
+    scanner, had_header = Scanner(source), False
+    for tokens in scanner:
+        builder = _Builder(source, scanner.number)
         try:
-            game = builder.build(had_header)
+            game = builder.build(tokens, had_header)
         except ValueError as error:
-            source.refuse(source.error(raw.place(builder.offset), error))
+            source.refuse(scanner.error(builder.offset, error))
         else:
             had_header = bool(builder.header)
-            del raw, builder
+            del tokens, builder
             yield game
 
 
 class _Builder:
     """Turns one game's tokens into a Game. Raises ValueError with the cause, at `offset`."""
 
-    def __init__(self, raw: RawGame, source: Source) -> None:
-        self._raw, self._source = raw, source
-        self.offset = raw.tokens[0][2] if raw.tokens else 0
+    def __init__(self, source: Source, number: int) -> None:
+        self._source, self._number = source, number
+        self.offset = 0
         self.header: dict[str, str] = {}
         self._offsets: dict[str, int] = {}
         self._results: list[tuple[Node, str]] = []
         self._comments: dict[Node, list[str]] = {}
 
-    def build(self, follows_header: bool) -> Game:
-        start = self.offset
-        tokens, names = self._take_header()
+    def build(self, tokens: list[Token], follows_header: bool) -> Game:
+        start = tokens[0][2] if tokens else 0
+        names = self._take_header(tokens)
         self.offset = self._offsets.get("SZ", start)
         if follows_header and not self.header and not names:
             raise InvalidValueError("a variation outside any game: a bracket is wrong")
-        game = self._set_up(_empty_game(self.header, self._source, self._warn), tokens)
+        game = self._set_up(self._empty_game(), tokens)
         vars(game).update(names)
         self._grow(game, tokens)
         if game.node is not (last := game.last):
@@ -144,12 +118,12 @@ class _Builder:
         return game
 
     def _warn(self, cause: str) -> None:
-        self._source.warn(f"game {self._raw.number}", cause)
+        self._source.warn(f"game {self._number}", cause)
 
-    def _take_header(self) -> tuple[list[Token], dict[str, str]]:
+    def _take_header(self, tokens: list[Token]) -> dict[str, str]:
         """Take out the properties of the whole game, which may be anywhere on its main line.
         Past a fork, only what the game has not yet said is taken."""
-        tokens, rest = self._raw.tokens, []
+        rest: list[Token] = []
         names: dict[str, dict[str, None]] = {}
         said: set[str] = set()
         for index, token in enumerate(tokens):
@@ -172,8 +146,32 @@ class _Builder:
                     )
             elif text.strip():
                 names.setdefault(name, {})[text] = None
-        tokens.clear()
-        return rest, {HEADERS[name]: ", ".join(texts) for name, texts in names.items()}
+        tokens[:] = rest
+        return {HEADERS[name]: ", ".join(texts) for name, texts in names.items()}
+
+    def _empty_game(self) -> Game:
+        """The game that the SINGLE properties describe."""
+        header = self.header
+        if (version := _number(header, "PYFORMAT") or VERSION) > VERSION:
+            raise InvalidValueError(f"written by a newer pyengine (format {version})")
+        if (kind := header.get("GM", "").strip()) not in _GAMES:
+            raise InvalidValueError(f"not five in a row: GM is {short_repr(kind)}, and gomoku is 4")
+        size = None
+        if "SZ" in header:
+            if not (found := _SIZE.fullmatch(header["SZ"].strip())):
+                given = short_repr(header["SZ"])
+                raise InvalidValueError(
+                    f"SZ must be like 15 or 7:6, with sides 3 to 32, not {given}"
+                )
+            size = int(found[1]), int(found[2] or found[1])
+        rule = self._source.rule or (as_rule(header["PYRULE"]) if "PYRULE" in header else None)
+        if rule is None:
+            rule, doubt = described_rule(header.get("RU", ""))
+            if doubt and "PYFORMAT" not in header:
+                self._warn(f"{doubt}: give the rule")
+        return self._source.game(
+            size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15
+        )
 
     def _set_up(self, game: Game, tokens: list[Token]) -> Game:
         """Take out the stones and the turn that are given before the first move."""

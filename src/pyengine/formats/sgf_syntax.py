@@ -6,11 +6,10 @@ import functools
 import re
 import string
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Move
-from pyengine.errors import InvalidValueError
+from pyengine.errors import FormatError, InvalidValueError
 from pyengine.formats.source import CHUNK_BYTES, Source
 
 MAX_DEPTH = 2_000
@@ -35,33 +34,12 @@ Token = tuple[str, str, int]
 """OPEN, CLOSE, NODE or a property's name; one value, unescaped; the offset in the buffer."""
 
 
-@dataclass
-class RawGame:
-    """One game's tokens, without its outer brackets, and where they came from."""
-
-    number: int
-    buffer: str
-    lines_before: int
-    columns_before: int
-    tokens: list[Token] = field(default_factory=list)
-
-    def place(self, offset: int) -> str:
-        lines, column = _advance(self.buffer[:offset], self.lines_before, self.columns_before)
-        return f"game {self.number}, line {lines + 1}, column {column + 1}"
-
-
 class _SyntaxError(Exception):
-    """The place and the cause."""
+    """The offset and the cause."""
 
 
 class _CutShortError(Exception):
-    """The buffer ends inside the game."""
-
-
-def _advance(text: str, lines: int, column: int) -> tuple[int, int]:
-    """The line and column after `text`."""
-    last = text.rfind("\n")
-    return lines + text.count("\n"), len(text) + (column if last < 0 else -last - 1)
+    """The buffer ends inside the game: the offset and the cause, if the file ends there too."""
 
 
 @functools.lru_cache(maxsize=512)
@@ -101,22 +79,36 @@ class Scanner:
 
     def __init__(self, source: Source) -> None:
         self._source = source
+        self.number = 0
+        """Of the latest game, from 1."""
         self._buffer = ""
         self._at = 0
         self._lines = self._column = 0
         self._exhausted = False
 
-    def __iter__(self) -> Iterator[RawGame]:
-        number = 1
+    def __iter__(self) -> Iterator[list[Token]]:
+        """Each game's tokens, without its outer brackets."""
         while True:
             try:
-                if not self._find_game(number):
+                if not self._find_game():
                     return
-                number += 1
-                yield self._game(number - 1)
+                self.number += 1
+                yield self._game()
             except _SyntaxError as fault:
-                self._source.refuse(self._source.error(*fault.args))
+                self._source.refuse(self.error(*fault.args))
                 self._skip_to_root()
+
+    def error(self, offset: int, cause: object) -> FormatError:
+        """An error at a token of the latest game."""
+        lines, column = self._position(offset)
+        place = f"game {max(self.number, 1)}, line {lines + 1}, column {column + 1}"
+        return self._source.error(place, cause)
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        """The line and the column, from 0."""
+        last = self._buffer.rfind("\n", 0, offset)
+        column = offset + self._column if last < 0 else offset - last - 1
+        return self._lines + self._buffer.count("\n", 0, offset), column
 
     def _skip_to_root(self) -> None:
         """Once the brackets cannot be trusted, only its header tells a game from a variation."""
@@ -128,7 +120,7 @@ class Scanner:
 
     def _refill(self, wanted: int) -> None:
         """Drop what is done with, and read until `wanted` letters lie ahead."""
-        self._lines, self._column = _advance(self._buffer[: self._at], self._lines, self._column)
+        self._lines, self._column = self._position(self._at)
         pieces, self._at = [self._buffer[self._at :]], 0
         ahead = len(pieces[0])
         while ahead < wanted and not self._exhausted:
@@ -138,18 +130,14 @@ class Scanner:
             ahead += len(pieces[-1])
         self._buffer = "".join(pieces)
 
-    def _blank(self, number: int) -> RawGame:
-        return RawGame(number, self._buffer, self._lines, self._column)
-
-    def _find_game(self, number: int) -> bool:
+    def _find_game(self) -> bool:
         """Skip the text between games, which must hold no moves."""
         while True:
             start = GAME_START.search(self._buffer, self._at)
             stop = start.start() if start else len(self._buffer)
             if stray := _STRAY.search(self._buffer, self._at, stop):
-                place = self._blank(max(1, number - 1)).place(stray.start())
                 self._at = stray.start()
-                raise _SyntaxError(place, "a move outside any game: a bracket is wrong")
+                raise _SyntaxError(self._at, "a move outside any game: a bracket is wrong")
             passed = stop if start or self._exhausted else -_LOOKAHEAD
             if self._buffer[self._at : passed].strip(_BLANK):
                 self._source.unread.add("text outside the games")
@@ -163,26 +151,23 @@ class Scanner:
             self._at = max(self._at, stop - _LOOKAHEAD)
             self._refill(CHUNK_BYTES)
 
-    def _game(self, number: int) -> RawGame:
+    def _game(self) -> list[Token]:
         while True:
-            game = self._blank(number)
             try:
-                self._at = self._scan(game)
+                return self._scan()
             except _CutShortError as cut:
                 held = len(self._buffer) - self._at
                 if held > MAX_GAME_BYTES:
                     cause = f"one game is larger than the limit of {MAX_GAME_BYTES >> 20} MB"
-                    raise self._fault(game, self._at, cause) from None
+                    raise _SyntaxError(self._at, cause) from None
                 if self._exhausted:
-                    raise self._fault(game, *cut.args) from None
+                    raise _SyntaxError(*cut.args) from None
                 # The scan starts over, so a large game gets all its room at once.
                 self._refill(CHUNK_BYTES + (held if held < 2 * CHUNK_BYTES else MAX_GAME_BYTES))
-            else:
-                return game
 
-    def _scan(self, game: RawGame) -> int:
-        """Fill in the tokens, and return the offset after the game."""
-        buffer, tokens, match = self._buffer, game.tokens, _TOKEN.match
+    def _scan(self) -> list[Token]:
+        """The game's tokens. If it is whole, the scan goes on after it."""
+        buffer, tokens, match = self._buffer, list[Token](), _TOKEN.match
         sure = len(buffer) if self._exhausted else len(buffer) - _LOOKAHEAD
         at, depth, name, room = self._at + 1, 0, "", MAX_GAME_VALUES
         while (token := match(buffer, at)) and (at := token.end()) <= sure:
@@ -193,24 +178,25 @@ class Scanner:
                     tokens.append((NODE, "", at - 1))
             elif mark == ")":
                 if not depth:
-                    return at
+                    self._at = at
+                    return tokens
                 name, depth = "", depth - 1
                 tokens.append((CLOSE, "", at - 1))
             else:
                 start = token.start(2) if raw_name else at - 1
                 if (room := room - 1) < 0:
                     cause = f"one game has more than {MAX_GAME_VALUES:,} values and variations"
-                    raise self._fault(game, start, cause)
+                    raise _SyntaxError(start, cause)
                 if mark:
                     name, depth = "", depth + 1
                     if depth > MAX_DEPTH:
                         cause = f"variations are nested deeper than the limit of {MAX_DEPTH:,}"
-                        raise self._fault(game, start, cause)
+                        raise _SyntaxError(start, cause)
                     tokens.append((OPEN, "", start))
                     continue
                 name = _property_name(raw_name) if raw_name else name
                 if not name:
-                    raise self._fault(game, start, "a value has no property name before it")
+                    raise _SyntaxError(start, "a value has no property name before it")
                 if value is None:
                     if (end := _value_end(buffer, at)) < 0 or end >= sure:
                         raise _CutShortError(start, f"the file ends inside the value of {name}")
@@ -223,10 +209,7 @@ class Scanner:
                 at, "the file ends inside the game: it is cut short, or lacks a ')'"
             )
         found = short_repr(rest.partition("\n")[0], 20)
-        raise self._fault(game, at, f"expected a property or one of ; ( ), but found {found}")
-
-    def _fault(self, game: RawGame, offset: int, cause: str) -> _SyntaxError:
-        return _SyntaxError(game.place(offset), cause)
+        raise _SyntaxError(at, f"expected a property or one of ; ( ), but found {found}")
 
 
 # Values
