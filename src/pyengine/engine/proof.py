@@ -14,10 +14,7 @@ from pyengine._util.checks import require_int, require_type
 from pyengine._util.machine import worker_count
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Color, Move, Word
-from pyengine.engine.book import SHIPPED as SHIPPED
-from pyengine.engine.book import as_proof_error as as_proof_error
-from pyengine.engine.book import open_certificate as open_certificate
-from pyengine.engine.book import read_certificate
+from pyengine.engine.book import SHIPPED, as_proof_error, open_certificate, read_certificate
 from pyengine.engine.result import StoppedBy
 from pyengine.errors import FormatError, ProofError
 

@@ -55,7 +55,7 @@ def _batch_actions(space: _Actions, n: int = 1) -> _VectorActions:
 
 
 @iterate.register(_VectorActions)
-def _split_actions(space: Any, actions: Iterable[Any]) -> Iterator[_VectorAction]:
+def _split_actions(_: Any, actions: Iterable[Any]) -> Iterator[_VectorAction]:  # type: ignore[misc]
     return iter([_VectorAction(common.as_action(action)) for action in actions])
 
 
