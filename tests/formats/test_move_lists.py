@@ -22,6 +22,7 @@ def read(text, **options):
         *("h8|i9|j10", "1) h8 2) i9 3) j10", "1.h8 i9!\n2.j10?? *", "h8\ni9\nj10", "[h8, i9, j10]"),
         *('["h8", "i9", "j10"]', "['h8', 'i9', 'j10',]", '[\n "h8",\n "i9",\n "j10"\n]'),
         *('[["h8 i9 j10"]]', "```\nh8 i9 j10\n```", "### Mine\n###\nh8 i9 j10 # not #REF!"),
+        "#NOTE! Black wins\nh8 i9 j10",
     ],
 )
 def test_one_game(text):

@@ -47,8 +47,8 @@ _SPELLINGS = str.maketrans(
 )
 # What a spreadsheet shows for a broken formula, in any language, or for a narrow column.
 _ERROR_CELL = re.compile(
-    r"#[¡¿]?[^\s#,;!?a-z\u0430-\u044f]{2,15}[!?]|#N/[A-Z]|#NV\b|#\u041d/\u0414|Err:[0-9]{3}"
-    r"|###(?=#*[,;])|(?<=[,;])#{3,}$"
+    r"#(?:[¡¿]?[^\s#,;!?a-z\u0430-\u044f]{2,15}[!?]|N/[A-Z]|NV|\u041d/\u0414)(?= ?(?:[,;\t\"]|$))"
+    r"|#(?:REF!|VALUE!|DIV/0!|NUM!|NAME\?|N/A)|Err:[0-9]{3}|###(?=#*[,;])|(?<=[,;])#{3,}$"
 )
 # Such as "Black:", "B h8" or "黒1", with its number. The group is Black's.
 _COLOUR = re.compile(
