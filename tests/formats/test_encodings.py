@@ -26,6 +26,7 @@ def read(data, **options):
 @example("é")
 @example("Анна")
 @example("ÅÄÖ")
+@example("CA[GBK]é")
 @example("中];")
 def test_what_we_write_reads_back_exactly(name):
     game = pe.Game(pe.Board("h8 i9", size=20), black_name=name)

@@ -26,7 +26,7 @@ CHUNK_BYTES = 1 << 16
 
 _SAMPLE_CHUNKS = 16  # the encoding of a longer file is told from this much, so that it can stream
 _XML_ENCODING = re.compile(rb"\A\s*<\?xml[^>]{0,99}encoding\s*=\s*[\"']([-\w]{1,40})")
-_SGF_ENCODING = re.compile(rb"(?<![A-Z])CA\s{0,9}\[\s{0,9}([-\w]{1,40})\s{0,9}\]", re.IGNORECASE)
+_SGF_ENCODING = re.compile(rb"[(;\]]\s{0,99}(?i:CA)\s{0,9}\[\s{0,9}([-\w]{1,40})\s{0,9}\]")
 _SGF_DEFAULT = "iso8859-1"
 _NAMED_BY_HABIT = (_SGF_DEFAULT, "gb2312")  # real files in UTF-8 name these
 # Programs that name one of these write the Windows code page that extends it.
