@@ -207,8 +207,8 @@ class Game:
 
     def outcome(self) -> Outcome | None:
         """How the game ended at the current position, or None while it goes on."""
-        if (clock := self._clock_of(self.turn)) is not None and self._caller_is_thinking():
-            self._charge(clock, perf_counter() - self._turn_began)
+        if self.clock is not None and self._caller_is_thinking():
+            self._charge(self.clock, perf_counter() - self._turn_began)
         return self._node.ending or self._replay.board.outcome()
 
     def is_game_over(self) -> bool:
@@ -231,7 +231,7 @@ class Game:
         A move that comes too late is refused, and its side has lost on time.
         """
         step = as_move_or_pass(move)
-        if time is None and self._clock_of(self.turn) is not None:
+        if time is None and self.clock is not None:
             time = perf_counter() - self._turn_began
         if time is not None and (time := require_finite("time", time)) < 0:
             raise InvalidValueError(f"a move's time must not be negative, not {time:g}")
@@ -248,7 +248,16 @@ class Game:
         If the player raises, or its move is illegal, the error is passed on and the game is as it
         was; `forfeit` can then end it.
         """
-        return self._timed_step()[0]
+        self._require_unfinished()
+        if (player := self.player) is None:
+            raise InvalidValueError(f"{self.turn.name.title()} has no player: push its move")
+        board, limit = self.board, self.next_limit()
+        began = perf_counter()
+        result = player.play(board, limit)
+        # A brain's own figure leaves out its start-up, and the pause that we owe it.
+        spent = result.time if getattr(player, "times_itself", False) else perf_counter() - began
+        self._advance(as_move(result.move), spent)
+        return result
 
     def play(self) -> Outcome | None:
         """Step until the game ends, or until it is the caller's turn, which gives None."""
@@ -271,21 +280,21 @@ class Game:
 
     def next_limit(self) -> Limit:
         """The limit for the next move, with the mover's clock: pass it to `Engine.start_play`."""
-        limit = self._limit_of(self.turn) or Limit()
-        if (clock := self._clock_of(self.turn)) is not None:
+        limit = self.limit or Limit()
+        if self.clock is not None:
             left = self.time_left(self.turn)
-            return dataclasses.replace(limit, clock=left, increment=clock.increment)
+            return dataclasses.replace(limit, clock=left, increment=self.clock.increment)
         return DEFAULT_LIMIT if limit.is_empty else limit
 
     def time_left(self, color: Color) -> float | None:
         """A side's seconds, or None without a clock. The caller's clock runs during its turn."""
         color = as_color("color", color)
-        if (clock := self._clock_of(color)) is None:
+        if self.clock is None:
             return None
         ending = self._node.ending
         if ending and ending.termination is Termination.TIME and ending.winner is color.opponent:
             return 0.0
-        left = self._banked(clock, color)
+        left = self._banked(self.clock, color)
         if color is self.turn and self._caller_is_thinking():
             left -= perf_counter() - self._turn_began
         return max(0.0, left)
@@ -539,10 +548,10 @@ class Game:
     def _advance(self, move: Move | None, spent: float | None) -> bool:
         """Play and record a move. False if it came too late to count."""
         left = None
-        if spent is not None and (clock := self._clock_of(self.turn)) is not None:
+        if spent is not None and self.clock is not None:
             self._replay.push(move)  # an illegal move is refused before a late one
             self._replay.pop()
-            if (left := self._charge(clock, spent)) is None:
+            if (left := self._charge(self.clock, spent)) is None:
                 return False
         self._replay.push(move)
         above = self._node
@@ -563,26 +572,6 @@ class Game:
     def _require_unfinished(self) -> None:
         if (outcome := self.outcome()) is not None:
             raise GameOverError(f"the game is over: {outcome}")
-
-    def _timed_step(self) -> tuple[Result, float]:
-        """`step`, and the seconds that the move took."""
-        self._require_unfinished()
-        if (player := self.player) is None:
-            raise InvalidValueError(f"{self.turn.name.title()} has no player: push its move")
-        board, limit = self.board, self.next_limit()
-        began = perf_counter()
-        result = player.play(board, limit)
-        # A brain's own figure leaves out its start-up, and the pause that we owe it.
-        spent = result.time if getattr(player, "times_itself", False) else perf_counter() - began
-        self._advance(as_move(result.move), spent)
-        return result, spent
-
-    def _limit_of(self, color: Color) -> Limit | None:
-        """The same for both sides, except in a match with odds."""
-        return self.limit
-
-    def _clock_of(self, color: Color) -> Clock | None:
-        return self.clock
 
     def _charge(self, clock: Clock, spent: float) -> float | None:
         """The mover's clock after a move that took `spent`. Ends the game if that was too long."""
