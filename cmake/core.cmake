@@ -83,6 +83,8 @@ function(pyengine_add_core name type level)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/cpp>)
   target_link_libraries(${name} PUBLIC Threads::Threads)
   target_compile_options(${name} PUBLIC ${flags_${level}} PRIVATE ${warnings})
+  # GCC would pack neighbouring scalars into vectors, which costs the search 3% of its speed.
+  target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   if(PYENGINE_SANITIZE)
     target_compile_options(${name} PUBLIC -fsanitize=${PYENGINE_SANITIZE} -fno-sanitize-recover=all
                            -fno-omit-frame-pointer -g1 -UNDEBUG)

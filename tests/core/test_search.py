@@ -244,3 +244,26 @@ def test_mirror_images_have_one_score(engine, moves, count):
         for move in line.pv[1:]:
             after.push(move)
     assert count < 10 or len(scores) < count
+
+
+def test_a_dead_position_is_called_a_draw_and_an_open_one_is_not(engine):
+    board, limit = pe.Board(size=9), pe.Limit(nodes=5_000)
+    for _ in range(44):
+        board.push(engine.play(board, limit).move)
+    score = engine.analyse(board, limit).score
+    assert score.draw_probability > 0.8
+    assert score.pov(board.turn.opponent).draw_probability == pytest.approx(score.draw_probability)
+    assert engine.analyse(pe.Board(QUIET, size=32), limit).score.draw_probability < 0.15
+    assert engine.analyse(pe.Board("h8 a1 i8 a3 j8 a5"), limit).score.draw_probability == 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"params": pe.Params(evaluation="patterns")},
+        {"weights": FIXTURES / "1.1" / "network.weights"},
+    ],
+)
+def test_an_evaluation_that_knows_no_draws_says_so(options):
+    result = pe.Engine(hash_mb=1, **options).analyse(pe.Board(QUIET), pe.Limit(depth=2))
+    assert result.score.draw_probability is None

@@ -1,12 +1,10 @@
 """A tiny run of the whole loop: self-play, training, export and a match."""
 
-import copy
 import json
-from dataclasses import astuple
 
 import numpy as np
 import pytest
-from support import FIXTURES, require
+from support import FIXTURES, QUIET, require
 
 import pyengine as pe
 from pyengine._native import core
@@ -79,13 +77,14 @@ def test_training_lowers_the_loss_and_the_integers_agree_with_the_floats(
     for record in list(read_records(games))[:100]:
         board, best = record.board(), record.best[0]
         position, samples = core.Probe(board._core, settings), core.Samples(not patterns)
-        samples.add_game(board._core, [best], [best], [1.0])
+        samples.add_game(board._core, [], [best], [best], [1.0], -1)
         if not len(samples):
             continue
         with torch.no_grad():
             losses = last.model.step(samples, np.array([0]), learn=False)
         # Against a sure win, the loss is minus the log of the predicted chance.
-        value_errors.append(np.exp(-losses.value) - pe.Score(position.value()).win_probability)
+        if losses.samples:
+            value_errors.append(np.exp(-losses.value) - pe.Score(position.value()).win_probability)
         if losses.choices and not position.moves()[0]:
             moves = [best, *(set(wide_region(board)) - {best})]
             nats = np.array(position.move_scores(moves)) * np.log(2) / 64
@@ -142,7 +141,7 @@ def test_a_confidence_out_of_range_is_refused(training, confidence):
 @pytest.mark.parametrize("rule", ["freestyle", "renju"])
 def test_dead_units_are_revived_and_the_outputs_stay(training, games, rule):
     torch, network = require("torch"), training.network.Network(SHIPPED / NETWORKS[rule])
-    samples = training.data.make_samples(training.data.find_games([(games, 3)]).taught, 0.4, True)
+    samples = training.data.Lessons(0.4).samples(training.data.find_games([(games, 3)]).taught)
     with torch.no_grad():
         network.rows.base[:, 5] = -9
         network.windows.threshold[3::16] = 50
@@ -191,16 +190,12 @@ def test_only_a_network_can_be_started_from(games, training):
         training.Training(patterns=True, confidence=0.9)
 
 
-@pytest.mark.parametrize("in_tensors", [False, True])
 def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
-    training, tmp_path, monkeypatch, in_tensors
+    training, tmp_path, monkeypatch
 ):
-    device = require("torch").device("cpu") if in_tensors else None
-    monkeypatch.setattr(training.fit, "gpu", lambda: device)
-    monkeypatch.setattr(training.supply, "_CHUNK", 1)
-    monkeypatch.setattr(training.supply, "_GPU_CHUNK", 1)
+    monkeypatch.setattr(training.fit, "_CHUNK", 1)
     folder, checkpoint = RUN.run(75, tmp_path / "games", workers=1)[0], tmp_path / "checkpoint"
-    run = training.Training(epochs=2, batch=512)
+    run = training.Training(epochs=2, batch=512, walks=0.1)
     *_, whole = run.run([folder])
 
     save = training.checkpoint.save
@@ -219,47 +214,54 @@ def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
         (resumed,) = run.run([folder], checkpoint)
         assert (resumed.model.export(), resumed.taught) == (whole.model.export(), whole.taught)
     with pytest.raises(pe.InvalidValueError, match="epochs was 2, not 3"):
-        next(training.Training(epochs=3, batch=512).run([folder], checkpoint))
+        next(training.Training(epochs=3, batch=512, walks=0.1).run([folder], checkpoint))
     checkpoint.write_bytes(b"something else")
     with pytest.raises(pe.FormatError, match="not a training checkpoint"):
         next(run.run([folder], checkpoint))
 
 
-@pytest.mark.parametrize(("rule", "source"), [("freestyle", "games"), ("renju", "renju_games")])
-def test_the_step_in_tensors_agrees_with_the_cores(request, training, rule, source):
-    """On the GPU, if there is one."""
-    places = training.data.find_games([(request.getfixturevalue(source), None)]).taught
-    samples = training.data.make_samples(places, 0.5, True)
-    indices = np.random.default_rng(0).permutation(len(samples))[:400]
-    ours = training.network.Network(SHIPPED / NETWORKS[rule])
-    theirs, device = copy.deepcopy(ours), training.fit.gpu() or "cpu"
-    tensors = training.tensors.TensorSamples.of(samples).to(device)
-    losses = theirs.to(device).tensor_step(tensors, indices, learn=True)
-    assert astuple(losses) == pytest.approx(astuple(ours.step(samples, indices, True)), rel=1e-4)
-    for (name, one), other in zip(ours.named_parameters(), theirs.parameters(), strict=True):
-        assert (one.grad - other.grad.cpu()).norm() <= 1e-3 * one.grad.norm(), name
-    assert theirs.tensor_step(tensors, indices, learn=False, seed=1).value != losses.value
+def test_walks_are_seeded_and_add_positions_that_no_game_has(training, games):
+    batches = training.data.find_games([(games, 2)]).taught
+    plain, walking = (training.data.Lessons(0.4, walks=share) for share in (0, 0.5))
+    counts = [len(walking.samples(batches, seed)) for seed in (1, 1, 2)]
+    assert counts[0] == counts[1] != counts[2]
+    assert counts[0] > 1.5 * len(plain.samples(batches))
+
+    walker, board = core.Walker(native_settings(pe.Params()), 300), pe.Board(QUIET)
+    opening = [board.index(move) for move in board.moves]
+    walks = [walker.walk(pe.Board()._core, opening, seed) for seed in range(20)]
+    assert len({tuple(played) for played, _, _ in walks}) > 5
+    assert all(abs(score) <= 650 for _, _, scores in walks for score in scores[:-1])
 
 
-def test_jitter_moves_the_blocks_alike_in_tensors_and_in_the_core(training, games):
-    places = training.data.find_games([(games, None)]).taught
-    samples = training.data.make_samples(places, 0.5, True)
-    network, tensors = training.network.Network(SHIPPED / NETWORKS["freestyle"]), training.tensors
-    once = np.array([len(samples) // 2])
-    ours, theirs = (
-        sorted({round(step(given, once, False, seed).swing, 3) for seed in range(1, 100)})
-        for step, given in [
-            (network.step, samples),
-            (network.tensor_step, tensors.TensorSamples.of(samples)),
-        ]
-    )
-    assert len(ours) > 8
-    assert theirs == pytest.approx(ours, abs=0.002)
+@pytest.mark.parametrize(
+    ("size", "plies", "last", "drawn"),
+    [(9, 80, 0, 1), (9, 80, -29_996, 0), (18, 124, 0, 0.5), (32, 120, 0, 0)],
+)
+def test_a_game_that_was_cut_short_is_a_draw_on_a_crowded_board(training, size, plies, last, drawn):
+    moves = list(range(plies))
+    record = Record(size, size, pe.Rule.FREESTYLE, [], moves, moves, [last] * plies)
+    assert training.data.draw_target(record) == drawn
+
+
+def test_the_links_gradient_points_downhill(training, games):
+    """Links are bytes, so the slope is compared with steps of one, in many weights at a time."""
+    torch, network = require("torch"), training.network.Network(SHIPPED / NETWORKS["freestyle"])
+    samples = training.data.Lessons(0).samples(training.data.find_games([(games, 4)]).taught)
+    indices, tables = np.arange(len(samples)), network.rows.link_base.requires_grad_()
+    before = network.step(samples, indices, learn=True)
+    for table, slope in enumerate(tables.grad):
+        step = torch.zeros_like(tables)
+        step[table] = -slope.sign() * (slope.abs() > slope.abs().flatten().quantile(0.999))
+        with torch.no_grad():
+            network.rows.link_base = tables + step
+            after = network.step(samples, indices, learn=False)
+        assert after.value + 0.06 * after.move < before.value + 0.06 * before.move
 
 
 def test_the_windows_gradient_is_the_slope_of_their_pools(games, training):
     places = training.data.find_games([(games, None)]).held_out
-    batch = core.NetworkBatch(training.data.make_samples(places, 0, True), np.arange(200), 1)
+    batch = core.NetworkBatch(training.data.Lessons(0).samples(places), np.arange(200), 1)
     rng = np.random.default_rng(0)
     count = len(batch.sums(np.zeros((2 * len(core.network_rows()[0]), 32), np.int8))[1]) // 2
     point, way = ([rng.normal(size=count), rng.random(32)] for _ in range(2))

@@ -44,6 +44,11 @@ using I32 = std::int32_t __attribute__((vector_size(kBytes)));
 using F32 = float __attribute__((vector_size(kBytes)));
 using U64 = std::uint64_t __attribute__((vector_size(kBytes)));
 
+// Signed bytes, but never more than 32 of them.
+constexpr int kNarrowBytes = kBytes < 32 ? kBytes : 32;
+using Narrow = std::int8_t __attribute__((vector_size(kNarrowBytes)));
+using UnsignedNarrow = std::uint8_t __attribute__((vector_size(kNarrowBytes)));
+
 template <typename To, typename From>
 [[nodiscard]] PYENGINE_INLINE To as(From from) {
   return __builtin_bit_cast(To, from);
@@ -131,11 +136,23 @@ using Raw = __m128i;
 }
 
 [[nodiscard]] PYENGINE_INLINE I32 load_widened(const std::int16_t* from) {
-  using Narrow = std::int16_t __attribute__((vector_size(kBytes / 2)));
+  using Words = std::int16_t __attribute__((vector_size(kBytes / 2)));
 #if PYENGINE_VECTOR_BITS == 256  // GCC's own conversion goes by halves
-  return as<I32>(_mm256_cvtepi16_epi32(as<__m128i>(load<Narrow>(from))));
+  return as<I32>(_mm256_cvtepi16_epi32(as<__m128i>(load<Words>(from))));
 #else
-  return __builtin_convertvector(load<Narrow>(from), I32);
+  return __builtin_convertvector(load<Words>(from), I32);
+#endif
+}
+
+// The vector numbered `part` of 64 bytes: 32 from `low`, and then 32 from `high`.
+[[nodiscard]] PYENGINE_INLINE U8 load_pair(const void* low, const void* high,
+                                           [[maybe_unused]] int part) {
+#if PYENGINE_VECTOR_BITS == 512
+  const Raw first = _mm512_castsi256_si512(load<__m256i>(low));
+  return as<U8>(_mm512_inserti64x4(first, load<__m256i>(high), 1));
+#else
+  const int at = part * kBytes;
+  return load<U8>(static_cast<const char*>(at < 32 ? low : high) + at % 32);
 #endif
 }
 
@@ -146,6 +163,21 @@ using Raw = __m128i;
   const I8 sum = as<I8>(as<U8>(a) + as<U8>(b));
   const I8 limit = (a >> 7) ^ 127;
   return ((a ^ sum) & (b ^ sum)) < 0 ? limit : sum;
+#endif
+}
+
+#if PYENGINE_VECTOR_BITS == 512
+[[nodiscard]] PYENGINE_INLINE Narrow add_saturating(Narrow a, Narrow b) {
+  return as<Narrow>(_mm256_adds_epi8(as<__m256i>(a), as<__m256i>(b)));
+}
+#endif
+
+// By how much each byte passes its threshold.
+[[nodiscard]] PYENGINE_INLINE U8 excess(U8 bytes, U8 thresholds) {
+#if PYENGINE_VECTOR_BITS > 0
+  return as<U8>(PYENGINE_OP(subs_epu8)(as<Raw>(bytes), as<Raw>(thresholds)));
+#else
+  return max(bytes, thresholds) - thresholds;
 #endif
 }
 

@@ -207,6 +207,7 @@ void SearchTask::work() {
 void SearchTask::search(Searcher& searcher) {
   workspace_->table.next_search();
   searcher.reset(board_, *settings_);
+  draw_ = searcher.evaluator().draw(searcher.position());
   Root root(searcher, request_);
   Helpers helpers(*this);
   StoppedBy reason = kGoOn;
@@ -301,6 +302,7 @@ StoppedBy SearchTask::reason_to_end(const Searcher& searcher, const Root& root, 
 Report SearchTask::report(const Searcher& searcher, const Root& root,
                           const Helpers& helpers) const {
   Report now{.lines = root.reported_lines(),
+             .draw = draw_,
              .depth = root.depth(),
              .nodes = searcher.nodes(),
              .evaluations = searcher.evaluations(),

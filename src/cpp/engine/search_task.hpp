@@ -56,6 +56,7 @@ class SearchTask : public Task {
   Request request_;
   Clock clock_;
   std::vector<Report> reports_;
+  std::optional<int> draw_;
   int reported_depth_ = 0;
   Report result_;
 };

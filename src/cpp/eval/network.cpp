@@ -39,20 +39,28 @@ PYENGINE_INLINE void apply(const Matrix<kFrom, kTo>& weights, const std::int32_t
   // As many outputs at a time as leave their sums in registers.
   constexpr int kVectors = std::min(8, kTo / simd::kLanes32);
   for (int first = 0; first < kTo; first += kVectors * simd::kLanes32) {
-    simd::U32 sums[kVectors];
+    // A product takes some cycles to add, so where outputs are few, inputs take turns at several
+    // sums.
+    constexpr int kTurns = 8 / kVectors;
+    simd::U32 sums[kTurns * kVectors]{};
 #pragma GCC unroll 8
-    for (int i = 0; i < kVectors; ++i)
+    for (int i = 0; i < kVectors; ++i) {
       sums[i] = simd::load<simd::U32>(bias + first + i * simd::kLanes32);
+    }
+#pragma GCC unroll 4
+    for (int start = 0; start < kFrom / 2; start += kTurns) {
 #pragma GCC unroll 8
-    for (int pair = 0; pair < kFrom / 2; ++pair) {
-      const auto both =
-          simd::as<simd::I16>(simd::I32{} + simd::load<std::int32_t>(inputs + 2 * pair));
-#pragma GCC unroll 8
-      for (int i = 0; i < kVectors; ++i) {
-        const auto factors = simd::load<simd::I16>(&weights[pair][first + i * simd::kLanes32]);
+      for (int i = 0; i < kTurns * kVectors; ++i) {
+        const int pair = start + i / kVectors;
+        const auto both =
+            simd::as<simd::I16>(simd::I32{} + simd::load<std::int32_t>(inputs + 2 * pair));
+        const auto factors =
+            simd::load<simd::I16>(&weights[pair][first + i % kVectors * simd::kLanes32]);
         sums[i] = simd::pinned(simd::dot_words(sums[i], both, factors));
       }
     }
+#pragma GCC unroll 8
+    for (int i = kTurns * kVectors - 1; i >= kVectors; --i) sums[i - kVectors] += sums[i];
 #pragma GCC unroll 4
     for (int i = 0; i < kVectors; i += 2) {
       const simd::I16 packed =
@@ -64,16 +72,37 @@ PYENGINE_INLINE void apply(const Matrix<kFrom, kTo>& weights, const std::int32_t
   }
 }
 
+// A layer that gives the mover's weights and then the waiter's, as Black's and White's interleaved.
+template <int kTo>
+PYENGINE_INLINE std::array<std::uint16_t, kTo / 2> move_weights(const Matrix<kHidden, kTo>& layer,
+                                                                const std::int32_t* bias,
+                                                                const std::int16_t* hidden,
+                                                                Color mover) {
+  alignas(64) std::array<std::int16_t, kTo> wide;
+  apply<kHidden, kTo>(layer, bias, hidden,
+                      {.shift = kPolicyShift, .low = -INT8_MAX, .high = INT8_MAX}, wide.data());
+  const std::int16_t* const black = &wide[mover == kBlack ? 0 : kTo / 2];
+  const std::int16_t* const white = &wide[mover == kBlack ? kTo / 2 : 0];
+  std::array<std::uint16_t, kTo / 2> bytes;
+  for (int i = 0; i < kTo / 2; ++i)
+    bytes[i] = static_cast<std::uint16_t>((black[i] & 0xFF) | white[i] * 256);
+  return bytes;
+}
+
 }  // namespace
 
 void NetworkEval::reset(const Position& position, const NetworkWeights& weights) {
   weights_ = &weights;
   hidden_serial_ = UINT64_MAX;
   windows_.prepare(position.variant());
-  tracker_.reset(position, {.rows = weights.rows.data(),
+  links_.prepare(position.variant());
+  tracker_.reset(position, {.weights = weights.shapes.get(),
                             .windows = &windows_,
+
+                            .links = &links_,
                             .block_sums = windows_.sums(),
-                            .blocks_by_cell = windows_.blocks_by_cell()});
+                            .blocks_by_cell = windows_.blocks_by_cell(),
+                            .lines_by_cell = links_.lines_by_cell()});
   near_.prepare(weights.near, position.variant().stride());
 }
 
@@ -84,10 +113,14 @@ const NetworkEval::Hidden& NetworkEval::hidden(const Position& position) {
   const NetworkModel::Sum& sum = tracker_.sum(position);
   const WindowPools pools =
       weights_->has_windows ? windows_.pool(sum.blocks, weights_->windows) : WindowPools{};
+  const LinkPools lines = links_.pool(sum.lines, weights_->shapes->thresholds);
   alignas(64) std::array<std::int16_t, kInputs> inputs;
   constexpr int kHalf = kWindowChannels / 2;
   for (const Color color : {kBlack, kWhite}) {
-    std::int16_t* const own = &inputs[color == position.turn() ? 0 : kInputs / 2];
+    const int side = color == position.turn() ? 0 : 1;
+    std::memcpy(&inputs[kCellInputs + side * 2 * kLinkChannels], &lines[color],
+                sizeof lines[color]);
+    std::int16_t* const own = &inputs[side * kCellInputs / 2];
     for (int part = 0; part < Row::kVectors; ++part) {
       const simd::U16 board = color == kBlack ? sum.board.black(part) : sum.board.white[part];
       simd::store(own + part * simd::kBytes / 2, simd::min(board, simd::U16{} + INT16_MAX));
@@ -102,7 +135,8 @@ const NetworkEval::Hidden& NetworkEval::hidden(const Position& position) {
   return hidden_;
 }
 
-Estimate NetworkEval::estimate(const Position& position) {
+// In points.
+PYENGINE_INLINE std::array<int, kOutputs> NetworkEval::outputs(const Position& position) {
   const Head& head = weights_->head(position.turn());
   Hidden second;
   apply<kHidden, kHidden>(head.second, head.second_bias.data(), hidden(position).units.data(),
@@ -115,40 +149,64 @@ Estimate NetworkEval::estimate(const Position& position) {
     }
   }
   std::array<std::int32_t, 4> totals{};
-  simd::sum_lanes(sums[0], sums[1], sums[2], simd::U32{}, totals.data());
+  simd::sum_lanes(sums[0], sums[1], sums[2], sums[3], totals.data());
   const auto points = [&](int i) {
     const std::int64_t logit = std::int64_t{totals[i]} + head.output_bias[i];
     return static_cast<int>((logit * kPointsPerLogit) >> (2 * kWeightShift));
   };
-  return {.value = std::clamp(points(0), -kMaxEval, kMaxEval),
-          .fall = grade(points(1)),
-          .rise = grade(points(2))};
+  return {points(0), points(1), points(2), points(3)};
+}
+
+Estimate NetworkEval::estimate(const Position& position) {
+  const auto [value, fall, rise, unused] = outputs(position);
+  return {
+      .value = std::clamp(value, -kMaxEval, kMaxEval), .fall = grade(fall), .rise = grade(rise)};
+}
+
+std::optional<int> NetworkEval::draw(const Position& position) {
+  const auto& biases = weights_->head(position.turn()).draw_bias;
+  if (biases == std::array<std::int32_t, kRooms>{}) return std::nullopt;
+  const std::int64_t bias = biases[room_of(position.empty_cells())];
+  return outputs(position).back() +
+         static_cast<int>((bias * kPointsPerLogit) >> (2 * kWeightShift));
 }
 
 void NetworkEval::score_moves(const Position& position, const MoveList& moves,
                               std::int32_t* scores) {
   const Head& head = weights_->head(position.turn());
   const int context = move_context(position);
-  alignas(64) std::array<std::int16_t, std::size_t{2} * kChannels> wide;
-  apply<kHidden, 2 * kChannels>(
-      head.policy, head.policy_bias[context].data(), hidden(position).units.data(),
-      {.shift = kPolicyShift, .low = -INT8_MAX, .high = INT8_MAX}, wide.data());
-  const std::int16_t* const black = &wide[position.turn() == kBlack ? 0 : kChannels];
-  const std::int16_t* const white = &wide[position.turn() == kBlack ? kChannels : 0];
-  Row weights;
+  const std::int16_t* const units = hidden(position).units.data();
+  const Color us = position.turn();
+  const auto weights = simd::as<Row>(
+      move_weights<2 * kChannels>(head.policy, head.policy_bias[context].data(), units, us));
+  const auto by_line =
+      move_weights<kLinkBytes>(head.link_policy, head.link_policy_bias[context].data(), units, us);
+  Row line_weights;
   for (int part = 0; part < Row::kVectors; ++part) {
-    const int at = part * simd::kBytes / 2;
-    weights.parts[part] = simd::as<simd::I8>((simd::load<simd::U16>(black + at) & 0xFF) |
-                                             (simd::load<simd::U16>(white + at) << 8));
+    line_weights.parts[part] = simd::as<simd::I8>(simd::load_pair(&by_line, &by_line, part));
   }
 
+  const Links* const lines = tracker_.sum(position).lines;
+  const Links* const bars = weights_->shapes->bars.data();
   const auto& cells = tracker_.cells(position);
   const NetworkModel model = tracker_.model();
   const int count = moves.size();
   const auto dot = [&](int i) __attribute__((always_inline)) {
     const NetworkModel::State& state = cells[moves[i]];
+    const LineNumbers::OfCell& through = model.lines_by_cell[moves[i]];
+    const auto bar = [&](int direction) {
+      return reinterpret_cast<const char*>(bars) +
+             state[direction] * (sizeof(Links) / NetworkModel::kScale);
+    };
     simd::U32 sum{};
     for (int part = 0; part < Row::kVectors; ++part) {
+      const auto two_lines = [&](int first) {
+        const simd::U8 above =
+            simd::excess(simd::load_pair(lines + through[first], lines + through[first + 1], part),
+                         simd::load_pair(bar(first), bar(first + 1), part));
+        return simd::as<simd::I8>(simd::min(above, simd::U8{} + std::uint8_t{kLinkLimit}));
+      };
+      sum = simd::dot_bytes(sum, two_lines(0) + two_lines(2), line_weights.parts[part]);
       sum = simd::dot_bytes(sum, model.cell(state, part), weights.parts[part]);
     }
     return sum;

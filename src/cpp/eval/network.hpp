@@ -3,20 +3,23 @@
 //   cell     = clamp(sum of its four lines' rows, 0, 127)     kChannels bytes for each colour
 //   board    = sum of all cells                               kept up to date by a Tracker
 //   window   = relu(matrix . sum of its cells - threshold)    about 8x8 cells: see BlockGrid
-//   inputs   = board, and the windows' sum and maximum        the mover's, then the waiter's
+//   line     = relu(sum of its cells' links - threshold)      a row, column or diagonal: links.hpp
+//   inputs   = board; the windows' and lines' sum and maximum the mover's, then the waiter's
 //   hidden   = relu(first(inputs) + bias[threat context])
 //   estimate = output(relu(second(hidden)))
-//   move     = cell . policy(hidden) + nearness to the last two stones
+//   move     = [cell, its four lines] . policy(hidden) + nearness to the last two stones
 //
 // White's channels are Black's for the line with its colours exchanged, so one update serves both.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "base/simd.hpp"
 #include "board/position.hpp"
 #include "eval/context.hpp"
+#include "eval/links.hpp"
 #include "eval/network_weights.hpp"
 #include "eval/tracker.hpp"
 #include "eval/windows.hpp"
@@ -34,24 +37,28 @@ struct NetworkModel {
   struct Sum {
     CellSum board;
     BlockTable blocks;
+    Links* lines;
   };
   struct Delta {
     CellSum board;
     const std::uint16_t* versions;  // of the blocks
+    Links* lines;
   };
 
   // Shapes are kept times 8: that fits 16 bits, and x86 scales an index by up to 8 for free.
   static constexpr unsigned kScale = 8;
 
-  const Row* rows = nullptr;
+  const ShapeWeights* weights = nullptr;
   WindowLayer* windows = nullptr;
-  // Both are the layer's. Copies here stay in registers.
+  LinkLayer* links = nullptr;
+  // These are the layers'. Copies here stay in registers.
   CellSum* block_sums = nullptr;
   const std::uint8_t* blocks_by_cell = nullptr;
+  const LineNumbers::OfCell* lines_by_cell = nullptr;
 
   [[nodiscard]] PYENGINE_INLINE simd::I8 row(int direction, unsigned entry, int part) const {
     const std::size_t offset = std::size_t{entry} * (sizeof(Row) / kScale);
-    const char* const table = reinterpret_cast<const char*>(rows + first_row(direction));
+    const char* const table = reinterpret_cast<const char*>(&weights->rows[first_row(direction)]);
     return reinterpret_cast<const Row*>(table + offset)->parts[part];
   }
   [[nodiscard]] PYENGINE_INLINE static simd::I8 activate(simd::I8 pair, simd::I8 other_pair) {
@@ -71,7 +78,8 @@ struct NetworkModel {
   }
   [[nodiscard]] Delta begin_root(Sum& sum) const {
     windows->begin_root(sum.blocks);
-    return {.board = {}, .versions = sum.blocks.versions.data()};
+    sum.lines = links->begin_root();
+    return {.board = {}, .versions = sum.blocks.versions.data(), .lines = sum.lines};
   }
   void finish_root(const Delta& delta, Sum& sum) const {
     sum.board = delta.board;
@@ -79,7 +87,8 @@ struct NetworkModel {
   }
   [[nodiscard]] PYENGINE_INLINE Delta begin_move(const Sum& before, Cell move, Sum& sum) const {
     windows->begin_move(before.blocks, move, sum.blocks);
-    return {.board = before.board, .versions = sum.blocks.versions.data()};
+    sum.lines = links->begin_move(before.lines);
+    return {.board = before.board, .versions = sum.blocks.versions.data(), .lines = sum.lines};
   }
   PYENGINE_INLINE static void finish_move(const Delta& delta, Sum& sum) {
     for (int part = 0; part < Row::kVectors; ++part) {
@@ -93,35 +102,112 @@ struct NetworkModel {
     for (int part = 0; part < Row::kVectors; ++part) {
       pool(delta, block, part, simd::I8{}, cell(state, part));
     }
+    relink(delta, at, state, true);
   }
   PYENGINE_INLINE void remove(Delta& delta, Cell at, const State& state) const {
     CellSum& block = block_of(delta, at);
     for (int part = 0; part < Row::kVectors; ++part) {
       pool(delta, block, part, cell(state, part), simd::I8{});
     }
+    relink(delta, at, state, false);
   }
-  PYENGINE_INLINE Entry change(Delta& delta, Cell at, const State& state, int direction,
-                               unsigned shape) const {
-    CellSum& block = block_of(delta, at);
-    const unsigned entry = kScale * shape;
-    // Read before the block is written, which the compiler fears may be the same memory.
-    const std::array<unsigned, kDirections> lines{state[direction], state[direction ^ 1],
-                                                  state[direction ^ 2], state[direction ^ 3]};
-#pragma GCC unroll 4
-    for (int part = 0; part < Row::kVectors; ++part) {
-      const simd::I8 partner = row(direction, lines[1], part);
-      const simd::I8 others =
-          row(direction ^ 2, lines[2], part) + row(direction ^ 2, lines[3], part);
-      pool(delta, block, part, activate(partner + row(direction, lines[0], part), others),
-           activate(partner + row(direction, entry, part), others));
-    }
-    return static_cast<Entry>(entry);
+  // A loop for each direction, so that a neighbour's own lines are at fixed steps from the move's.
+  PYENGINE_INLINE void change_all(Delta& delta, Cell move, const State* centre,
+                                  const Variant& variant, const Shapes& shapes,
+                                  Entry* entries) const {
+    const LineNumbers::OfCell through = lines_by_cell[move];
+    const Around around{.cell = centre,
+                        .block = blocks_by_cell + move,
+                        .lines = {delta.lines + through[0], delta.lines + through[1],
+                                  delta.lines + through[2], delta.lines + through[3]},
+                        .empty = shapes.empty()};
+    for (int i = 0; i < Shapes::kCount; ++i) entries[i] = static_cast<Entry>(kScale * shapes[i]);
+    change_line<0>(delta, around, variant.step(0), entries);
+    change_line<1>(delta, around, variant.step(1), entries);
+    change_line<2>(delta, around, variant.step(2), entries);
+    change_line<3>(delta, around, variant.step(3), entries);
   }
   static void exchange(State& state, Entry& entry, int direction) {
     std::swap(state[direction], entry);
   }
 
  private:
+  // A move's place in each array. Its neighbours are at fixed steps from these.
+  struct Around {
+    const State* cell;
+    const std::uint8_t* block;
+    std::array<Links*, kDirections> lines;
+    std::uint32_t empty;
+  };
+
+  [[nodiscard]] PYENGINE_INLINE const LinkRow& link_row(unsigned entry) const {
+    const std::size_t offset = std::size_t{entry} * (sizeof(LinkRow) / kScale);
+    const char* const table = reinterpret_cast<const char*>(weights->links.data());
+    return *reinterpret_cast<const LinkRow*>(table + offset);
+  }
+  PYENGINE_INLINE static void add_to(simd::Narrow& sum, simd::UnsignedNarrow change) {
+    sum = simd::as<simd::Narrow>(simd::as<simd::UnsignedNarrow>(sum) + change);
+  }
+
+  // Adds a cell's links to its lines, or takes them away.
+  PYENGINE_INLINE void relink(Delta& delta, Cell at, const State& state, bool adds) const {
+    for (int part = 0; part < Links::kVectors; ++part) {
+      simd::Narrow sources{};
+      for (const Entry entry : state) sources += link_row(entry).source.parts[part];
+      for (int direction = 0; direction < kDirections; ++direction) {
+        const auto link =
+            link_of(sources, link_row(state[direction]).gate.parts[part]) - LinkRow::kFloor;
+        add_to(delta.lines[lines_by_cell[at][direction]].parts[part], adds ? link : -link);
+      }
+    }
+  }
+
+  template <int kAlong>
+  PYENGINE_INLINE void change_line(Delta& delta, const Around& around, std::ptrdiff_t step,
+                                   const Entry* entries) const {
+    std::array<simd::UnsignedNarrow, Links::kVectors> own{};
+    // Bit 4 + n is for the cell n steps along. Shapes has the four before, and 16 later those
+    // after.
+    const std::uint32_t ours = around.empty >> (kShapeReach * kAlong);
+    for (std::uint32_t left = (ours & 15) | (ours >> 16 & 15) << 5; left != 0; left &= left - 1) {
+      const std::ptrdiff_t offset = std::countr_zero(left) - kShapeReach;
+      const std::ptrdiff_t neighbour =
+          kShapeReach * kAlong + offset + (offset < 0 ? kShapeReach : 15);
+      const State& state = around.cell[offset * step];
+      // Read before any sum is written, which the compiler fears may be the same memory.
+      const std::array<unsigned, kDirections> lines{state[kAlong], state[kAlong ^ 1],
+                                                    state[kAlong ^ 2], state[kAlong ^ 3]};
+      const unsigned entry = entries[neighbour];
+      CellSum& block = block_sums[delta.versions[around.block[offset * step]]];
+#pragma GCC unroll 4
+      for (int part = 0; part < Row::kVectors; ++part) {
+        const simd::I8 partner = row(kAlong, lines[1], part);
+        const simd::I8 others = row(kAlong ^ 2, lines[2], part) + row(kAlong ^ 2, lines[3], part);
+        pool(delta, block, part, activate(partner + row(kAlong, lines[0], part), others),
+             activate(partner + row(kAlong, entry, part), others));
+      }
+#pragma GCC unroll 2
+      for (int part = 0; part < Links::kVectors; ++part) {
+        const auto source = [&](unsigned of) { return link_row(of).source.parts[part]; };
+        const auto gate = [&](unsigned of) { return link_row(of).gate.parts[part]; };
+        const simd::Narrow others = source(lines[1]) + source(lines[2]) + source(lines[3]);
+        const simd::Narrow before = others + source(lines[0]);
+        const simd::Narrow after = others + source(entry);
+        own[part] =
+            simd::pinned(own[part] + link_of(after, gate(entry)) - link_of(before, gate(lines[0])));
+#pragma GCC unroll 3
+        for (int other = 1; other < kDirections; ++other) {
+          Links& line =
+              around.lines[kAlong ^ other][offset * LineNumbers::slope(kAlong, kAlong ^ other)];
+          const simd::Narrow open = gate(lines[other]);
+          add_to(line.parts[part], link_of(after, open) - link_of(before, open));
+        }
+      }
+    }
+    for (int part = 0; part < Links::kVectors; ++part)
+      add_to(around.lines[kAlong]->parts[part], own[part]);
+  }
+
   [[nodiscard]] PYENGINE_INLINE CellSum& block_of(const Delta& delta, Cell at) const {
     return block_sums[delta.versions[blocks_by_cell[at]]];
   }
@@ -148,6 +234,8 @@ class NetworkEval {
   void reset(const Position& position, const NetworkWeights& weights);
   // For the side to move.
   [[nodiscard]] Estimate estimate(const Position& position);
+  // The chance of a draw, as a logit in points. Nothing if the network knows nothing of draws.
+  [[nodiscard]] std::optional<int> draw(const Position& position);
   // Writes a score for each move, and may write MoveList::kSlack more.
   void score_moves(const Position& position, const MoveList& moves, std::int32_t* scores);
 
@@ -156,9 +244,11 @@ class NetworkEval {
     std::array<std::int16_t, kHidden> units;
   };
   [[nodiscard]] const Hidden& hidden(const Position& position);
+  [[nodiscard]] std::array<int, kOutputs> outputs(const Position& position);
 
   Tracker<NetworkModel> tracker_;
   WindowLayer windows_;
+  LinkLayer links_;
   NearScores near_;
   Hidden hidden_{};
   std::uint64_t hidden_serial_ = 0;

@@ -9,7 +9,8 @@
 //   Sum, Delta     the running total, and the same while it changes, in registers
 //   begin_root(sum), start(root, cell), add(delta, cell, state), finish_root(delta, sum)
 //   begin_move(before, move, sum), remove(delta, cell, state), finish_move(delta, sum)
-//   change(delta, cell, state, direction, index) -> the new Entry of that line
+//   change(delta, cell, state, direction, index) -> the new Entry of that line, if kFollowsReach
+//   change_all(delta, move, centre, variant, shapes, entries), if not
 //   exchange(state, entry, direction)
 #pragma once
 
@@ -126,11 +127,15 @@ class Tracker {
     typename Model::Delta delta = model.begin_move(before, move, step.sum);
     model.remove(delta, move, cells_[move]);
     step.changed = around.shapes.empty();
-    for_each_neighbour<kReach>(step.changed, [&](int neighbour, int direction) {
-      const Cell cell = move + neighbours_[neighbour];
-      step.entries[neighbour] =
-          model.change(delta, cell, cells_[cell], direction, around.index<kReach>(neighbour));
-    });
+    if constexpr (Model::kFollowsReach) {
+      for_each_neighbour<kReach>(step.changed, [&](int neighbour, int direction) {
+        const Cell cell = move + neighbours_[neighbour];
+        step.entries[neighbour] =
+            model.change(delta, cell, cells_[cell], direction, around.index<kReach>(neighbour));
+      });
+    } else {
+      model.change_all(delta, move, &cells_[move], variant_, around.shapes, step.entries.data());
+    }
     Model::finish_move(delta, step.sum);
   }
 

@@ -9,7 +9,7 @@
 namespace pyengine {
 namespace {
 
-constexpr std::uint16_t kWeightsVersion = 2;
+constexpr std::uint16_t kWeightsVersion = 3;
 
 struct WeightsHeader {
   std::array<char, 8> magic{'P', 'Y', 'E', 'N', 'G', 'I', 'N', 'E'};
@@ -69,7 +69,8 @@ WeightsFile unwrap_weights(std::string_view bytes) {
   if (header.kind == WeightsKind::kPatterns || header.version == kWeightsVersion) {
     return {.kind = header.kind, .payload = std::string(bytes)};
   }
-  return {.kind = header.kind, .payload = fitted([&] { return upgrade_network(bytes); })};
+  return {.kind = header.kind,
+          .payload = fitted([&] { return upgrade_network(bytes, header.version); })};
 }
 
 Weights parse_weights(std::string_view bytes) {

@@ -32,6 +32,11 @@ class Evaluator {
     return found;
   }
 
+  // See NetworkEval::draw().
+  [[nodiscard]] std::optional<int> draw(const Position& position) {
+    return uses_network_ ? network_.draw(position) : std::nullopt;
+  }
+
   void score_moves(const Position& position, const MoveList& moves, std::int32_t* scores) {
     if (uses_network_) {
       network_.score_moves(position, moves, scores);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "board/types.hpp"
@@ -31,6 +32,7 @@ struct Line {
 
 struct Report {
   std::vector<Line> lines;  // best first
+  std::optional<int> draw;  // the position's chance of a draw, as a logit in points
   int depth = 0;
   std::uint64_t nodes = 0;
   std::uint64_t evaluations = 0;

@@ -1,7 +1,6 @@
 #include "training/network_batch.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "eval/network.hpp"
@@ -31,17 +30,18 @@ NetworkBatch::NetworkBatch(const Samples& samples, std::span<const std::int64_t>
 
 PYENGINE_INLINE NetworkBatch::Bytes NetworkBatch::activation(const SampleCell& cell) const {
   const auto& [a, b, c, d] = cell.features;
+  const auto& rows = weights_->rows;
   Row sum;
   for (int part = 0; part < Row::kVectors; ++part) {
-    sum.parts[part] = NetworkModel::activate(rows_[a].parts[part] + rows_[b].parts[part],
-                                             rows_[c].parts[part] + rows_[d].parts[part]);
+    sum.parts[part] = NetworkModel::activate(rows[a].parts[part] + rows[b].parts[part],
+                                             rows[c].parts[part] + rows[d].parts[part]);
   }
   return simd::load<Bytes>(&sum);
 }
 
-void NetworkBatch::sums(const std::int8_t* rows, std::span<Channels> boards,
+void NetworkBatch::sums(const ShapeWeights::StoredRows& rows, std::span<Channels> boards,
                         std::span<Channels> blocks) {
-  rows_ = interleave_rows(rows);
+  weights_->set_rows(rows);
   using Words = std::array<std::uint16_t, std::size_t{2} * kChannels>;
   std::array<Words, BlockGrid::kBlocks> sums{};
   for (std::size_t i = 0; i < boards.size(); ++i) {
@@ -101,36 +101,60 @@ void NetworkBatch::windows(std::span<const Share> shares, const Share& threshold
   }
 }
 
-MoveLoss NetworkBatch::moves(std::span<const Channels> weights, std::span<const NearFloats> near,
-                             std::span<Channels> gradient, std::span<NearFloats> near_gradient) {
-  constexpr std::size_t kPartials = 8;  // a float sum vectorises only if it is spelled as several
+void NetworkBatch::links(const ShapeWeights::StoredLinks& stored,
+                         std::span<SampleLinks::Pools> pools) {
+  weights_->set_links(stored);
+  for (std::size_t i = 0; i < pools.size(); ++i) {
+    pools[i] = SampleLinks(*weights_, samples()[i], cells(i)).pools();
+  }
+}
+
+MoveLoss NetworkBatch::moves(std::span<const Factors> weights, std::span<const NearFloats> near,
+                             std::span<Factors> gradient, std::span<NearFloats> near_gradient) {
+  using Floats = std::array<float, sizeof(Factors) / sizeof(float)>;
   MoveLoss loss;
   by_score_.clear();
-  std::vector<Channels> active(MoveList::kCapacity);
+  std::vector<Floats> active(MoveList::kCapacity);
   for (std::size_t i = 0; i < weights.size(); ++i) {
     const int count = samples()[i].moves;
-    const Channels factors = weights[i];
+    if (count == 0) continue;
+    const SampleLinks lines(*weights_, samples()[i], cells(i));
+    const auto factors = simd::as<Floats>(weights[i]);
     by_score_.resize(by_score_.size() + static_cast<std::size_t>(count));
     float* const scores = by_score_.data() + by_score_.size() - count;
     for (int move = 0; move < count; ++move) {
       const Bytes bytes = activation(cells(i)[move]);
-      std::copy(bytes.begin(), bytes.end(), active[move].begin());
-      std::array<float, kPartials> partials{};
-      for (std::size_t k = 0; k < factors.size(); k += kPartials) {
-        for (std::size_t j = 0; j < kPartials; ++j) {
-          partials[j] += active[move][k + j] * factors[k + j];
-        }
+      const LinkBytes links = lines.of_move(cells(i)[move]);
+      std::copy(links.begin(), links.end(),
+                std::copy(bytes.begin(), bytes.end(), active[move].begin()));
+      simd::F32 partials{};  // a float sum vectorises only if it is spelled as several
+      for (std::size_t k = 0; k < factors.size(); k += simd::kLanes32) {
+        partials += simd::load<simd::F32>(&active[move][k]) * simd::load<simd::F32>(&factors[k]);
       }
-      scores[move] = std::accumulate(partials.begin(), partials.end(), 0.0F);
+      const auto four = simd::fold<float>(partials, [](auto a, auto b) { return a + b; });
+      scores[move] = (four[0] + four[1]) + (four[2] + four[3]);
     }
     soft_max(i, scores, near, near_gradient, loss);
-    Channels sum{};
+    Floats sum{};
     for (int move = 0; move < count; ++move) {
       for (std::size_t k = 0; k < sum.size(); ++k) sum[k] += scores[move] * active[move][k];
     }
-    gradient[i] = sum;
+    gradient[i] = simd::as<Factors>(sum);
   }
   return loss;
+}
+
+void NetworkBatch::links_gradient(std::span<const SampleLinks::Pools> by_pool,
+                                  std::span<const Factors> weights,
+                                  std::span<LinkGradient> by_shape,
+                                  LinkFloats& by_threshold) const {
+  std::span<const float> by_score = by_score_;
+  for (std::size_t i = 0; i < by_pool.size(); ++i) {
+    const auto count = static_cast<std::size_t>(samples()[i].moves);
+    SampleLinks(*weights_, samples()[i], cells(i))
+        .add_gradient(by_pool[i], by_score.first(count), weights[i].lines, by_shape, by_threshold);
+    by_score = by_score.subspan(count);
+  }
 }
 
 void NetworkBatch::windows_gradient(std::span<const Share> shares, const Share& thresholds,
@@ -160,12 +184,12 @@ void NetworkBatch::windows_gradient(std::span<const Share> shares, const Share& 
 
 void NetworkBatch::rows_gradient(std::span<const Channels> by_board,
                                  std::span<const Channels> by_block,
-                                 std::span<const Channels> weights,
+                                 std::span<const Factors> weights,
                                  std::span<Channels> gradient) const {
   const float* by_score = by_score_.data();
   for (std::size_t i = 0; i < by_board.size(); ++i) {
     const Channels board = by_board[i];
-    const Channels factors = weights[i];
+    const Channels factors = weights[i].cell;
     int moves_left = samples()[i].moves;
     for (const SampleCell& cell : cells(i)) {
       const float slope = moves_left-- > 0 ? *by_score++ : 0;

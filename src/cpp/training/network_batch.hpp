@@ -10,6 +10,7 @@
 #include "eval/block_grid.hpp"
 #include "eval/network_weights.hpp"
 #include "training/batch.hpp"
+#include "training/link_batch.hpp"
 
 namespace pyengine {
 
@@ -17,6 +18,11 @@ namespace pyengine {
 class NetworkBatch : public Batch {
  public:
   using Channels = std::array<float, std::size_t{2} * kChannels>;  // interleaved, as in a Row
+  // What a move's score weighs: its cell, and its four lines.
+  struct Factors {
+    Channels cell;
+    LinkFloats lines;
+  };
   using Share = std::array<float, kWindowChannels>;
   using Pools = std::array<Share, 2>;  // the windows' sum and maximum
 
@@ -27,20 +33,24 @@ class NetworkBatch : public Batch {
   // Of all samples together, without those blocks that have none of their cells.
   [[nodiscard]] std::size_t block_count() const { return block_count_; }
 
-  // `rows` holds kRows times kChannels bytes. `blocks` gets the window layer's input bytes.
-  void sums(const std::int8_t* rows, std::span<Channels> boards, std::span<Channels> blocks);
+  // `blocks` gets the window layer's input bytes.
+  void sums(const ShapeWeights::StoredRows& rows, std::span<Channels> boards,
+            std::span<Channels> blocks);
+  void links(const ShapeWeights::StoredLinks& stored, std::span<SampleLinks::Pools> pools);
   // `shares` are the blocks times the window layer's matrix.
   void windows(std::span<const Share> shares, const Share& thresholds,
                std::span<Pools> pools) const;
-  // A move's score is its cell's channels times the sample's `weights`.
-  MoveLoss moves(std::span<const Channels> weights, std::span<const NearFloats> near,
-                 std::span<Channels> gradient, std::span<NearFloats> near_gradient);
+  // A move's score is its channels times the sample's `weights`.
+  MoveLoss moves(std::span<const Factors> weights, std::span<const NearFloats> near,
+                 std::span<Factors> gradient, std::span<NearFloats> near_gradient);
   void windows_gradient(std::span<const Share> shares, const Share& thresholds,
                         std::span<const Pools> pools, std::span<const Pools> by_pool,
                         std::span<Share> by_share, Share& by_threshold) const;
   // Of both losses, by interleaved row. `weights` is that of moves(), times its loss's share.
   void rows_gradient(std::span<const Channels> by_board, std::span<const Channels> by_block,
-                     std::span<const Channels> weights, std::span<Channels> gradient) const;
+                     std::span<const Factors> weights, std::span<Channels> gradient) const;
+  void links_gradient(std::span<const SampleLinks::Pools> by_pool, std::span<const Factors> weights,
+                      std::span<LinkGradient> by_shape, LinkFloats& by_threshold) const;
 
  private:
   using Bytes = std::array<std::int8_t, std::size_t{2} * kChannels>;
@@ -66,7 +76,7 @@ class NetworkBatch : public Batch {
 
   std::vector<Layout> layouts_;
   std::size_t block_count_ = 0;
-  std::vector<Row> rows_;
+  std::unique_ptr<ShapeWeights> weights_ = std::make_unique<ShapeWeights>();
   std::vector<float> by_score_;  // the gradient for each move of each sample
 };
 

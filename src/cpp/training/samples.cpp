@@ -6,6 +6,7 @@
 #include "board/tactics.hpp"
 #include "eval/network_weights.hpp"
 #include "eval/pattern_eval.hpp"
+#include "search/fours.hpp"
 
 namespace pyengine {
 namespace {
@@ -22,6 +23,11 @@ std::uint8_t near_index(const Position& position, Cell cell, int back) {
   return static_cast<std::uint8_t>((back * kNearSpan + dy) * kNearSpan + dx);
 }
 
+// A leaf looks for a win by fours as well, so its value is only needed where there is none.
+bool needs_value(Position& position) {
+  return judge(position).move == kNoCell && FoursSearch(position).find().plies == 0;
+}
+
 }  // namespace
 
 Samples::Samples(bool for_network)
@@ -33,11 +39,16 @@ void Samples::add_game(Board board, std::span<const Lesson> lessons) {
   const Variant variant = board.variant();
   position_->reset(board, kInfluence);
   for (const Lesson& lesson : lessons) {
-    if (position_->ply() == kMaxPly) position_->reset(board, kInfluence);
+    if (position_->ply() >= kMaxPly / 2) position_->reset(board, kInfluence);  // room for fours
     if (board.push(variant.x(lesson.played), variant.y(lesson.played)) != Refusal::kNone) {
       throw std::invalid_argument("a game to learn from has an illegal move");
     }
-    if (judge(*position_).move == kNoCell) add_position(lesson);
+    const Forced forced = judge(*position_);
+    // A search evaluates no other. But it reports the chance of a draw where a four is to be
+    // blocked.
+    if (forced.move == kNoCell || (forced.plies == 0 && lesson.draw >= 0 && for_network_)) {
+      add_position(lesson);
+    }
     position_->make(lesson.played);
     position_->scan();
   }
@@ -51,7 +62,9 @@ void Samples::add_position(const Lesson& lesson) {
                 .mover = position.turn(),
                 .value_context = value_context(position),
                 .move_context = move_context(position),
-                .target = lesson.target};
+                .room = room_of(position.empty_cells()),
+                .target = needs_value(position) ? lesson.target : Sample::kUnknown,
+                .draw = lesson.draw};
   CellSet added;
   const auto add = [&](Cell cell) {
     if (added.contains(cell)) return;
@@ -61,7 +74,7 @@ void Samples::add_position(const Lesson& lesson) {
   };
 
   MoveList moves;
-  candidates(position, moves);
+  if (judge(position).move == kNoCell) candidates(position, moves);
   if (moves.size() > 1 && moves.contains(lesson.best)) {
     add(lesson.best);
     for (const Cell cell : moves) add(cell);

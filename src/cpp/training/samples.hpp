@@ -24,6 +24,8 @@ struct SampleCell {
 };
 
 struct Sample {
+  static constexpr float kUnknown = -1;  // a target or a draw that teaches nothing
+
   std::uint32_t first = 0;  // of its cells
   int cells = 0;
   int moves = 0;  // the first cells are the moves to choose from, the best one first; or none
@@ -32,7 +34,9 @@ struct Sample {
   int mover = kBlack;
   int value_context = 0;
   int move_context = 0;
+  int room = 0;      // see room_of()
   float target = 0;  // the mover's expected share of the points
+  float draw = 0;    // the chance that the game was drawn
 };
 
 // A move of a game, and what is to be learned from the position before it.
@@ -40,6 +44,7 @@ struct Lesson {
   Cell played = kNoCell;
   Cell best = kNoCell;  // kNoCell if the position teaches no move
   float target = 0;
+  float draw = 0;
 };
 
 class Samples {
@@ -56,7 +61,6 @@ class Samples {
   [[nodiscard]] std::span<const SampleCell> cells(const Sample& sample) const {
     return {cells_.data() + sample.first, static_cast<std::size_t>(sample.cells)};
   }
-  [[nodiscard]] std::span<const SampleCell> all_cells() const { return cells_; }
 
  private:
   void add_position(const Lesson& lesson);

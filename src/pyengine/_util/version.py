@@ -1,3 +1,3 @@
 """This release's number."""
 
-VERSION = "1.1.0"
+VERSION = "1.2.0"

@@ -38,13 +38,16 @@ def command(
     confidence: Annotated[
         float, typer.Option(metavar="X", help="A factor on the finished network's scores.")
     ] = 1.0,
+    walks: Annotated[
+        float, typer.Option(metavar="X", help="The share of level positions that start a walk.")
+    ] = 0.0,
 ) -> None:
     """Train weights on self-play games. The same command resumes a killed run."""
     options.check_output(out, [".weights"], reads=[start])
     import_extra("torch", "train").set_num_threads(require_int("--threads", threads, 1, 256))
     from pyengine.lab.training import Training
 
-    training = Training(patterns, epochs, batch, rate, foresight, seed, start, confidence)
+    training = Training(patterns, epochs, batch, rate, foresight, seed, start, confidence, walks)
     checkpoint = out.with_name(f"{out.name}.checkpoint")
     with open_atomic(out) as file:
         for progress in training.run(runs, checkpoint):

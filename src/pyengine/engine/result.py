@@ -35,6 +35,7 @@ class Score:
 
     value: int
     color: Color = Color.BLACK
+    _draw: int | None = field(default=None, repr=False)  # the network's logit, in points
 
     @staticmethod
     def mate(plies: int, color: Color = Color.BLACK) -> Score:
@@ -59,12 +60,23 @@ class Score:
             return float(self.value > 0)
         return 1 / (1 + math.exp(-self.value / POINTS_PER_LOGIT))
 
+    @property
+    def draw_probability(self) -> float | None:
+        """The chance of a draw, from 0 to 1. None if the evaluation knows nothing of draws, as the
+        pattern tables do not. `color` wins outright with `win_probability` less half of this."""
+        if self.mate_plies is not None:
+            return 0.0
+        if self._draw is None:
+            return None
+        lesser = min(self.win_probability, 1 - self.win_probability)
+        return min(2 * lesser, (1 + math.tanh(self._draw / POINTS_PER_LOGIT / 2)) / 2)
+
     def pov(self, color: Color) -> Score:
         """The score from the point of view of `color`: +50 for Black is -50 for White."""
         return self if as_color("color", color) == self.color else -self
 
     def __neg__(self) -> Score:
-        return Score(-self.value, self.color.opponent)
+        return Score(-self.value, self.color.opponent, self._draw)
 
     def __int__(self) -> int:
         return self.value

@@ -183,11 +183,11 @@ class NativeSearch:
         return self._read(self.task.result())
 
     def _read(self, report: core.Report) -> Result:
-        found, depth, nodes, evaluations, seconds, reason = report
+        found, draw, depth, nodes, evaluations, seconds, reason = report
         lines = []
         for value, indices in found:
             pv = [self._points[self._mirror[index]] for index in indices]
-            lines.append(Line(pv[0], Score(value, self._turn), pv))
+            lines.append(Line(pv[0], Score(value, self._turn, draw), pv))
         best = lines[0]
         stopped_by = None if reason is None else StoppedBy(reason)
         return Result(

@@ -23,8 +23,8 @@ py::tuple to_python(const Variant& variant, const Report& report) {
   for (const Line& line : report.lines) {
     lines.append(py::make_tuple(line.score, indices(variant, line.moves)));
   }
-  return py::make_tuple(lines, report.depth, report.nodes, report.evaluations, report.seconds,
-                        report.stopped_by);
+  return py::make_tuple(lines, report.draw, report.depth, report.nodes, report.evaluations,
+                        report.seconds, report.stopped_by);
 }
 
 py::list list_tunables() {

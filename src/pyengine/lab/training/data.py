@@ -3,19 +3,31 @@
 from __future__ import annotations
 
 import os
+import random
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from pyengine._native import core
-from pyengine.board import Rule
-from pyengine.engine import Score
+from pyengine.board import Board, Rule
+from pyengine.engine import Params, Score, native_settings
 from pyengine.errors import InvalidValueError
 from pyengine.lab.selfplay import Batch, Record, stored_batches
+
+if TYPE_CHECKING:
+    from pyengine._native.weights import Weights
 
 _HELD_OUT_ONE_IN = 40
 _MOST_HELD_OUT = 120  # batches, whose samples stay in memory
 _CERTAIN = 0.999  # a proven result: short of 1, so that values stay finite
-_NO_MOVE = -1
+_UNKNOWN = -1  # a best move or a draw
+_LOST = Score.mate(-1000).value  # in a lost position every move is as bad
+_ALWAYS_DRAWN_ROOM, _NEVER_DRAWN_ROOM = 125, 275
+_WALK_NODES = 300
+_LEVEL_SCORE = 450
+_LAST_WALK_PLY = 60  # later ones would mostly be in drawn endings
 
 
 class Games(NamedTuple):
@@ -60,12 +72,43 @@ def value_targets(record: Record, foresight: float) -> list[float]:
     return targets[::-1]
 
 
-def make_samples(batches: Iterable[Batch], foresight: float, for_network: bool) -> core.Samples:
-    samples = core.Samples(for_network)
-    lost = Score.mate(-1000).value  # in a lost position every move is as bad
-    for batch in batches:
-        for game in batch.records():
-            moves = zip(game.best, game.scores, strict=True)
-            best = [_NO_MOVE if value <= lost else move for move, value in moves]
-            samples.add_game(game.board()._core, game.played, best, value_targets(game, foresight))
-    return samples
+def draw_target(record: Record) -> float:
+    """1 for a draw, and 0 for a win. Where self-play cut a long game short, it is the share of such
+    games that are drawn when played out, which falls with the empty cells that were left."""
+    if record.scores and Score(record.scores[-1]).mate_plies is not None:
+        return 0
+    room = record.width * record.height - len(record.opening) - len(record.played)
+    return float(np.interp(room, (_ALWAYS_DRAWN_ROOM, _NEVER_DRAWN_ROOM), (1, 0)))
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """How games become samples."""
+
+    foresight: float
+    for_network: bool = True
+    walks: float = 0
+    """The share of the games' level positions from which a walk starts: see training/walks.hpp."""
+    teacher: Weights | None = None
+    """Scores the walks. By default the shipped weights do."""
+
+    def samples(self, batches: Iterable[Batch], seed: int = 0) -> core.Samples:
+        samples, rng = core.Samples(self.for_network), random.Random(seed)
+        walker = core.Walker(native_settings(Params(), self.teacher), _WALK_NODES)
+        for batch in batches:
+            for game in batch.records():
+                empty = Board(size=(game.width, game.height), rule=game.rule)._core
+                self._add(samples, empty, game, draw_target(game))
+                for ply, score in enumerate(game.scores[:_LAST_WALK_PLY]):
+                    if abs(score) < _LEVEL_SCORE and rng.random() < self.walks:
+                        opening = game.opening + game.played[:ply]
+                        found = walker.walk(empty, opening, rng.getrandbits(63))
+                        walk = Record(game.width, game.height, game.rule, opening, *found)
+                        self._add(samples, empty, walk, _UNKNOWN)
+        return samples
+
+    def _add(self, samples: core.Samples, empty: core.Board, game: Record, draw: float) -> None:
+        moves = zip(game.best, game.scores, strict=True)
+        best = [_UNKNOWN if value <= _LOST else move for move, value in moves]
+        targets = value_targets(game, self.foresight)
+        samples.add_game(empty, game.opening, game.played, best, targets, draw)

@@ -6,7 +6,7 @@ import math
 import os
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +15,19 @@ import torch
 from numpy.typing import NDArray
 
 from pyengine._native import core
-from pyengine._native.weights import NETWORKS, SHIPPED, read_payload
+from pyengine._native.weights import NETWORKS, SHIPPED, load_weights, read_payload
 from pyengine._util.checks import require_finite, require_int, require_positive
 from pyengine._util.progress import progress_bar
 from pyengine.errors import InvalidValueError
 from pyengine.lab.training import checkpoint
-from pyengine.lab.training.data import find_games, make_samples
+from pyengine.lab.training.data import Lessons, find_games
 from pyengine.lab.training.model import Losses, Model
 from pyengine.lab.training.network import Network
 from pyengine.lab.training.optimiser import Soap
 from pyengine.lab.training.revival import revive
-from pyengine.lab.training.supply import CoreSupply, TensorSupply
 from pyengine.lab.training.tables import Tables
-from pyengine.lab.training.tensors import TensorSamples
 
+_CHUNK = 120  # batches of games that are laid out and shuffled together: 300 MB without walks
 _WARM_UP = 0.02
 _DECAY, _REST_DECAY = 0.01, 0.3
 _ROWS_PACE = 0.5  # a trained table of lines has seen more games than the run at hand will show it
@@ -65,14 +64,18 @@ class Training:
     confidence: float = 1.0
     """A factor on the finished network's values. A search picks the best of many inexact values, so
     its scores overstate a lead, and the network learns from those."""
+    walks: float = 0.0
+    """The share of the games' level positions from which a walk leads into the search tree. Each
+    epoch takes new walks, which the starting network scores by short searches."""
 
     def __post_init__(self) -> None:
         require_int("epochs", self.epochs, 1)
         require_int("batch", self.batch, 1)
         require_int("seed", self.seed, 0, 2**63 - 1)
         require_positive("rate", self.rate, 1)
-        if not 0 <= require_finite("foresight", self.foresight) <= 1:
-            raise InvalidValueError(f"foresight must be from 0 to 1, not {self.foresight:g}")
+        for name, share in ("foresight", self.foresight), ("walks", self.walks):
+            if not 0 <= require_finite(name, share) <= 1:
+                raise InvalidValueError(f"{name} must be from 0 to 1, not {share:g}")
         if self.start is not None and self.patterns:
             raise InvalidValueError("only the network can start from a file, not the tables")
         require_positive("confidence", self.confidence, 1)
@@ -87,47 +90,45 @@ class Training:
         """Train on the games of self-play runs, epoch by epoch.
 
         With a `checkpoint_file`, the same call goes on where a killed one stopped, even if the
-        runs have grown since. On a CPU it ends with the same weights; a GPU adds in no fixed order.
+        runs have grown since. It ends with the same weights.
         Delete the file once the weights are saved.
         """
         path = None if checkpoint_file is None else Path(checkpoint_file)
         settings = self._settings(folders)
         saved = {} if path is None else checkpoint.load(path, settings)
-        shelf = find_games(zip(folders, saved.get("counts", [None] * len(folders)), strict=True))
-        checks = make_samples(shelf.held_out, self.foresight, not self.patterns)
+        games = find_games(zip(folders, saved.get("counts", [None] * len(folders)), strict=True))
+        lessons = Lessons(self.foresight, not self.patterns)
+        checks = lessons.samples(games.held_out)
         with torch.random.fork_rng():
             torch.manual_seed(self.seed)
-            model = Tables() if self.patterns else Network(self._start_file(), shelf.has_renju)
+            model = Tables() if self.patterns else Network(self._start_file(), games.has_renju)
             if isinstance(model, Network) and self.start is not None and len(checks):
                 revive(model, checks)
-        device = self._device()
-        supply: CoreSupply | TensorSupply
-        if device is None:
-            supply = CoreSupply(shelf.taught, self.foresight, not self.patterns, self.seed)
-        else:
-            supply = TensorSupply(shelf.taught, self.foresight, device, self.seed)
-        held_out = checks if device is None else TensorSamples.of(checks).to(device)
-        optimiser = self._optimiser(model.to(device))
+        teacher = None if (start := self._start_file()) is None else load_weights(start)
+        lessons = replace(lessons, walks=self.walks, teacher=teacher)
+        optimiser = self._optimiser(model)
         if saved:
             model.load_state_dict(saved["model"])
             optimiser.load_state_dict(saved["optimiser"])
-        chunks = supply.chunks
+        chunks = math.ceil(len(games.taught) / _CHUNK)
         done, losses = saved.get("chunks", 0), Losses(*saved.get("losses", ()))
 
         with progress_bar("Training", self.epochs * chunks, done) as advance:
             for epoch in range(max(0, done - 1) // chunks, self.epochs):
-                for samples in supply.epoch(epoch, skip=done - epoch * chunks):
+                order = np.random.default_rng([self.seed, epoch]).permutation(len(games.taught))
+                for chunk in np.array_split(order, chunks)[done - epoch * chunks :]:
+                    samples = lessons.samples([games.taught[i] for i in chunk], self.seed + done)
                     losses += self._learn(model, optimiser, samples, done, self.epochs * chunks)
                     del samples  # before the next chunk is laid out
                     done += 1
                     if path is not None:
                         state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
-                        place = {"counts": shelf.counts, "chunks": done, "losses": astuple(losses)}
+                        place = {"counts": games.counts, "chunks": done, "losses": astuple(losses)}
                         checkpoint.save(path, settings, state | place)
                     advance(1, str(losses))
                 with torch.no_grad():
                     batches = self._batches(np.arange(len(checks)))
-                    checked = sum((_step(model, held_out, i, False) for i in batches), Losses())
+                    checked = sum((model.step(checks, i, False) for i in batches), Losses())
                 if epoch + 1 == self.epochs and isinstance(model, Network):
                     model.scale_values(self.confidence)
                 yield Progress(epoch + 1, losses, checked, model)
@@ -137,7 +138,7 @@ class Training:
         self,
         model: Model,
         optimiser: torch.optim.Optimizer,
-        samples: core.Samples | TensorSamples,
+        samples: core.Samples,
         chunk: int,
         chunks: int,
     ) -> Losses:
@@ -148,14 +149,10 @@ class Training:
             for group in optimiser.param_groups:
                 group["lr"] = rate * group["pace"]
             optimiser.zero_grad()
-            losses += _step(model, samples, indices, True, int(rng.integers(1, 2**62)))
+            losses += model.step(samples, indices, True, int(rng.integers(1, 2**62)))
             optimiser.step()
             model.constrain()
         return losses
-
-    def _device(self) -> torch.device | None:
-        """Where the step runs in tensors. None if it runs in the core."""
-        return None if self.patterns else gpu()
 
     def _start_file(self) -> Path | None:
         if self.start is None:
@@ -173,7 +170,6 @@ class Training:
             **vars(self),
             "start": digest,
             "runs": [Path(run).resolve().name for run in folders],
-            "device": "cpu" if self._device() is None else "cuda",
         }
 
     def _batches(self, order: NDArray[np.int64]) -> list[NDArray[np.int64]]:
@@ -184,28 +180,15 @@ class Training:
             {
                 "params": [parameter],
                 "weight_decay": _REST_DECAY if name.endswith("rest") else _DECAY,
-                "pace": _ROWS_PACE if self.start is not None and name.startswith("rows.") else 1,
+                "pace": _ROWS_PACE if self.start is not None and _makes_rows(name) else 1,
             }
             for name, parameter in model.named_parameters()
         ]
         return Soap(groups)
 
 
-def gpu() -> torch.device | None:
-    return torch.device("cuda") if torch.cuda.is_available() else None
-
-
-def _step(
-    model: Model,
-    samples: core.Samples | TensorSamples,
-    indices: NDArray[np.int64],
-    learn: bool,
-    seed: int = 0,
-) -> Losses:
-    if isinstance(samples, TensorSamples):
-        assert isinstance(model, Network)
-        return model.tensor_step(samples, indices, learn, seed)
-    return model.step(samples, indices, learn, seed)
+def _makes_rows(name: str) -> bool:
+    return name.startswith("rows.") and not name.startswith("rows.link_")
 
 
 def _schedule(progress: float) -> float:

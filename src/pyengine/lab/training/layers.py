@@ -12,10 +12,15 @@ from torch import Tensor, nn
 
 from pyengine.lab.training import model
 from pyengine.lab.training.model import MOVE_CONTEXTS, integers
-from pyengine.lab.training.rows import CHANNELS
+from pyengine.lab.training.rows import CHANNELS, LINK_CHANNELS
 
 WINDOW_CHANNELS = HIDDEN = 32
+ROOMS = 32
 WINDOW_ONE = 512  # a window's activation of 1, as an integer
+_WEIGHED = 2 * (CHANNELS + LINK_CHANNELS)  # a move's cell, and then its lines
+_DRAWS_LOST_TO_WEAK_MOVES = (
+    1.0  # in logits: self-play has such moves, and the engine's games do not
+)
 _ONE = 1 << 10  # a weight or an activation of 1, as an integer
 _LARGEST = 32767 / _ONE
 _POLICY_ONE = 64  # a policy weight of 1, as a byte
@@ -79,26 +84,31 @@ class Head(nn.Module):
         # maximum, for the mover and then for the waiter.
         half = WINDOW_CHANNELS // 2
         units = [256.0] * CHANNELS + [4.0 * WINDOW_ONE] * half + [1.0 * WINDOW_ONE] * half
-        self.units = model.constant(torch.tensor(2 * units))
+        # After those come the lines' sum and maximum, in the same order.
+        lines = [128.0] * LINK_CHANNELS + [32.0] * LINK_CHANNELS
+        self.units = model.constant(torch.tensor(2 * units + 2 * lines))
         self.bits = model.constant(model.context_bits())
         self.first = nn.Linear(len(self.units), HIDDEN)
         self.by_bit = nn.Parameter(torch.zeros(self.bits.shape[1], HIDDEN))
         self.second = nn.Linear(HIDDEN, HIDDEN)
-        self.output = nn.Linear(HIDDEN, 3)
-        self.policy = nn.Linear(HIDDEN, 2 * CHANNELS, bias=False)
-        self.policy_bias = nn.Parameter(0.3 * torch.randn(1, 2 * CHANNELS).repeat(MOVE_CONTEXTS, 1))
+        self.output = nn.Linear(HIDDEN, 4)
+        self.draw_steps = nn.Parameter(torch.full((ROOMS,), -0.2))
+        self.policy = nn.Linear(HIDDEN, _WEIGHED, bias=False)
+        self.policy_bias = nn.Parameter(0.3 * torch.randn(1, _WEIGHED).repeat(MOVE_CONTEXTS, 1))
         with torch.no_grad():
             self.policy.weight *= 0.1
             self.first.weight *= 1 / math.sqrt(2)
 
     def forward(
-        self, inputs: Tensor, value_contexts: Tensor, move_contexts: Tensor
+        self, inputs: Tensor, value_contexts: Tensor, move_contexts: Tensor, rooms: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """The value, fall and rise in logits; and the weights that make a cell's move score in
-        nats, the mover's channels and then the waiter's."""
+        """The value, fall, rise and draw in logits; and the weights that make a move's score in
+        nats: for its cell and then for its lines, the mover's channels and then the waiter's."""
         threats = self.bits[value_contexts] @ self.by_bit
         hidden = (self.first(inputs / self.units) + threats).clamp(0, _LARGEST)
         logits = self.output(self.second(hidden).clamp(0, _LARGEST))
+        by_room = self.draw_steps.cumsum(0)[rooms, None] - _DRAWS_LOST_TO_WEAK_MOVES
+        logits = logits + nn.functional.pad(by_room, (3, 0))
         bias = self.policy_bias.index_select(0, move_contexts)
         weights = (self.policy(hidden) + bias).clamp(-127 / _POLICY_ONE, 127 / _POLICY_ONE)
         return logits, _NATS_PER_PRODUCT * weights
@@ -120,8 +130,11 @@ class Head(nn.Module):
             integers(self.second.bias, _ONE**2, "<i4"),
             integers(self.output.weight, _ONE, "<i2"),
             integers(self.output.bias, _ONE**2, "<i4"),
-            matrix(self.policy.weight, _ONE),
-            integers(self.policy_bias + _ROUNDING, _ONE**2, "<i4"),
+            matrix(self.policy.weight[: 2 * CHANNELS], _ONE),
+            integers(self.policy_bias[:, : 2 * CHANNELS] + _ROUNDING, _ONE**2, "<i4"),
+            matrix(self.policy.weight[2 * CHANNELS :], _ONE),
+            integers(self.policy_bias[:, 2 * CHANNELS :] + _ROUNDING, _ONE**2, "<i4"),
+            integers(self.draw_steps.cumsum(0), _ONE**2, "<i4"),
         ]
 
     def adopt(self, arrays: Iterator[Tensor]) -> None:
@@ -135,7 +148,11 @@ class Head(nn.Module):
             (self.second.bias, next(arrays) / _ONE**2),
             (self.output.weight, next(arrays) / _ONE),
             (self.output.bias, next(arrays) / _ONE**2),
-            (self.policy.weight, next(arrays).transpose(0, 1) / _ONE),
-            (self.policy_bias, next(arrays) / _ONE**2 - _ROUNDING),
+            (self.policy.weight[: 2 * CHANNELS], next(arrays).transpose(0, 1) / _ONE),
+            (self.policy_bias[:, : 2 * CHANNELS], next(arrays) / _ONE**2 - _ROUNDING),
+            (self.policy.weight[2 * CHANNELS :], next(arrays).transpose(0, 1) / _ONE),
+            (self.policy_bias[:, 2 * CHANNELS :], next(arrays) / _ONE**2 - _ROUNDING),
         ):
             parameter.copy_(values.reshape(parameter.shape))
+        if (draw_bias := next(arrays) / _ONE**2).any():
+            self.draw_steps.copy_(draw_bias.diff(prepend=torch.zeros(1)))

@@ -78,7 +78,7 @@ class Model(nn.Module, ABC):
 
 
 def constant(values: Tensor) -> Tensor:
-    """An attribute that moves to a GPU with its module, and is no part of a checkpoint."""
+    """An attribute that is no part of a checkpoint."""
     return nn.Buffer(values, persistent=False)
 
 
@@ -88,6 +88,8 @@ def straight_through(exact: Tensor, rounded: Tensor) -> Tensor:
 
 
 def value_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """A negative target is unknown, and is left out."""
+    logits, targets = logits[targets >= 0], targets[targets >= 0]
     entropy = nn.functional.binary_cross_entropy(targets, targets, reduction="sum")
     loss = nn.functional.binary_cross_entropy_with_logits(logits, targets, reduction="sum")
     return loss - entropy

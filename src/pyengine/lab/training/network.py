@@ -16,11 +16,12 @@ from pyengine.errors import InvalidValueError
 from pyengine.lab.training import model
 from pyengine.lab.training.layers import WINDOW_CHANNELS, WINDOW_ONE, Head, Windows
 from pyengine.lab.training.model import Losses, integers, like
-from pyengine.lab.training.rows import CHANNELS, Rows
-from pyengine.lab.training.tensors import TensorBatch, TensorSamples
+from pyengine.lab.training.rows import CHANNELS, LINK_CHANNELS, Rows
 
 _MOVE_SHARE = 0.06  # of the loss: value and policy compete for the channels
 _SWING_SHARE = 0.02
+_DRAW_SHARE = 0.02
+_LINE_ONE = 32  # a line's threshold of 1, as a byte
 _SWING_ODDS = 0.15  # how often a search moves a value further than its fall, or than its rise
 _SUM_PER_BYTE = 2  # of a block
 
@@ -35,6 +36,7 @@ class Network(model.Model):
         super().__init__()
         self.rows = Rows()
         self.windows = Windows(1)
+        self.line_threshold = nn.Parameter(torch.full((LINK_CHANNELS,), 0.5))
         self.heads = nn.ModuleList([Head()])
         stored = [] if start is None else self._read(start)
         shared = len(self._shared_arrays())
@@ -44,9 +46,11 @@ class Network(model.Model):
             self.heads.append(Head())
         if stored:
             with torch.no_grad():
-                self.rows.start_from(stored[0])
+                self.rows.start_from(stored[0], stored[4])
+                if stored[4].any():
+                    self.line_threshold.copy_(stored[5][:, 0] / _LINE_ONE)
                 self.windows.adopt(iter(stored[1:]))
-                self.near_halves.copy_(stored[shared - 1] / model.SCORE_PER_NAT / 2)
+                self.near_halves.copy_(stored[3] / model.SCORE_PER_NAT / 2)
                 for head, first in zip(self.each_head(), (shared, -per_head), strict=False):
                     head.adopt(iter(stored[first:]))
 
@@ -54,83 +58,85 @@ class Network(model.Model):
         self, samples: core.Samples, indices: NDArray[np.int64], learn: bool, seed: int = 0
     ) -> Losses:
         batch = core.NetworkBatch(samples, indices, seed)
-        rows, near, thresholds = self.rows(), self.near(), self.windows.thresholds()
-        sums = batch.sums(rows.detach().round().to(torch.int8).numpy())
+        (rows, links), near, thresholds = self.rows(), self.near(), self.windows.thresholds()
+        line_thresholds = self.line_thresholds()
+        sums = batch.sums(_bytes(rows))
         boards, blocks = (_leaf(flat.reshape(-1, 2 * CHANNELS)) for flat in sums)
+        lines = _leaf(batch.links(np.concatenate([_bytes(links), _bytes(line_thresholds)])))
         shares = self.windows(blocks)
         into_windows = shares.detach().numpy(), thresholds.detach().numpy()
         pooled = batch.windows(*into_windows)
         pools = _leaf(pooled)
-        columns = batch.targets(), batch.movers(), batch.value_contexts(), batch.move_contexts()
-        targets, movers, *contexts = map(torch.from_numpy, columns)
-        logits, weights = self._outputs(boards, pools, movers, contexts)
-        loss, swing = model.value_loss(logits[:, 0], targets), _swing_loss(logits, targets)
+        logits, weights = self._outputs(batch, boards, pools, lines)
+
+        targets, draws = torch.from_numpy(batch.targets()), torch.from_numpy(batch.draws())
+        loss = model.value_loss(logits[:, 0], targets)
+        swing = _swing_loss(logits[targets >= 0], targets[targets >= 0])
+        draw = model.value_loss(logits[:, 3], draws)
         factors = weights.detach().numpy()
         move_loss, hits, choices, by_weights, by_near = batch.moves(factors, near.detach().numpy())
         if learn:
             by_move = _MOVE_SHARE * like(by_weights, weights), _MOVE_SHARE * like(by_near, near)
-            torch.autograd.backward(
-                [loss + _SWING_SHARE * swing, weights, near], [torch.ones(()), *by_move]
-            )
+            total = loss + _SWING_SHARE * swing + _DRAW_SHARE * draw
+            torch.autograd.backward([total, weights, near], [torch.ones(()), *by_move])
             by_share, by_threshold = batch.windows_gradient(*into_windows, pooled, _slope(pools))
             torch.autograd.backward(
                 [shares, thresholds], [like(by_share, shares), like(by_threshold, thresholds)]
             )
             by_block = np.divide(_slope(blocks), _SUM_PER_BYTE, dtype=np.float32)
-            both = batch.rows_gradient(_slope(boards), by_block, _MOVE_SHARE * factors)
-            black, white = torch.from_numpy(both).view(-1, CHANNELS, 2).unbind(2)
-            torch.autograd.backward(rows, black + white[self.rows.swapped])
-        return Losses(loss.item(), len(indices), move_loss, hits, choices, swing.item())
-
-    def forward(self, batch: TensorBatch) -> tuple[Tensor, Tensor]:
-        """Each sample's value, fall and rise in logits, and the logs of its moves' chances."""
-        rows = self.rows()
-        rows = model.straight_through(rows, rows.round())
-        cells = batch.activations(torch.stack([rows, rows[self.rows.swapped]], 2).flatten(1))
-        sums = batch.block_sums(cells)
-        halves = sums / _SUM_PER_BYTE
-        blocks = model.straight_through(halves, halves.floor().clamp(max=127))
-        pools = batch.pools(self.windows(blocks), self.windows.thresholds())
-        contexts = [batch.value_contexts, batch.move_contexts]
-        logits, weights = self._outputs(sums.sum((1, 2)), pools, batch.movers, contexts)
-        return logits, batch.log_chances(batch.move_scores(cells, weights, self.near()))
-
-    def tensor_step(
-        self, samples: TensorSamples, indices: NDArray[np.int64], learn: bool, seed: int = 0
-    ) -> Losses:
-        """The same as `step`, on the device of the samples."""
-        batch = TensorBatch(samples, indices, seed)
-        logits, log_chances = self(batch)
-        loss = model.value_loss(logits[:, 0], batch.targets)
-        swing = _swing_loss(logits, batch.targets)
-        move_loss, hits, choices = batch.move_losses(log_chances)
-        if learn:
-            torch.autograd.backward(loss + _SWING_SHARE * swing + _MOVE_SHARE * move_loss)
+            by_row = batch.rows_gradient(_slope(boards), by_block, _MOVE_SHARE * factors)
+            by_link, by_line = batch.links_gradient(_slope(lines), _MOVE_SHARE * factors)
+            by_links = self._for_black(by_link, 3 * LINK_CHANNELS).view(-1, 3, LINK_CHANNELS)
+            torch.autograd.backward(
+                [rows, links, line_thresholds],
+                [
+                    self._for_black(by_row, CHANNELS),
+                    by_links.transpose(0, 1),
+                    like(by_line, line_thresholds),
+                ],
+            )
         return Losses(
-            loss.item(), len(indices), move_loss.item(), int(hits), int(choices), swing.item()
+            loss.item(), int((targets >= 0).sum()), move_loss, hits, choices, swing.item()
         )
 
+    def line_thresholds(self) -> Tensor:
+        """[channel, colour]."""
+        return (_LINE_ONE * self.line_threshold.abs()).clamp(max=127)[:, None].expand(-1, 2)
+
+    def _for_black(self, interleaved: NDArray[np.float32], channels: int) -> Tensor:
+        """A gradient by both colours' rows, as one by Black's, from which White's are made."""
+        black, white = torch.from_numpy(interleaved).view(-1, channels, 2).unbind(2)
+        return black + white[self.rows.swapped[: len(white)]]
+
     def _outputs(
-        self, boards: Tensor, pools: Tensor, movers: Tensor, contexts: list[Tensor]
+        self, batch: core.NetworkBatch, boards: Tensor, pools: Tensor, lines: Tensor
     ) -> tuple[Tensor, Tensor]:
         """The core has Black's and White's channels, and a head the mover's and the waiter's."""
-        white = (movers == 1)[:, None]
+        white = torch.from_numpy(batch.movers() == 1)[:, None]
 
         def turned(by_color: Tensor) -> Tensor:
             return torch.where(white[:, None], by_color.flip(1), by_color)
 
-        by_color = [
+        of_cells = [
             boards.view(-1, CHANNELS, 2).transpose(1, 2),
             *(WINDOW_ONE * pools.view(-1, 2, 2, WINDOW_CHANNELS // 2)).unbind(1),
         ]
-        inputs = turned(torch.cat(by_color, 2)).flatten(1)
-        given = (inputs, *contexts)
+        of_lines = lines.view(-1, 2 * LINK_CHANNELS, 2).transpose(1, 2)
+        inputs = torch.cat(
+            [turned(torch.cat(of_cells, 2)).flatten(1), turned(of_lines).flatten(1)], 1
+        )
+        contexts = batch.value_contexts(), batch.move_contexts(), batch.rooms()
+        given = (inputs, *map(torch.from_numpy, contexts))
         logits, weights = self.heads[0](*given)
         for head in self.each_head()[1:]:
             own_logits, own_weights = head(*given)
             logits = torch.where(white, own_logits, logits)
             weights = torch.where(white, own_weights, weights)
-        return logits, turned(weights.view(-1, 2, CHANNELS)).transpose(1, 2).flatten(1)
+        interleaved = [
+            turned(part.view(len(part), 2, -1)).transpose(1, 2).flatten(1)
+            for part in weights.split(2 * CHANNELS, 1)
+        ]
+        return logits, torch.cat(interleaved, 1)
 
     def each_head(self) -> list[Head]:
         return [head for head in self.heads if isinstance(head, Head)]
@@ -141,15 +147,22 @@ class Network(model.Model):
                 head.constrain()
 
     def scale_values(self, factor: float) -> None:
-        """Multiply every value, fall and rise. The policy stays."""
+        """Multiply every value, fall and rise. The policy and the draws stay."""
         with torch.no_grad():
             for head in self.each_head():
-                head.output.weight.mul_(factor)
-                head.output.bias.mul_(factor)
+                head.output.weight[:3].mul_(factor)
+                head.output.bias[:3].mul_(factor)
 
     def _shared_arrays(self) -> list[NDArray[np.generic]]:
         near = integers(self.near(), model.SCORE_PER_NAT, "<i2")
-        return [integers(self.rows(), 1, "i1"), *self.windows.arrays(), near]
+        rows, links = (integers(table, 1, "i1") for table in self.rows())
+        return [
+            rows,
+            *self.windows.arrays(),
+            near,
+            links,
+            integers(self.line_thresholds(), 1, "i1"),
+        ]
 
     def arrays(self) -> list[NDArray[np.generic]]:
         return self._shared_arrays() + [each for head in self.each_head() for each in head.arrays()]
@@ -166,6 +179,10 @@ class Network(model.Model):
         ]
 
 
+def _bytes(values: Tensor) -> NDArray[np.int8]:
+    return values.detach().round().to(torch.int8).flatten().numpy()
+
+
 def _leaf(flat: NDArray[np.float32]) -> Tensor:
     return torch.from_numpy(flat).requires_grad_()
 
@@ -178,5 +195,5 @@ def _slope(leaf: Tensor) -> NDArray[np.float32]:
 def _swing_loss(logits: Tensor, targets: Tensor) -> Tensor:
     """Quantile regression of how far below and above the value the targets lie."""
     error = targets.logit() - logits[:, 0].detach()
-    beyond = torch.stack([-error, error], 1) - logits[:, 1:]
+    beyond = torch.stack([-error, error], 1) - logits[:, 1:3]
     return (beyond.relu() - _SWING_ODDS * beyond).sum()

@@ -22,6 +22,7 @@ _MOST_SAMPLES = 8_000
 _RARELY = 0.002  # a unit that is above zero in fewer positions is dead
 _MIX = 0.6
 _WINDOWS = WINDOW_CHANNELS // 2  # of one colour
+_CELL_INPUTS = 2 * (CHANNELS + WINDOW_CHANNELS)
 
 
 @torch.no_grad()
@@ -30,7 +31,7 @@ def revive(network: Network, samples: core.Samples) -> None:
     seen = layer_inputs(network, samples)
     heads = network.each_head()
     # [colour, input]: the board's sums, the windows' sums and their maxima.
-    inputs = seen[heads[0].first].view(-1, CHANNELS + 2 * _WINDOWS)
+    inputs = seen[heads[0].first][:, :_CELL_INPUTS].reshape(-1, _CELL_INPUTS // 2)
 
     rows, windows = network.rows.base, network.windows
     for dead, one, other in _mixes(inputs[:, :CHANNELS]):
@@ -39,9 +40,9 @@ def revive(network: Network, samples: core.Samples) -> None:
         rows[:, dead] = _MIX * (rows[:, one] + second[:, other])
         windows.weight[:, dead] = 0
         for head in heads:
-            _by_color(head.first.weight)[..., dead] = 0
-            _by_color(head.policy.weight.T)[..., dead] = 0
-            _by_color(head.policy_bias)[..., dead] = 0
+            _by_color(head.first.weight, _CELL_INPUTS)[..., dead] = 0
+            _by_color(head.policy.weight.T, 2 * CHANNELS)[..., dead] = 0
+            _by_color(head.policy_bias, 2 * CHANNELS)[..., dead] = 0
 
     for dead, one, other in _mixes(inputs[:, CHANNELS : CHANNELS + _WINDOWS]):
         weights = windows.weight.view(-1, _WINDOWS, 2 * CHANNELS)
@@ -49,7 +50,7 @@ def revive(network: Network, samples: core.Samples) -> None:
         thresholds = windows.threshold.abs_().view(-1, _WINDOWS)
         thresholds[:, dead] = _MIX * thresholds[:, [one, other]].mean(1)
         for head in heads:
-            _by_color(head.first.weight)[..., CHANNELS + dead :: _WINDOWS] = 0
+            _by_color(head.first.weight, _CELL_INPUTS)[..., CHANNELS + dead :: _WINDOWS] = 0
 
     for head in heads:
         _revive_head(head, seen)
@@ -89,5 +90,5 @@ def _mixes(activations: Tensor) -> Iterator[tuple[int, int, int]]:
         yield dead, one, other
 
 
-def _by_color(weights: Tensor) -> Tensor:
-    return weights.view(len(weights), 2, -1)
+def _by_color(weights: Tensor, columns: int) -> Tensor:
+    return weights[:, :columns].view(len(weights), 2, -1)

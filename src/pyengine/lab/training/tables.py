@@ -81,7 +81,7 @@ class Tables(model.Model):
             by_values = batch.values_gradient(sums.grad.numpy())
             slopes = [like(by_values, values), like(by_moves, moves), like(by_near, near)]
             torch.autograd.backward([values, moves, near], slopes)
-        return Losses(loss.item(), len(indices), move_loss, hits, choices)
+        return Losses(loss.item(), int((targets >= 0).sum()), move_loss, hits, choices)
 
     def arrays(self) -> list[NDArray[np.generic]]:
         return [

@@ -8,6 +8,7 @@
 #include "bindings/bindings.hpp"
 #include "eval/network_lines.hpp"
 #include "training/network_batch.hpp"
+#include "training/walks.hpp"
 
 namespace pyengine::bindings {
 namespace {
@@ -16,13 +17,14 @@ template <typename Number>
 using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
 using Floats = Array<float>;
 using Channels = NetworkBatch::Channels;
+using Factors = NetworkBatch::Factors;
 using Share = NetworkBatch::Share;
 using Pools = NetworkBatch::Pools;
 using Table = PatternBatch::Table;
 
-// An array's floats as `count` items.
-template <typename Item>
-std::span<const Item> items(const Floats& array, std::size_t count) {
+// An array's numbers as `count` items.
+template <typename Item, typename Number>
+std::span<const Item> items(const Array<Number>& array, std::size_t count) {
   if (static_cast<std::size_t>(array.nbytes()) != count * sizeof(Item)) {
     throw std::invalid_argument("an array has the wrong size");
   }
@@ -49,37 +51,40 @@ Array<Number> column(const Batch& batch, Number Sample::* field) {
   return values;
 }
 
-void add_game(Samples& samples, const Board& board, const std::vector<int>& played,
-              const std::vector<int>& best, const std::vector<float>& targets) {
-  const Variant& variant = board.variant();
-  const auto cell = [&](int index) {
-    return index >= 0 && index < variant.area() ? variant.cell_at(index) : kNoCell;
-  };
+Cell cell_or_none(const Variant& variant, int index) {
+  return index >= 0 && index < variant.area() ? variant.cell_at(index) : kNoCell;
+}
+
+Board board_after(Board board, const std::vector<int>& moves) {
+  for (const int index : moves) {
+    const int width = board.variant().width();
+    if (board.push(index % width, index / width) != Refusal::kNone) {
+      throw std::invalid_argument("a game to learn from has an illegal move");
+    }
+  }
+  if (board.state() != State::kPlaying) throw std::invalid_argument("a game to learn from is over");
+  return board;
+}
+
+void add_game(Samples& samples, const Board& empty, const std::vector<int>& opening,
+              const std::vector<int>& played, const std::vector<int>& best,
+              const std::vector<float>& targets, float draw) {
+  const auto cell = [&](int index) { return cell_or_none(empty.variant(), index); };
   std::vector<Lesson> lessons;
   lessons.reserve(played.size());
   for (std::size_t i = 0; i < played.size(); ++i) {
-    lessons.push_back({cell(played[i]), cell(best.at(i)), targets.at(i)});
+    lessons.push_back({cell(played[i]), cell(best.at(i)), targets.at(i), draw});
   }
-  samples.add_game(board, lessons);
+  samples.add_game(board_after(empty, opening), lessons);
 }
 
-// A view of every sample's cells, as rows of bytes. Adding a game invalidates it.
-py::array cell_bytes(const py::object& owner) {
-  const auto cells = owner.cast<const Samples&>().all_cells();
-  return Array<std::uint8_t>({cells.size(), sizeof(SampleCell)},
-                             reinterpret_cast<const std::uint8_t*>(cells.data()), owner);
-}
-
-// The column of blocks that each of `points` lies in, on a board of this width.
-std::vector<int> block_columns(int width, const std::vector<int>& points) {
-  if (width < 1 || width > kMaxSide) throw std::invalid_argument("no board has this width");
-  const BlockGrid grid(width, width);
-  std::vector<int> columns;
-  columns.reserve(points.size());
-  for (const int x : points) {
-    columns.push_back(grid.block_at(std::clamp(x, 0, width - 1), 0) % BlockGrid::kStride);
+py::tuple walk_from(Walker& walker, const Board& empty, const std::vector<int>& opening,
+                    std::uint64_t seed) {
+  Walk walk = walker.walk(board_after(empty, opening), seed);
+  for (auto* cells : {&walk.played, &walk.best}) {
+    for (Cell& cell : *cells) cell = empty.variant().index(cell);
   }
-  return columns;
+  return py::make_tuple(walk.played, walk.best, walk.scores);
 }
 
 std::span<const std::int64_t> chosen(const Samples& samples, const Array<std::int64_t>& indices,
@@ -117,13 +122,25 @@ void bind_pattern_batch(py::module_& module) {
 }
 
 py::tuple network_sums(NetworkBatch& batch, const Array<std::int8_t>& rows) {
-  if (rows.size() != py::ssize_t{kRows} * kChannels) {
-    throw std::invalid_argument("an array has the wrong size");
-  }
   const Zeros<Channels> boards(batch.samples().size());
   const Zeros<Channels> blocks(batch.block_count());
-  batch.sums(rows.data(), boards.span, blocks.span);
+  batch.sums(items<ShapeWeights::StoredRows>(rows, 1)[0], boards.span, blocks.span);
   return py::make_tuple(boards.array, blocks.array);
+}
+
+Floats link_pools(NetworkBatch& batch, const Array<std::int8_t>& stored) {
+  const Zeros<SampleLinks::Pools> pools(batch.samples().size());
+  batch.links(items<ShapeWeights::StoredLinks>(stored, 1)[0], pools.span);
+  return pools.array;
+}
+
+py::tuple links_gradient(const NetworkBatch& batch, const Floats& by_pool, const Floats& weights) {
+  const std::size_t count = batch.samples().size();
+  const Zeros<LinkGradient> by_shape(kShapes);
+  const Zeros<LinkFloats> by_threshold(1);
+  batch.links_gradient(items<SampleLinks::Pools>(by_pool, count), items<Factors>(weights, count),
+                       by_shape.span, by_threshold.span[0]);
+  return py::make_tuple(by_shape.array, by_threshold.array);
 }
 
 Floats window_pools(const NetworkBatch& batch, const Floats& shares, const Floats& thresholds) {
@@ -152,16 +169,18 @@ void bind_network_batch(py::module_& module) {
   py::class_<NetworkBatch, Batch>(module, "NetworkBatch", py::module_local())
       .def(py::init(make), py::keep_alive<1, 2>())
       .def("sums", &network_sums)
+      .def("links", &link_pools)
+      .def("links_gradient", &links_gradient)
       .def("windows", &window_pools)
       .def("windows_gradient", &windows_gradient)
       .def("moves",
            [](NetworkBatch& batch, const Floats& weights, const Floats& near) {
              const std::size_t count = batch.samples().size();
-             const Zeros<Channels> gradient(count);
+             const Zeros<Factors> gradient(count);
              const Zeros<NearFloats> by_near(kMoveContexts);
              const MoveLoss loss =
-                 batch.moves(items<Channels>(weights, count),
-                             items<NearFloats>(near, kMoveContexts), gradient.span, by_near.span);
+                 batch.moves(items<Factors>(weights, count), items<NearFloats>(near, kMoveContexts),
+                             gradient.span, by_near.span);
              return py::make_tuple(loss.sum, loss.hits, loss.count, gradient.array, by_near.array);
            })
       .def("rows_gradient", [](const NetworkBatch& batch, const Floats& by_board,
@@ -170,7 +189,7 @@ void bind_network_batch(py::module_& module) {
         const Zeros<Channels> gradient(kRows);
         batch.rows_gradient(items<Channels>(by_board, count),
                             items<Channels>(by_block, batch.block_count()),
-                            items<Channels>(weights, count), gradient.span);
+                            items<Factors>(weights, count), gradient.span);
         return gradient.array;
       });
 }
@@ -188,22 +207,17 @@ py::tuple describe_rows() {
 
 void bind_training(py::module_& module) {
   module.def("network_rows", &describe_rows);
-  module.def("block_columns", &block_columns);
   module.def("pattern_codes", &patterns_of_codes);
   py::class_<Samples>(module, "Samples", py::module_local())
       .def(py::init<bool>(), py::arg("for_network"))
       .def("add_game", &add_game)
-      .def("cell_bytes", &cell_bytes)
       .def("__len__", &Samples::size);
+  py::class_<Walker>(module, "Walker", py::module_local())
+      .def(py::init<const Settings&, int>(), py::arg("settings"), py::arg("nodes"))
+      .def("walk", &walk_from);
   py::class_<Batch>(module, "Batch", py::module_local())
-      .def(py::init([](const Samples& samples, const Array<std::int64_t>& indices) {
-             return Batch(samples, chosen(samples, indices, samples.for_network()));
-           }),
-           py::keep_alive<1, 2>())
-      .def("cell_counts", [](const Batch& batch) { return column(batch, &Sample::cells); })
-      .def("move_counts", [](const Batch& batch) { return column(batch, &Sample::moves); })
-      .def("widths", [](const Batch& batch) { return column(batch, &Sample::width); })
-      .def("heights", [](const Batch& batch) { return column(batch, &Sample::height); })
+      .def("rooms", [](const Batch& batch) { return column(batch, &Sample::room); })
+      .def("draws", [](const Batch& batch) { return column(batch, &Sample::draw); })
       .def("targets", [](const Batch& batch) { return column(batch, &Sample::target); })
       .def("movers", [](const Batch& batch) { return column(batch, &Sample::mover); })
       .def("value_contexts",
