@@ -44,6 +44,9 @@ using I32 = std::int32_t __attribute__((vector_size(kBytes)));
 using F32 = float __attribute__((vector_size(kBytes)));
 using U64 = std::uint64_t __attribute__((vector_size(kBytes)));
 
+// Eight words, at every level.
+using Short = std::uint16_t __attribute__((vector_size(16)));
+constexpr int kShortWords = 8;
 // Signed bytes, but never more than 32 of them.
 constexpr int kNarrowBytes = kBytes < 32 ? kBytes : 32;
 using Narrow = std::int8_t __attribute__((vector_size(kNarrowBytes)));

@@ -33,11 +33,13 @@ PYENGINE_INLINE static LinkPools fold_pairs(const CellSum& sums,
                   color == kBlack ? sums.black(part) : sums.white[part]);
       simd::store(&maximum[part * simd::kBytes / 2], color == kBlack ? words & 0xFF : words >> 8);
     }
-    for (int i = 0; i < kLinkChannels; ++i) {
-      const auto both = static_cast<std::uint16_t>(sum[i] + sum[kLinkChannels + i]);
-      pools[color][0][i] = static_cast<std::int16_t>(std::min<std::uint16_t>(both, INT16_MAX));
-      pools[color][1][i] =
-          static_cast<std::int16_t>(std::max(maximum[i], maximum[kLinkChannels + i]));
+    for (int i = 0; i < kLinkChannels; i += simd::kShortWords) {
+      const auto at = [&](const Words& words, int line) {
+        return simd::load<simd::Short>(&words[line * kLinkChannels + i]);
+      };
+      simd::store(&pools[color][0][i],
+                  simd::min(at(sum, 0) + at(sum, 1), simd::Short{} + INT16_MAX));
+      simd::store(&pools[color][1][i], simd::max(at(maximum, 0), at(maximum, 1)));
     }
   }
   return pools;

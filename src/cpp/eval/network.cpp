@@ -41,13 +41,13 @@ PYENGINE_INLINE void apply(const Matrix<kFrom, kTo>& weights, const std::int32_t
   for (int first = 0; first < kTo; first += kVectors * simd::kLanes32) {
     // A product takes some cycles to add, so where outputs are few, inputs take turns at several
     // sums.
-    constexpr int kTurns = 8 / kVectors;
+    constexpr int kTurns = kVectors < 4 ? 8 / kVectors : 1;
     simd::U32 sums[kTurns * kVectors]{};
 #pragma GCC unroll 8
     for (int i = 0; i < kVectors; ++i) {
       sums[i] = simd::load<simd::U32>(bias + first + i * simd::kLanes32);
     }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int start = 0; start < kFrom / 2; start += kTurns) {
 #pragma GCC unroll 8
       for (int i = 0; i < kTurns * kVectors; ++i) {
@@ -84,8 +84,10 @@ PYENGINE_INLINE std::array<std::uint16_t, kTo / 2> move_weights(const Matrix<kHi
   const std::int16_t* const black = &wide[mover == kBlack ? 0 : kTo / 2];
   const std::int16_t* const white = &wide[mover == kBlack ? kTo / 2 : 0];
   std::array<std::uint16_t, kTo / 2> bytes;
-  for (int i = 0; i < kTo / 2; ++i)
-    bytes[i] = static_cast<std::uint16_t>((black[i] & 0xFF) | white[i] * 256);
+  for (int i = 0; i < kTo / 2; i += simd::kShortWords) {
+    simd::store(&bytes[i], (simd::load<simd::Short>(black + i) & 0xFF) |
+                               simd::load<simd::Short>(white + i) << 8);
+  }
   return bytes;
 }
 

@@ -56,7 +56,12 @@ class WindowLayer {
     Stack& stack = *stack_;
     int end = before.end;
     around.for_each_block([&](int block) {
-      stack.sums[end] = stack.sums[before.versions[block]];
+      // By whole vectors: GCC would copy in halves, which the next read then has to wait for.
+      const CellSum& from = stack.sums[before.versions[block]];
+      for (int part = 0; part < Row::kVectors; ++part) {
+        stack.sums[end].words[part] = simd::pinned(from.words[part]);
+        stack.sums[end].white[part] = simd::pinned(from.white[part]);
+      }
       stack.has_share[end] = false;
       table.versions[block] = static_cast<std::uint16_t>(end++);
     });
