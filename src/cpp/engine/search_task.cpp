@@ -21,7 +21,6 @@ constexpr std::uint64_t kGraceNodes = 2'000;
 // For sizing the transposition table.
 constexpr std::uint64_t kFewNodes = 1'000;
 constexpr double kManyNodes = 1e15;
-constexpr double kNodesPerSecond = 2e6;
 constexpr double kLeastRoomNodes = 16'000;
 constexpr double kPonderRoomNodes = 16'000;
 
@@ -30,7 +29,6 @@ constexpr int kSteadyMateDepths = 3;  // iterations that `play` spends looking f
 // An analysis looks on, to this depth for each ply of the mate. Only the plies before the mate are
 // searched, so more depth just prunes less: by then, next to nothing.
 constexpr int kDepthPerMatePly = 6;
-constexpr int kMateAtAGlance = 5;  // the threats alone show any mate that is faster than this
 
 // Time management: a factor on the budget. It is larger while the best move keeps changing, and
 // when the score has just fallen by `fall` points.

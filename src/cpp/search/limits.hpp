@@ -14,6 +14,9 @@ using TimeSource = double (*)();
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+// A rough rate for one thread, where a time must be turned into nodes.
+constexpr double kNodesPerSecond = 2e6;
+
 // Times are in seconds. A depth, nodes or time of 0 means no such limit.
 struct Limits {
   int depth = 0;

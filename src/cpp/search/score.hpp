@@ -10,7 +10,8 @@ constexpr int kMate = 30000;  // a win n plies from the root is kMate - n
 constexpr int kMateBound = kMate - 1000;
 constexpr int kInfinite = kMate + 1;
 constexpr int kNoValue = -kInfinite - 1;
-constexpr int kShortMate = 7;  // a mate within this many plies is sure to be the fastest one
+constexpr int kMateAtAGlance = 5;  // plies: the threats alone show any mate that is faster
+constexpr int kShortMate = 7;      // up to here, the look for a faster mate prunes less
 
 constexpr int kPly = 16;  // one ply: depths are in sixteenths, for finer reductions
 constexpr int kMaxDepth = 120;

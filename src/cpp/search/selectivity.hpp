@@ -56,7 +56,7 @@ struct Node {
 
 // Once a long mate is known, the rest of the tree only looks for a faster one. This prunes the
 // defender's nodes whose evaluation is too good for that to be likely. A mate within kShortMate
-// plies is exempt, so that it is always the fastest.
+// plies is exempt.
 [[nodiscard]] inline bool escapes_mate(const Tunables& t, const Node& node, int ply) {
   constexpr int kDesperate = -600;
   return is_loss(node.beta) && node.beta > mate_score(ply, -kShortMate) &&

@@ -36,8 +36,6 @@ constexpr std::uint64_t kFollowUpNodes = 10'000;
 constexpr double kLeastAnalysisNodes = 20'000;
 constexpr double kMostAnalysisNodes = 500'000;
 constexpr double kAnalysisShare = 0.1;  // of the limit
-constexpr double kNodesPerSecond = 2e6;
-constexpr int kMateAtAGlance = 5;  // plies: the threats alone show any mate that is faster
 
 // A mate is found sooner than by the search that plays best, if it follows fours further and takes
 // less of the network's word.
