@@ -85,7 +85,7 @@ def test_cpu_level(benchmark, boards, level):
     def search():
         engine.new_game()
         limit = (DEPTH, 0, 0.0, -1.0, 0.0)
-        return engine.search(board, settings, limit, 1, [], 0, 0, 0, False, False, True).result()[2]
+        return engine.search(board, settings, limit, 1, [], 0, 0, 0, False, False, True).result()[3]
 
     expected = pe.Engine(hash_mb=16).analyse(boards[0], pe.Limit(depth=DEPTH))
     assert benchmark(search) == expected.nodes

@@ -11,7 +11,7 @@ if(PYENGINE_SOURCE)
   FetchContent_Declare(pyengine SOURCE_DIR ${PYENGINE_SOURCE})  # or GIT_REPOSITORY and GIT_TAG
   FetchContent_MakeAvailable(pyengine)
 else()
-  find_package(pyengine 1.1 REQUIRED)
+  find_package(pyengine 1.2 REQUIRED)
 endif()
 
 add_executable(play_a_game play_a_game.cpp)
