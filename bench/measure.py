@@ -261,5 +261,33 @@ def calibration(
         )
 
 
+@app.command()
+def strength(release: str, workers: int = 2) -> None:
+    """Matches against RELEASE, the path of the last release's `pbrain-pyengine`."""
+    standard = ("--openings", Path(__file__).with_name("positions") / "openings-18-even.txt")
+    # A brain keeps a little of each move back, so it is given that much more.
+    matches = [(0.1, 0.103, 360, standard), (0.001, 0.003, 360, standard)]
+    for size, rule in (32, "freestyle"), (15, "standard"), (15, "renju"):
+        matches.append((0.02, 0.022, 200, ("--size", size, "--rule", rule, "--seed", 900)))
+    for ours, theirs, games, game in matches:
+        players = ("engine:book=false", f"gomocup:time={theirs},cmd={release}")
+        words = ("match", *players, "--time", ours, "--games", games, "--workers", workers, *game)
+        subprocess.run([sys.executable, "-m", "pyengine", *map(str, words)], check=True)
+
+
+@app.command()
+def everything(release: str) -> None:
+    """Every figure of docs/performance.md, in about an hour of two cores."""
+    strength(release)
+    speed(release, seconds=0.5)
+    tactics()
+    mates(nodes=3000)
+    timing()
+    memory()
+    proofs()
+    for rule, size in ("freestyle", 18), ("standard", 15), ("renju", 15):
+        calibration(rule, size, games=1500, seed=7)
+
+
 if __name__ == "__main__":
     app()

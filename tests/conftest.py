@@ -15,6 +15,8 @@ settings.load_profile("quick")
 def pytest_configure():
     # A shell's background jobs ignore Ctrl-C, and the tests that send it would never end.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):  # and so it is with a hang-up under nohup
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture

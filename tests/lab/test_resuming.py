@@ -5,7 +5,6 @@ import logging
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -185,20 +184,14 @@ def test_a_run_survives_a_rebuild_but_not_other_shipped_weights(cli, monkeypatch
     assert "pyengine's shipped weights has changed" in cli(*RUNS[kind], "--out", "run", status=2)
 
 
-def test_an_installation_with_another_network_starts_a_run_of_its_own(cli, tmp_path):
-    words = [*map(str, RUNS["match"]), "--json"]
-    folder = Path(json.loads(cli(*words))["folder"])
-    (folder / "summary.json").unlink()  # as if it were killed
-    copy = shutil.copytree(pe.__path__[0], tmp_path / "other" / "pyengine")
-
+def test_an_installation_with_another_network_starts_a_run_of_its_own(cli, monkeypatch):
     def resumed():
-        environment = {**os.environ, "PYTHONPATH": str(copy.parent)}
-        command = [sys.executable, "-m", "pyengine", *words]
-        return json.loads(subprocess.check_output(command, env=environment))["resumed"]
+        summary = json.loads(cli(*RUNS["match"], "--json"))
+        Path(summary["folder"], "summary.json").unlink()  # as if it were killed
+        return summary["resumed"]
 
-    assert resumed() == 2
-    (folder / "summary.json").unlink()
-    shutil.copy(FIXTURES / "v1" / "network.weights", copy / "data" / "network.weights")
+    assert (resumed(), resumed()) == (0, 2)
+    monkeypatch.setattr(run, "build_digests", lambda: {"shipped weights": "0"})
     assert resumed() == 0
 
 
