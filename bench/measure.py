@@ -279,7 +279,7 @@ def strength(release: str, workers: int = 2) -> None:
 def everything(release: str) -> None:
     """Every figure of docs/performance.md, in about an hour of two cores."""
     strength(release)
-    speed(release, seconds=0.5)
+    speed(seconds=0.25)
     tactics()
     mates(nodes=3000)
     timing()
