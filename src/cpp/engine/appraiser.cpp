@@ -41,7 +41,7 @@ int Appraiser::appraise(const Board& board, const Settings& settings, std::span<
 
 float Appraiser::win_probability(const Board& board, const Settings& settings,
                                  std::span<float> policy) {
-  constexpr float kLogitsPerPoint = 1 / 200.0F;
+  constexpr float kLogitsPerPoint = 1.0F / kPointsPerLogit;
   if (board.state() == State::kPlaying) {
     const auto points = static_cast<float>(appraise(board, settings, policy));
     return 1 / (1 + std::exp(-points * kLogitsPerPoint));

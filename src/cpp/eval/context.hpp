@@ -9,7 +9,8 @@
 
 namespace pyengine {
 
-// A value of 200 is one logit of the winning chance. A move score of 64 doubles a move's odds.
+// Values are in points. A move score of 64 doubles a move's odds.
+constexpr int kPointsPerLogit = 200;  // of the winning chance
 constexpr int kMaxEval = 6000;
 constexpr int kScorePerBit = 64;
 

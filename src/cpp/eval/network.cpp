@@ -6,8 +6,6 @@
 namespace pyengine {
 namespace {
 
-constexpr int kPointsPerLogit = 200;
-
 struct Clamp {
   int shift;
   std::int16_t low;
@@ -100,7 +98,6 @@ void NetworkEval::reset(const Position& position, const NetworkWeights& weights)
   links_.prepare(position.variant());
   tracker_.reset(position, {.weights = weights.shapes.get(),
                             .windows = &windows_,
-
                             .links = &links_,
                             .block_sums = windows_.sums(),
                             .blocks_by_cell = windows_.blocks_by_cell(),

@@ -23,11 +23,6 @@ std::uint8_t near_index(const Position& position, Cell cell, int back) {
   return static_cast<std::uint8_t>((back * kNearSpan + dy) * kNearSpan + dx);
 }
 
-// A leaf looks for a win by fours as well, so its value is only needed where there is none.
-bool needs_value(Position& position) {
-  return judge(position).move == kNoCell && FoursSearch(position).find().plies == 0;
-}
-
 }  // namespace
 
 Samples::Samples(bool for_network)
@@ -47,15 +42,17 @@ void Samples::add_game(Board board, std::span<const Lesson> lessons) {
     // A search evaluates no other. But it reports the chance of a draw where a four is to be
     // blocked.
     if (forced.move == kNoCell || (forced.plies == 0 && lesson.draw >= 0 && for_network_)) {
-      add_position(lesson);
+      add_position(lesson, forced.move != kNoCell);
     }
     position_->make(lesson.played);
     position_->scan();
   }
 }
 
-void Samples::add_position(const Lesson& lesson) {
+void Samples::add_position(const Lesson& lesson, bool must_block) {
   Position& position = *position_;
+  // A leaf looks for a win by fours as well, so its value is only needed where there is none.
+  const bool needs_value = !must_block && FoursSearch(position).find().plies == 0;
   Sample sample{.first = static_cast<std::uint32_t>(cells_.size()),
                 .width = position.variant().width(),
                 .height = position.variant().height(),
@@ -63,7 +60,7 @@ void Samples::add_position(const Lesson& lesson) {
                 .value_context = value_context(position),
                 .move_context = move_context(position),
                 .room = room_of(position.empty_cells()),
-                .target = needs_value(position) ? lesson.target : Sample::kUnknown,
+                .target = needs_value ? lesson.target : Sample::kUnknown,
                 .draw = lesson.draw};
   CellSet added;
   const auto add = [&](Cell cell) {
@@ -74,7 +71,7 @@ void Samples::add_position(const Lesson& lesson) {
   };
 
   MoveList moves;
-  if (judge(position).move == kNoCell) candidates(position, moves);
+  if (!must_block) candidates(position, moves);
   if (moves.size() > 1 && moves.contains(lesson.best)) {
     add(lesson.best);
     for (const Cell cell : moves) add(cell);

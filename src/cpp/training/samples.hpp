@@ -63,7 +63,7 @@ class Samples {
   }
 
  private:
-  void add_position(const Lesson& lesson);
+  void add_position(const Lesson& lesson, bool must_block);
   [[nodiscard]] SampleCell describe(Cell cell) const;
 
   std::unique_ptr<Position> position_;

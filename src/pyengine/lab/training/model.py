@@ -17,7 +17,6 @@ from pyengine._native.weights import Kind, encode_weights
 
 VALUE_CONTEXTS, MOVE_CONTEXTS = 128, 4
 PATTERNS = 15
-POINTS_PER_LOGIT = 200
 SCORE_PER_NAT = 64 / math.log(2)
 _NEAR_SPAN = 5
 

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from pyengine._native import core
 from pyengine._native.weights import Kind
+from pyengine.engine import POINTS_PER_LOGIT
 from pyengine.lab.training import model
 from pyengine.lab.training.model import MOVE_CONTEXTS, PATTERNS, Losses, integers, like
 
@@ -85,8 +86,8 @@ class Tables(model.Model):
 
     def arrays(self) -> list[NDArray[np.generic]]:
         return [
-            integers(self.values(), model.POINTS_PER_LOGIT * _EIGHTHS, "<i2"),
+            integers(self.values(), POINTS_PER_LOGIT * _EIGHTHS, "<i2"),
             integers(self.moves(), model.SCORE_PER_NAT, "<i2"),
-            integers(self.contexts(), model.POINTS_PER_LOGIT, "<i2"),
+            integers(self.contexts(), POINTS_PER_LOGIT, "<i2"),
             integers(self.near(), model.SCORE_PER_NAT, "<i2"),
         ]
