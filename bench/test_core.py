@@ -78,7 +78,7 @@ def test_cpu_level(benchmark, boards, level):
     patterns, network = (core.parse_weights(file.read_bytes()) for file in files)
     settings = core.Settings(2, True, 1.0, "auto", {}, patterns, [network] * len(pe.Rule))
     engine = core.Engine(1, 16)
-    board = core.Board(18, 18, 5, "freestyle", [], [], False)
+    board = core.Board(18, 18, 5, "freestyle", [], [], False, [])
     for move in boards[0].moves:
         board.push(move.x, move.y)
 

@@ -21,6 +21,7 @@ class Reference:
         self.connect, self.rule = board.connect, str(board.rule)
         self.points = [(x, y) for y in range(self.height) for x in range(self.width)]
         grid = board.to_numpy().tolist()
+        # A blocked point is a stone of neither colour, which no line can pass.
         self.stones = {(x, y): grid[y][x] for x, y in self.points if grid[y][x]}
 
     def empty(self):
@@ -38,19 +39,26 @@ class Reference:
     def has_fouls(self, color):
         return self.rule == "renju" and color == BLACK
 
-    def run(self, point, direction, color):
-        """The length of the row that a stone on the point is, or would be, part of."""
-        length = 1
+    def _row(self, point, direction, color):
+        """The length of the row that a stone on the point is, or would be, part of, and what
+        lies at its ends."""
+        length, ends = 1, []
         for dx, dy in (direction, (-direction[0], -direction[1])):
             x, y = point[0] + dx, point[1] + dy
             while self.stones.get((x, y)) == color:
                 length, x, y = length + 1, x + dx, y + dy
-        return length
+            ends.append(self.stones.get((x, y)))
+        return length, ends
+
+    def run(self, point, direction, color):
+        return self._row(point, direction, color)[0]
 
     def wins_along(self, point, direction, color):
-        run = self.run(point, direction, color)
-        exact = self.rule == "standard" or self.has_fouls(color)
-        return run == self.connect if exact else run >= self.connect
+        run, ends = self._row(point, direction, color)
+        if run == self.connect:
+            return not self.rule.startswith("caro") or ends != [-color, -color]
+        exact = self.rule in ("standard", "caro") or self.has_fouls(color)
+        return run > self.connect and not exact
 
     def wins(self, point, color):
         return any(self.wins_along(point, direction, color) for direction in DIRECTIONS)
@@ -84,9 +92,19 @@ class Reference:
             for other in self.free_along(point, direction):
                 with self.placed(other, color):
                     ends = self.completions(point, direction, color)
-                if len(ends) > 1 and (not self.has_fouls(color) or _is_straight(ends)):
+                    if not self.is_open(point, direction, color, ends):
+                        continue
+                if not self.has_fouls(color) or _is_straight(ends):
                     found.append(other)
         return found
+
+    def is_open(self, point, direction, color, ends):
+        """Does one of these completions survive any reply? In caro, taking one may shut in the other."""
+        for end in ends:
+            with self.placed(end, -color):
+                if not self.completions(point, direction, color):
+                    return False
+        return bool(ends)
 
     def is_legal(self, point, color):
         return point not in self.stones and not (self.has_fouls(color) and self._is_foul(point))

@@ -34,7 +34,12 @@ VARIANTS = [
     {"size": (6, 32), "rule": "standard"},
     {"size": 9, "rule": "renju"},
     {"size": 15, "rule": "renju"},
+    {"size": 9, "rule": "caro"},
+    {"size": 9, "rule": "caro6"},
 ]
+BLOCKED = [{"size": 9, "rule": str(rule), "blocked": 7} for rule in pe.Rule]
+BLOCKED += [{"size": 9, "connect": connect, "blocked": 5} for connect in (3, 6)]
+"""More games for `clustered_game`."""
 QUIET = "j10 k11 l10 k9"
 """An even position, which no search finishes."""
 
@@ -59,10 +64,12 @@ def require(module):
         return unavailable(f"{module} is not installed")
 
 
-def clustered_game(seed, plies, spread=2, **variant):
+def clustered_game(seed, plies, spread=2, blocked=0, **variant):
     """A seeded, unfinished game whose stones stay close together, so that threats abound."""
     rng = random.Random(seed)
     board = pe.Board(**variant)
+    if blocked:
+        board = pe.Board.setup(blocked=rng.sample(list(board.legal_moves), blocked), **variant)
     board.push(rng.choice(board.legal_moves))
     for _ in range(50 * plies):
         if len(board.moves) >= plies:

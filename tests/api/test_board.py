@@ -72,7 +72,7 @@ def test_the_end_of_a_game():
         ({"connect": 7}, "from 3 to 6"),
         ({"size": 4}, "from 3 to 4"),
         ({"connect": 4, "rule": "renju"}, "5|five"),
-        ({"rule": "caro"}, "caro rule is not supported"),
+        ({"rule": "pente"}, "unknown rule"),
     ],
 )
 def test_a_game_out_of_range_is_refused(options, cause):

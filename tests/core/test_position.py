@@ -4,7 +4,7 @@ import random
 
 import pytest
 from reference import DIRECTIONS, Reference
-from support import VARIANTS, clustered_game, probe
+from support import BLOCKED, VARIANTS, clustered_game, probe
 
 import pyengine as pe
 from pyengine.board import symmetries
@@ -21,7 +21,7 @@ def threats_at(reference, point, color):
                 fives += 1
             elif completions := reference.completions(point, direction, color):
                 fours += 1
-                ends += len(completions)
+                ends += 1 + reference.is_open(point, direction, color, completions)
             elif reference.openings(point, direction, color):
                 threes += 1
     double = fours + threes > 1
@@ -35,7 +35,7 @@ def snapshot(position):
     return position.key(), threats, moves, position.value(), position.move_scores(moves)
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.parametrize("variant", VARIANTS + BLOCKED, ids=str)
 @pytest.mark.parametrize("seed", range(5))
 def test_threats_after_incremental_moves_are_the_references(variant, seed):
     board = clustered_game(seed, 8 + 8 * seed, **variant)
@@ -51,7 +51,7 @@ def test_threats_after_incremental_moves_are_the_references(variant, seed):
 
 
 @pytest.mark.parametrize("evaluation", ["auto", "patterns"])
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.parametrize("variant", VARIANTS + BLOCKED, ids=str)
 def test_moves_and_undos_leave_what_a_fresh_start_gives(variant, evaluation):
     rng = random.Random(1)
     board = clustered_game(1, 2, **variant)

@@ -1,15 +1,16 @@
 """The referee's board against the reference."""
 
+import pickle
 import random
 
 import pytest
 from reference import Reference
-from support import VARIANTS, clustered_game
+from support import BLOCKED, VARIANTS, clustered_game
 
 import pyengine as pe
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.parametrize("variant", VARIANTS + BLOCKED, ids=str)
 @pytest.mark.parametrize("seed", range(4))
 def test_a_random_game_ends_when_the_reference_says_and_undo_restores_it(variant, seed):
     rng = random.Random(seed)
@@ -79,6 +80,41 @@ def test_six_in_a_row(rule, color, wins):
     board = pe.Board.setup(**stones, turn=pe.Color(color), size=15, rule=rule)
     board.push("d1")
     assert board.is_game_over() == wins
+
+
+@pytest.mark.parametrize(
+    ("black", "white", "blocked", "caro", "caro6"),
+    [
+        ("b1 c1 d1 e1", "a1", "", True, True),
+        ("b1 c1 d1 e1", "a1 g1", "", False, False),
+        ("b1 c1 d1 e1", "a1", "g1", True, True),  # like the edge, it shuts nothing in
+        ("g1 h1 i1 j1", "e1", "", True, True),
+        ("b1 c1 d1 e1 g1", "a1 h1", "", False, True),
+    ],
+)
+def test_a_five_that_is_shut_in_does_not_win_caro(black, white, blocked, caro, caro6):
+    for rule, wins in (("caro", caro), ("caro6", caro6)):
+        board = pe.Board.setup(black, white, pe.Color.BLACK, 10, 5, rule, "f1", blocked)
+        assert board.is_game_over() == wins
+
+
+def test_blocked_points_are_kept_by_every_copy_and_refuse_a_stone():
+    board = pe.Board.setup(blocked="c1 a2", moves="a1 b2", size=(6, 5))
+    assert board.blocked == [pe.Move(2, 0), pe.Move(0, 1)]
+    assert board != pe.Board("a1 b2", size=(6, 5))
+    assert pickle.loads(pickle.dumps(board)) == board == pe.Board.from_numpy(board.to_numpy())
+    assert eval(repr(board), vars(pe)) == board == board.symmetries()[0][0]
+    assert board.planes()[:2, 0, 2].tolist() == [1, 1]
+    assert (board["c1"], len(board.legal_moves)) == (None, 26)
+    with pytest.raises(pe.IllegalMoveError, match="c1 is blocked"):
+        board.push("c1")
+
+
+def test_the_first_move_finds_room_among_blocked_points(engine):
+    board = pe.Board.setup(blocked="h8 g7 i9 g9 i7", size=15)
+    move = engine.play(board, pe.Limit(depth=2)).move
+    assert board.is_legal(move)
+    assert max(abs(move.x - 7), abs(move.y - 7)) <= 3
 
 
 def test_a_line_does_not_wrap_round_the_edge():

@@ -5,7 +5,7 @@ import statistics
 import numpy as np
 import pytest
 from labelled import labelled_positions
-from support import FIXTURES, QUIET, VARIANTS, clustered_game, probe, run_python
+from support import BLOCKED, FIXTURES, QUIET, VARIANTS, clustered_game, probe, run_python
 
 import pyengine as pe
 from pyengine._native import LEVELS
@@ -22,13 +22,13 @@ def minimax(position, depth, ply, empty):
         position.unmake()
         return value
 
-    plies, forced = position.judge()
+    plies, blocks = position.judge()
     if plies:
         return MATE - ply - plies if plies > 0 else ply - plies - MATE
     if not empty:
         return 0
-    if forced >= 0:
-        return after(forced)
+    if blocks:
+        return max(map(after, blocks))
     if depth <= 0:
         plies = position.fours()[0]
         return MATE - ply - plies if plies else position.value()
@@ -36,7 +36,7 @@ def minimax(position, depth, ply, empty):
     return max([*map(after, moves), *[ply + doomed - MATE] * bool(doomed)], default=0)
 
 
-@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+@pytest.mark.parametrize("variant", VARIANTS + BLOCKED, ids=str)
 @pytest.mark.parametrize("evaluation", ["auto", "patterns"])
 def test_plain_alpha_beta_equals_minimax(variant, evaluation):
     options = {"crop_margin": 1, "evaluation": evaluation}
@@ -48,7 +48,7 @@ def test_plain_alpha_beta_equals_minimax(variant, evaluation):
         if not position.judge()[0] and position.moves()[1]:
             engine.new_game()
             result = engine.analyse(board, pe.Limit(depth=3))
-            empty = board.width * board.height - len(board.moves)
+            empty = board.width * board.height - len(board.moves) - len(board.blocked)
             assert result.score == minimax(position, result.depth, 0, empty), board
             compared += 1
     assert compared

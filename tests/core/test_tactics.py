@@ -10,13 +10,15 @@ GAMES = [
     {"size": 9, "rule": "renju"},
     {"size": (7, 6), "connect": 4},
     {"size": 9, "connect": 6},
+    {"size": 9, "blocked": 4},
+    {"size": 9, "rule": "renju", "blocked": 4},
 ]
 
 
 def quiet_positions(variant, count):
     for seed in range(count):
         board = clustered_game(seed, 8 + seed % 30, spread=1 + seed % 2, **variant)
-        if (position := probe(board)).judge() == (0, -1):
+        if (position := probe(board)).judge() == (0, []):
             yield board, position
 
 
@@ -50,12 +52,12 @@ def test_the_leaf_search_invents_no_win(variant):
 
 
 def _ends_in_a_double_three(board, position):
-    while position.judge() == (0, -1):
-        for index in (position.fours()[1], None):
-            index = position.judge()[1] if index is None else index
+    while position.judge() == (0, []):
+        for find in (position.fours, position.judge):
+            (index,) = find()[1]
             position.make(index)
             board.push(board.move_at(index))
-    plies, index = position.judge()
+    plies, (index,) = position.judge()
     if plies != 5:
         return False
     board.push(board.move_at(index))

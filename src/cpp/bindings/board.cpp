@@ -3,6 +3,7 @@
 #include <string>
 
 #include "bindings/bindings.hpp"
+#include "board/grid.hpp"
 
 namespace pyengine::bindings {
 namespace {
@@ -17,15 +18,16 @@ py::bytes per_point(const Board& board, Byte byte) {
 }
 
 int stone_at(const Board& board, Cell cell) {
-  return static_cast<int>(board.lines().holds(cell, kBlack)) -
-         static_cast<int>(board.lines().holds(cell, kWhite));
+  static constexpr std::array kNumbers{0, 1, -1, kBlockedInGrid};
+  return kNumbers[board.lines().at(cell)];
 }
 
 Board make_board(int width, int height, int connect, Rule rule, const std::vector<int>& black,
-                 const std::vector<int>& white, bool white_to_move) {
+                 const std::vector<int>& white, bool white_to_move,
+                 const std::vector<int>& blocked) {
   const Variant variant(width, height, connect, rule);
-  if (black.empty() && white.empty() && !white_to_move) return Board(variant);
-  return {variant, black, white, white_to_move ? kWhite : kBlack};
+  if (black.empty() && white.empty() && blocked.empty() && !white_to_move) return Board(variant);
+  return {variant, black, white, white_to_move ? kWhite : kBlack, blocked};
 }
 
 }  // namespace
@@ -34,7 +36,7 @@ void bind_board(py::module_& module) {
   using py::arg;
   py::class_<Board>(module, "Board", py::module_local())
       .def(py::init(&make_board), arg("width"), arg("height"), arg("connect"), arg("rule"),
-           arg("black"), arg("white"), arg("white_to_move"))
+           arg("black"), arg("white"), arg("white_to_move"), arg("blocked"))
       .def("copy", [](const Board& board) { return board; })
       // The Refusal if there is one, or else the new State: one call serves both push() and
       // outcome().

@@ -48,6 +48,8 @@ inline constexpr auto kRuleNames = std::to_array<Name<Rule>>({
     {Rule::kFreestyle, "freestyle"},
     {Rule::kStandard, "standard"},
     {Rule::kRenju, "renju"},
+    {Rule::kCaro, "caro"},
+    {Rule::kCaro6, "caro6"},
 });
 
 inline constexpr auto kStateNames = std::to_array<Name<State>>({
@@ -62,6 +64,7 @@ inline constexpr auto kRefusalNames = std::to_array<Name<Refusal>>({
     {Refusal::kNone, nullptr},
     {Refusal::kOffBoard, "off board"},
     {Refusal::kOccupied, "occupied"},
+    {Refusal::kBlocked, "blocked"},
     {Refusal::kGameOver, "game over"},
     {Refusal::kOverline, "overline"},
     {Refusal::kDoubleFour, "double four"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <stdexcept>
+#include <utility>
 
 #include "board/renju.hpp"
 
@@ -19,23 +20,26 @@ Board::Board(const Variant& variant)
       empty_cells_(variant.area()) {}
 
 Board::Board(const Variant& variant, const std::vector<int>& black, const std::vector<int>& white,
-             Color turn)
+             Color turn, const std::vector<int>& blocked)
     : Board(variant) {
-  set_up(black, white, turn);
+  set_up(black, white, turn, blocked);
 }
 
-void Board::set_up(std::span<const int> black, std::span<const int> white, Color turn) {
+void Board::set_up(std::span<const int> black, std::span<const int> white, Color turn,
+                   std::span<const int> blocked) {
   const Variant& variant = lines_.variant();
   assert(empty_cells_ == variant.area());
   turn_ = turn;
-  for (const Color color : {kBlack, kWhite}) {
-    for (const int index : color == kBlack ? black : white) {
-      if (index < 0 || index >= variant.area() || !lines_.is_empty(variant.cell_at(index))) {
-        throw std::invalid_argument("a set-up stone is off the board or on another stone");
-      }
-      flip(variant.cell_at(index), color);
+  const auto take = [&](int index) {
+    if (index < 0 || index >= variant.area() || std::exchange(vacant_[index], 0) == 0) {
+      throw std::invalid_argument("a point is off the board, or is set up twice");
     }
-  }
+    --empty_cells_;
+    return variant.cell_at(index);
+  };
+  for (const int index : black) lines_.flip(take(index), kBlack);
+  for (const int index : white) lines_.flip(take(index), kWhite);
+  for (const int index : blocked) lines_.block(take(index));
   const auto has_won = [&](std::span<const int> stones, Color color) {
     return std::ranges::any_of(
         stones, [&](int index) { return winning_run(variant.cell_at(index), color).length > 0; });
@@ -50,7 +54,8 @@ Refusal Board::refusal(int x, int y) const {
   if (!variant().contains(x, y)) return Refusal::kOffBoard;
   if (state_ != State::kPlaying) return Refusal::kGameOver;
   const Cell cell = variant().cell(x, y);
-  return lines_.is_empty(cell) ? foul(cell) : Refusal::kOccupied;
+  if (lines_.is_empty(cell)) return foul(cell);
+  return lines_.is_blocked(cell) ? Refusal::kBlocked : Refusal::kOccupied;
 }
 
 std::string Board::legal_mask() const {
@@ -111,13 +116,16 @@ void Board::flip(Cell cell, Color color) {
 Board::Run Board::winning_run(Cell through, Color color) const {
   for (int direction = 0; direction < kDirections; ++direction) {
     const int step = variant().step(direction);
-    const auto continues = [&](Cell from, int towards) {
-      return content(lines_.window(from, direction), towards) == 1U + color;
+    const auto borders = [&](Cell from, int towards, Color stone) {
+      return content(lines_.window(from, direction), towards) == 1U + stone;
     };
     Run run{.first = through, .step = step, .length = 1};
-    for (; continues(run.first, -1); run.first -= step) ++run.length;
-    for (Cell last = through; continues(last, 1); last += step) ++run.length;
-    if (variant().wins(color, run.length)) return run;
+    Cell last = through;
+    for (; borders(run.first, -1, color); run.first -= step) ++run.length;
+    for (; borders(last, 1, color); last += step) ++run.length;
+    if (run.length < variant().connect()) continue;
+    const bool shut_in = borders(run.first, -1, !color) && borders(last, 1, !color);
+    if (variant().wins(color, run.length, shut_in)) return run;
   }
   return {};
 }

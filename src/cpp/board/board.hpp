@@ -17,6 +17,7 @@ enum class Refusal : std::uint8_t {
   kNone,
   kOffBoard,
   kOccupied,
+  kBlocked,
   kGameOver,
   kOverline,
   kDoubleFour,
@@ -26,12 +27,13 @@ enum class Refusal : std::uint8_t {
 class Board {
  public:
   explicit Board(const Variant& variant);
-  // A position from stones, given by Variant::index(). Throws std::invalid_argument if they
-  // overlap, are off the board, or give both colours a winning line.
+  // A position from stones and blocked points, given by Variant::index(). Throws
+  // std::invalid_argument if they overlap, are off the board, or give both colours a winning line.
   Board(const Variant& variant, const std::vector<int>& black, const std::vector<int>& white,
-        Color turn);
+        Color turn, const std::vector<int>& blocked = {});
   // The same for a board that is still empty, which is far quicker to copy than to make.
-  void set_up(std::span<const int> black, std::span<const int> white, Color turn);
+  void set_up(std::span<const int> black, std::span<const int> white, Color turn,
+              std::span<const int> blocked = {});
 
   [[nodiscard]] const Variant& variant() const { return lines_.variant(); }
   [[nodiscard]] const Lines& lines() const { return lines_; }

@@ -17,6 +17,14 @@ class BoardShapes {
   void compute(const Lines& lines) {
     using simd::I16;
     const Variant& variant = lines.variant();
+    if (lines.blocked_cells() != 0) {  // the vectors would see past them
+      variant.for_each_cell([&](Cell cell) {
+        for (int direction = 0; direction < kDirections; ++direction) {
+          shapes_[direction][cell] = shape_of(lines.window(cell, direction));
+        }
+      });
+      return;
+    }
     const int end = 64 * variant.words();
     std::array<std::int16_t, kMaxCells + 2 * kGuardCells> padded;
     std::fill_n(padded.begin(), end + 2 * kGuardCells, std::int16_t{kWall});

@@ -13,9 +13,10 @@ namespace {
 [[noreturn]] void refuse_grid_value(double value, int index, int width) {
   std::array<char, 32> number{};
   static_cast<void>(std::snprintf(number.data(), number.size(), "%.10g", value));
-  throw std::invalid_argument("the grid holds " + std::string(number.data()) + " at [" +
-                              std::to_string(index / width) + ", " + std::to_string(index % width) +
-                              "]: use 0 for empty, 1 for Black, and -1 or 2 for White");
+  throw std::invalid_argument(
+      "the grid holds " + std::string(number.data()) + " at [" + std::to_string(index / width) +
+      ", " + std::to_string(index % width) +
+      "]: use 0 for empty, 1 for Black, -1 or 2 for White, and 3 for blocked");
 }
 
 Color turn_from_counts(std::size_t black, std::size_t white) {
@@ -30,10 +31,15 @@ void read_grid(Board& board, std::span<const Number> grid, std::optional<Color> 
   assert(std::ssize(grid) == board.variant().area());
   std::array<std::array<int, std::size_t{kMaxSide} * kMaxSide>, 2> stones;
   std::array<std::size_t, 2> counts{};
+  std::vector<int> blocked;
   std::size_t twos = 0;
   for (int index = 0; index < std::ssize(grid); ++index) {
     const Number value = grid[index];
     if (value == 0) continue;
+    if (value == kBlockedInGrid) {
+      blocked.push_back(index);
+      continue;
+    }
     if (value != 1 && value != -1 && value != 2) {
       refuse_grid_value(value, index, board.variant().width());
     }
@@ -45,7 +51,7 @@ void read_grid(Board& board, std::span<const Number> grid, std::optional<Color> 
     throw std::invalid_argument("the grid holds both -1 and 2: use one of them for White");
   }
   board.set_up({stones[kBlack].data(), counts[kBlack]}, {stones[kWhite].data(), counts[kWhite]},
-               turn ? *turn : turn_from_counts(counts[kBlack], counts[kWhite]));
+               turn ? *turn : turn_from_counts(counts[kBlack], counts[kWhite]), blocked);
 }
 
 }  // namespace
@@ -65,8 +71,10 @@ void write_input_planes(const Board& board, std::span<float> planes) {
   std::ranges::fill(planes.first(3 * area), 0.0F);
   std::ranges::fill(planes.last(area), board.turn() == kBlack ? 1.0F : 0.0F);
   variant.for_each_cell([&](Cell cell) {
-    if (board.lines().is_empty(cell)) return;
-    planes[(board.lines().holds(cell, board.turn()) ? 0 : area) + variant.index(cell)] = 1;
+    const unsigned held = board.lines().at(cell);
+    if (held == 0) return;
+    planes[variant.index(cell)] = static_cast<float>(held >> board.turn() & 1);
+    planes[area + variant.index(cell)] = static_cast<float>(held >> !board.turn() & 1);
   });
   if (board.recent(0) != kNoCell) planes[2 * area + variant.index(board.recent(0))] = 1;
 }

@@ -9,14 +9,18 @@
 
 namespace pyengine {
 
-// Sets up an empty board: 0 is no stone, 1 is Black, and -1 or 2 is White. Without a turn, Black
-// moves if the counts are equal, and White if Black has one more. Throws std::invalid_argument.
+constexpr int kBlockedInGrid = 3;
+
+// Sets up an empty board: 0 is no stone, 1 is Black, -1 or 2 is White, and 3 is blocked. Without a
+// turn, Black moves if the counts are equal, and White if Black has one more. Throws
+// std::invalid_argument.
 void set_up_from_grid(Board& board, std::span<const std::int8_t> grid, std::optional<Color> turn);
 void set_up_from_grid(Board& board, std::span<const double> grid, std::optional<Color> turn);
 
 constexpr int kInputPlanes = 4;
 
-// The mover's stones, the other side's, the last move, and all ones if Black is to move.
+// The mover's stones, the other side's, the last move, and all ones if Black is to move. A blocked
+// point is in both of the first two.
 void write_input_planes(const Board& board, std::span<float> planes);
 
 }  // namespace pyengine

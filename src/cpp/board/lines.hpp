@@ -5,9 +5,12 @@
 //
 //   window(cell):  21 cells, lowest bits first    . . . . . . . . . . * . . . . . . . . . .
 //   key(window):   the 2 * reach + 1 cells around one of them         [ . . . . c . . . . ]
+//
+// A blocked point is a wall too. A window shows only walls behind one, as it does at the edge.
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <vector>
@@ -21,6 +24,7 @@ using Windows = std::array<Window, kDirections>;
 
 constexpr int kWindowCentre = 2 * kMaxReach;
 constexpr unsigned kWall = 3;
+constexpr Window kEachCell = 0x5555555555555555;  // the lower of its two bits
 
 // The bits of a stone `offset` cells along from a window's centre.
 [[nodiscard]] constexpr Window stone_bits(Color color, int offset = 0) {
@@ -57,6 +61,17 @@ constexpr unsigned kWall = 3;
   return keys;
 }
 
+// How many cells from a window's centre the first one lies that holds no stone of `color`.
+struct RunEnds {
+  int behind;
+  int ahead;
+};
+[[nodiscard]] constexpr RunEnds run_ends(Window window, Color color) {
+  const Window others = ~((window >> color) & ~(window >> !color)) & kEachCell;
+  return {.behind = std::countl_zero(others << (64 - 2 * kWindowCentre)) / 2 + 1,
+          .ahead = std::countr_zero(others >> (2 * kWindowCentre + 2)) / 2 + 1};
+}
+
 class Lines {
  public:
   Lines() = default;
@@ -84,23 +99,36 @@ class Lines {
       std::memcpy(&bytes_[at], &word, sizeof word);
       windows[direction] = word >> shift;
     }
+    if (blocked_ != 0) [[unlikely]] {
+      for (Window& window : windows) window = walled_off(window);
+    }
     return windows;
   }
 
+  // Makes a wall of an empty cell.
+  void block(Cell cell) {
+    flip(cell, kBlack);
+    flip(cell, kWhite);
+    ++blocked_;
+  }
+  [[nodiscard]] int blocked_cells() const { return blocked_; }
+
   [[nodiscard]] PYENGINE_INLINE Window window(Cell cell, int direction) const {
-    const int x = variant_.x(cell);
-    const int y = variant_.y(cell);
-    return word_at(byte_of(direction, x, y)) >> shift_of(direction, x, y);
+    if (blocked_ != 0) [[unlikely]] {
+      return walled_off(stored(cell, direction));
+    }
+    return stored(cell, direction);
   }
 
   [[nodiscard]] PYENGINE_INLINE Windows windows(Cell cell) const {
     return {window(cell, 0), window(cell, 1), window(cell, 2), window(cell, 3)};
   }
 
-  [[nodiscard]] bool is_empty(Cell cell) const { return content(window(cell, 0)) == 0; }
-  [[nodiscard]] bool holds(Cell cell, Color color) const {
-    return content(window(cell, 0)) == 1U + color;
-  }
+  // The cell's two bits.
+  [[nodiscard]] unsigned at(Cell cell) const { return content(stored(cell, 0)); }
+  [[nodiscard]] bool is_empty(Cell cell) const { return at(cell) == 0; }
+  [[nodiscard]] bool is_blocked(Cell cell) const { return at(cell) == kWall; }
+  [[nodiscard]] bool holds(Cell cell, Color color) const { return at(cell) == 1U + color; }
   // One colour's stones by Variant::index(), in reading order.
   [[nodiscard]] std::vector<int> stones(Color color) const {
     std::vector<int> found;
@@ -111,6 +139,18 @@ class Lines {
   }
 
  private:
+  [[nodiscard]] PYENGINE_INLINE Window stored(Cell cell, int direction) const {
+    const int x = variant_.x(cell);
+    const int y = variant_.y(cell);
+    return word_at(byte_of(direction, x, y)) >> shift_of(direction, x, y);
+  }
+  [[nodiscard]] static constexpr Window walled_off(Window window) {
+    const Window walls = window & (window >> 1) & kEachCell;
+    const Window behind = walls & (stone_bits(kBlack) - 1);
+    const Window ahead = walls ^ behind;
+    return window | ahead | -ahead | ((Window{1} << std::bit_width(behind)) - 1);
+  }
+
   [[nodiscard]] static constexpr int along(int direction, int x, int y) {
     return direction == 0 ? x : y;
   }
@@ -137,6 +177,7 @@ class Lines {
   static constexpr int kLineBytes = 16;
 
   Variant variant_;
+  int blocked_ = 0;
   alignas(kLineBytes) std::array<std::uint8_t, std::size_t{6} * kMaxSide * kLineBytes> bytes_{};
 };
 

@@ -4,11 +4,22 @@
 #include <array>
 #include <bit>
 
+#include "board/cells.hpp"
+
 namespace pyengine {
 namespace {
 
-// Classifies one colour's lines from the rule's win test, by memoised recursion. A line is two
-// bit masks, with our stone already on the centre; only wins through the centre count.
+// One colour's view of a line, as bit masks, with its stone already on the centre.
+struct LineMasks {
+  unsigned own;
+  unsigned theirs;
+  unsigned walls;
+
+  [[nodiscard]] unsigned blocked() const { return theirs | walls; }
+};
+
+// Classifies one colour's lines from the rule's win test, by memoised recursion. Only wins through
+// the centre count.
 class Classifier {
  public:
   Classifier(const Variant& variant, Color color)
@@ -17,32 +28,52 @@ class Classifier {
     for (unsigned mask = 1; mask < ternary_.size(); ++mask) {
       ternary_[mask] = 3 * ternary_[mask >> 1] + (mask & 1);
     }
-    known_.resize(std::size_t{2} * ternary_.back() + 1, kOccupied);
+    known_.resize((std::size_t{2} * ternary_.back() + 1) * (variant.is_caro() ? 4 : 1), kOccupied);
   }
 
-  Pattern classify(unsigned own, unsigned blocked) {
-    own |= 1U << reach_;
-    Pattern& known = known_[ternary_[own] + 2 * ternary_[blocked]];
-    if (known == kOccupied) known = derive(own, blocked);
+  Pattern classify(const LineMasks& line) {
+    std::size_t index = ternary_[line.own] + 2 * ternary_[line.blocked()];
+    if (variant_.is_caro()) {  // only there does it matter what the nearest obstacles are
+      const unsigned below = (1U << reach_) - 1;
+      const unsigned above = line.blocked() & ~below;
+      index = 4 * index + ((above & -above & line.walls) != 0 ? 2 : 0) +
+              ((std::bit_floor(line.blocked() & below) & line.walls) != 0 ? 1 : 0);
+    }
+    Pattern& known = known_[index];
+    if (known == kOccupied) known = derive(line);
     return known;
   }
 
  private:
-  Pattern derive(unsigned own, unsigned blocked) {
-    const int run = std::countr_one(own >> reach_) + std::countl_one(own << (32 - reach_));
-    if (variant_.wins(color_, run)) return kFive;
-    if (run > variant_.connect()) return variant_.has_fouls(color_) ? kFoul : kDead;
+  Pattern derive(const LineMasks& line) {
+    const int ahead = std::countr_one(line.own >> reach_);
+    const int behind = std::countl_one(line.own << (32 - reach_));
+    const bool shut_in =
+        (line.theirs >> (reach_ + ahead) & (line.theirs << (behind + 1)) >> reach_ & 1) != 0;
+    if (variant_.wins(color_, ahead + behind, shut_in)) return kFive;
+    if (ahead + behind > variant_.connect()) return variant_.has_fouls(color_) ? kFoul : kDead;
 
     std::array<unsigned, kPatternCount> giving{};  // the cells where one more stone gives each
-    for (int i = 0; i < length_; ++i) {
-      const unsigned cell = 1U << i;
-      if (((own | blocked) & cell) == 0) giving[classify(own | cell, blocked)] |= cell;
-    }
-    return giving[kFive] != 0 ? four(giving[kFive]) : below_four(giving);
+    for_each_bit(empty(line), 0, [&](int i) {
+      giving[classify({line.own | 1U << i, line.theirs, line.walls})] |= 1U << i;
+    });
+    return giving[kFive] != 0 ? four(line, giving[kFive]) : below_four(giving);
   }
 
-  [[nodiscard]] Pattern four(unsigned winning) const {
+  [[nodiscard]] unsigned empty(const LineMasks& line) const {
+    return ~(line.own | line.blocked()) & ((1U << length_) - 1);
+  }
+
+  Pattern four(const LineMasks& line, unsigned winning) {
     if (std::has_single_bit(winning)) return kClosedFour;
+    if (variant_
+            .is_caro()) {  // O_XXXX__ : a stone on the right blocks one five and shuts in the other
+      bool stopped = false;
+      for_each_bit(empty(line), 0, [&](int i) {
+        stopped = stopped || !is_four(classify({line.own, line.theirs | 1U << i, line.walls}));
+      });
+      return stopped ? kClosedFour : kOpenFour;
+    }
     const bool straight = (winning & (winning >> variant_.connect())) != 0;
     return variant_.has_fouls(color_) && !straight ? kFoul : kOpenFour;
   }
@@ -114,9 +145,11 @@ PatternTable::PatternTable(const Variant& variant)
     Classifier classifier(variant, color);
     for (const Side& high : after) {
       for (const Side& low : before) {
-        const unsigned blocked = low.marked[!color] | high.marked[!color];
-        const unsigned own = (low.marked[color] | high.marked[color]) & ~blocked;
-        const Pattern pattern = classifier.classify(own, blocked);
+        const unsigned own = low.marked[color] | high.marked[color];
+        const unsigned theirs = low.marked[!color] | high.marked[!color];
+        const Pattern pattern = classifier.classify({.own = (own & ~theirs) | 1U << reach_,
+                                                     .theirs = theirs & ~own,
+                                                     .walls = own & theirs});
         const unsigned key = low.key | high.key;
         patterns_[key] |= static_cast<std::uint8_t>(for_color(pattern, color));
         threats_[key] |= static_cast<std::uint8_t>(for_color(line_bits(pattern), color));
@@ -131,6 +164,8 @@ PatternTable::PatternTable(const Variant& variant)
 const PatternTable& PatternTable::of(const Variant& variant) {
   if (variant.rule() == Rule::kStandard) return shared_table<5, Rule::kStandard>();
   if (variant.rule() == Rule::kRenju) return shared_table<5, Rule::kRenju>();
+  if (variant.rule() == Rule::kCaro) return shared_table<5, Rule::kCaro>();
+  if (variant.rule() == Rule::kCaro6) return shared_table<5, Rule::kCaro6>();
   switch (variant.connect()) {
     case 3:
       return shared_table<3, Rule::kFreestyle>();

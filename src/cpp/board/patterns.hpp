@@ -24,8 +24,8 @@ enum Pattern : std::uint8_t {
   kClosedThree,  // OXX*__   one more stone makes only a closed four
   kOpenThree,    // _X_X*_   one cell makes an open four
   kWideThree,    // __XX*__  several do
-  kClosedFour,   // OXXX*_   one winning cell
-  kOpenFour,     // _XXX*_   two winning cells
+  kClosedFour,   // OXXX*_   one stone stops it
+  kOpenFour,     // _XXX*_   none does
   kFive,
   kFoul,  // renju, Black: an overline, or two fours on this one line
   kPatternCount,

@@ -47,7 +47,11 @@ void Position::reset(const Board& board, Crop crop) {
       empty_.add(cell);
       return;
     }
-    root.key ^= kStoneKeys[cell][content(lines_.window(cell, 0)) - 1];
+    if (lines_.is_blocked(cell)) {
+      root.key ^= kStoneKeys[cell][kBlack] ^ kStoneKeys[cell][kWhite];
+      return;
+    }
+    root.key ^= kStoneKeys[cell][lines_.at(cell) - 1];
     root.first = std::min(root.first, first_near(cell));
     root.last = std::max(root.last, last_near(cell));
     stencils_.add(cell, root.region, root.region);

@@ -49,8 +49,11 @@ class Position {
   // Moves made since the root, at most kMaxPly.
   [[nodiscard]] int ply() const { return ply_; }
   [[nodiscard]] int empty_cells() const { return empty_cells_; }
+  [[nodiscard]] int stones() const {
+    return variant().area() - empty_cells_ - lines_.blocked_cells();
+  }
   [[nodiscard]] const CellSet& empty() const { return empty_; }
-  // Covers the variant, the stones and the side to move.
+  // Covers the variant, the blocked points, the stones and the side to move.
   [[nodiscard]] Key key() const { return top_->key; }
   [[nodiscard]] Key key_after(Cell cell) const {
     return key() ^ kStoneKeys[cell][turn_] ^ kTurnKey;
@@ -102,11 +105,7 @@ class Position {
     ++empty_cells_;
     empty_.flip(undone.move);
     lines_.flip(undone.move, turn_);
-    if (variant().reach() == 4) {
-      restore_planes<4>(undone);
-    } else {
-      restore_planes<kMaxReach>(undone);
-    }
+    restore_planes(undone);
   }
 
   // Gives the opponent the move, as the solver does to find a threat. Needs scan(), as make() does.
@@ -182,6 +181,7 @@ class Position {
     int last = 0;
     bool has_region = false;
     // What the planes held on the move's cell, and on the neighbours that it rewrote.
+    Neighbours rewritten = 0;
     std::array<std::uint8_t, kDirections> centre{};
     std::array<std::uint8_t, kNeighbours> replaced{};
   };
@@ -211,22 +211,22 @@ class Position {
       ply.centre[direction] = std::exchange(planes_[direction][move], std::uint8_t{0});
     }
     std::uint8_t* const bytes = plane_bytes(move);
-    for_each_neighbour<kReach>(affected(ply.around.shapes), [&](int neighbour, int /*direction*/) {
+    ply.rewritten = affected(ply.around.shapes);
+    if constexpr (kReach > kShapeReach) ply.rewritten |= ply.around.far<true>();
+    for_each_neighbour<kReach>(ply.rewritten, [&](int neighbour, int /*direction*/) {
       const std::uint8_t now = threats[ply.around.index<kReach>(neighbour)];
       ply.replaced[neighbour] = std::exchange(bytes[plane_steps_[neighbour]], now);
     });
   }
 
-  template <int kReach>
   PYENGINE_INLINE void restore_planes(const Ply& ply) {
     const Cell move = ply.move;
     for (int direction = 0; direction < kDirections; ++direction) {
       planes_[direction][move] = ply.centre[direction];
     }
     std::uint8_t* const bytes = plane_bytes(move);
-    for_each_neighbour<kReach>(affected(ply.around.shapes), [&](int neighbour, int /*direction*/) {
-      bytes[plane_steps_[neighbour]] = ply.replaced[neighbour];
-    });
+    for_each_bit(ply.rewritten, 0,
+                 [&](int neighbour) { bytes[plane_steps_[neighbour]] = ply.replaced[neighbour]; });
   }
 
   void remove_fouls();

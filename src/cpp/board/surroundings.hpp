@@ -25,20 +25,28 @@ constexpr int kNeighbours = 2 * kMaxReach * kDirections;
   return (neighbour & 3) + (neighbour < Shapes::kCount / 2 ? -kShapeReach : 1);
 }
 
-// Calls visit(neighbour, direction): for the `chosen` bits where Shapes cover the reach, and for
-// every neighbour otherwise.
+// The same two, to look up.
+struct NeighbourPlace {
+  std::int8_t direction;
+  std::int8_t offset;
+};
+constexpr auto kPlaces = [] {
+  std::array<NeighbourPlace, kNeighbours> places{};
+  for (int i = 0; i < kNeighbours; ++i) {
+    places[i] = {static_cast<std::int8_t>(direction_of(i)), static_cast<std::int8_t>(offset_of(i))};
+  }
+  return places;
+}();
+
+// A bit for each neighbour.
+using Neighbours = std::uint64_t;
+
+// Calls visit(neighbour, direction) for each of the `chosen`.
 template <int kReach, typename Visit>
-PYENGINE_INLINE void for_each_neighbour(std::uint32_t chosen, Visit&& visit) {
-  if constexpr (kReach == kShapeReach) {
-    for (; chosen != 0; chosen &= chosen - 1) {
-      const int neighbour = std::countr_zero(chosen);
-      visit(neighbour, (neighbour >> 2) & 3);
-    }
-  } else {
-#pragma GCC unroll 40
-    for (int neighbour = 0; neighbour < kNeighbours; ++neighbour) {
-      visit(neighbour, direction_of(neighbour));
-    }
+PYENGINE_INLINE void for_each_neighbour(Neighbours chosen, Visit&& visit) {
+  for (; chosen != 0; chosen &= chosen - 1) {
+    const int neighbour = std::countr_zero(chosen);
+    visit(neighbour, kReach == kShapeReach ? (neighbour >> 2) & 3 : kPlaces[neighbour].direction);
   }
 }
 
@@ -64,7 +72,24 @@ struct Surroundings {
   template <int kReach>
   [[nodiscard]] PYENGINE_INLINE unsigned index(int neighbour) const {
     if constexpr (kReach == kShapeReach) return shapes[neighbour];
-    return line_key(windows[direction_of(neighbour)], kReach, offset_of(neighbour));
+    return line_key(windows[kPlaces[neighbour].direction], kReach, kPlaces[neighbour].offset);
+  }
+
+  // The empty neighbours five cells away, for a game that reaches so far. If `kCrowded`, only those
+  // with two stones in between: for any other, this stone neither makes nor spoils a threat.
+  template <bool kCrowded>
+  [[nodiscard]] PYENGINE_INLINE Neighbours far() const {
+    Neighbours found = 0;
+#pragma GCC unroll 8
+    for (int neighbour = Shapes::kCount; neighbour < kNeighbours; ++neighbour) {
+      const Window window = windows[direction_of(neighbour)];
+      const int offset = offset_of(neighbour);
+      const auto between = static_cast<std::uint8_t>(
+          window >> (2 * (kWindowCentre + (offset < 0 ? -kShapeReach : 1))));
+      const bool matters = !kCrowded || (between & (between - 1)) != 0;
+      found |= Neighbours{matters && content(window, offset) == 0} << neighbour;
+    }
+    return found;
   }
 };
 

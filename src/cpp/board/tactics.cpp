@@ -1,28 +1,67 @@
 #include "board/tactics.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace pyengine {
 namespace {
 
-// Adds the empty cells on one line through `cell` where a stone of `placed` changes whether
-// `owner` would make `bit` on `cell`.
-void add_changing(const Position& position, Cell cell, int direction, Color placed, Color owner,
-                  unsigned bit, MoveList& moves) {
-  const Window window = position.lines().window(cell, direction);
+// The empty cells of a line where a stone of `placed` changes whether `owner` would make `bit` on
+// its centre. The centre is bit kMaxReach.
+PYENGINE_INLINE unsigned changing(const Position& position, Window window, Color placed,
+                                  Color owner, unsigned bit) {
   const int reach = position.variant().reach();
   const std::uint8_t* const threats = position.table().threats();
   const unsigned now = threats[line_key(window, reach)];
-  unsigned changing = 0;
+  unsigned found = 0;
 #pragma GCC unroll 11
   for (int i = -kMaxReach; i <= kMaxReach; ++i) {
     if (i == 0) continue;
     const bool empty = content(window, i) == 0;
     const unsigned then = threats[line_key(window | (empty ? stone_bits(placed, i) : 0), reach)];
-    changing |= (((now ^ then) & for_color(bit, owner)) != 0 ? 1U : 0U) << (i + kMaxReach);
+    found |= (((now ^ then) & for_color(bit, owner)) != 0 ? 1U : 0U) << (i + kMaxReach);
   }
+  return found;
+}
+
+// Adds those cells, for one line through `cell`.
+void add_changing(const Position& position, Cell cell, int direction, Color placed, Color owner,
+                  unsigned bit, MoveList& moves) {
+  const Window window = position.lines().window(cell, direction);
   const int step = position.variant().step(direction);
-  for_each_bit(changing, -kMaxReach, [&](int offset) { moves.add_once(cell + offset * step); });
+  for_each_bit(changing(position, window, placed, owner, bit), -kMaxReach,
+               [&](int offset) { moves.add_once(cell + offset * step); });
+}
+
+// Caro: adds the cells that would leave the opponent's four on `cell` with other blocks.
+void add_shutting(const Position& position, Cell cell, MoveList& moves) {
+  const Color us = position.turn();
+  const int direction = direction_of_four(position, cell, !us);
+  const Window window = position.lines().window(cell, direction);
+  const unsigned now = changing(position, window, us, !us, kLineFour);
+  for (int i = -kMaxReach; i <= kMaxReach; ++i) {
+    if (i == 0 || content(window, i) != 0) continue;
+    if (changing(position, window | stone_bits(us, i), us, !us, kLineFour) == now) continue;
+    moves.add_once(cell + i * position.variant().step(direction));
+  }
+}
+
+// Caro: the end at which the mover can shut in the opponent's five on `cell`, or kNoCell.
+Cell shutting_end(const Position& position, Cell cell) {
+  const Color us = position.turn();
+  Cell end = kNoCell;
+  for (int direction = 0; direction < kDirections; ++direction) {
+    if (!position.line_has(cell, direction, !us, kLineFive)) continue;
+    const Window window = position.lines().window(cell, direction);
+    const auto [behind, ahead] = run_ends(window, !us);
+    const int open = content(window, ahead) == 0 ? ahead : -behind;
+    const bool shuts = content(window, open) == 0 &&
+                       content(window, ahead - behind - open) == 1U + us &&
+                       !position.variant().wins(!us, behind + ahead - 1, true);
+    if (!shuts || end != kNoCell) return kNoCell;  // no stone shuts in two lines
+    end = cell + open * position.variant().step(direction);
+  }
+  return end;
 }
 
 // Adds the cells that take `bit` away from each of the attacker's lines through `cell`.
@@ -59,15 +98,18 @@ bool stop_unstoppable(const Position& position, Cell cell, MoveList& moves) {
 bool stop_four_three(const Position& position, Cell cell, MoveList& moves) {
   const Color us = position.turn();
   if (!four_three_wins(position, cell, !us)) return false;
-  const Cell block = block_of(position, cell, !us);
+  const Blocks blocks = blocks_of(position, cell, !us);
   moves.add(cell);
-  moves.add(block);
+  for (const Cell block : blocks) moves.add(block);
   add_demoting(position, cell, kLineThreat, moves);
-  // Or see to it that the forced block will be a four of our own.
-  for (int direction = 0; direction < kDirections; ++direction) {
-    const Pattern ours = position.table().at(position.lines().window(block, direction), us);
-    if (ours >= kClosedThree) add_changing(position, block, direction, us, us, kLineFour, moves);
+  // Or see to it that a forced block will be a four of our own.
+  for (const Cell block : blocks) {
+    for (int direction = 0; direction < kDirections; ++direction) {
+      const Pattern ours = position.table().at(position.lines().window(block, direction), us);
+      if (ours >= kClosedThree) add_changing(position, block, direction, us, us, kLineFour, moves);
+    }
   }
+  if (position.variant().is_caro()) add_shutting(position, cell, moves);
   return true;
 }
 
@@ -87,6 +129,29 @@ bool stop_all(const Position& position, Threat threat, Stop stop, MoveList& move
 }
 
 }  // namespace
+
+Blocks caro_blocks_of(const Position& position, Cell cell, Color color) {
+  const int direction = direction_of_four(position, cell, color);
+  const Window window = position.lines().window(cell, direction);
+  Blocks blocks;
+  for_each_bit(changing(position, window, !color, color, kLineFour), -kMaxReach, [&](int offset) {
+    blocks = {{cell + offset * position.variant().step(direction), blocks.cells[0]}};
+  });
+  return blocks;
+}
+
+Forced caro_blocks(const Position& position) {
+  Blocks common;
+  Cell five = kNoCell;
+  position.threats().for_each(!position.turn(), kWin, [&](Cell cell) {
+    const Blocks own{{cell, shutting_end(position, cell)}};
+    if (std::exchange(five, cell) == kNoCell) common = own;
+    for (Cell& block : common.cells) block = own.contains(block) ? block : kNoCell;
+  });
+  const auto [move, other] = common.cells;
+  if (move != kNoCell) return {.move = move, .other = other};
+  return other != kNoCell ? Forced{.move = other} : Forced{.plies = -2, .move = five};
+}
 
 int defences(const Position& position, MoveList& moves) {
   const Threats& threats = position.threats();

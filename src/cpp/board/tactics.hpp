@@ -2,6 +2,7 @@
 // rule, and needs a scanned Position.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "board/cells.hpp"
@@ -9,34 +10,63 @@
 
 namespace pyengine {
 
+// The cells that answer a four. There is one; but in caro, a five that has an enemy stone at one
+// end can also be shut in at the other.
+struct Blocks {
+  std::array<Cell, 2> cells{kNoCell, kNoCell};
+
+  [[nodiscard]] const Cell* begin() const { return cells.data(); }
+  [[nodiscard]] const Cell* end() const { return cells.data() + (cells[1] == kNoCell ? 1 : 2); }
+  [[nodiscard]] bool contains(Cell cell) const { return cell == cells[0] || cell == cells[1]; }
+};
+
 struct Forced {
   // Positive: the mover wins in this many plies, and no faster. -2: it loses to the next move.
   int plies = 0;
   // The winning move; or the block of the opponent's four, which may be forbidden if plies is -2.
   Cell move = kNoCell;
+  // In caro, a second block.
+  Cell other = kNoCell;
+
+  // Where there is a move and plies is 0.
+  [[nodiscard]] Blocks blocks() const { return {{move, other}}; }
 };
 
-// The cell that must be blocked after `color` plays a closed four on `cell`.
-[[nodiscard]] inline Cell block_of(const Position& position, Cell cell, Color color) {
+// The direction of the closed four that `color` would make on `cell`.
+[[nodiscard]] inline int direction_of_four(const Position& position, Cell cell, Color color) {
   int direction = 0;
   while (!position.line_has(cell, direction, color, kLineFour)) ++direction;
-  const Window window = position.lines().window(cell, direction) | stone_bits(color);
-  // The block is the first cell on one side or the other that is not ours.
-  constexpr Window kEach = 0x5555555555555555;
-  const Window others = ~((window >> color) & ~(window >> !color)) & kEach;
-  const Window ahead = others >> (2 * kWindowCentre);
-  const int gap = std::countr_zero(ahead) / 2;
-  const int end = std::countr_zero(ahead & (ahead - 1)) / 2;
-  const int behind = std::countl_zero(others << (64 - 2 * kWindowCentre)) / 2;
-  const bool wins = content(window, gap) == 0 && position.variant().wins(color, behind + end);
-  return cell + (wins ? gap : -behind - 1) * position.variant().step(direction);
+  return direction;
 }
 
-// Does this four-three win by force? Not if the block makes a four in return, nor for certain if
+// The cell that must be blocked after `color` plays a closed four on `cell`. Not for caro.
+[[nodiscard]] inline Cell block_of(const Position& position, Cell cell, Color color) {
+  const int direction = direction_of_four(position, cell, color);
+  const Window window = position.lines().window(cell, direction);
+  // The block is the first cell on one side or the other that is not ours.
+  const auto [behind, gap] = run_ends(window, color);
+  const int end = run_ends(window | stone_bits(color, gap), color).ahead;
+  const bool wins = content(window, gap) == 0 && position.variant().wins(color, behind + end - 1);
+  return cell + (wins ? gap : -behind) * position.variant().step(direction);
+}
+
+// What blocks_of() and judge() do in caro. The second needs an opponent who could make five.
+[[nodiscard]] Blocks caro_blocks_of(const Position& position, Cell cell, Color color);
+[[nodiscard]] Forced caro_blocks(const Position& position);
+
+// block_of() under any rule.
+[[nodiscard]] inline Blocks blocks_of(const Position& position, Cell cell, Color color) {
+  if (position.variant().is_caro()) return caro_blocks_of(position, cell, color);
+  return {{block_of(position, cell, color), kNoCell}};
+}
+
+// Does this four-three win by force? Not if a block makes a four in return, nor for certain if
 // the attacker has fouls to mind.
 [[nodiscard]] inline bool four_three_wins(const Position& position, Cell cell, Color color) {
-  return !position.variant().has_fouls(color) &&
-         !position.makes_four(block_of(position, cell, color), !color);
+  if (position.variant().has_fouls(color)) return false;
+  const auto [block, other] = blocks_of(position, cell, color).cells;
+  return !position.makes_four(block, !color) &&
+         (other == kNoCell || !position.makes_four(other, !color));
 }
 
 // Fives, the opponent's fours, and wins within five plies that one look at a cell shows.
@@ -47,6 +77,7 @@ struct Forced {
   if (threats.any(us, kWin)) return {.plies = 1, .move = threats.first(us, kWin)};
   if (threats.any(!us, kWin)) {
     if (position.has_no_move()) return {};
+    if (position.variant().is_caro()) return caro_blocks(position);
     Forced forced;
     threats.for_each(!us, kWin, [&](Cell cell) {
       forced = {.plies = forced.move == kNoCell ? 0 : -2, .move = cell};

@@ -14,7 +14,8 @@ enum Color : std::uint8_t { kBlack, kWhite };
 
 [[nodiscard]] constexpr Color operator!(Color color) { return color == kBlack ? kWhite : kBlack; }
 
-enum class Rule : std::uint8_t { kFreestyle, kStandard, kRenju };
+enum class Rule : std::uint8_t { kFreestyle, kStandard, kRenju, kCaro, kCaro6 };
+constexpr int kRules = 5;
 
 // A point of the padded board: y * stride + x. See Variant.
 using Cell = int;
@@ -82,11 +83,13 @@ class Variant {
     return kStepY[direction] * stride_ + kStepX[direction];
   }
 
-  // The rules' win test: does an unbroken run of this length win for this colour?
-  [[nodiscard]] bool wins(Color color, int run) const {
-    const bool exact = rule_ == Rule::kStandard || has_fouls(color);
-    return exact ? run == connect_ : run >= connect_;
+  // The rules' win test: does an unbroken run of this length win for this colour? It is `shut_in`
+  // if the opponent has a stone at each of its ends.
+  [[nodiscard]] bool wins(Color color, int run, bool shut_in = false) const {
+    if (run == connect_) return !(shut_in && is_caro());
+    return run > connect_ && rule_ != Rule::kStandard && rule_ != Rule::kCaro && !has_fouls(color);
   }
+  [[nodiscard]] bool is_caro() const { return rule_ >= Rule::kCaro; }
   [[nodiscard]] bool has_fouls(Color color) const {
     return rule_ == Rule::kRenju && color == kBlack;
   }

@@ -17,7 +17,9 @@ void add_forced_moves(const Position& position, const Forced& forced, MoveList& 
   const auto add = [&](Cell cell) {
     if (!position.is_forbidden(cell)) moves.add(cell);
   };
-  if (forced.plies <= 1) {
+  if (forced.plies == 0) {
+    for (const Cell block : forced.blocks()) add(block);
+  } else if (forced.plies <= 1) {
     threats.for_each(forced.plies == 1 ? us : !us, kWin, add);
   } else if (forced.plies == 3) {
     threats.for_each(us, kUnstoppable, add);
@@ -56,7 +58,7 @@ void Appraiser::write_policy(std::span<float> policy) {
   std::array<std::int32_t, MoveList::kCapacity> scores;
   const Forced forced = judge(position_);
   if (forced.move != kNoCell) add_forced_moves(position_, forced, moves);
-  if (position_.empty_cells() == position_.variant().area()) add_centre(position_, moves);
+  if (position_.stones() == 0) add_centre(position_, moves);
   if (moves.empty()) {
     add_sensible_moves(position_, moves);
     evaluator_.score_moves(position_, moves, scores.data());
@@ -77,16 +79,19 @@ void Appraiser::write_policy(std::span<float> policy) {
 
 // Plays the forced blocks first.
 int Appraiser::value() {
-  for (int sign = 1;; sign = -sign) {
-    const Forced forced = judge(position_);
-    if (forced.plies != 0) return forced.plies > 0 ? sign * kMaxEval : -sign * kMaxEval;
-    if (position_.has_no_move()) return 0;
-    if (forced.move == kNoCell || position_.ply() == kMaxPly) {
-      return sign * evaluator_.value(position_);
-    }
-    position_.make(forced.move);
+  const Forced forced = judge(position_);
+  if (forced.plies != 0) return forced.plies > 0 ? kMaxEval : -kMaxEval;
+  if (position_.has_no_move()) return 0;
+  if (forced.move == kNoCell || position_.ply() == kMaxPly) return evaluator_.value(position_);
+  int best = -kMaxEval;
+  for (const Cell block : forced.blocks()) {
+    position_.make(block);
     position_.scan();
+    best = std::max(best, -value());
+    position_.unmake();
+    if (position_.nodes() > kMaxPly) break;  // a contrived chain of choices could take for ever
   }
+  return best;
 }
 
 }  // namespace pyengine

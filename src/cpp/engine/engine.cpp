@@ -28,9 +28,11 @@ static std::shared_ptr<Kind> load_kind(const std::string& path) {
 std::shared_ptr<Settings> load_settings(const std::string& data_folder) {
   auto settings = std::make_shared<Settings>();
   settings->patterns = load_kind<PatternWeights>(data_folder + "/patterns.weights");
-  settings->networks = {load_kind<NetworkWeights>(data_folder + "/network.weights"),
-                        load_kind<NetworkWeights>(data_folder + "/standard.weights"),
-                        load_kind<NetworkWeights>(data_folder + "/renju.weights")};
+  const auto network = [&](const char* name) {
+    return load_kind<NetworkWeights>(data_folder + "/" + name + ".weights");
+  };
+  const auto caro = network("caro");
+  settings->networks = {network("network"), network("standard"), network("renju"), caro, caro};
   return settings;
 }
 

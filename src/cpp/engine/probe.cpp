@@ -39,9 +39,11 @@ std::vector<int> Probe::region() {
   return indices(cells);
 }
 
-std::pair<int, int> Probe::judged() const { return with_index(judge(position_)); }
+std::pair<int, std::vector<int>> Probe::judged() const { return with_indices(judge(position_)); }
 
-std::pair<int, int> Probe::fours() { return with_index(FoursSearch(position_).find()); }
+std::pair<int, std::vector<int>> Probe::fours() {
+  return with_indices(FoursSearch(position_).find());
+}
 
 std::pair<int, std::vector<int>> Probe::moves() {
   MoveList cells;
@@ -90,8 +92,12 @@ std::vector<int> Probe::indices(const MoveList& cells) const {
   return result;
 }
 
-std::pair<int, int> Probe::with_index(Forced forced) const {
-  return {forced.plies, forced.move == kNoCell ? -1 : position_.variant().index(forced.move)};
+std::pair<int, std::vector<int>> Probe::with_indices(Forced forced) const {
+  MoveList cells;
+  for (const Cell cell : forced.blocks()) {
+    if (cell != kNoCell) cells.add(cell);
+  }
+  return {forced.plies, indices(cells)};
 }
 
 }  // namespace pyengine

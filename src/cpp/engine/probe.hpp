@@ -23,8 +23,8 @@ class Probe {
   [[nodiscard]] std::vector<int> threats(bool white, Threat threat) const;
   [[nodiscard]] std::vector<int> region();
   // These give the plies of a forced result, and its move or moves.
-  [[nodiscard]] std::pair<int, int> judged() const;
-  [[nodiscard]] std::pair<int, int> fours();
+  [[nodiscard]] std::pair<int, std::vector<int>> judged() const;
+  [[nodiscard]] std::pair<int, std::vector<int>> fours();
   [[nodiscard]] std::pair<int, std::vector<int>> moves();
 
   [[nodiscard]] int value();
@@ -37,7 +37,7 @@ class Probe {
  private:
   [[nodiscard]] Cell empty_cell(int index) const;
   [[nodiscard]] std::vector<int> indices(const MoveList& cells) const;
-  [[nodiscard]] std::pair<int, int> with_index(Forced forced) const;
+  [[nodiscard]] std::pair<int, std::vector<int>> with_indices(Forced forced) const;
 
   Position position_;
   Evaluator evaluator_;

@@ -73,8 +73,8 @@ class Tracker {
   struct Step {
     Sum sum{};
     std::uint64_t serial = 0;
-    Cell move = kNoCell;        // none for a pass
-    std::uint32_t changed = 0;  // its empty neighbours
+    Cell move = kNoCell;     // none for a pass
+    Neighbours changed = 0;  // its empty neighbours
     // What the move leaves on its cell and on those; once applied, what it replaced.
     State centre{};
     std::array<typename Model::Entry, kNeighbours> entries{};
@@ -128,6 +128,7 @@ class Tracker {
     model.remove(delta, move, cells_[move]);
     step.changed = around.shapes.empty();
     if constexpr (Model::kFollowsReach) {
+      if constexpr (kReach > kShapeReach) step.changed |= around.far<false>();
       for_each_neighbour<kReach>(step.changed, [&](int neighbour, int direction) {
         const Cell cell = move + neighbours_[neighbour];
         step.entries[neighbour] =

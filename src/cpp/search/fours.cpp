@@ -17,35 +17,45 @@ Forced FoursSearch::attack(Cell previous) {
 int FoursSearch::play(Cell four) {
   if (--budget_ < 0 || position_.ply() + 2 > kMaxPly || position_.empty_cells() < 3) return 0;
   const Color us = position_.turn();
-  const Cell block = block_of(position_, four, us);
+  const Blocks blocks = blocks_of(position_, four, us);
   position_.make(four);
   int plies = 0;
   bool drawn = false;
   if (position_.variant().has_fouls(!us)) {
     position_.scan();
     drawn = position_.has_no_move();
-    if (!drawn && position_.is_forbidden(block)) plies = 3;
+    if (!drawn && position_.is_forbidden(blocks.cells[0])) plies = 3;
   }
   if (plies == 0 && !drawn) {
-    position_.make(block);
-    position_.scan();
-    const Forced forced = judge(position_);
-    if (forced.plies != 0) {
-      plies = std::max(forced.plies, 0);
-    } else if (forced.move == kNoCell) {
-      plies = position_.threats().any(us, kFour) ? attack(four).plies : 0;
-    } else if (position_.threats().at(forced.move, us, kUnstoppable) &&
-               !position_.may_run_out(!us)) {
-      plies = 3;  // their block made a four, and our block of that makes an unstoppable one
-    } else if (position_.threats().at(forced.move, us, kFour)) {
-      plies = play(forced.move);
+    for (const Cell block : blocks) {
+      position_.make(block);
+      position_.scan();
+      const int rest = go_on(four);
+      position_.unmake();
+      plies = rest == 0 ? 0 : std::max(plies, rest + 2);
+      if (plies == 0) break;
     }
-    position_.unmake();
-    if (plies != 0) plies += 2;
   }
   position_.unmake();
-  if (plies != 0) steps_[step_count_++] = {.key = position_.key(), .move = four, .plies = plies};
+  if (plies != 0) note(four, plies);
   return plies;
+}
+
+PYENGINE_INLINE int FoursSearch::go_on(Cell previous) {
+  const Color us = position_.turn();
+  const Threats& threats = position_.threats();
+  const Forced forced = judge(position_);
+  if (forced.plies != 0) return std::max(forced.plies, 0);
+  if (forced.move == kNoCell) return threats.any(us, kFour) ? attack(previous).plies : 0;
+  // Their block made a four, so our block of that must make one too.
+  for (const Cell block : forced.blocks()) {
+    if (threats.at(block, us, kUnstoppable) && !position_.may_run_out(!us)) {
+      if (forced.other != kNoCell) note(block, 3);
+      return 3;
+    }
+    if (const int plies = threats.at(block, us, kFour) ? play(block) : 0; plies != 0) return plies;
+  }
+  return 0;
 }
 
 bool FoursSearch::in_line(Cell a, Cell b) const {

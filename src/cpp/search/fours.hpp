@@ -24,7 +24,7 @@ class FoursSearch {
 
   // A win for the side to move, or plies == 0. Call it only where judge() finds nothing.
   [[nodiscard]] Forced find() { return attack(kNoCell); }
-  // The win that find() found, last step first.
+  // The wins that find() found on its way, last step first.
   [[nodiscard]] std::span<const Step> steps() const { return {steps_.data(), step_count_}; }
 
  private:
@@ -33,13 +33,19 @@ class FoursSearch {
   [[nodiscard]] Forced attack(Cell previous);
   // The plies to the win after this four, or 0.
   [[nodiscard]] int play(Cell four);
+  // The same after its block.
+  [[nodiscard]] int go_on(Cell previous);
+  void note(Cell move, int plies) {
+    steps_[step_count_++] = {.key = position_.key(), .move = move, .plies = plies};
+  }
   [[nodiscard]] bool in_line(Cell a, Cell b) const;
   [[nodiscard]] bool leads_on(Cell four) const;
 
   Position& position_;
   int budget_ = kBudget;
   std::size_t step_count_ = 0;
-  std::array<Step, kBudget> steps_;  // uninitialised: most searches find nothing
+  // Each four notes itself, and may note an answer to each of two blocks.
+  std::array<Step, std::size_t{3} * kBudget> steps_;  // uninitialised: most searches find nothing
 };
 
 }  // namespace pyengine

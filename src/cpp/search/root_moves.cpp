@@ -1,5 +1,8 @@
 #include "search/root_moves.hpp"
 
+#include <climits>
+#include <tuple>
+
 #include "board/tactics.hpp"
 #include "search/levels.hpp"
 
@@ -11,14 +14,35 @@ void add_all_moves(Position& position, MoveList& moves) {
   position.add_moves(moves, Scope::kBoard);
 }
 
+// The empty cell that sees the fewest walls, and of those the nearest to the centre.
+Cell roomiest_cell(const Position& position) {
+  const Variant& variant = position.variant();
+  std::tuple best{INT_MAX, 0, kNoCell};
+  variant.for_each_cell([&](Cell cell) {
+    if (!position.empty().contains(cell)) return;
+    int walls = 0;
+    for (const Window window : position.lines().windows(cell)) {
+      const Window key = line_key(window, kShapeReach);
+      walls += std::popcount(key & key >> 1 & kEachCell);
+    }
+    const int dx = 2 * variant.x(cell) + 1 - variant.width();
+    const int dy = 2 * variant.y(cell) + 1 - variant.height();
+    best = std::min(best, {walls, dx * dx + dy * dy, cell});
+  });
+  return std::get<2>(best);
+}
+
 }  // namespace
 
 // The crop of a first stone near an edge leaves out the cells that matter most.
 void add_centre(const Position& position, MoveList& moves) {
   const Variant& variant = position.variant();
-  const int stones = variant.area() - position.empty_cells();
-  if (stones > 3) return;
-  if (stones == 0) moves.clear();
+  if (position.stones() > 3) return;
+  if (position.stones() == 0) moves.clear();
+  if (position.lines().blocked_cells() != 0) {
+    moves.add_once(roomiest_cell(position));
+    return;
+  }
   for (const int y : {(variant.height() - 1) / 2, variant.height() / 2}) {
     for (const int x : {(variant.width() - 1) / 2, variant.width() / 2}) {
       if (position.empty().contains(variant.cell(x, y))) moves.add_once(variant.cell(x, y));
@@ -29,7 +53,7 @@ void add_centre(const Position& position, MoveList& moves) {
 bool add_sensible_moves(Position& position, MoveList& moves) {
   const Forced forced = judge(position);
   if (forced.move != kNoCell && !position.is_forbidden(forced.move)) {
-    moves.add(forced.move);
+    for (const Cell cell : forced.blocks()) moves.add(cell);
     return true;
   }
   const bool threatened = forced.move == kNoCell && candidates(position, moves) != 0;
@@ -71,12 +95,13 @@ RootMoves choose_root_moves(Searcher& searcher, const Request& request) {
 
 std::vector<int> symmetries_of(const Position& position) {
   const Variant& variant = position.variant();
-  const auto stone = [&](Cell cell) { return content(position.lines().window(cell, 0)); };
+  const Lines& lines = position.lines();
   std::vector<int> found;
   for (int symmetry = 1; symmetry < Variant::kSymmetries; ++symmetry) {
     bool same = true;
-    variant.for_each_cell(
-        [&](Cell cell) { same = same && stone(cell) == stone(variant.image(cell, symmetry)); });
+    variant.for_each_cell([&](Cell cell) {
+      same = same && lines.at(cell) == lines.at(variant.image(cell, symmetry));
+    });
     if (same) found.push_back(symmetry);
   }
   return found;

@@ -109,7 +109,12 @@ int Searcher::search(int alpha, int beta, int depth, bool cut_node) {
   if (forced.plies != 0) return mate_score(ply, forced.plies);
   if (position_.has_no_move()) return 0;
   if (ply >= kMaxPly - 1) return evaluate().value;
-  if (forced.move != kNoCell) return block<kPvNode>(forced.move, alpha, beta, depth, cut_node);
+  if (forced.move != kNoCell) {
+    if (forced.other == kNoCell) return block<kPvNode>(forced.move, alpha, beta, depth, cut_node);
+    return choose_block<kPvNode>(
+        forced.blocks(),
+        {.alpha = alpha, .beta = beta, .depth = depth, .cut_node = cut_node, .hash = {}});
+  }
 
   if (nodes() >= next_poll_) {
     next_poll_ = aborted_ ? 0 : poll_(nodes());
@@ -188,6 +193,33 @@ int Searcher::block(Cell cell, int alpha, int beta, int depth, bool cut_node) {
   position_.unmake();
   if (kPvNode) extend_pv(cell);
   return score;
+}
+
+// Caro: searches both moves against a four. The transposition table keeps the choice.
+template <bool kPvNode>
+[[gnu::noinline]] int Searcher::choose_block(Blocks blocks, Node node) {
+  const int ply = position_.ply();
+  node.hash = table_.probe(key(), ply);
+  if (table_cutoff<kPvNode>(node)) return node.hash.score;
+  auto [first, second] = blocks.cells;
+  if (node.hash.move == second) std::swap(first, second);
+  HashEntry best{.move = first, .depth = std::max(node.depth, 0)};
+  best.score = block<kPvNode>(first, node.alpha, node.beta, node.depth, node.cut_node);
+  if (best.score < node.beta && !aborted_) {
+    const int alpha = std::max(node.alpha, best.score);
+    int score = block<false>(second, alpha, alpha + 1, node.depth, true);
+    if (kPvNode && score > alpha) score = block<true>(second, alpha, node.beta, node.depth, false);
+    if (score > alpha) best.move = second;
+    best.score = std::max(best.score, score);
+  }
+  if (aborted_) return 0;
+  if (selective_ && node.hash.is_proof() && node.hash.outruns(best.score)) {
+    frame().pv_length = 0;
+    return node.hash.score;
+  }
+  best.bound = best.score >= node.beta ? kLower : best.score > node.alpha ? kExact : kUpper;
+  table_.store(key(), ply, best);
+  return best.score;
 }
 
 // Can the transposition table's score be returned with no search?
@@ -403,12 +435,13 @@ Cell Searcher::known_mate_move() {
       !position_.is_forbidden(hash.move)) {
     return hash.move;
   }
-  return win_by_fours().move;
+  return position_.threats().any(!position_.turn(), kWin) ? kNoCell : win_by_fours().move;
 }
 
 // The next move for a mate's PV, whether the winner or the loser is to move; or kNoCell.
 Cell Searcher::next_in_mate() {
   const Forced forced = judge(position_);
+  if (forced.other != kNoCell && known_mate_move() == forced.other) return forced.other;
   if (forced.move != kNoCell && !position_.is_forbidden(forced.move)) return forced.move;
   moves_.clear();
   if (forced.move == kNoCell) {

@@ -78,7 +78,7 @@ class Searcher {
   // The PV of the root move that was just searched. For a mate, it goes on to the winning five.
   [[nodiscard]] std::vector<Cell> line_after(Cell move, int score);
   // Searches the current position ever deeper until the side to move has a mate, and returns its
-  // first move, or kNoCell. Call it only where judge() finds nothing.
+  // first move, or kNoCell. Call it only where judge() leaves a choice.
   [[nodiscard]] Cell find_win();
 
  private:
@@ -100,6 +100,8 @@ class Searcher {
   [[nodiscard]] int search(int alpha, int beta, int depth, bool cut_node);
   template <bool kPvNode>
   [[nodiscard]] int block(Cell cell, int alpha, int beta, int depth, bool cut_node);
+  template <bool kPvNode>
+  [[nodiscard]] int choose_block(Blocks blocks, Node node);
   template <bool kPvNode>
   [[nodiscard]] bool table_cutoff(const Node& node) const;
   [[nodiscard]] int probcut(const Node& node);

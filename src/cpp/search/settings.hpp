@@ -24,7 +24,7 @@ struct Settings {
   Evaluation evaluation = Evaluation::kAuto;
   Tunables tunables;
   std::shared_ptr<const PatternWeights> patterns;
-  std::array<std::shared_ptr<const NetworkWeights>, 3> networks;  // by Rule
+  std::array<std::shared_ptr<const NetworkWeights>, kRules> networks;  // by Rule
 
   [[nodiscard]] Crop crop() const { return {.margin = crop_margin, .rays = tunables.crop_rays}; }
 

@@ -21,7 +21,7 @@ Forced AllFoursSearch::attack() {
 
   int plies = 0;
   const Cell move = position_.threats().find(us, kFour, [&](Cell cell) {
-    if (stopped_ || (forced.move != kNoCell && cell != forced.move)) return false;
+    if (stopped_ || (forced.move != kNoCell && !forced.blocks().contains(cell))) return false;
     plies = play(cell);
     return plies != 0;
   });
@@ -40,11 +40,14 @@ int AllFoursSearch::play(Cell four) {
   const Forced reply = judge(position_);
   int plies = reply.plies < 0 ? 3 : 0;
   if (reply.plies == 0 && !position_.has_no_move()) {
-    position_.make(reply.move);
-    position_.scan();
-    plies = attack().plies;
-    plies += plies == 0 ? 0 : 2;
-    position_.unmake();
+    for (const Cell block : reply.blocks()) {
+      position_.make(block);
+      position_.scan();
+      const int rest = attack().plies;
+      position_.unmake();
+      plies = rest == 0 ? 0 : std::max(plies, rest + 2);
+      if (plies == 0) break;
+    }
   }
   position_.unmake();
   return plies;

@@ -90,9 +90,7 @@ Blockade::Blockade(const Position& root, std::size_t bytes, std::function<bool()
     Mask repeated = 0;
     variant.for_each_cell([&](Cell cell) {
       const Cell image = variant.image(cell, symmetry);
-      for (const Color color : {kBlack, kWhite}) {
-        holds = holds && root.lines().holds(cell, color) == root.lines().holds(image, color);
-      }
+      holds = holds && root.lines().at(cell) == root.lines().at(image);
       if (image < cell && root.empty().contains(cell)) repeated |= live.bit(cell);
     });
     if (holds) distinct_ &= ~repeated;

@@ -21,7 +21,8 @@ Exhaustive::Exhaustive(Position& position, HashTable& table, std::function<bool(
     : position_(position), table_(table), lines_(position), may_go_on_(std::move(may_go_on)) {
   position.variant().for_each_cell([&](Cell cell) {
     for (const Color color : {kBlack, kWhite}) {
-      if (position.lines().holds(cell, color)) flip_keys(cell, color);
+      if (position.lines().holds(cell, color) || position.lines().is_blocked(cell))
+        flip_keys(cell, color);
     }
   });
 }
@@ -34,7 +35,7 @@ std::optional<Exhaustive::Answer> Exhaustive::ask(Color attacker) {
     return Answer{.wins = (forced.plies > 0) == (position_.turn() == attacker),
                   .move = forced.move};
   }
-  const Answer answer = expand(forced.move);
+  const Answer answer = expand(forced);
   return stopped_ ? std::nullopt : std::optional(answer);
 }
 
@@ -49,7 +50,7 @@ bool Exhaustive::wins() {
   if (stopped_) return false;
 
   const std::uint64_t before = position_.nodes();
-  const bool result = expand(forced.move).wins;
+  const bool result = expand(forced).wins;
   // The table keeps its deepest entries, so the work done stands in for a depth.
   const int work = kPly * static_cast<int>(std::bit_width(position_.nodes() - before));
   if (!stopped_) table_.store(key(), 0, {.score = result ? 1 : 0, .depth = work, .bound = kExact});
@@ -69,9 +70,13 @@ bool Exhaustive::wins_after(Cell move) {
   return result;
 }
 
-Exhaustive::Answer Exhaustive::expand(Cell forced) {
+Exhaustive::Answer Exhaustive::expand(const Forced& forced) {
   const bool attacking = position_.turn() == attacker_;
-  if (forced != kNoCell) return {.wins = wins_after(forced), .move = forced};
+  if (forced.move != kNoCell) {
+    const bool wins = wins_after(forced.move);
+    if (wins == attacking || forced.other == kNoCell) return {.wins = wins, .move = forced.move};
+    return {.wins = wins_after(forced.other), .move = forced.other};
+  }
   const std::vector<Cell> moves = ordered_moves();
   if (moves.empty()) {  // every move loses; or renju forbids them all, which is a draw
     MoveList none;

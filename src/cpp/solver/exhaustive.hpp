@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "board/tactics.hpp"
 #include "search/hash_table.hpp"
 #include "solver/live_lines.hpp"
 
@@ -34,7 +35,7 @@ class Exhaustive {
  private:
   [[nodiscard]] bool wins();
   [[nodiscard]] bool wins_after(Cell move);
-  [[nodiscard]] Answer expand(Cell forced);
+  [[nodiscard]] Answer expand(const Forced& forced);
   [[nodiscard]] std::vector<Cell> ordered_moves();
   [[nodiscard]] bool is_blocked_for_good() const;
   void flip_keys(Cell cell, Color color);

@@ -19,7 +19,9 @@ LiveLines::LiveLines(const Position& root) {
     for (int i = 0; i < variant.connect(); ++i) {
       const Cell cell = first + i * step;
       if (root.empty().contains(cell)) empty |= bit(cell);
-      for (const Color color : {kBlack, kWhite}) blocked[color] |= root.lines().holds(cell, !color);
+      for (const Color color : {kBlack, kWhite}) {
+        blocked[color] |= root.lines().holds(cell, !color) || root.lines().is_blocked(cell);
+      }
     }
     for (const Color color : {kBlack, kWhite}) {
       if (!blocked[color]) plies_[0].lines[color].push_back(empty);

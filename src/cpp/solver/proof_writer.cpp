@@ -34,7 +34,7 @@ std::optional<int> ProofWriter::attack() {
   const std::size_t used = sizeof(steps_[0]) * steps_.capacity() + kBytesPerEntry * written_.size();
   if (used > most_bytes_) throw std::bad_alloc();
   if (quick.plies < 0 || position_.empty_cells() == 0 || position_.ply() + 2 > kMaxPly) return {};
-  const Cell move = quick.move != kNoCell ? quick.move : oracle_();
+  const Cell move = quick.move != kNoCell && quick.other == kNoCell ? quick.move : oracle_();
   if (move == kNoCell) return {};
   position_.make(move);
   position_.scan();
@@ -58,7 +58,7 @@ std::optional<int> ProofWriter::defend(Cell after) {
       if (moves.empty()) return {};
     }
   } else if (plies == 0) {
-    moves.add(forced.move);
+    for (const Cell block : forced.blocks()) moves.add(block);
   }
 
   std::vector<Cell> ordered(moves.begin(), moves.end());

@@ -253,6 +253,7 @@ bool SolveTask::try_threats(int score) {
 
 bool SolveTask::try_zones(int score, std::uint64_t budget) {
   if (board_.variant().rule() != Rule::kFreestyle || std::abs(score) < kPromising) return false;
+  if (board_.lines().blocked_cells() != 0) return try_threats(score);
   const Color winner = score > 0 ? board_.turn() : !board_.turn();
   // With helpers to run the engine's search, this thread can give the prover more of its time.
   const bool helped = helpers_.any();

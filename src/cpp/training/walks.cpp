@@ -28,7 +28,7 @@ Walk Walker::walk(Board board, std::uint64_t seed) {
     Line line{.score = 0, .moves = {forced.move}};
     if (forced.move == kNoCell || !walk.played.empty()) {
       Root root(searcher, {});
-      const bool searched = forced.move == kNoCell;
+      const bool searched = forced.move == kNoCell || forced.other != kNoCell;
       do {
         root.deepen(root.depth() + 1);
       } while (searched && searcher.nodes() < nodes_ && root.depth() < kDeepestLabel &&

@@ -20,6 +20,8 @@ NETWORKS = {
     "freestyle": "network.weights",
     "standard": "standard.weights",
     "renju": "renju.weights",
+    "caro": "caro.weights",
+    "caro6": "caro.weights",
 }
 """The shipped network of each rule, in the order of `Rule`."""
 

@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 Moves = str | Iterable[Move | str]
 
 _PICKLE_VERSION = 1
-_STONES = {1: Color.BLACK, -1: Color.WHITE, 0: None}
+_BLOCKED = 3
+_STONES = {1: Color.BLACK, -1: Color.WHITE, 0: None, _BLOCKED: None}
 # Both by the core's names.
 _ENDS = {
     "black won": (Color.BLACK, Termination.LINE),
@@ -49,6 +50,7 @@ _ENDS = {
 _REFUSALS = {
     "off board": "is off the board",
     "occupied": "is occupied",
+    "blocked": "is blocked",
     "game over": "comes after the end of the game",
     "overline": "is forbidden to Black: an overline",
     "double four": "is forbidden to Black: a double four",
@@ -101,7 +103,7 @@ class Board:
         self._width, self._height = sides(default_size(self._rule) if size is None else size)
         self._connect = require_int("connect", connect, 3, 6)
         self._points = points(self._width, self._height)
-        self._start([], [], Color.BLACK, moves)
+        self._start([], [], [], Color.BLACK, moves)
 
     @classmethod
     def setup(
@@ -113,23 +115,24 @@ class Board:
         connect: int = 5,
         rule: Rule | str = "freestyle",
         moves: Moves = "",
+        blocked: Moves = (),
     ) -> Board:
         """A position from its stones, and any `moves` after it. `pop()` stops at those stones.
 
         Without `turn`, the counts decide: Black moves if they are equal, White if Black has one
-        stone more, and anything else is an error.
+        stone more, and anything else is an error. `blocked` points count as the edge.
         """
         board = cls(size=size, connect=connect, rule=rule)
         taken: set[int] = set()
-        stones: tuple[list[int], list[int]] = ([], [])
-        for placed, given in zip(stones, (black, white), strict=True):
+        groups: tuple[list[int], list[int], list[int]] = ([], [], [])
+        for placed, given in zip(groups, (black, white, blocked), strict=True):
             for move in as_moves(given):
                 if (index := board.index(move)) in taken:
                     raise IllegalMoveError(f"{move} is set up twice")
                 taken.add(index)
                 placed.append(index)
-        first = _turn_from_counts(*map(len, stones)) if turn is None else as_color("turn", turn)
-        board._start(*stones, first, moves)
+        first = _turn_from_counts(*map(len, groups[:2])) if turn is None else as_color("turn", turn)
+        board._start(*groups, first, moves)
         return board
 
     @classmethod
@@ -140,7 +143,7 @@ class Board:
         rule: Rule | str = "freestyle",
         connect: int = 5,
     ) -> Board:
-        """A position from a grid indexed `[y, x]`: 0 is empty, 1 Black, and -1 or 2 White."""
+        """A position from a grid indexed `[y, x]`: 0 empty, 1 Black, -1 or 2 White, 3 blocked."""
         grid = as_grids(array, 2)
         height, width = grid.shape
         game = "", (width, height), connect, rule
@@ -150,10 +153,12 @@ class Board:
         board._first = Color.WHITE if white_to_move else Color.BLACK
         return board
 
-    def _start(self, black: list[int], white: list[int], turn: Color, moves: Moves) -> None:
-        """Set up the stones with those indices, and play the moves."""
+    def _start(
+        self, black: list[int], white: list[int], blocked: list[int], turn: Color, moves: Moves
+    ) -> None:
+        """Set up the points with those indices, and play the moves."""
         game = self._width, self._height, self._connect, self._rule
-        self._core = core.Board(*game, black, white, turn is Color.WHITE)
+        self._core = core.Board(*game, black, white, turn is Color.WHITE, blocked)
         self._first = turn
         self._moves: list[Move] = []
         self._state = self._core.state()
@@ -255,7 +260,14 @@ class Board:
 
     def stones(self, color: Color) -> list[Move]:
         """One side's stones, in reading order."""
-        byte = as_color("color", color) & 0xFF
+        return self._holding(as_color("color", color) & 0xFF)
+
+    @property
+    def blocked(self) -> list[Move]:
+        """The points that count as the edge, in reading order."""
+        return self._holding(_BLOCKED) if _BLOCKED in self._core.stones() else []
+
+    def _holding(self, byte: int) -> list[Move]:
         cells = zip(self._points, self._core.stones(), strict=True)
         return [move for move, stone in cells if stone == byte]
 
@@ -298,7 +310,7 @@ class Board:
         return start
 
     def to_numpy(self) -> NDArray[np.int8]:
-        """The stones, indexed `[y, x]`: Black is 1, White is -1 and empty is 0."""
+        """The stones, indexed `[y, x]`: Black is 1, White -1, empty 0 and blocked 3."""
         import numpy as np
 
         return np.frombuffer(self._core.stones(), np.int8).reshape(self._height, -1).copy()
@@ -311,7 +323,8 @@ class Board:
 
     def planes(self) -> NDArray[np.float32]:
         """A network's input, `[4, y, x]` of 0 and 1: the mover's stones, the other side's, the
-        last move, and a plane that is all ones if Black is to move."""
+        last move, and a plane that is all ones if Black is to move. Blocked points are in both of
+        the first two."""
         return core.input_planes(self._core)
 
     def symmetries(self) -> list[tuple[Board, NDArray[np.intp]]]:
@@ -320,13 +333,15 @@ class Board:
         index `map[i]` there."""
         import numpy as np
 
-        found, stones = [], self._set_up_stones()
+        found, groups = [], (*self._set_up_stones(), self.blocked, self._moves)
         for mapping in symmetries(self._width, self._height):
-            black, white, moves = (
-                [mapping[self.index(move)] for move in each] for each in (*stones, self._moves)
+            black, white, blocked, moves = (
+                [mapping[self.index(move)] for move in each] for each in groups
             )
             image = self.copy()
-            image._start(black, white, self._first, [self._points[index] for index in moves])
+            image._start(
+                black, white, blocked, self._first, [self._points[index] for index in moves]
+            )
             found.append((image, np.array(mapping, np.intp)))
         return found
 
@@ -365,7 +380,8 @@ class Board:
         options = [f"size={size}"] * (size != default_size(self._rule))
         options += [f"connect={self._connect}"] * (self._connect != 5)
         options += [f"rule='{self._rule}'"] * (self._rule is not Rule.FREESTYLE)
-        if not black and not white and self._first is Color.BLACK:
+        options += [f"blocked={move_text(self.blocked)!r}"] * bool(self.blocked)
+        if not (black or white or self.blocked) and self._first is Color.BLACK:
             return f"Board({', '.join([repr(moves)] * bool(moves) + options)})"
         options += [f"moves={moves!r}"] * bool(moves)
         stones = [f"black={black!r}", f"white={white!r}", f"turn=Color.{self._first.name}"]
@@ -395,6 +411,7 @@ class Board:
             "white": white,
             "turn": int(self._first),
             "moves": move_text(self._moves),
+            **({"blocked": move_text(self.blocked)} if self.blocked else {}),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -65,6 +65,10 @@ class Rule(Word):
     """Exactly five."""
     RENJU = "renju"
     """Black needs exactly five, and may not play an overline, double four or double three."""
+    CARO = "caro"
+    """Exactly five, unless the opponent has a stone at each of its ends."""
+    CARO6 = "caro6"
+    """As caro, but six or more always win."""
 
 
 def as_rule(value: object) -> Rule:
@@ -75,10 +79,9 @@ def as_rule(value: object) -> Rule:
     for rule in Rule:
         if rule == name:
             return rule
-    problem = (
-        "the caro rule is not supported" if name == "caro" else f"unknown rule {short_repr(value)}"
+    raise InvalidValueError(
+        f"unknown rule {short_repr(value)}: choose freestyle, standard, renju, caro or caro6"
     )
-    raise InvalidValueError(f"{problem}: choose freestyle, standard or renju")
 
 
 def default_size(rule: Rule | str = "freestyle") -> int:

@@ -39,7 +39,7 @@ py::list list_tunables() {
 std::shared_ptr<Settings> make_settings(
     int crop_margin, bool selective, double defence, Evaluation evaluation,
     const std::map<std::string, int, std::less<>>& tuning, std::shared_ptr<PatternWeights> patterns,
-    const std::array<std::shared_ptr<NetworkWeights>, 3>& networks) {
+    const std::array<std::shared_ptr<NetworkWeights>, kRules>& networks) {
   auto settings = std::make_shared<Settings>();
   settings->crop_margin = crop_margin;
   settings->selective = selective;
