@@ -99,7 +99,7 @@ class Reference:
         return found
 
     def is_open(self, point, direction, color, ends):
-        """Does one of these completions survive any reply? In caro, taking one may shut in the other."""
+        """Does a completion survive any reply? In caro, taking one may shut in the other."""
         for end in ends:
             with self.placed(end, -color):
                 if not self.completions(point, direction, color):
