@@ -144,7 +144,7 @@ def test_sgfmill_reads_what_we_write():
         ("a.sgf", "(;SZ[15];B[hh];B[ii])", "line 1.*Black"),
         ("a.sgf", "(;SZ[15];B[pp];W[aa])", "off the 15x15"),
         ("a.sgf", "(;SZ[40])", "from 3 to 32"),
-        ("a.sgf", "(;SZ[15]RU[caro])", "caro"),
+        ("a.sgf", "(;SZ[15]RU[2])", "give the rule"),
         ("a.sgf", "(;SZ[15];B[hh", "line 1"),
         ("a.sgf", "(;SZ[15]" + "(;" * 2100, "2,?000"),
         ("a.psq", "Piskvorky 20x20, 11:11, 0\n1,1,0\n21,1,0\n", "line 3"),

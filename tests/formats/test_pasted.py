@@ -225,7 +225,7 @@ def test_columns_b_and_w_are_no_colours():
         ("XXO....\n.......\n", "diagram"),
         ("   A B C D E\n 5 . . x . .\n", "diagram"),
         ("┌┬┬┬┬┐\n├┼●○┼┤\n", "diagram"),
-        (pe.Board("h8").diagram().replace("X", "#"), "only X, O and dots"),
+        (pe.Board("h8").diagram().replace("X", "@"), "only X, O, # and dots"),
         (pe.Board("h8").diagram().replace("\n 3 .", "\n 3"), "row 3"),
         (pe.Board("h8").diagram().replace("\n 3", "\n 4"), "missing"),
         (pe.Board("h8").diagram() + "\ni9 j10", "not both"),

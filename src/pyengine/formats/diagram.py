@@ -12,12 +12,12 @@ from pyengine.formats.source import Source
 from pyengine.game import Game
 
 START = re.compile(
-    r"(?<![^\s>])a\s+b\s+c(?:\s+[a-z]{1,2}){0,29}\s+[0-9]{1,2}[\s(\[<]+[.XO][\s)\]>(\[<]"
+    r"(?<![^\s>])a\s+b\s+c(?:\s+[a-z]{1,2}){0,29}\s+[0-9]{1,2}[\s(\[<]+[.XO#][\s)\]>(\[<]"
 )
 
 _USUAL_SIDE = 15  # boards this wide are seldom oblong
 _COLUMNS = re.compile(r"a +b +c(?: +[a-z]{1,2}){0,29}")
-_ROW = re.compile(r"([0-9]{1,2})([ (\[<]+[.XO][.XO ()\[\]<>]*)")
+_ROW = re.compile(r"([0-9]{1,2})([ (\[<]+[.XO#][.XO# ()\[\]<>]*)")
 _TURN = re.compile(r"\b(black|white)(?: \([XO]\))? to (?:move|play)\b", re.IGNORECASE)
 _LIKE_MOVES = re.compile(r"(?:\W*[a-z]{1,2}[0-9]{1,2})+\W*", re.IGNORECASE)
 
@@ -33,11 +33,11 @@ def read_diagrams(source: Source) -> Iterator[Game]:
                 rows, turn = [], None
             first, width = number, len(text.split())
         elif width and (row := _ROW.fullmatch(text)) and len(rows) <= MAX_SIDE:
-            rows.append((int(row[1]) - 1, re.sub("[^.XO]", "", row[2])))
+            rows.append((int(row[1]) - 1, re.sub("[^.XO#]", "", row[2])))
         elif said := _TURN.search(text):
             turn = Color[said[1].upper()]
         elif width and re.match(r"[0-9]{1,2}[ (\[<]+\S[ )\]>]", text):
-            raise source.error(f"line {number}", "a diagram's rows hold only X, O and dots")
+            raise source.error(f"line {number}", "a diagram's rows hold only X, O, # and dots")
         elif _LIKE_MOVES.fullmatch(text[:99]):
             raise source.error(f"line {number}", "give a diagram or moves, but not both")
         else:
@@ -57,9 +57,9 @@ def _position(
             if len(marks) != width:
                 last = column_name(width - 1)
                 raise InvalidValueError(f"row {y + 1} of the diagram does not run from a to {last}")
-        black, white = (
+        black, white, blocked = (
             [Move(x, y) for y, marks in rows for x, mark in enumerate(marks) if mark == wanted]
-            for wanted in "XO"
+            for wanted in "XO#"
         )
         if turn is None and len(black) - len(white) not in (0, 1):
             raise InvalidValueError(
@@ -69,4 +69,4 @@ def _position(
         game = source.game((width, len(rows)))
         if len(rows) < width >= _USUAL_SIDE and source.size is None:
             source.warn(f"line {line}", f"the diagram is {width}x{len(rows)}: is it cut short?")
-        yield with_stones(game, black, white, turn)
+        yield with_stones(game, black, white, blocked, turn)

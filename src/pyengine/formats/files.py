@@ -44,6 +44,7 @@ _READERS = {
 _SUFFIXES = {".sgf": "sgf", ".psq": "psq", ".rec": "rec", ".txt": "moves", ".lib": "renlib"}
 _MANY_GAMES = ("sgf", "pos", "offsets")
 _WITH_PASSES = ("sgf", "moves", "pos", "renlib")
+_WITHOUT_RULE = (*lists.NOTATIONS, "renlib")
 _NOT_WRITTEN = (".rif", ".sav", ".pos", ".bdt")
 _FOREIGN_STARTS = {
     b"\x1f\x8b": "a gzip file: unpack it first",
@@ -318,7 +319,9 @@ def losses(game: Game, format: str) -> list[str]:
             on_warning=str,
         )
     before, after = _details(game), _details(kept)
-    return [what for what in before if before[what] - after[what]]
+    dropped = [what for what in before if before[what] - after[what]]
+    had_rule = start.rule is not Rule.FREESTYLE and game.source_format not in _WITHOUT_RULE
+    return ["rule", *dropped] if had_rule and format in _WITHOUT_RULE else dropped
 
 
 def _details(game: Game) -> dict[str, Counter[object]]:
@@ -372,6 +375,8 @@ def _require_fit(game: Game, format: str, name: str) -> None:
     if format == "sgf":
         return
     start = game.start
+    if start.blocked:
+        raise InvalidValueError(f"{name} has blocked points, which only SGF can hold")
     if start != Board(size=start.size, connect=start.connect, rule=start.rule):
         raise InvalidValueError(f"{name} starts from a set-up position, which only SGF can hold")
     if format not in _WITH_PASSES and any(node.is_pass for node in game.mainline()):

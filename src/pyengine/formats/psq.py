@@ -298,10 +298,7 @@ def psq_text(game: Game) -> str:
     lines = [f"Piskvorky {board.width}x{board.height}, {levels}, 0", *_move_lines(game, 1)]
     lines += [*names, _code_line(game)]
     event = _one_line(game.event.replace(",", " "))
-    try:
-        is_true = (rule_in(event) or Rule.FREESTYLE) is board.rule
-    except InvalidValueError:
-        is_true = False
+    is_true = (rule_in(event) or Rule.FREESTYLE) is board.rule
     if not is_true or event.isdigit() or MOVE_LINE.fullmatch(event):
         event = board.rule.title()
     if result is not None and (event or result.winner is None):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterable, Iterator
 
@@ -9,16 +10,18 @@ from pyengine._util.checks import short_repr
 from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
 from pyengine.errors import IllegalMoveError, InvalidValueError
 from pyengine.game import Game, Node
-from pyengine.game.tree import is_foul
+from pyengine.game.tree import is_foul, set_up
 
 LETTERS = {Color.BLACK: "B", Color.WHITE: "W"}
 FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
 _MOST_MOVES = 2 * 32 * 32  # with a pass after each
 
 _CODES = {"0": Rule.FREESTYLE, "1": Rule.STANDARD, "4": Rule.RENJU}
-_CARO = re.compile(r"(?<![a-z])caro(?![a-z])|^[89]$")
+_CODES |= {"8": Rule.CARO6, "9": Rule.CARO}
 # The first that matches decides. Saved files rely on that, so a new name goes at the end.
 _NAMES = (
+    (Rule.CARO6, re.compile(r"(?<![a-z])caro[-_ ]?6(?![0-9])|free.?style.caro|caro\W{1,3}free")),
+    (Rule.CARO, re.compile("(?<![a-z])caro(?![a-z])")),
     (Rule.FREESTYLE, re.compile("free.?style|free.?renju|five or more|无禁|無禁")),
     (
         Rule.RENJU,
@@ -45,10 +48,8 @@ _SAYS_NOTHING = re.compile(
 
 
 def rule_in(text: str) -> Rule | None:
-    """The rule that an event's name or a rule's description points to. Caro is refused."""
+    """The rule that an event's name or a rule's description points to."""
     words = text.strip().lower()
-    if _CARO.search(words):
-        raise InvalidValueError(f"the caro rule is not supported ({short_repr(text)})")
     named = _CODES.get(words) or next((rule for rule, name in _NAMES if name.search(words)), None)
     return named or (Rule.STANDARD if _EXACT_OPENINGS.search(words) else None)
 
@@ -119,10 +120,11 @@ def add_result(game: Game, stated: Outcome | None, written: str) -> None:
         )
 
 
-def with_stones(empty: Game, black: list[Move], white: list[Move], turn: Color | None) -> Game:
+def with_stones(
+    empty: Game, black: list[Move], white: list[Move], blocked: list[Move], turn: Color | None
+) -> Game:
     """A game like the `empty` one, from a set-up position."""
-    board = empty.board
-    game = Game(Board.setup(black, white, turn, board.size, board.connect, board.rule))
+    game = Game(set_up(empty.board, black, white, turn, blocked))
     game.assumed = empty.assumed
     return game
 
@@ -172,12 +174,27 @@ def flipped(moves: Iterable[Move | None], board: Board) -> Iterator[Move | None]
         yield Move(move.x, height - 1 - move.y) if move and 0 <= move.y < height else move
 
 
+_STRICTER = {
+    Rule.STANDARD: "only exactly five wins",
+    Rule.CARO: "a five that is shut in does not win",
+}
+
+
 def _refusal(game: Game, move: Move | None, error: IllegalMoveError) -> IllegalMoveError:
     """With the setting that may mend it."""
     board, cause = game.board, f"move {game.ply + 1}: {error}"
     if move and not (0 <= move.x < board.width and 0 <= move.y < board.height):
         cause += "; the file stores no size, so give one" * ("size" in game.assumed)
     elif (outcome := board.outcome()) and outcome.termination is Termination.LINE:
-        overline = len(outcome.winning_line) > 5 and board.connect == 5
-        cause += f" ({outcome})" + "; if only exactly five wins, give the rule standard" * overline
+        cause += f" ({outcome})"
+        for rule, condition in _STRICTER.items() if board.connect == 5 else ():
+            start, moves = board.root(), board.moves
+            trial = Board.setup(
+                *map(start.stones, Color), start.turn, start.size, 5, rule, blocked=start.blocked
+            )
+            with contextlib.suppress(IllegalMoveError):
+                for each in moves:
+                    trial.push(each)
+                if not trial.is_game_over():
+                    return IllegalMoveError(f"{cause}; if {condition}, give the rule {rule}")
     return IllegalMoveError(cause)

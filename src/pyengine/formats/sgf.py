@@ -40,12 +40,13 @@ from pyengine.formats.sgf_syntax import (
 from pyengine.formats.source import FormatWarning, Source
 from pyengine.game import Game, Node
 
-VERSION = 1
-"""Of the private properties, whose names start with PY. It is stored as PYFORMAT."""
+VERSION = 2
+"""Of the private properties, whose names start with PY. It is stored as PYFORMAT. Version 2 adds
+PYBLOCKED, and a game without that is still written as version 1."""
 HEADERS = {"PB": "black_name", "PW": "white_name", "EV": "event", "DT": "date"}
 GAME_INFO = frozenset({*HEADERS, "RE"})
 """What a game has attributes for. A variation that is another game may have its own."""
-SETUP = frozenset({"AB", "AW", "AE"})
+SETUP = frozenset({"AB", "AW", "AE", "PYBLOCKED"})
 SINGLE = frozenset({"GM", "FF", "CA", "SZ", "RU", "RE", "PYFORMAT", "PYCONNECT", "PYRULE"})
 """Properties of the whole game that can have just one value."""
 
@@ -190,7 +191,9 @@ class _Builder:
                     if (room := room - 1) < 0:
                         raise InvalidValueError("the same points are set up over and over")
                     if name != "AE" and in_node.setdefault(point, name) != name:
-                        raise InvalidValueError(f"{point} is set up as both black and white")
+                        raise InvalidValueError(
+                            f"{point} is set up by both {in_node[point]} and {name}"
+                        )
                     stones[point] = name
             elif name != "PL":
                 rest += self._as_moves(token) if name.startswith("Q") else [token]
@@ -198,13 +201,19 @@ class _Builder:
                 raise InvalidValueError(f"PL must be B or W, not {short_repr(value)}")
         tokens[:end] = rest
         turn = turn or next((_COLORS[name] for name, _, _ in tokens if name in _COLORS), None)
-        black, white = ([p for p in stones if stones[p] == name] for name in ("AB", "AW"))
+        black, white, blocked = (
+            [p for p in stones if stones[p] == name] for name in ("AB", "AW", "PYBLOCKED")
+        )
         if turn is None and len(black) - len(white) not in (0, 1):
             raise InvalidValueError(
                 f"{len(black)} black and {len(white)} white stones do not say whose move it is:"
                 " add PL[B] or PL[W]"
             )
-        return with_stones(game, black, white, turn) if stones or turn is Color.WHITE else game
+        return (
+            with_stones(game, black, white, blocked, turn)
+            if stones or turn is Color.WHITE
+            else game
+        )
 
     def _as_moves(self, token: Token) -> Iterator[Token]:
         """Gomoku Quest has the first moves in properties of its own."""
@@ -416,7 +425,7 @@ def _header(game: Game) -> tuple[str, str]:
     """The board and the rule; and the set-up stones."""
     start, kept = game.start, game.root.properties
     size = start.width if start.width == start.height else f"{start.width}:{start.height}"
-    board = f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION}]SZ[{size}]"
+    board = f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION if start.blocked else 1}]SZ[{size}]"
     # The file's own words for the rule and the result are kept for as long as they are true.
     words, is_clear = (kept.get("RU") or [str(start.rule)])[0], False
     with contextlib.suppress(InvalidValueError):
@@ -428,6 +437,7 @@ def _header(game: Game) -> tuple[str, str]:
     board += f"PYCONNECT[{start.connect}]" * (start.connect != 5)
     black, white = ([point_text(stone) for stone in start.stones(color)] for color in LETTERS)
     stones = property_text("AB", *black) + property_text("AW", *white)
+    board += property_text("PYBLOCKED", *map(point_text, start.blocked))
     return board, stones + f"PL[{LETTERS[start.turn]}]" * bool(stones or start.turn is Color.WHITE)
 
 

@@ -19,7 +19,7 @@ from pyengine.errors import (
     InvalidValueError,
     NoMoveError,
 )
-from pyengine.game.tree import Node, Replay, as_move_or_pass, is_foul, moves_and_passes
+from pyengine.game.tree import Node, Replay, as_move_or_pass, is_foul, moves_and_passes, set_up
 
 DEFAULT_LIMIT = Limit(time=1)
 _PICKLE_VERSION = 2
@@ -488,7 +488,7 @@ class Game:
         for node in twin.root.walk():
             node.move = node.move and mirrored(node.move)
         black, white = ([mirrored(stone) for stone in start.stones(color)] for color in Color)
-        twin._start = Board.setup(black, white, start.turn, start.size, start.connect, start.rule)
+        twin._start = set_up(start, black, white, start.turn, map(mirrored, start.blocked))
         twin.goto(twin.node)
         return twin
 

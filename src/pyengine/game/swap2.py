@@ -11,6 +11,7 @@ from pyengine.engine import Limit, Player, require_limit
 from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, STONES_TO_ADD, Swap2Choice, improvise
 from pyengine.errors import IllegalMoveError, InvalidValueError, NoMoveError
 from pyengine.game.game import DEFAULT_LIMIT, Game, require_players
+from pyengine.game.tree import set_up
 
 _SEATS = ("The first player", "The second player")
 _COMMENT = "Swap2."
@@ -46,7 +47,7 @@ class Swap2:
     a white and a black stone, and then the first takes a colour. White moves next.
 
     As in a `Game`, a player of None is the caller, who acts with `push` and `take`. `board` gives
-    the size and the rule, and any stones that are set already. A player needs only `play`; one
+    the size, the rule, and any blocked points or first moves. A player needs only `play`; one
     that has a `swap2` method, as the engine and brains do, is asked through that.
 
     >>> opening = Swap2(Board("h8 h9", size=15))
@@ -73,7 +74,7 @@ class Swap2:
         require_players(first=first, second=second)
         if limit is not None:
             require_limit(limit)
-        self._board = Board(size=board.size, connect=board.connect, rule=board.rule)
+        self._board = set_up(board, (), (), Color.BLACK, board.blocked)
         if board.root() != self._board or len(board.moves) > COUNTER_OFFER:
             raise InvalidValueError(
                 f"a Swap2 opening starts from the empty board, with at most {COUNTER_OFFER} moves"

@@ -164,6 +164,11 @@ def moves_and_passes(moves: Moves) -> Iterator[Move | None]:
         yield from as_moves(part)
 
 
+def set_up(like: Board, black: Moves, white: Moves, turn: Color | None, blocked: Moves) -> Board:
+    """Another position of the same size, length of line and rule."""
+    return Board.setup(black, white, turn, like.size, like.connect, like.rule, blocked=blocked)
+
+
 def is_foul(board: Board, move: Move | None) -> bool:
     """Does renju forbid this move here?"""
     return not board.is_game_over() and move in board.forbidden_moves
@@ -208,5 +213,4 @@ class Replay:
             raise IllegalMoveError("a pass comes after the end of the game")
         if self.steps and self.steps[-1] is None:  # so a run of passes needs just two boards
             return self._before_passes[-1]
-        black, white = board.stones(Color.BLACK), board.stones(Color.WHITE)
-        return Board.setup(black, white, board.turn.opponent, board.size, board.connect, board.rule)
+        return set_up(board, *map(board.stones, Color), board.turn.opponent, board.blocked)

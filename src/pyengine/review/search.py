@@ -234,18 +234,24 @@ def _a_ply_earlier(score: Score) -> Score:
 
 
 def _leading_fours(board: Board, line: list[Move]) -> int:
-    """How many of a line's first moves are fours: each reply takes a point that would have won."""
-    own, other = board.stones(board.turn), board.stones(board.turn.opponent)
+    """How many of a line's first moves are fours: after a pass, one more stone would win."""
+    game = Game(board)
     for count, (move, reply) in enumerate(zip(line[::2], line[1::2], strict=False)):
-        own.append(move)
-        black, white = (own, other) if board.turn is Color.BLACK else (other, own)
-        trial = Board.setup(black, white, board.turn, board.size, board.connect, board.rule)
-        if trial.is_legal(reply):
-            trial.push(reply)
-        if not trial.is_game_over():
+        game.push(move)
+        game.push("pass")
+        trial = game.board
+        if not any(_wins(trial, point) for point in trial.legal_moves):
             return count
-        other.append(reply)
+        game.back()
+        game.push(reply)
     return len(line) // 2
+
+
+def _wins(board: Board, move: Move) -> bool:
+    board.push(move)
+    outcome = board.outcome()
+    board.pop()
+    return outcome is not None and outcome.winner is not None
 
 
 def _with_losses_carried_on(moves: list[ReviewedMove]) -> list[ReviewedMove]:
