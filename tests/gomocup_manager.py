@@ -12,11 +12,11 @@ from pyengine.gomocup.brain import Brain
 
 
 def watch_play(monkeypatch):
-    """The `engine` and `limit` of the latest call of `Engine.play`."""
+    """The `engine`, `board` and `limit` of the latest call of `Engine.play`."""
     latest, play = SimpleNamespace(), pe.Engine.play
 
     def noted(engine, board, limit, *rest, **options):
-        latest.engine, latest.limit = engine, limit
+        latest.engine, latest.board, latest.limit = engine, board, limit
         return play(engine, board, limit, *rest, **options)
 
     monkeypatch.setattr(pe.Engine, "play", noted)

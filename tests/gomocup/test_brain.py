@@ -115,6 +115,15 @@ def test_swap2():
     assert (len(three.split()), swap, one.count(",")) == (3, "SWAP", 1)
 
 
+def test_a_turn_may_follow_the_two_stones_that_it_added(monkeypatch):
+    """The opponent has then taken White, so the open three is ours."""
+    monkeypatch.setattr(pe.Engine, "swap2", lambda *_: pe.Swap2Choice(pe.Board("o1 j8").moves))
+    latest = watch_play(monkeypatch)
+    replies = talk(f"START 15\n{QUICK}SWAP2BOARD\n7,7\n0,0\n8,7\nDONE\nTURN 0,14\n")
+    assert replies[1] == "14,0 9,7"
+    assert latest.board == pe.Board("h8 a1 i8 o1 j8 a15", size=15)
+
+
 def test_info_becomes_limits_and_memory(monkeypatch):
     latest = watch_play(monkeypatch)
     monkeypatch.setattr(time, "perf_counter", lambda: 0.0)
@@ -265,7 +274,7 @@ def test_it_ponders_if_asked_until_the_next_command(monkeypatch, command):
 
 
 def test_a_gomocup_manager_sees_nothing_of_yixins_dialect():
-    lines = "INFO show_detail 3\nINFO hash_size x\nSTART 15\nYXSTOP\nYXDANCE\nINFO rule 2\nBEGIN\n"
+    lines = "INFO show_detail 3\nSTART 15\nYXSTOP\nYXDANCE\nINFO rule 2\nBEGIN\n"
     ok, unknown, refusal, move = talk(f"{lines}INFO rule 0\n{QUICK}BEGIN\n")
     assert (ok, unknown.split()[0], move) == ("OK", "UNKNOWN", "7,7")
     assert "continuous" in refusal

@@ -10,44 +10,39 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
-from pyengine.engine import Engine, Params, Player, StopToken
-from pyengine.errors import Error
-from pyengine.gomocup.commands import Commands, Session
+from pyengine.engine import Engine, Params, StopToken
+from pyengine.errors import Error, InvalidValueError
+from pyengine.gomocup.session import Session
 from pyengine.gomocup.wire import STOPS, Command, read_commands
+
+if TYPE_CHECKING:
+    from pyengine.gomocup.yixin import Yixin
 
 # Seconds for the manager to read our move. A search that began at once could take the core on
 # which it has just been woken, and the wait would be on our clock.
 _PONDER_DELAY = 0.002
 _MOST_WAITING = 2048  # commands; a faster writer then waits for us
 _END_PATIENCE = 0.3  # managers kill a brain half a second after END
+# How the commands begin that only Yixin-Board sends. Its first is YXSHOWINFO.
+_ONLY_YIXIN = ("YXSHOW", "YXB", "YXHASH", "YXNBEST", "YXSEARCH", "YXSWAP2")
 _NEW_POSITIONS = ("START", "YXSWAP2STEP1")
 _REACTION = 0.2  # seconds: what comes sooner after a request is a script, not a change of mind
 
 
 class Brain:
-    """Answers each command in turn: with the engine, or with another `player`.
+    """Answers each command in turn. `options` are those of a Session.
 
     A thread reads the commands, so that a stop or END gets through a search.
     """
 
-    def __init__(
-        self,
-        source: IO[bytes],
-        sink: IO[bytes],
-        params: Params | None = None,
-        weights: str | None = None,
-        level: int | None = None,
-        *,
-        ponder: bool = False,
-        player: Player | None = None,
-    ) -> None:
+    def __init__(self, source: IO[bytes], sink: IO[bytes], **options: Any) -> None:
         self.printed = io.StringIO()
         """Text to send as DEBUG lines, ahead of the next answer."""
         self._source, self._sink = read_commands(source), sink
-        self._session = Session(params, weights, level, player)
-        self._session.options.set(f"pondering {int(ponder)}")
+        self._session = Session(**options)
+        self._yixin: Yixin | None = None
         self._waiting: queue.Queue[Command] = queue.Queue(_MOST_WAITING)
         self._stop = StopToken()  # shared by the commands since the last stop
         self._in_hand: Command | None = None
@@ -58,25 +53,31 @@ class Brain:
             with contextlib.suppress(RuntimeError):  # with no thread, play on, deaf in a search
                 (reader := threading.Thread(target=self._read, daemon=True)).start()
                 self._reader = reader
+        answered = 0.0
         try:
-            self._answer_all()
+            while (command := self._next()).word != "END":
+                # A request that queued behind another has its own time.
+                command.received = max(command.received, answered)
+                self._in_hand = command
+                if answer := self._answer(command):
+                    self._say(answer)
+                    answered = time.perf_counter()
+                self._in_hand = None
         finally:
             self._session.stop_pondering()
 
-    def _answer_all(self) -> None:
-        commands, answered = Commands(self._session), 0.0
-        while (command := self._next()).word != "END":
-            # A request that queued behind another has its own time.
-            command.received = max(command.received, answered)
-            if not self._session.options.yixin and command.is_yixin:
-                from pyengine.gomocup.yixin import YixinCommands
+    def _answer(self, command: Command) -> list[str]:
+        if not self._yixin and command.word.startswith(_ONLY_YIXIN):
+            from pyengine.gomocup.yixin import Yixin
 
-                commands = YixinCommands(self._session, self._say)
-            self._in_hand = command
-            if answer := commands.answer(command):
-                self._say(answer)
-                answered = time.perf_counter()
-            self._in_hand = None
+            self._yixin = Yixin(self._session, self._say)
+        try:
+            if command.problem:
+                raise InvalidValueError(command.problem)
+            return (self._yixin or self._session).answer(command)
+        except (Error, MemoryError, OSError, RuntimeError) as error:
+            cause = " ".join(str(error).split()) or "there is not enough memory"
+            return [f"ERROR {cause}", *(self._yixin.after_error(command) if self._yixin else ())]
 
     def _say(self, lines: Sequence[str]) -> None:
         printed = [f"DEBUG {line}" for line in self.printed.getvalue().splitlines() if line.strip()]
@@ -118,7 +119,7 @@ class Brain:
     def _abandons(self, command: Command) -> bool:
         """Yixin-Board sends no stop when the user starts a new game during a search."""
         held = self._in_hand
-        if held is None or command.word not in _NEW_POSITIONS or not self._session.options.yixin:
+        if held is None or command.word not in _NEW_POSITIONS or not self._yixin:
             return False
         held.abandoned |= command.received - held.received > _REACTION
         return held.abandoned

@@ -1,4 +1,4 @@
-"""What a manager has told our brain with INFO."""
+"""What a manager has told our brain with INFO, and what that means for a search."""
 
 from __future__ import annotations
 
@@ -23,117 +23,84 @@ _LEAST_MB = 48  # what the process needs with one thread and the smallest hash t
 _OTHER_MB, _THREAD_MB = 60, 3  # what a larger table leaves for the rest, and for each thread
 _UNKNOWN_MB = 4096  # taken as free where the system does not say
 _HUGE = 10**20
-_RANGES = {
-    "timeout_turn": (0, _HUGE),
-    "timeout_match": (0, _HUGE),
-    "time_left": (-_HUGE, _HUGE),
-    "time_increment": (0, _HUGE),
-    "max_memory": (0, _HUGE),
-    "max_depth": (-1, _HUGE),
-    "max_node": (-1, _HUGE),
-    "thread_num": (0, MAX_THREADS),
-    "pondering": (0, 1),
-}
-_YIXIN_RANGES = {"hash_size": (0, _HUGE), "show_detail": (0, _HUGE), "caution_factor": (0, _HUGE)}
-_YIXIN_RENJU = 2
+_LOWEST = {"time_left": -_HUGE, "max_depth": -1, "max_node": -1}  # of other keys, 0
+_HIGHEST = {"thread_num": MAX_THREADS, "pondering": 1}
+_RULES = {str(code): rule for rule, code in wire.RULE_CODES.items()} | {"5": Rule.RENJU}
+_YIXIN_RULES = _RULES | {"2": Rule.RENJU}
 _YIXIN_ANY_DEPTH = 100
 _YIXIN_UNLIMITED = (2_000_000, 100_000_000)  # its timeout_turn and timeout_match for no limit
-_CROP_MARGINS = {4: 3, 5: None}
-_RULES: dict[int | None, Rule] = {code: rule for rule, code in wire.RULE_CODES.items()}
-_RULES[5] = Rule.RENJU  # with the bit for exactly five
-_CARO, _CONTINUOUS = 8, 2
 
 
 class Options:
-    """INFO is never answered, so a bad value waits for `check`."""
+    """An attribute for each key that takes a number. Times are in milliseconds."""
+
+    timeout_turn: int | None = None
+    timeout_match: int | None = None
+    time_left: int | None = None
+    time_increment: int = 0
+    max_depth: int = 0
+    max_node: int = 0
+    max_memory: int = 0  # bytes
+    hash_size: int | None = None  # KB
+    thread_num: int = 1
+    pondering: int = 0
+    show_detail: int = 0  # bits that say what Yixin-Board can draw
+    caution_factor: int = 0
 
     def __init__(self) -> None:
         self.yixin = False
-        """The manager is Yixin-Board, which has more keys, and its own number for renju."""
-        self._values: dict[str, int] = {}
-        self._complaint = ""
+        """The manager is Yixin-Board, which has its own ways to say renju and "no limit"."""
         self._rule = "0"
+        self._complaint = ""
 
     def set(self, text: str) -> None:
-        """Take `key value`. Unknown keys are ignored."""
+        """Take `key value`, or ignore an unknown key. INFO is never answered, so a bad value
+        waits for `check`."""
         key, value = wire.split_command(text)
-        key, number = key.lower(), _read_int(value)
+        key, number = key.lower(), wire.read_int(value)
+        low, high = _LOWEST.get(key, 0), _HIGHEST.get(key, _HUGE)
         if key == "rule":
             self._rule = value
-        elif key in _RANGES or key in _YIXIN_RANGES:
-            low, high = _RANGES.get(key) or _YIXIN_RANGES[key]
+        elif key in Options.__annotations__:
             if number is not None and low <= number <= high:
-                self._values[key] = number
-            elif self.yixin or key in _RANGES:
+                setattr(self, key, number)
+            else:
                 span = f" from {low}" * (low > -_HUGE) + f" to {high}" * (high < _HUGE)
-                self._complaint = (
-                    f"INFO {key} must be a whole number{span}, not {short_repr(value)}"
-                )
+                wanted = f"INFO {key} must be a whole number{span}"
+                self._complaint = f"{wanted}, not {short_repr(value)}"
 
     def check(self) -> None:
-        """Raise for a bad value, once; and for an obstacle, for as long as it is there."""
+        """Raise for a bad value, once."""
         complaint, self._complaint = self._complaint, ""
-        if complaint := self.obstacle or complaint:
+        if complaint:
             raise InvalidValueError(complaint)
 
-    @property
-    def obstacle(self) -> str:
-        """Why we cannot play with these settings, if we cannot."""
-        if self._known_rule() is None:
-            return _unsupported_rule(self._rule)
-        if (most := self._memory_mb()) is not None and most < _LEAST_MB:
-            given = self._values["max_memory"]
-            return f"max_memory is {given} bytes, but this brain needs {_LEAST_MB} MB"
-        return ""
-
-    @property
     def rule(self) -> Rule:
-        return self._known_rule() or Rule.FREESTYLE
+        """Raises for one that we do not play."""
+        if rule := (_YIXIN_RULES if self.yixin else _RULES).get(self._rule):
+            return rule
+        choices = "0 freestyle, 1 exactly five or 4 renju, and no caro or continuous game"
+        raise InvalidValueError(f"rule {short_repr(self._rule)} is not supported: use {choices}")
 
-    @property
-    def threads(self) -> int:
-        """As many as were asked for, and fit in the memory."""
-        wanted = self._values.get("thread_num") or 1
-        if (most := self._memory_mb()) is None:
-            return wanted
-        return min(wanted, 1 + max(0, most - _LEAST_MB) // _THREAD_MB)
-
-    @property
-    def hash_mb(self) -> int:
-        most = self._memory_mb()
-        wanted = _HASH_MB if most is None else _LARGEST_HASH_MB
-        if (kilobytes := self._yixin_value("hash_size")) is not None:
-            wanted = min(kilobytes >> 10, largest_hash_mb())
-        if most is not None:
-            wanted = min(wanted, most - _OTHER_MB - _THREAD_MB * self.threads)
-        return max(1, wanted)
-
-    @property
-    def pondering(self) -> bool:
-        return bool(self._values.get("pondering"))
-
-    @property
-    def detail(self) -> int:
-        """The bits that say what Yixin-Board can draw."""
-        return self._yixin_value("show_detail") or 0
-
-    def crop_margin(self, usual: int | None) -> int | None:
-        """Yixin-Board's two most cautious styles look further from the stones."""
-        return _CROP_MARGINS.get(self._yixin_value("caution_factor") or 0, usual)
-
-    def new_game(self) -> None:
-        self._values.pop("time_left", None)
-
-    def spend(self, seconds: float) -> None:
-        """Keep the clock ourselves, in case the manager does not send it before each move."""
-        if (clock := self._clock()) is not None:
-            self._values["time_left"] = clock - round(1000 * seconds) + self._increment()
+    def threads_and_hash_mb(self) -> tuple[int, int]:
+        """As much as was asked for, and fits in the memory. Raises if nothing does."""
+        threads, most = self.thread_num or 1, self.max_memory >> 20
+        hash_mb = _LARGEST_HASH_MB if most else _HASH_MB
+        if self.hash_size is not None:
+            hash_mb = min(self.hash_size >> 10, largest_hash_mb())
+        if self.max_memory:
+            if most < _LEAST_MB:
+                needs = f"this brain needs {_LEAST_MB} MB"
+                raise InvalidValueError(f"max_memory is {self.max_memory} bytes, but {needs}")
+            threads = min(threads, 1 + (most - _LEAST_MB) // _THREAD_MB)
+            hash_mb = min(hash_mb, most - _OTHER_MB - _THREAD_MB * threads)
+        return threads, max(1, hash_mb)
 
     def limit(self, spent: float) -> Limit:
         """For a move that was asked for `spent` seconds ago."""
-        depth, nodes = (max(0, self._values.get(key, 0)) for key in ("max_depth", "max_node"))
-        turn, clock = self._values.get("timeout_turn"), self._clock()
-        if self.yixin and (turn, self._values.get("timeout_match")) == _YIXIN_UNLIMITED:
+        depth, nodes = max(0, self.max_depth), max(0, self.max_node)
+        turn, clock = self.timeout_turn, self._clock()
+        if self.yixin and (turn, self.timeout_match) == _YIXIN_UNLIMITED:
             return Limit(depth=depth or _HUGE, nodes=nodes or None)
         if self.yixin and turn is not None and depth >= _YIXIN_ANY_DEPTH:
             depth = 0  # its way to say "none", which must not turn the proof off
@@ -146,46 +113,25 @@ class Options:
             depth=depth or None,
             nodes=nodes or None,
             clock=None if clock is None else clock / 1000 - spent - _CLOCK_RESERVE,
-            increment=0 if clock is None else self._increment() / 1000,
+            increment=0 if clock is None else self.time_increment / 1000,
         )
 
-    def _known_rule(self) -> Rule | None:
-        code = _read_int(self._rule)
-        return Rule.RENJU if self.yixin and code == _YIXIN_RENJU else _RULES.get(code)
-
-    def _yixin_value(self, key: str) -> int | None:
-        return self._values.get(key) if self.yixin else None
-
-    def _memory_mb(self) -> int | None:
-        return most >> 20 if (most := self._values.get("max_memory")) else None
-
-    def _increment(self) -> int:
-        return self._values.get("time_increment", 0)
+    def spend(self, seconds: float) -> None:
+        """Keep the clock ourselves, in case the manager does not send it before each move."""
+        if (clock := self._clock()) is not None:
+            self.time_left = clock - round(1000 * seconds) + self.time_increment
 
     def _clock(self) -> int | None:
-        match = self._values.get("timeout_match")
-        left = self._values.get("time_left", match)
-        return None if match == 0 or left is None or left >= wire.UNLIMITED else left
+        left = self.timeout_match if self.time_left is None else self.time_left
+        return None if self.timeout_match == 0 or left is None or left >= wire.UNLIMITED else left
 
 
 @functools.cache
 def largest_hash_mb() -> int:
-    """The table that Yixin-Board may ask for: half of the memory that was free at the start."""
+    """The table that a manager may ask for: half of the memory that was free at the start."""
     return max(1, (available_mb() or _UNKNOWN_MB) // 2)
 
 
 def _search_time(turn: float) -> float:
     margin = min(_SHORT_TURN_SHARE * turn, _MARGIN + _MARGIN_SHARE * turn)
     return turn - max(_LEAST_MARGIN, margin)
-
-
-def _read_int(text: str) -> int | None:
-    return next(iter(wire.read_numbers(text, 1) or ()), None)
-
-
-def _unsupported_rule(text: str) -> str:
-    code, name = _read_int(text), ""
-    if code is not None and 0 < code < 2 * _CARO:
-        name = " (caro)" if code & _CARO else " (continuous game)" if code & _CONTINUOUS else ""
-    choices = "0 freestyle, 1 exactly five or 4 renju"
-    return f"rule {short_repr(text)}{name} is not supported: use {choices}"

@@ -8,19 +8,20 @@ import math
 import os
 import re
 import shlex
-import time
 import weakref
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pyengine._util.checks import require_finite, require_int, short_repr
-from pyengine.board import Board, Color, Move, Word, require_unfinished
+from pyengine.board import Board, Color, Move, require_unfinished
 from pyengine.engine import POINTS_PER_LOGIT, Limit, Result, Score, require_limit
 from pyengine.engine.swap2 import STONES_TO_ADD, Swap2Choice, stones_at_turn
-from pyengine.errors import Error, IllegalMoveError, InvalidValueError
+from pyengine.errors import IllegalMoveError, InvalidValueError
 from pyengine.gomocup import wire
-from pyengine.gomocup.process import Process
+from pyengine.gomocup.process import BrainError, Fault, Process
+
+__all__ = ["BrainError", "Fault", "GomocupPlayer", "split_command_line"]
 
 PAUSE = 0.015
 """Seconds left after each answer: some brains drop a command that comes sooner."""
@@ -31,38 +32,9 @@ OVERRUN = 0.5
 UNTIMED = 60.0
 """Seconds a move, where the limit is only nodes or depth. Not every brain knows those."""
 _START_GRACES = 4  # loading weights takes longer than a move
-_EXIT_SECONDS = 0.5
 _LONGEST_REPLY = 2  # stones, to a Swap2 offer
 
 Command = str | os.PathLike[str] | Sequence[str]
-
-
-class Fault(Word):
-    """How a player failed."""
-
-    __module__ = "pyengine.gomocup"
-
-    CRASH = "crash"
-    HANG = "hang"
-    ERROR = "error"
-    """It answered ERROR or UNKNOWN."""
-    ILLEGAL_MOVE = "illegal move"
-    TIME = "time"
-    """It answered, but past its clock or its time for a move. Only a match rules on that."""
-
-
-class BrainError(Error, RuntimeError):
-    """A brain failed. Its process is gone, and the next `play` starts another."""
-
-    __module__ = "pyengine.gomocup"
-
-    def __init__(self, fault: Fault, message: str) -> None:
-        super().__init__(fault, message)
-        self.fault = fault
-
-    def __str__(self) -> str:
-        return str(self.args[1])
-
 
 # The figures in a brain's MESSAGE lines. The protocol fixes no format; these are the usual ones.
 _LARGEST_SCORE = 20_000  # below every mate
@@ -174,14 +146,11 @@ class GomocupPlayer:
         if self._grace <= 0 or self._pause < 0:
             raise InvalidValueError("grace must be above zero, and pause not below it")
         self._process: Process | None = None
-        self._answered = 0.0
+        self._started_for: object = None  # what cannot change without another process
+        self._told: dict[str, object] = {}  # by INFO, in this game
         self._known: Board | None = None  # the brain's own board
         self._in_swap2 = False  # its last answer was a turn of Swap2
         self._knows_restart = True
-        # What it was last told:
-        self._size: tuple[int, int] | None = None
-        self._settings: dict[str, object] = {}
-        self._limits: dict[str, int] = {}
 
     def play(self, board: Board, limit: Limit) -> Result:
         """The brain's move, with the depth, nodes and score that its messages gave."""
@@ -199,14 +168,14 @@ class GomocupPlayer:
             else:
                 self._prepare(board)
                 request = _board_lines(board)
-            for elapsed, line in self._request(request, limit):
+            for elapsed, line in self._request(board, limit, request):
                 word, rest = wire.split_command(line)
                 report = replace(report, elapsed=elapsed)
                 if word in ("MESSAGE", "DEBUG"):
                     report = _read_message(rest, report, board.turn)
                     yield report
                 elif word == "SUGGEST":
-                    self._running().write([f"PLAY {rest}"])
+                    self._running().send([f"PLAY {rest}"])
                 elif point := wire.read_numbers(line, 2):
                     report = replace(report, move=Move(*point))
                     self._known, self._in_swap2 = self._after(board, [Move(*point)]), False
@@ -218,16 +187,14 @@ class GomocupPlayer:
         allowed = STONES_TO_ADD[stones_at_turn(board)]
         with self._turn(board, limit):
             self._prepare(board)
-            answers = self._request(
-                ["SWAP2BOARD", *map(wire.point_text, _in_order(board)), "DONE"], limit
-            )
-            moves = None
+            request = ["SWAP2BOARD", *map(wire.point_text, _in_order(board)), "DONE"]
+            answers, moves = self._request(board, limit, request), None
             while moves is None:
                 elapsed, line = next(answers)
                 moves = [] if wire.split_command(line)[0] == "SWAP" else wire.read_points(line)
             if len(moves) not in allowed:
-                problem = f"answered {short_repr(line)}, which Swap2 does not allow"
-                raise self._failure(Fault.ILLEGAL_MOVE, problem)
+                problem = f"{self.name} answered {short_repr(line)}, which Swap2 does not allow"
+                raise BrainError(Fault.ILLEGAL_MOVE, problem)
             self._known, self._in_swap2 = self._after(board, moves), True
         return Swap2Choice(moves, time=elapsed)
 
@@ -237,7 +204,7 @@ class GomocupPlayer:
         # ABOUT is optional, so START marks the end of its answer.
         lines, found = ["ABOUT", "START 15"], ""
         with contextlib.closing(self), contextlib.suppress(BrainError):
-            for _, line in self._ask(lines, _START_GRACES * self._grace):
+            for _, line in self._running().ask(lines, _START_GRACES * self._grace):
                 if wire.split_command(line)[0] == "OK":
                     break
                 if re.search(r"\b(name|version) ?=", line, re.IGNORECASE):
@@ -251,8 +218,8 @@ class GomocupPlayer:
     def close(self) -> None:
         """End the brain, and every process that it started."""
         if self._process is not None:
-            self._send(["END"])
-            self._end(_EXIT_SECONDS)
+            self._process.end()
+        self._kill()
 
     def __enter__(self) -> GomocupPlayer:
         return self
@@ -266,20 +233,17 @@ class GomocupPlayer:
     def _running(self) -> Process:
         if self._process is None:
             try:
-                self._process = Process(self._command)
+                self._process = Process(self._command, self.name, self._pause)
             except OSError as error:
                 cause = f"cannot run this as a Gomocup brain ({error.strerror})"
                 raise OSError(error.errno, cause, self._command[0]) from None
             self._finalizer = weakref.finalize(self, self._process.close)
         return self._process
 
-    def _end(self, patience: float) -> tuple[int, str]:
-        process, self._process, self._size, self._limits = self._process, None, None, {}
-        self.new_game()
-        if process is None:
-            return 0, ""
-        self._finalizer.detach()
-        return process.close(patience)
+    def _kill(self) -> None:
+        if self._process is not None:
+            self._process = self._known = None
+            self._finalizer()
 
     @contextlib.contextmanager
     def _turn(self, board: Board, limit: Limit) -> Iterator[None]:
@@ -289,26 +253,16 @@ class GomocupPlayer:
         if board.connect != 5:
             raise InvalidValueError(f"Gomocup brains play five in a row, not {board.connect}")
         try:
-            if self._process is not None and self._process.is_inherited:
+            # Not every brain clears its board on a second START, and they differ on how a limit is
+            # lifted. The child of a fork needs a brain of its own.
+            wanted = board.size, board.rule, set(_limit_keys(limit)), os.getpid()
+            if wanted != self._started_for:
                 self.close()
-            if self._limits.keys() - _limit_keys(limit).keys():
-                self.close()  # brains do not agree on how a limit is lifted
+            self._started_for = wanted
             yield
         except BaseException:
-            self._end(0)
+            self._kill()
             raise
-
-    def _request(self, lines: list[str], limit: Limit) -> Iterator[tuple[float, str]]:
-        """`_ask`, after the limits that have changed and the clock."""
-        limits = _limit_keys(limit)
-        if limits["timeout_match"] and self._limits.get("timeout_match"):
-            limits["timeout_match"] = self._limits["timeout_match"]
-        changed = {key: n for key, n in limits.items() if self._limits.get(key) != n}
-        left = wire.UNLIMITED if limit.clock is None else _milliseconds(limit.clock)
-        # At the start of a game the settings go again: some brains forget them on START.
-        info = {**({} if self._limits else self._settings), **changed, "time_left": left}
-        self._limits = limits
-        return self._ask([*_info_lines(info), *lines], _allowance(limit) + self._grace)
 
     def _moves_since_answer(self, board: Board) -> int | None:
         """None unless the board is the brain's own, after at most one turn of the opponent."""
@@ -322,52 +276,35 @@ class GomocupPlayer:
         """Have the brain ready for a whole position: in a new game, unless its Swap2 goes on."""
         if self._in_swap2 and self._moves_since_answer(board) is not None:
             return
-        settings = {"rule": wire.RULE_CODES[board.rule], **self._info}
-        if (board.size, settings) != (self._size, self._settings) or not self._restart():
-            self.close()  # not every brain clears its board on a second START
-            width, height = board.size
-            start = f"START {width}" if width == height else f"RECTSTART {width},{height}"
-            self._await_ok([*_info_lines(settings), start], _START_GRACES * self._grace)
-        self._size, self._settings, self._limits = board.size, settings, {}
-
-    def _restart(self) -> bool:
-        """False if the brain does not know RESTART, which is optional."""
-        try:
-            if self._knows_restart:
+        self._told = {}  # some brains forget their settings at each game
+        if self._process is not None and self._knows_restart:
+            try:
                 self._await_ok(["RESTART"], self._grace)
-        except BrainError:
-            self._knows_restart = False
-        return self._knows_restart
+                return
+            except BrainError:  # RESTART is optional
+                self._knows_restart = False
+        self.close()
+        width, height = board.size
+        start = f"START {width}" if width == height else f"RECTSTART {width},{height}"
+        self._await_ok([*_info_lines(self._settings(board)), start], _START_GRACES * self._grace)
 
     def _await_ok(self, lines: Sequence[str], seconds: float) -> None:
-        for _, line in self._ask(lines, seconds):
+        for _, line in self._running().ask(lines, seconds):
             if wire.split_command(line)[0] == "OK":
                 return
 
-    def _send(self, lines: Sequence[str]) -> float:
-        """Returns the time of sending."""
-        process = self._running()
-        time.sleep(max(0.0, self._answered + self._pause - time.perf_counter()))
-        sent = time.perf_counter()
-        process.write(lines)
-        return sent
+    def _settings(self, board: Board) -> dict[str, object]:
+        return {"rule": wire.RULE_CODES[board.rule], **self._info}
 
-    def _ask(self, lines: Sequence[str], seconds: float) -> Iterator[tuple[float, str]]:
-        """Send the lines. Yields each line that comes back, after its delay in seconds."""
-        sent = self._send(lines)
-        while True:
-            try:
-                self._answered, line = self._running().read(sent + seconds)
-            except TimeoutError:
-                raise self._failure(Fault.HANG, f"gave no answer in {seconds:.3g} s") from None
-            except EOFError:
-                status, complaint = self._end(_EXIT_SECONDS)
-                how = f"signal {-status}" if status < 0 else f"exit status {status}"
-                how += f", after {short_repr(complaint, 200)}" * bool(complaint)
-                raise self._failure(Fault.CRASH, f"ended with {how}") from None
-            if wire.split_command(line)[0].rstrip(":") in ("ERROR", "UNKNOWN"):
-                raise self._failure(Fault.ERROR, f"answered {short_repr(line, 200)}")
-            yield self._answered - sent, line
+    def _request(self, board: Board, limit: Limit, lines: list[str]) -> Iterator[tuple[float, str]]:
+        """`Process.ask`, after what is new of the settings and limits, and the clock."""
+        info = self._settings(board) | _limit_keys(limit)
+        if info["timeout_match"] and self._told.get("timeout_match"):
+            info["timeout_match"] = self._told["timeout_match"]  # the clock at the start
+        news = {key: value for key, value in info.items() if self._told.get(key) != value}
+        news["time_left"] = wire.UNLIMITED if limit.clock is None else _milliseconds(limit.clock)
+        self._told = info
+        return self._running().ask([*_info_lines(news), *lines], _allowance(limit) + self._grace)
 
     def _after(self, board: Board, moves: Sequence[Move]) -> Board:
         after = board.copy()
@@ -375,12 +312,9 @@ class GomocupPlayer:
             try:
                 after.push(move)
             except IllegalMoveError as error:
-                problem = f"answered {wire.point_text(move)}, but {error}"
-                raise self._failure(Fault.ILLEGAL_MOVE, problem) from None
+                problem = f"{self.name} answered {wire.point_text(move)}, but {error}"
+                raise BrainError(Fault.ILLEGAL_MOVE, problem) from None
         return after
-
-    def _failure(self, fault: Fault, what: str) -> BrainError:
-        return BrainError(fault, f"{self.name} {what}")
 
 
 def _info_lines(info: Mapping[str, object]) -> list[str]:

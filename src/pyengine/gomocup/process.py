@@ -1,5 +1,5 @@
-"""A child process that speaks in lines, and whose descendants all end with it. They end with us
-too, even if we die by SIGKILL."""
+"""Another brain's process, and the ways in which it can fail. Its descendants all end with it. They
+end with us too, even if we die by SIGKILL."""
 
 from __future__ import annotations
 
@@ -11,13 +11,17 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import IO, Any
 
-from pyengine.gomocup.wire import read_lines
+from pyengine._util.checks import short_repr
+from pyengine.board import Word
+from pyengine.errors import Error
+from pyengine.gomocup.wire import read_lines, split_command
 
 _BACKLOG = 10_000  # lines; a child that floods us loses its oldest
 _POLL_SECONDS = 0.05  # for Ctrl-C, and for a death that a grandchild's copy of the pipe hides
+_EXIT_SECONDS = 0.5
 _PIPES: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 
 if sys.platform == "win32":
@@ -84,8 +88,39 @@ else:
                 self._keeper.communicate()
 
 
+class Fault(Word):
+    """How a player failed."""
+
+    __module__ = "pyengine.gomocup"
+
+    CRASH = "crash"
+    HANG = "hang"
+    ERROR = "error"
+    """It answered ERROR or UNKNOWN."""
+    ILLEGAL_MOVE = "illegal move"
+    TIME = "time"
+    """It answered, but past its clock or its time for a move. Only a match rules on that."""
+
+
+class BrainError(Error, RuntimeError):
+    """A brain failed. Its process is gone, and the next `play` starts another."""
+
+    __module__ = "pyengine.gomocup"
+
+    def __init__(self, fault: Fault, message: str) -> None:
+        super().__init__(fault, message)
+        self.fault = fault
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
 class Process:
-    def __init__(self, command: Sequence[str]) -> None:
+    """A running brain, called `name` in errors. It is sent nothing for `pause` seconds after it
+    has spoken."""
+
+    def __init__(self, command: Sequence[str], name: str, pause: float) -> None:
+        self._name, self._pause, self._heard = name, pause, 0.0
         self._owner, self._group = os.getpid(), _ProcessGroup()
         try:
             self._child = self._group.start(command)
@@ -94,78 +129,73 @@ class Process:
             raise
         assert self._child.stdin is not None
         self._input = self._child.stdin
-        self._lines: deque[tuple[float, str]] = deque(maxlen=_BACKLOG)
+        self._lines: deque[tuple[float, str]] = deque(maxlen=_BACKLOG)  # after when each came
+        self._complaints: deque[tuple[float, str]] = deque(maxlen=1)
         self._arrival = threading.Condition()
-        self._silent = False
-        self._complaint = ""
-        self._listeners = [
-            threading.Thread(target=self._listen, args=(self._child.stdout,), daemon=True),
-            threading.Thread(target=self._overhear, args=(self._child.stderr,), daemon=True),
-        ]
+        self._listeners: list[threading.Thread] = []
+        pipes = [(self._child.stdout, self._lines), (self._child.stderr, self._complaints)]
         try:
-            for listener in self._listeners:
-                listener.start()
+            for pipe in pipes:
+                (listener := threading.Thread(target=self._listen, args=pipe, daemon=True)).start()
+                self._listeners.append(listener)
         except RuntimeError as error:
-            self._listeners = [each for each in self._listeners if each.is_alive()]
-            self.close()
-            for pipe in filter(None, (self._child.stdout, self._child.stderr)):
-                pipe.close()
+            with self._child:  # which closes the pipes
+                self.close()
             raise OSError(errno.EAGAIN, "no thread is left to listen to it") from error
 
-    @property
-    def is_inherited(self) -> bool:
-        """In the child of a fork it is the parent's, so `write` and `close` leave it alone."""
-        return os.getpid() != self._owner
-
-    def _listen(self, output: IO[bytes]) -> None:
-        with output:
-            for line in filter(None, read_lines(output)):
+    def _listen(self, pipe: IO[bytes], lines: deque[tuple[float, str]]) -> None:
+        with pipe:
+            for line in filter(None, read_lines(pipe)):
                 with self._arrival:
-                    self._lines.append((time.perf_counter(), line))
+                    lines.append((time.perf_counter(), line))
                     self._arrival.notify()
-        with self._arrival:
-            self._silent = True
-            self._arrival.notify()
 
-    def _overhear(self, errors: IO[bytes]) -> None:
-        with errors:
-            for line in filter(None, read_lines(errors)):
-                self._complaint = line
-
-    def write(self, lines: Sequence[str]) -> None:
-        """Forget what is unread, and send the lines. A dead child shows in the next `read`."""
-        if self.is_inherited:
-            return
-        with self._arrival:
-            self._lines.clear()
-        with contextlib.suppress(OSError):
+    def send(self, lines: Sequence[str]) -> float:
+        """Forget what is unread, and send the lines. Returns the time of sending."""
+        time.sleep(max(0.0, self._heard + self._pause - time.perf_counter()))
+        self._lines.clear()
+        sent = time.perf_counter()
+        with contextlib.suppress(OSError):  # a dead child shows when its answer is awaited
             self._input.write("".join(f"{line}\r\n" for line in lines).encode())
             self._input.flush()
+        return sent
 
-    def read(self, deadline: float) -> tuple[float, str]:
-        """The next line and when it came, by `perf_counter`. Raises TimeoutError or EOFError."""
-        with self._arrival:
-            while not self._lines:
-                left = deadline - time.perf_counter()
-                if self._silent:
-                    raise EOFError
-                if left <= 0:
-                    raise TimeoutError
-                dead = self._child.poll() is not None
-                if not self._arrival.wait(min(left, _POLL_SECONDS)) and dead:
-                    raise EOFError
-            arrived, line = self._lines.popleft()
-        if arrived > deadline:
-            raise TimeoutError
-        return arrived, line
+    def ask(self, lines: Sequence[str], seconds: float) -> Iterator[tuple[float, str]]:
+        """`send`, and yield each line that comes back in time, after its delay in seconds."""
+        sent = self.send(lines)
+        while True:
+            self._heard, line = self._next_line(sent + seconds)
+            if self._heard > sent + seconds:
+                raise BrainError(Fault.HANG, f"{self._name} gave no answer in {seconds:.3g} s")
+            if split_command(line)[0].rstrip(":") in ("ERROR", "UNKNOWN"):
+                raise BrainError(Fault.ERROR, f"{self._name} answered {short_repr(line, 200)}")
+            yield self._heard - sent, line
 
-    def close(self, patience: float = 0.0) -> tuple[int, str]:
-        """Give the child `patience` seconds to exit, then kill it and all that it started.
+    def _next_line(self, deadline: float) -> tuple[float, str]:
+        """It is empty if the deadline passes first."""
+        while time.perf_counter() <= deadline or self._lines:
+            ended = self._child.poll() is not None or not self._listeners[0].is_alive()
+            with self._arrival:
+                if self._arrival.wait_for(lambda: self._lines, _POLL_SECONDS):
+                    return self._lines.popleft()
+            if ended:
+                status = self.close(_EXIT_SECONDS)
+                how = f"signal {-status}" if status < 0 else f"exit status {status}"
+                how += "".join(f", after {short_repr(last, 200)}" for _, last in self._complaints)
+                raise BrainError(Fault.CRASH, f"{self._name} ended with {how}")
+        return time.perf_counter(), ""
 
-        Returns its exit status and its last line on stderr.
-        """
-        if self.is_inherited:
-            return 0, ""
+    def end(self) -> None:
+        """`close`, after asking it to go."""
+        if os.getpid() == self._owner and not self._input.closed:
+            self.send(["END"])
+            self.close(_EXIT_SECONDS)
+
+    def close(self, patience: float = 0.0) -> int:
+        """Give the child `patience` seconds to exit, then kill it and all that it started. Returns
+        its exit status. After a fork, only the parent can end it."""
+        if os.getpid() != self._owner:
+            return 0
         try:
             with contextlib.suppress(OSError):
                 self._input.close()
@@ -178,4 +208,4 @@ class Process:
         for listener in self._listeners:
             if listener is not threading.current_thread():  # a finalizer may run on any thread
                 listener.join(_POLL_SECONDS)
-        return status, self._complaint
+        return status

@@ -22,16 +22,12 @@ STOPS = ("YXSTOP", "STOP")
 _NUMBER = re.compile(r"\s{0,99}[+-]?[0-9]{1,20}\s{0,99}")
 _MOST_ROWS = 32 * 32
 _TOO_LONG = f"a line is longer than {MAX_LINE // 1024} KB"
-_BLOCKS = ("BOARD", "SWAP2BOARD")
-# Yixin-Board's own commands: those with rows up to DONE, with a path on the next line, and others.
-# They are compiled only once one comes.
-_YIXIN_BLOCK = (
-    r"YX(BOARD|BLOCK(PATH)?(UNDO)?|SOOSORVSTEP[2-6]"
-    r"|(QUERY|DELETE|EDIT\w*|(SET|CLEAR)BESTMOVE)DATABASE\w*)"
-)
-_YIXIN_PATH = r"YX(HASH(DUMP|LOAD)|SETDATABASE|DB(TO\w+|MERGE|SPLIT)|(TXT|LIB)TODB)"
-_YIXIN_LINE = r"YX(SHOW|HASH|NBEST|SEARCH|BALANCE|BLOCK|SWAP2|SOOSORV)\w*"
-_QUOTED = "YXEDITTEXTDATABASE"  # its first argument is text in quotes, of any number of lines
+_BLOCKS = ("BOARD", "SWAP2BOARD", "YXBOARD")
+_BLOCKS += ("YXBLOCK", "YXBLOCKUNDO", "YXBLOCKPATH", "YXBLOCKPATHUNDO")
+# We support none of these, but the text that follows them must not be taken for commands.
+_WITH_A_PATH = ("YXHASHDUMP", "YXHASHLOAD", "YXSETDATABASE", "YXTXTTODB", "YXLIBTODB")
+_WITH_A_PATH += ("YXDBTOTXT", "YXDBTOTXTALL", "YXDBTOPOS", "YXDBTOLIB", "YXDBMERGE", "YXDBSPLIT")
+_WITH_QUOTED_LINES = "YXEDITTEXTDATABASE"
 
 
 def read_lines(stream: IO[bytes]) -> Iterator[str | None]:
@@ -62,6 +58,10 @@ def read_numbers(text: str, count: int) -> list[int] | None:
     if len(fields) != count or not all(map(_NUMBER.fullmatch, fields)):
         return None
     return [int(field.strip()) for field in fields]
+
+
+def read_int(text: str) -> int | None:
+    return int(text.strip()) if _NUMBER.fullmatch(text) else None
 
 
 def read_points(text: str) -> list[Move] | None:
@@ -107,29 +107,16 @@ class Command:
         self.abandoned = False
         """The GUI has gone on to another position, and will throw the answer away."""
 
-    @property
-    def is_yixin(self) -> bool:
-        """Does only Yixin-Board send this?"""
-        if self.word == "START":
-            return [side.isdigit() for side in self.rest.split(" ")] == [True, True]
-        return self.matches(f"{_YIXIN_BLOCK}|{_YIXIN_PATH}|{_YIXIN_LINE}")
-
-    def matches(self, yixin_words: str) -> bool:
-        return self.word.startswith("YX") and re.fullmatch(yixin_words, self.word) is not None
-
 
 def read_commands(stream: IO[bytes]) -> Iterator[Command]:
     """Each command once its last line has come. END and a stop get through an unfinished block."""
     lines = read_lines(stream)
     for command in map(Command, lines):
-        if command.word == _QUOTED:
+        if command.word == _WITH_QUOTED_LINES:
             _skip_quoted(command.rest, lines)
-        if command.matches(_YIXIN_PATH):
+        elif command.word in _WITH_A_PATH:
             next(lines, None)
-        if command.word in _BLOCKS or command.matches(_YIXIN_BLOCK):
-            yield from _read_block(command, lines)
-        else:
-            yield command
+        yield from _read_block(command, lines) if command.word in _BLOCKS else [command]
 
 
 def _read_block(block: Command, lines: Iterator[str | None]) -> Iterator[Command]:
