@@ -39,10 +39,39 @@ def test_board_takeback_and_rectangles():
     assert replies[5].startswith("ERROR the game is over")
 
 
-@pytest.mark.parametrize(("rule", "wins"), [(0, True), (1, False), (4, False)])
+@pytest.mark.parametrize(
+    ("rule", "wins"),
+    [(0, True), (1, False), (4, False), (8, True), (9, False), (2, True), (3, False)],
+)
 def test_the_rule_decides_whether_six_win(rule, wins):
     stones = "".join(f"{x},0,1\n{2 * x},9,2\n" for x in (0, 1, 2, 4, 5))
     assert (talk(f"START 15\nINFO rule {rule}\n{QUICK}BOARD\n{stones}DONE")[1] == "3,0") == wins
+
+
+@pytest.mark.parametrize(
+    ("rule", "end", "wins"),
+    [(1, 2, True), (8, 2, False), (9, 2, False), (8, 3, True), (9, 3, True)],
+)
+def test_in_caro_only_the_opponent_shuts_a_five_in(rule, end, wins):
+    """The opponent has a four, which we must block unless 5,0 wins."""
+    ours = "".join(f"{x},0,1\n" for x in (1, 2, 3, 4))
+    theirs = "".join(f"{x},9,2\n" for x in (0, 1, 2, 3)) + f"0,0,2\n6,0,{end}\n"
+    replies = talk(f"START 15\nINFO rule {rule}\n{QUICK}BOARD\n{ours}{theirs}DONE")
+    assert (replies[1] == "5,0") == wins
+
+
+def test_the_third_kind_of_stone_is_a_blocked_point_for_the_rest_of_the_game(monkeypatch):
+    latest = watch_play(monkeypatch)
+    lines = "BOARD\n7,7,3\n0,0,2\n8,8,3\nDONE\nTURN 7,7\nTURN 14,14\n"
+    _, first, refusal, _ = talk(f"START 15\n{QUICK}{lines}")
+    moves = ["a1", pe.Move(*map(int, first.split(","))), "o15"]
+    assert latest.board == pe.Board.setup(blocked="h8 i9", moves=moves, size=15)
+    assert refusal == "ERROR 7,7 is occupied"
+
+
+def test_a_continuous_game_goes_on_after_a_five():
+    five = "".join(f"{x},12,3\n" for x in range(5))
+    assert talk(f"START 15\nINFO rule 2\n{QUICK}{FOUR.replace('DONE', f'{five}DONE')}")[1] == "4,0"
 
 
 def test_black_still_answers_when_every_empty_point_is_forbidden():
@@ -66,7 +95,8 @@ def test_black_still_answers_when_every_empty_point_is_forbidden():
         ("TURN 1", "x,y"),
         ("TAKEBACK 1,1", "no stone"),
         ("DONE", "only after"),
-        ("BOARD\n1,1,3\nDONE", "continuous"),
+        ("BOARD\n1,1,4\nDONE", "1, 2 or 3"),
+        ("BOARD\n1,1,3\n1,1,2\nDONE", "occupied"),
         ("BOARD\n1,1,1\n1,1,2\nDONE", "occupied"),
         ("BOARD\nhello\nDONE", "x,y,owner"),
         ("BOARD\n" + "1,1,1\n" * 2000 + "DONE", "more stones"),
@@ -74,8 +104,8 @@ def test_black_still_answers_when_every_empty_point_is_forbidden():
         ("INFO timeout_turn soon\nTURN 1,1", "timeout_turn"),
         ("INFO thread_num 999\nTURN 1,1", "thread_num"),
         ("INFO max_memory 9000000\nTURN 1,1\nINFO max_memory 0", "needs 48 MB"),
-        ("INFO rule 8\nTURN 1,1\nINFO rule 0", "caro"),
-        ("INFO rule 2\nTURN 1,1\nINFO rule 0", "continuous"),
+        ("INFO rule 6\nTURN 1,1\nINFO rule 0", "rule '6' is not supported"),
+        ("INFO rule caro\nTURN 1,1\nINFO rule 0", "8 or 9 caro"),
         ("TURN " + "1" * 70_000, "64 KB"),
     ],
     ids=lambda text: text[:20],
@@ -274,10 +304,9 @@ def test_it_ponders_if_asked_until_the_next_command(monkeypatch, command):
 
 
 def test_a_gomocup_manager_sees_nothing_of_yixins_dialect():
-    lines = "INFO show_detail 3\nSTART 15\nYXSTOP\nYXDANCE\nINFO rule 2\nBEGIN\n"
-    ok, unknown, refusal, move = talk(f"{lines}INFO rule 0\n{QUICK}BEGIN\n")
+    lines = f"INFO show_detail 3\nSTART 15\nYXSTOP\nYXDANCE\n{QUICK}BEGIN\n"
+    ok, unknown, move = talk(lines)
     assert (ok, unknown.split()[0], move) == ("OK", "UNKNOWN", "7,7")
-    assert "continuous" in refusal
 
 
 def test_one_line_serves_a_function_as_a_brain():

@@ -10,11 +10,19 @@ import pyengine as pe
 from pyengine.gomocup import BrainError, GomocupPlayer, wire
 
 
-@pytest.mark.parametrize("variant", [{"size": (9, 7)}, {"size": 9, "rule": "renju"}], ids=str)
+@pytest.mark.parametrize(
+    "variant",
+    [
+        {"size": (9, 7)},
+        {"size": 9, "rule": "renju"},
+        {"size": 9, "rule": "caro", "blocked": "e5 e4"},
+    ],
+    ids=str,
+)
 def test_our_own_brain_plays_a_whole_game(engine, variant):
     with GomocupPlayer([sys.executable, "-m", "pyengine.gomocup.brain"], pause=0) as brain:
         assert brain.play(pe.Board(QUIET), pe.Limit(depth=4)).depth == 4
-        game = pe.Game(pe.Board("d4", **variant), engine, brain, pe.Limit(depth=3))
+        game = pe.Game(pe.Board.setup(moves="d4", **variant), engine, brain, pe.Limit(depth=3))
         assert game.play().termination in ("line", "full board")
         mate = brain.play(pe.Board("h8 a1 i8 a3 j8 r1"), pe.Limit(depth=3))
         assert mate.score.mate_plies == 3
@@ -113,6 +121,18 @@ def test_a_forked_child_leaves_its_parents_brain_alone(in_child, tmp_path):
         print(os.waitpid(child, 0)[1], brain.play(board, limit).move)
     """
     assert run_python(code, MOCK, tmp_path / "log") == "0 b1\n"
+
+
+@pytest.mark.parametrize(("rule", "code"), [("caro", 9), ("caro6", 8)])
+def test_caro_and_blocked_points_are_sent(tmp_path, rule, code):
+    board = pe.Board.setup(blocked="a1 c2", size=15, rule=rule)
+    with mock(log := tmp_path / "log") as brain:
+        assert str(brain.play(board, LIMIT).move) == "b1"
+        with pytest.raises(pe.InvalidValueError, match="blocked points"):
+            brain.swap2(board, LIMIT)
+    sent = log.read_text().splitlines()
+    assert sent[0] == f"INFO rule {code}"
+    assert sent[-5:] == ["BOARD", "0,0,3", "2,1,3", "DONE", "END"]
 
 
 def test_swap2_goes_on_in_one_game(tmp_path):

@@ -12,9 +12,10 @@ import time
 from collections.abc import Sequence
 from typing import IO, TYPE_CHECKING, Any
 
-from pyengine.engine import Engine, Params, StopToken
+from pyengine.engine import StopToken
 from pyengine.errors import Error, InvalidValueError
 from pyengine.gomocup.session import Session
+from pyengine.gomocup.settings import session_options
 from pyengine.gomocup.wire import STOPS, Command, read_commands
 
 if TYPE_CHECKING:
@@ -152,33 +153,9 @@ def serve(player: Any, name: str | None = None) -> None:
         brain.run()
 
 
-def _engine_options(arguments: list[str]) -> dict[str, Any]:
-    if not arguments:  # the usual case, which must start quickly
-        return {}
-    import argparse
-
-    parser = argparse.ArgumentParser(
-        "pbrain-pyengine",
-        description="pyengine for Gomocup managers and Yixin-Board, on standard input and output.",
-    )
-    parser.add_argument("--params", metavar="FILE", help="a TOML parameter file")
-    parser.add_argument("--weights", metavar="FILE", help="weights in place of the shipped ones")
-    parser.add_argument("--level", metavar="1-10", type=int, help="how well to play")
-    parser.add_argument("--ponder", action="store_true", help="think in the opponent's time")
-    given = parser.parse_args(arguments)
-    try:
-        params = None if given.params is None else Params.load(given.params)
-        Engine(1, 1, params, given.level, weights=given.weights).close()
-    except (Error, OSError) as error:
-        parser.exit(2, f"pbrain-pyengine: {error}\n")
-    return vars(given) | {"params": params}
-
-
 def main() -> int:
-    # Rapfi's Yixin-Board passes this on Windows. We read UTF-8 in any case.
-    arguments = [word for word in sys.argv[1:] if word != "--force-utf8"]
     try:
-        _on_standard_streams(**_engine_options(arguments)).run()
+        _on_standard_streams(**session_options()).run()
     except (BrokenPipeError, KeyboardInterrupt):
         return 1
     return 0

@@ -25,8 +25,11 @@ _UNKNOWN_MB = 4096  # taken as free where the system does not say
 _HUGE = 10**20
 _LOWEST = {"time_left": -_HUGE, "max_depth": -1, "max_node": -1}  # of other keys, 0
 _HIGHEST = {"thread_num": MAX_THREADS, "pondering": 1}
-_RULES = {str(code): rule for rule, code in wire.RULE_CODES.items()} | {"5": Rule.RENJU}
-_YIXIN_RULES = _RULES | {"2": Rule.RENJU}
+_RULES: dict[int | None, Rule] = {code: rule for rule, code in wire.RULE_CODES.items()}
+# A continuous game adds 2. Its fives come back as blocked points, which hide who is renju's Black.
+_RULES |= {code + 2: rule for rule, code in wire.RULE_CODES.items() if rule is not Rule.RENJU}
+_RULES[5] = Rule.RENJU  # with the bit for exactly five
+_YIXIN_RULES = _RULES | {2: Rule.RENJU}
 _YIXIN_ANY_DEPTH = 100
 _YIXIN_UNLIMITED = (2_000_000, 100_000_000)  # its timeout_turn and timeout_match for no limit
 
@@ -77,9 +80,9 @@ class Options:
 
     def rule(self) -> Rule:
         """Raises for one that we do not play."""
-        if rule := (_YIXIN_RULES if self.yixin else _RULES).get(self._rule):
+        if rule := (_YIXIN_RULES if self.yixin else _RULES).get(wire.read_int(self._rule)):
             return rule
-        choices = "0 freestyle, 1 exactly five or 4 renju, and no caro or continuous game"
+        choices = "0 freestyle, 1 exactly five, 4 renju, or 8 or 9 caro"
         raise InvalidValueError(f"rule {short_repr(self._rule)} is not supported: use {choices}")
 
     def threads_and_hash_mb(self) -> tuple[int, int]:

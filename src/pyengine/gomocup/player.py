@@ -185,6 +185,8 @@ class GomocupPlayer:
     def swap2(self, board: Board, limit: Limit) -> Swap2Choice:
         """The brain's turn in a Swap2 opening, as `Engine.swap2` gives the engine's."""
         allowed = STONES_TO_ADD[stones_at_turn(board)]
+        if board.blocked:
+            raise InvalidValueError("the Gomocup protocol has no Swap2 with blocked points")
         with self._turn(board, limit):
             self._prepare(board)
             request = ["SWAP2BOARD", *map(wire.point_text, _in_order(board)), "DONE"]
@@ -345,11 +347,12 @@ def _limit_keys(limit: Limit) -> dict[str, int]:
 
 def _board_lines(board: Board) -> list[str]:
     """The whole position."""
-    if not (stones := _in_order(board)):
-        return ["BEGIN"]
-    fields = (wire.OWN if board[move] is board.turn else wire.OPPONENT for move in stones)
-    rows = (f"{wire.point_text(move)},{n}" for move, n in zip(stones, fields, strict=True))
-    return ["BOARD", *rows, "DONE"]
+    owners = dict.fromkeys(board.blocked, wire.BLOCKED)
+    owners |= {
+        at: wire.OWN if board[at] is board.turn else wire.OPPONENT for at in _in_order(board)
+    }
+    rows = [f"{wire.point_text(point)},{owner}" for point, owner in owners.items()]
+    return ["BOARD", *rows, "DONE"] if rows else ["BEGIN"]
 
 
 def _in_order(board: Board) -> list[Move]:

@@ -18,12 +18,13 @@ from pyengine.engine import Engine, Limit, Params, Player, Progress, Result
 from pyengine.errors import Error, IllegalMoveError, InvalidMoveError, InvalidValueError
 from pyengine.gomocup import wire
 from pyengine.gomocup.options import Options
-from pyengine.gomocup.wire import OPPONENT, OWN, Command, point_text
+from pyengine.gomocup.wire import BLOCKED, OPPONENT, OWN, Command, point_text
 
 if TYPE_CHECKING:
     from pyengine.engine.swap2 import Swap2Choice
 
 _SMALLEST_SIDE = 5
+_EXCHANGED = {OWN: OPPONENT, OPPONENT: OWN, BLOCKED: BLOCKED}
 _WARM_UP = Limit(nodes=2000)
 _CROP_MARGINS = {4: 3, 5: None}  # by caution_factor: the two most cautious look further afield
 
@@ -52,9 +53,8 @@ def _read_stone(row: str, size: tuple[int, int]) -> tuple[Move, int]:
     """The point and owner on a line that follows BOARD."""
     if (numbers := wire.read_numbers(row, 3)) is None:
         raise InvalidMoveError(f"expected a stone as x,y,owner, not {short_repr(row)}")
-    if numbers[2] not in (OWN, OPPONENT):
-        why = ": continuous games are not supported" * (numbers[2] == wire.DEAD)
-        raise InvalidMoveError(f"a stone's owner must be 1 or 2, not {numbers[2]}{why}")
+    if numbers[2] not in _EXCHANGED:
+        raise InvalidMoveError(f"a stone's owner must be 1, 2 or 3, not {numbers[2]}")
     return _read_point(row.rpartition(",")[0], size), numbers[2]
 
 
@@ -72,7 +72,7 @@ class Stones:
 
     def played(self, moves: Iterable[Move], first: int = OWN) -> Stones:
         """With those moves added, by each side in turn."""
-        turns = itertools.cycle((first, OWN + OPPONENT - first))
+        turns = itertools.cycle((first, _EXCHANGED[first]))
         return Stones(self.size, [*self.owners.items(), *zip(moves, turns, strict=False)])
 
     def after(self, command: Command) -> Stones:
@@ -90,27 +90,31 @@ class Stones:
 
     def with_last(self, owner: int) -> Stones:
         """The same stones, with the sides exchanged if need be, to give the last that owner."""
-        if next(reversed(self.owners.values()), owner) == owner:
+        if next((n for n in reversed(self.owners.values()) if n != BLOCKED), owner) == owner:
             return self
-        return Stones(self.size, ((at, OWN + OPPONENT - n) for at, n in self.owners.items()))
+        return Stones(self.size, ((at, _EXCHANGED[n]) for at, n in self.owners.items()))
 
     def board(self, rule: Rule) -> Board:
         """The position with us to move."""
-        owners = list(self.owners.values())
-        if set(owners[-1::-2]) <= {OPPONENT} and set(owners[-2::-2]) <= {OWN}:
+        own, other, blocked = (self._points(owner) for owner in (OWN, OPPONENT, BLOCKED))
+        moves = self._points(OWN, OPPONENT)
+        set_up = functools.partial(Board.setup, size=self.size, rule=rule, blocked=blocked)
+        if moves[::-2] == other[::-1]:
             # The order helps the search, but may be made up, or hold a foul that was let stand.
             with contextlib.suppress(IllegalMoveError):
-                return Board(list(self.owners), self.size, rule=rule)
-        own, other = ([at for at in self.owners if self.owners[at] == n] for n in (OWN, OPPONENT))
+                return set_up(moves=moves)
         # Where the counts do not tell, Black is whoever has the first stone.
-        if {0: True, 1: False}.get(len(other) - len(own), owners[0] == OWN):
-            return Board.setup(own, other, Color.BLACK, self.size, rule=rule)
-        return Board.setup(other, own, Color.WHITE, self.size, rule=rule)
+        if {0: True, 1: False}.get(len(other) - len(own), moves[0] in own):
+            return set_up(own, other, Color.BLACK)
+        return set_up(other, own, Color.WHITE)
+
+    def _points(self, *owners: int) -> list[Move]:
+        return [point for point, owner in self.owners.items() if owner in owners]
 
 
 class Session:
     """What outlasts a command: the manager's options, the stones, and who plays. That is our
-    engine, unless another `player` is served."""
+    engine, unless another `player` is served. An `obstacle` is why no move can be made."""
 
     def __init__(
         self,
@@ -119,6 +123,7 @@ class Session:
         level: int | None = None,
         ponder: bool = False,
         player: Player | None = None,
+        obstacle: str = "",
     ) -> None:
         self.options = Options()
         self.options.pondering = ponder
@@ -126,6 +131,7 @@ class Session:
         self.to_ponder: tuple[Board, Result] | None = None
         """The last search and its position, until there is a pause."""
         self._params, self._weights, self._level = params or Params(), weights, level
+        self._obstacle = obstacle
         self._stones: Stones | None = None
         self._engine: Engine | None = None
         self._made_for: tuple[object, ...] = ()
@@ -190,6 +196,8 @@ class Session:
     def thinking(self, command: Command) -> Iterator[Limit]:
         """Gives what is left of the command's limit. In the block, a stop reaches the player, and
         our clock runs."""
+        if self._obstacle:
+            raise InvalidValueError(self._obstacle)
         self.options.check()
         with command.stop.stops(self.served or self.engine()):
             yield self.options.limit(time.perf_counter() - command.received)

@@ -14,19 +14,19 @@ from pyengine.engine import Result, Score, StoppedBy, StopToken
 MAX_LINE = 64 * 1024
 UNLIMITED = 2**31 - 1
 """The `time_left` of a game with no clock."""
-RULE_CODES = {Rule.FREESTYLE: 0, Rule.STANDARD: 1, Rule.RENJU: 4}
-OWN, OPPONENT, DEAD = 1, 2, 3
+RULE_CODES = {Rule.FREESTYLE: 0, Rule.STANDARD: 1, Rule.RENJU: 4, Rule.CARO6: 8, Rule.CARO: 9}
+OWN, OPPONENT, BLOCKED = 1, 2, 3
 """The third field of a line after BOARD."""
 STOPS = ("YXSTOP", "STOP")
 
 _NUMBER = re.compile(r"\s{0,99}[+-]?[0-9]{1,20}\s{0,99}")
 _MOST_ROWS = 32 * 32
 _TOO_LONG = f"a line is longer than {MAX_LINE // 1024} KB"
-_BLOCKS = ("BOARD", "SWAP2BOARD", "YXBOARD")
-_BLOCKS += ("YXBLOCK", "YXBLOCKUNDO", "YXBLOCKPATH", "YXBLOCKPATHUNDO")
+_BLOCKS = {"BOARD", "SWAP2BOARD", "YXBOARD"}
+_BLOCKS |= {"YXBLOCK", "YXBLOCKUNDO", "YXBLOCKPATH", "YXBLOCKPATHUNDO"}
 # We support none of these, but the text that follows them must not be taken for commands.
-_WITH_A_PATH = ("YXHASHDUMP", "YXHASHLOAD", "YXSETDATABASE", "YXTXTTODB", "YXLIBTODB")
-_WITH_A_PATH += ("YXDBTOTXT", "YXDBTOTXTALL", "YXDBTOPOS", "YXDBTOLIB", "YXDBMERGE", "YXDBSPLIT")
+_WITH_A_PATH = {"YXHASHDUMP", "YXHASHLOAD", "YXSETDATABASE", "YXTXTTODB", "YXLIBTODB"}
+_WITH_A_PATH |= {"YXDBTOTXT", "YXDBTOTXTALL", "YXDBTOPOS", "YXDBTOLIB", "YXDBMERGE", "YXDBSPLIT"}
 _WITH_QUOTED_LINES = "YXEDITTEXTDATABASE"
 
 
