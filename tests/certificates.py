@@ -1,11 +1,14 @@
 """Real proofs, damaged copies of them, and a walk through a proof that uses no zones."""
 
+import random
 import zlib
 
 from reference import Reference
 from support import clustered_game
 
 import pyengine as pe
+
+SIDES = pe.Color.BLACK, pe.Color.WHITE
 
 
 def check(proof, reference, winner, plies, ours=frozenset(), theirs=frozenset()):
@@ -33,10 +36,14 @@ def _check_defences(proof, reference, winner, plies, ours, theirs):
     assert plies >= 2
     assert not fives(theirs, -winner)
     ours = fives(ours, winner)
-    if len(ours) > 1:
-        return
+
+    def stops_every_five(point):
+        with reference.placed(point, -winner):
+            return not fives(ours, winner)
+
     # Against a four, any other stone lets the five be made.
-    defences = [at for at in ours or reference.empty() if reference.is_legal(at, -winner)]
+    points = ours if ours and not reference.rule.startswith("caro") else reference.empty()
+    defences = [at for at in points if reference.is_legal(at, -winner) and stops_every_five(at)]
     assert defences or ours
     for point in defences:
         with reference.placed(point, -winner):
@@ -50,11 +57,14 @@ def check_proof(proof):
     check(proof, reference, int(proof.winner), proof.plies, everywhere, everywhere)
 
 
-def small_wins(count, rule="freestyle", shortest=7):
+def small_wins(count, rule="freestyle", shortest=7, blocked=0):
     """Proofs on a board that is small enough to walk them against every reply."""
     engine, found = pe.Engine(hash_mb=4), []
     for seed in range(2000):
         board = clustered_game(seed, 14 + seed % 10, size=7, rule=rule)
+        if blocked:
+            points = random.Random(seed).sample(board.legal_moves, blocked)
+            board = pe.Board.setup(*map(board.stones, SIDES), board.turn, 7, 5, rule, "", points)
         proof = engine.solve(board, pe.Limit(nodes=2_000)).proof
         if proof and proof.plies >= shortest:
             found.append(proof)

@@ -133,7 +133,7 @@ class Solver {
     }
     polls_ = 40;
     table_.next_search();
-    prover_->go_to(board);
+    prover_->go_to(Field(board, kBlack), kBlack);
     const std::optional<Win> win = prover_->prove(20'000);
     return win ? certificate_of(board, kBlack, prover_->strategies(), win->step, win->plies) : "";
   }

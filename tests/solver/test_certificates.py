@@ -16,9 +16,10 @@ ENOUGH = pe.Limit(nodes=5_000_000)
 STORED = FIXTURES / "1.1" / "small.proof"
 
 
-@pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
-def test_a_saved_proof_loads_and_verifies(rule, tmp_path):
-    for proof in small_wins(4, rule):
+@pytest.mark.parametrize("rule", ["freestyle", "standard", "renju", "caro", "caro6"])
+@pytest.mark.parametrize("blocked", [0, 2])
+def test_a_saved_proof_loads_and_verifies(rule, blocked, tmp_path):
+    for proof in small_wins(4, rule, blocked=blocked):
         proof.save(tmp_path / "a.proof")
         loaded = pe.Proof.load(tmp_path / "a.proof")
         assert (loaded.board, loaded.move, loaded.plies) == (proof.board, proof.move, proof.plies)
@@ -36,7 +37,8 @@ def test_a_certificate_of_format_1_still_holds():
 
 def test_a_mutant_is_refused_or_else_is_a_proof(tmp_path):
     file, originals = tmp_path / "a.proof", []
-    for proof in small_wins(12) + small_wins(4, "standard") + small_wins(4, "renju"):
+    others = "standard", "renju", "caro", "caro6"
+    for proof in small_wins(12) + [each for rule in others for each in small_wins(3, rule)]:
         proof.save(file)
         originals.append(file.read_bytes())
     rng, fates = random.Random(0), Counter()
@@ -60,7 +62,7 @@ def test_a_mutant_is_refused_or_else_is_a_proof(tmp_path):
         (lambda data: b"(;GM[4])", "not a pyengine certificate"),
         (lambda data: data[:-9], "damaged or cut short"),
         (lambda data: data[:40] + bytes([data[40] ^ 1]) + data[41:], "damaged or cut short"),
-        (lambda data: sealed(data[:8] + b"\x02" + data[9:-4]), "format 2"),
+        (lambda data: sealed(data[:8] + b"\x03" + data[9:-4]), "format 3"),
     ],
 )
 @pytest.mark.parametrize("read", [pe.verify, pe.Proof.load])

@@ -7,9 +7,8 @@
 namespace pyengine::bindings {
 namespace {
 
+// The reply, the symmetry and the step; or, on the plane, the fence's two numbers and the step.
 using CaseTuple = std::tuple<int, int, Link>;
-// The board, whether White wins, the origin, the plies, the step and the cases.
-using ClaimTuple = std::tuple<Board, bool, int, int, Link, std::vector<CaseTuple>>;
 // The claim, the step, its symmetry, the move or -1, and the plies.
 using PlaceTuple = std::tuple<int, Link, int, int, int>;
 
@@ -22,24 +21,6 @@ class OpenGuide {
                 check_sum}) {}
 
   [[nodiscard]] const Certificate& certificate() const { return guide_.certificate(); }
-
-  [[nodiscard]] py::list claims() const {
-    py::list found;
-    for (const Claim& claim : certificate().claims()) {
-      const Variant& variant = claim.board.variant();
-      std::vector<CaseTuple> cases;
-      cases.reserve(claim.cases.size());
-      for (const Case& each : claim.cases) {
-        cases.emplace_back(variant.index(each.reply), each.symmetry, each.step);
-      }
-      found.append(
-          py::make_tuple(py::make_tuple(variant.width(), variant.height(), variant.connect(),
-                                        variant.rule(), claim.board.turn() == kWhite),
-                         ClaimTuple{claim.board, claim.winner == kWhite,
-                                    variant.index(claim.origin), claim.plies, claim.step, cases}));
-    }
-    return found;
-  }
 
   PlaceTuple start(int claim) { return pack(guide_.start(claim)); }
   PlaceTuple after(const PlaceTuple& place, const Board& board, int reply) {
@@ -79,16 +60,43 @@ class OpenGuide {
   Guide guide_;
 };
 
-py::bytes write_claims(const Library& library, const std::vector<ClaimTuple>& given) {
-  std::vector<Claim> claims;
-  for (const auto& [board, white_wins, origin, plies, step, cases] : given) {
-    const Variant& variant = board.variant();
-    claims.push_back({board, white_wins ? kWhite : kBlack, variant.cell_at(origin), plies, step});
-    for (const auto& [reply, symmetry, next] : cases) {
-      claims.back().cases.push_back({variant.cell_at(reply), symmetry, next});
-    }
+// That the side to move wins. With plane cases, the board is the winner's square.
+Claim make_claim(const Board& board, int origin, int plies, Link step,
+                 const std::vector<CaseTuple>& cases, const std::vector<CaseTuple>& plane_cases) {
+  const Variant& variant = board.variant();
+  Claim claim{board, board.turn(), variant.cell_at(origin), plies, step};
+  for (const auto& [reply, symmetry, next] : cases) {
+    claim.cases.push_back({variant.cell_at(reply), symmetry, next});
   }
-  return {library.write(claims)};
+  for (const auto& [home, away, next] : plane_cases) {
+    claim.plane.square = variant.width() / 2;
+    claim.plane.cases.push_back({{home, away}, next});
+  }
+  return claim;
+}
+
+// The step of each case, by its reply's offset as that step sees it.
+std::vector<std::pair<std::pair<int, int>, Link>> steps_by_reply(const Claim& claim) {
+  std::vector<std::pair<std::pair<int, int>, Link>> steps;
+  for (const Case& each : claim.cases) {
+    const Offset reply = Offset::between(claim.origin, each.reply, claim.board.variant())
+                             .turned(inverse_symmetry(each.symmetry));
+    steps.push_back({{reply.x, reply.y}, each.step});
+  }
+  std::pair<int, int> reply;
+  for (const PlaneCase& each : claim.plane.cases) {
+    const auto [x, y] = reply;
+    steps.emplace_back(reply = y < x ? std::pair(x, y + 1) : std::pair(x + 1, 0), each.step);
+  }
+  return steps;
+}
+
+py::tuple position_of(const Claim& claim) {
+  const Variant& variant = claim.board.variant();
+  const Lines& lines = claim.board.lines();
+  return py::make_tuple(variant.width(), variant.height(), variant.connect(), variant.rule(),
+                        claim.board.turn() == kWhite, lines.stones(kBlack), lines.stones(kWhite),
+                        blocked_points(claim.board));
 }
 
 }  // namespace
@@ -96,9 +104,18 @@ py::bytes write_claims(const Library& library, const std::vector<ClaimTuple>& gi
 void bind_certificates(py::module_& module) {
   using py::arg;
   module.attr("LARGEST_CERTIFICATE") = kLargestCertificate;
+  py::class_<Claim>(module, "Claim", py::module_local())
+      .def(py::init(&make_claim), arg("board"), arg("origin"), arg("plies"), arg("step"),
+           arg("cases"), arg("plane_cases"))
+      .def_readonly("plies", &Claim::plies)
+      .def_readonly("step", &Claim::step)
+      .def("position", &position_of)
+      .def("is_unbounded", [](const Claim& claim) { return claim.plane.square != 0; })
+      .def("steps_by_reply", &steps_by_reply);
+
   py::class_<OpenGuide>(module, "Guide", py::module_local())
       .def(py::init<const py::buffer&, bool>(), arg("data"), arg("check_sum"))
-      .def("claims", &OpenGuide::claims)
+      .def("claims", [](const OpenGuide& guide) { return guide.certificate().claims(); })
       .def("start", &OpenGuide::start, arg("claim"))
       .def("after", &OpenGuide::after, arg("place"), arg("board"), arg("reply"))
       .def("defences", &OpenGuide::defences, arg("place"), arg("board"))
@@ -110,12 +127,17 @@ void bind_certificates(py::module_& module) {
       .def(py::init<>())
       .def(
           "take",
-          [](Library& library, const OpenGuide& from, const std::vector<Link>& steps) {
-            return library.take(from.certificate(), steps);
+          [](Library& library, const OpenGuide& from, const Claim& claim) {
+            return library.take(from.certificate(), claim);
           },
-          arg("guide"), arg("steps"))
+          arg("guide"), arg("claim"))
       .def("first_step", [](Library& library) { return library.with_move(kNoStep, {}, 0); })
-      .def("write", &write_claims, arg("claims"));
+      .def(
+          "write",
+          [](const Library& library, const std::vector<Claim>& claims) {
+            return py::bytes(library.write(claims));
+          },
+          arg("claims"));
 }
 
 }  // namespace pyengine::bindings

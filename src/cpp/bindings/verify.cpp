@@ -14,15 +14,19 @@ class Verification {
     });
   }
 
-  // As the checker has read them: the game, the winner, the side to move, the points, the plies.
+  // As the checker has read them: the position, as Claim.position() gives it; whether White wins;
+  // the plies; and whether it holds on every larger board too.
   [[nodiscard]] py::list claims() const {
     py::list found;
     for (const verify::Claim& claim : certificate_.claims) {
-      const py::bytes points(reinterpret_cast<const char*>(claim.board.data()), claim.board.size());
-      constexpr std::array kRules{"freestyle", "standard", "renju"};
-      found.append(py::make_tuple(
-          claim.width, claim.height, claim.connect, kRules[static_cast<int>(claim.rule)],
-          claim.winner == verify::kWhite, claim.turn == verify::kWhite, points, claim.plies));
+      std::array<std::vector<int>, verify::kOffBoard + 1> points;
+      for (int at = 0; at < std::ssize(claim.board); ++at) points[claim.board[at]].push_back(at);
+      const py::tuple position = py::make_tuple(
+          claim.width, claim.height, claim.connect,
+          verify::kRuleNames[static_cast<int>(claim.rule)], claim.turn == verify::kWhite,
+          points[verify::kBlack], points[verify::kWhite], points[verify::kOffBoard]);
+      found.append(
+          py::make_tuple(position, claim.winner == verify::kWhite, claim.plies, claim.square != 0));
     }
     return found;
   }

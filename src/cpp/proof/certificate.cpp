@@ -11,9 +11,11 @@ namespace pyengine {
 namespace {
 
 constexpr std::string_view kCertificateMagic = "PYEPROOF";
-constexpr int kCertificateVersion = 1;
-constexpr int kNearOffset = 7;  // up to here, an offset takes one byte
-constexpr int kFarOffset = 63;
+constexpr int kCertificateVersion = 2;
+constexpr int kNearOffset = 7;     // up to here, an offset takes one byte
+constexpr int kOtherAnchor = 254;  // the codes of the longer offsets
+constexpr int kSameAnchor = 255;
+constexpr int kPackedBits = 7;              // for each coordinate
 constexpr std::uint32_t kPopularLinks = 4;  // a step with this many links to it gets a short code
 
 void require_well_formed(bool holds) {
@@ -37,25 +39,23 @@ void put_word(std::string& out, std::uint32_t value) {
 }
 
 void put_point(std::string& out, Offset point, Offset from) {
-  const int x = point.x - from.x;
-  const int y = point.y - from.y;
-  if (std::max(std::abs(x), std::abs(y)) <= kNearOffset) {
+  const bool same_anchor = point.from_reply == from.from_reply;
+  const int x = point.x - (same_anchor ? from.x : 0);
+  const int y = point.y - (same_anchor ? from.y : 0);
+  if (same_anchor && point.distance(from) <= kNearOffset) {
     out += static_cast<char>((y + kNearOffset) * (2 * kNearOffset + 1) + x + kNearOffset);
     return;
   }
-  out += '\xFF';
-  put_number(out, x + kFarOffset);
-  put_number(out, y + kFarOffset);
+  out += static_cast<char>(same_anchor ? kSameAnchor : kOtherAnchor);
+  put_number(out, x + kFarthestOffset);
+  put_number(out, y + kFarthestOffset);
 }
 
 class CertificateWriter {
  public:
   CertificateWriter(const Strategies& steps, const std::vector<Claim>& claims)
       : steps_(steps), links_(steps.size()), ranks_(steps.size(), -1), places_(steps.size()) {
-    for (const Claim& claim : claims) {
-      links_[claim.step] = 1;
-      for (const Case& each : claim.cases) links_[each.step] = 1;
-    }
+    for (Claim claim : claims) claim.for_each_link([&](Link step) { links_[step] = 1; });
     const std::vector<Step> popular = count_links();
     std::string body;
     for (Step step = 1; step < steps.size(); ++step) {
@@ -116,11 +116,8 @@ class CertificateWriter {
           int{claim.winner}, int{claim.board.turn()}}) {
       put_number(bytes_, number);
     }
-    for (const Color color : {kBlack, kWhite}) {
-      const std::vector<int> stones = claim.board.lines().stones(color);
-      put_number(bytes_, std::ssize(stones));
-      for (const int stone : stones) put_number(bytes_, stone);
-    }
+    put_points(claim.board.lines().stones(kBlack));
+    put_points(claim.board.lines().stones(kWhite));
     put_number(bytes_, variant.index(claim.origin));
     put_number(bytes_, claim.plies);
     put_number(bytes_, places_[claim.step]);
@@ -128,6 +125,26 @@ class CertificateWriter {
     for (const Case& each : claim.cases) {
       put_number(bytes_, variant.index(each.reply));
       put_number(bytes_, each.symmetry);
+      put_number(bytes_, places_[each.step]);
+    }
+    put_points(blocked_points(claim.board));
+    put_number(bytes_, claim.plane.square);
+    if (claim.plane.square != 0) put_plane(claim.plane);
+  }
+
+  void put_points(const std::vector<int>& points) {
+    put_number(bytes_, std::ssize(points));
+    for (const int point : points) put_number(bytes_, point);
+  }
+
+  void put_plane(const Plane& plane) {
+    put_number(bytes_, plane.fence);
+    put_number(bytes_, std::ssize(plane.imagined));
+    for (const Offset stone : plane.imagined) put_point(bytes_, stone, {});
+    put_number(bytes_, std::ssize(plane.cases));
+    for (const PlaneCase& each : plane.cases) {
+      put_number(bytes_, each.fence.home);
+      put_number(bytes_, each.fence.away);
       put_number(bytes_, places_[each.step]);
     }
   }
@@ -145,15 +162,26 @@ std::string write_certificate(const Strategies& steps, const std::vector<Claim>&
   return std::move(CertificateWriter(steps, claims).bytes());
 }
 
+std::vector<int> blocked_points(const Board& board) {
+  std::vector<int> points;
+  board.variant().for_each_cell([&](Cell cell) {
+    if (board.lines().is_blocked(cell)) points.push_back(board.variant().index(cell));
+  });
+  return points;
+}
+
 Cell pack_offset(Offset offset) {
-  if (std::max(std::abs(offset.x), std::abs(offset.y)) >= kMaxSide) {
-    throw std::invalid_argument("it has a point that is on no board");
+  if (offset.distance() > kFarthestOffset) {
+    throw std::invalid_argument("it has a point that is too far away");
   }
-  return (offset.y + kMaxSide) * 2 * kMaxSide + offset.x + kMaxSide;
+  const int row = int{offset.from_reply} << kPackedBits | (offset.y + kFarthestOffset);
+  return row << kPackedBits | (offset.x + kFarthestOffset);
 }
 
 Offset unpack_offset(Cell cell) {
-  return {cell % (2 * kMaxSide) - kMaxSide, cell / (2 * kMaxSide) - kMaxSide};
+  constexpr int kMask = (1 << kPackedBits) - 1;
+  return {(cell & kMask) - kFarthestOffset, (cell >> kPackedBits & kMask) - kFarthestOffset,
+          cell >> 2 * kPackedBits != 0};
 }
 
 class Certificate::Cursor {
@@ -184,11 +212,19 @@ class Certificate::Cursor {
     constexpr int kSpan = 2 * kNearOffset + 1;
     const int code = byte();
     if (code < kSpan * kSpan) {
-      return {from.x + code % kSpan - kNearOffset, from.y + code / kSpan - kNearOffset};
+      return {from.x + code % kSpan - kNearOffset, from.y + code / kSpan - kNearOffset,
+              from.from_reply};
     }
-    require_well_formed(code == 255);
-    const int x = number(2 * kFarOffset) - kFarOffset;
-    return {from.x + x, from.y + number(2 * kFarOffset) - kFarOffset};
+    require_well_formed(code >= kOtherAnchor);
+    if (code == kOtherAnchor) from = {0, 0, !from.from_reply};
+    const int x = number(2 * kFarthestOffset) - kFarthestOffset;
+    return {from.x + x, from.y + number(2 * kFarthestOffset) - kFarthestOffset, from.from_reply};
+  }
+
+  std::vector<int> points(std::size_t last) {
+    std::vector<int> found(number(last));
+    for (int& each : found) each = number(last);
+    return found;
   }
 
  private:
@@ -202,8 +238,8 @@ Certificate::Certificate(std::string_view bytes, bool check_sum) {
     throw std::invalid_argument("it is not a pyengine certificate");
   }
   if (bytes.size() < kHeader + 4) throw std::invalid_argument("it is cut short");
-  if (const int version = static_cast<std::uint8_t>(bytes[kHeader - 1]);
-      version != kCertificateVersion) {
+  const int version = static_cast<std::uint8_t>(bytes[kHeader - 1]);
+  if (version < 1 || version > kCertificateVersion) {
     throw std::invalid_argument("it is from a newer pyengine (format " + std::to_string(version) +
                                 ")");
   }
@@ -214,24 +250,23 @@ Certificate::Certificate(std::string_view bytes, bool check_sum) {
   Cursor cursor(summed.substr(kHeader));
   popular_ = cursor.take(std::size_t{4} * cursor.number(kLargestCertificate));
   steps_ = cursor.take(cursor.number(kLargestCertificate));
-  for (int count = cursor.number(256); count > 0; --count) claims_.push_back(read_claim(cursor));
+  for (int count = cursor.number(256); count > 0; --count) {
+    claims_.push_back(read_claim(cursor, version));
+  }
   require_well_formed(cursor.at_end() && !claims_.empty());
 }
 
-Claim Certificate::read_claim(Cursor& cursor) {
+Claim Certificate::read_claim(Cursor& cursor, int version) {
   const int width = cursor.number(kMaxSide);
   const int height = cursor.number(kMaxSide);
   const int connect = cursor.number(kMaxConnect);
-  const Variant variant(width, height, connect, static_cast<Rule>(cursor.number(2)));
+  const Variant variant(width, height, connect, static_cast<Rule>(cursor.number(kRules - 1)));
   const auto winner = static_cast<Color>(cursor.number(1));
   const auto turn = static_cast<Color>(cursor.number(1));
   const auto last = static_cast<std::size_t>(variant.area() - 1);
-  std::array<std::vector<int>, 2> stones;
-  for (std::vector<int>& points : stones) {
-    for (int count = cursor.number(last); count > 0; --count) points.push_back(cursor.number(last));
-  }
-  Claim claim{.board = Board(variant, stones[kBlack], stones[kWhite], turn), .winner = winner};
-  if (claim.board.state() != State::kPlaying) throw std::invalid_argument("its game is over");
+  const std::vector<int> black = cursor.points(last);
+  const std::vector<int> white = cursor.points(last);
+  Claim claim{.board = Board(variant), .winner = winner};
   claim.origin = variant.cell_at(cursor.number(last));
   claim.plies = cursor.number(2 * kMaxSide * kMaxSide);
   claim.step = cursor.number(kLargestCertificate);
@@ -240,7 +275,24 @@ Claim Certificate::read_claim(Cursor& cursor) {
     const int symmetry = cursor.number(7);
     claim.cases.push_back({reply, symmetry, cursor.number(kLargestCertificate)});
   }
+  claim.board.set_up(black, white, turn, version == 1 ? std::vector<int>{} : cursor.points(last));
+  if (claim.board.state() != State::kPlaying) throw std::invalid_argument("its game is over");
+  if (version != 1) claim.plane = read_plane(cursor);
   return claim;
+}
+
+Plane Certificate::read_plane(Cursor& cursor) {
+  Plane plane{.square = cursor.number(kMaxSide)};
+  if (plane.square == 0) return plane;
+  plane.fence = cursor.number(kFarthestOffset);
+  plane.imagined.resize(cursor.number(2 * kMaxSide * kMaxSide));
+  for (Offset& stone : plane.imagined) stone = cursor.point({});
+  plane.cases.resize(cursor.number(kFarthestOffset * kFarthestOffset / 2));
+  for (PlaneCase& each : plane.cases) {
+    each = {{cursor.number(kFarthestOffset), cursor.number(kFarthestOffset)},
+            cursor.number(kLargestCertificate)};
+  }
+  return plane;
 }
 
 Link Certificate::read_link(Cursor& cursor, Link from) const {

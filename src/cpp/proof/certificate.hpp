@@ -2,7 +2,9 @@
 // costs nothing. docs/proofs.md has the format. The checker in verify/ has a reader of its own.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,12 +15,20 @@
 namespace pyengine {
 
 constexpr std::size_t kLargestCertificate = std::size_t{256} << 20;
+constexpr int kFarthestOffset = 63;
 
 // A point, counted from a claim's origin.
 struct Offset {
   int x = 0;
   int y = 0;
+  bool from_reply = false;  // counted from the reply of a plane case instead
 
+  bool operator==(const Offset&) const = default;
+  // In a king's moves.
+  [[nodiscard]] int distance(Offset other) const {
+    return std::max(std::abs(x - other.x), std::abs(y - other.y));
+  }
+  [[nodiscard]] int distance() const { return distance({}); }
   [[nodiscard]] static Offset between(Cell origin, Cell cell, const Variant& variant) {
     return {variant.x(cell) - variant.x(origin), variant.y(cell) - variant.y(origin)};
   }
@@ -26,7 +36,7 @@ struct Offset {
   [[nodiscard]] Offset turned(int symmetry) const {
     const bool swaps = (symmetry & 4) != 0;
     return {((symmetry & 1) != 0 ? -1 : 1) * (swaps ? y : x),
-            ((symmetry & 2) != 0 ? -1 : 1) * (swaps ? x : y)};
+            ((symmetry & 2) != 0 ? -1 : 1) * (swaps ? x : y), from_reply};
   }
   // kNoCell if it is off the board.
   [[nodiscard]] Cell from(Cell origin, const Variant& variant) const {
@@ -35,6 +45,10 @@ struct Offset {
     return variant.contains(column, row) ? variant.cell(column, row) : kNoCell;
   }
 };
+
+[[nodiscard]] constexpr int inverse_symmetry(int symmetry) {
+  return symmetry == 5 || symmetry == 6 ? symmetry ^ 3 : symmetry;
+}
 
 // An offset as a cell of a board that is large enough for any, so that Strategies can hold it.
 [[nodiscard]] Cell pack_offset(Offset offset);
@@ -50,6 +64,32 @@ struct Case {
   Link step = kNoLink;
 };
 
+// The points within `home` of the origin, and those within `away` of a case's reply.
+struct Fence {
+  int home = 0;
+  int away = 0;
+};
+
+struct PlaneCase {
+  Fence fence;
+  Link step = kNoLink;
+};
+
+// What a claim adds if it is proved on the plane, and so for every larger board too.
+struct Plane {
+  int square = 0;  // the winner wins within so many points of the origin; 0 for any other claim
+  int fence = 0;   // about the origin, if there are no cases
+  std::vector<Offset> imagined{};  // the winner's stones that only the board, or the plane, has
+  // For the replies (1, 0), (1, 1), (2, 0), (2, 1) and so on. The last stands for all the rest.
+  std::vector<PlaneCase> cases{};
+
+  // The reply must have 0 <= y <= x.
+  [[nodiscard]] const PlaneCase& case_for(Offset reply) const {
+    const auto index = static_cast<std::size_t>(reply.x * (reply.x + 1) / 2 - 1 + reply.y);
+    return cases[std::min(index, cases.size() - 1)];
+  }
+};
+
 // That `winner` wins a position. If there are cases, they replace the table of `step`.
 struct Claim {
   Board board;
@@ -58,7 +98,19 @@ struct Claim {
   int plies = 0;
   Link step = kNoLink;
   std::vector<Case> cases{};
+  Plane plane{};
+
+  // Calls visit(Link&) for each of its steps.
+  template <typename Visit>
+  void for_each_link(Visit visit) {
+    visit(step);
+    for (Case& each : cases) visit(each.step);
+    for (PlaneCase& each : plane.cases) visit(each.step);
+  }
 };
+
+// By Variant::index().
+[[nodiscard]] std::vector<int> blocked_points(const Board& board);
 
 // The cells of `steps` are packed offsets, and the claims' links are Steps of it.
 [[nodiscard]] std::string write_certificate(const Strategies& steps,
@@ -83,7 +135,8 @@ class Certificate {
  private:
   class Cursor;
 
-  [[nodiscard]] static Claim read_claim(Cursor& cursor);
+  [[nodiscard]] static Claim read_claim(Cursor& cursor, int version);
+  [[nodiscard]] static Plane read_plane(Cursor& cursor);
   [[nodiscard]] Link read_link(Cursor& cursor, Link from) const;
 
   std::string_view popular_;

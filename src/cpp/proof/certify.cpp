@@ -72,7 +72,7 @@ class Certifier {
     if (forced.move == kNoCell) {
       position_.add_moves(replies, Scope::kBoard);
     } else if (forced.plies == 0) {
-      replies.add(forced.move);
+      for (const Cell block : forced.blocks()) replies.add(block);
     }
     int longest = 1;
     std::vector<Answer> answers;
@@ -87,6 +87,7 @@ class Certifier {
       answers.push_back({reply, win.step});
       if (const int count = ++uses[win.step]; count > uses[usual]) usual = win.step;
     }
+    std::ranges::sort(answers, {}, &Answer::reply);
     std::erase_if(answers, [&](const Answer& answer) { return answer.step == usual; });
     const int plies = longest + (move == kNoCell ? 1 : 2);
     return {.step = steps_.add(move, plies, usual, answers), .plies = plies};

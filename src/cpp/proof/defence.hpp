@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "board/position.hpp"
+#include "board/tactics.hpp"
 
 namespace pyengine {
 
@@ -17,9 +17,11 @@ namespace pyengine {
   for (const Threat threat : {kDouble, kFourThree, kUnstoppable, kWin}) {
     if (position.threats().any(winner, threat)) focus = position.threats().first(winner, threat);
   }
-  return [&position, &variant, winner, focus](Cell reply) {
+  const Forced forced = judge(position);
+  return [&position, &variant, winner, focus, forced](Cell reply) {
     const int dx = variant.x(reply) - variant.x(focus);
     const int dy = variant.y(reply) - variant.y(focus);
+    if (forced.plies == 0 && forced.blocks().contains(reply)) return -1;
     return position.threats().at(reply, winner, kWin) ? 0 : dx * dx + dy * dy;
   };
 }

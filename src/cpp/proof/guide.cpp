@@ -22,8 +22,6 @@ Cell mirrored(const Variant& variant, Cell cell, int symmetry) {
   return variant.cell((doubled.x + right) / 2, (doubled.y + bottom) / 2);
 }
 
-int inverse_of(int symmetry) { return symmetry == 5 || symmetry == 6 ? symmetry ^ 3 : symmetry; }
-
 // The set-up stones, and then the moves as they were played.
 std::vector<Cell> stones_in_order(const Board& board) {
   std::vector<Cell> stones;
@@ -154,7 +152,7 @@ Place Guide::after(const Place& place, Cell reply) const {
     next.plies = std::min(next.plies, entry.plies);
     break;
   }
-  stays.move = threats.first(!winner, kWin);
+  stays.move = position_->variant().is_caro() ? kNoCell : threats.first(!winner, kWin);
   return checked(stays.move == kNoCell || stays.move == next.move ? next : stays);
 }
 
@@ -174,7 +172,7 @@ std::vector<std::pair<Cell, int>> Guide::defences(const Place& place, const Boar
   position_->add_moves(replies, Scope::kBoard);
   for (const Cell reply : replies) {
     const bool four = position_->threats().at(reply, position_->turn(), kFour);
-    const bool block = position_->threats().at(reply, !position_->turn(), kWin);
+    const bool block = position_->threats().any(!position_->turn(), kWin);
     make(reply);
     const int plies = after(place, reply).plies;
     position_->unmake();
@@ -231,14 +229,10 @@ std::string Guide::extract(const Place& place, const Board& board) const {
   Library library;
   Step table = kNoStep;
   if (place.plies > 1 && place.step == kNoLink) {
-    claim.cases = whole.cases;
-    std::vector<Link> links;
-    links.reserve(claim.cases.size());
-    for (const Case& each : claim.cases) links.push_back(each.step);
-    const std::vector<Step> steps = library.take(certificate_, links);
-    for (std::size_t i = 0; i < steps.size(); ++i) claim.cases[i].step = steps[i];
+    claim.cases = library.take(certificate_, whole).cases;
   } else if (place.plies > 1) {
-    table = library.take(certificate_, {place.step}, place.symmetry)[0];
+    table = library.take(certificate_, place.step,
+                         [&](Offset at) { return at.turned(place.symmetry); });
   }
   const Cell move = place.move == kNoCell ? claim.origin : place.move;
   claim.step = library.with_move(table, Offset::between(claim.origin, move, variant), place.plies);
@@ -249,6 +243,8 @@ void Guide::find_order_in_all_claims(const Board& board, OrderSearch& state) {
   const Variant& variant = board.variant();
   for (int claim = 0; claim < std::ssize(certificate_.claims()); ++claim) {
     const Claim& about = certificate_.claims()[claim];
+    if (board.lines().blocked_cells() != 0 || about.board.lines().blocked_cells() != 0) continue;
+    if (about.plane.square != 0) continue;
     if (about.board.variant() != variant || about.winner != board.turn()) continue;
     const Place first = start(claim);
     state.plies = about.board.empty_cells() - board.empty_cells();
@@ -285,7 +281,8 @@ std::optional<Guide::Advice> Guide::look_up(const Board& board, int effort) {
   }
   Advice advice{.plies = state.best->plies,
                 .line = line(*state.best, {variant, stones[kBlack], stones[kWhite], board.turn()})};
-  for (Cell& cell : advice.line) cell = mirrored(variant, cell, inverse_of(state.best_symmetry));
+  for (Cell& cell : advice.line)
+    cell = mirrored(variant, cell, inverse_symmetry(state.best_symmetry));
   return advice;
 }
 

@@ -17,29 +17,31 @@ void put_in_order(std::vector<Answer>& answers) {
 
 }  // namespace
 
-std::vector<Step> Library::take(const Certificate& from, const std::vector<Link>& steps,
-                                int symmetry) {
+Step Library::take(const Certificate& from, Link step, const Placing& placing) {
   Copies copies;
-  std::vector<Step> taken;
-  taken.reserve(steps.size());
-  for (const Link step : steps) taken.push_back(take(from, step, symmetry, copies, 0));
-  return taken;
+  return take(from, step, placing, copies, 0);
 }
 
-Step Library::take(const Certificate& from, Link step, int symmetry, Copies& copies, int depth) {
+Claim Library::take(const Certificate& from, Claim claim) {
+  Copies copies;
+  claim.for_each_link([&](Link& step) { step = take(from, step, std::identity{}, copies, 0); });
+  return claim;
+}
+
+Step Library::take(const Certificate& from, Link step, const Placing& placing, Copies& copies,
+                   int depth) {
   if (step == kNoLink) return kNoStep;
   if (const auto known = copies.find(step); known != copies.end()) return known->second;
   if (depth > kDeepestStep) throw std::invalid_argument("it is deeper than any game");
   const Certificate::Entry entry = from.entry(step);
-  const Step otherwise = take(from, entry.otherwise, symmetry, copies, depth + 1);
+  const Step otherwise = take(from, entry.otherwise, placing, copies, depth + 1);
   std::vector<Answer> answers;
   answers.reserve(entry.answers.size());
   for (const auto& [reply, next] : entry.answers) {
-    answers.push_back(
-        {pack_offset(reply.turned(symmetry)), take(from, next, symmetry, copies, depth + 1)});
+    answers.push_back({pack_offset(placing(reply)), take(from, next, placing, copies, depth + 1)});
   }
   put_in_order(answers);
-  const Cell move = pack_offset(entry.move.turned(symmetry));
+  const Cell move = pack_offset(placing(entry.move));
   return copies[step] = steps_.add(move, entry.plies, otherwise, answers);
 }
 
@@ -54,10 +56,13 @@ Step Translator::to_board(Step step) {
   const Step otherwise = to_board(library_.otherwise(step));
   std::vector<Answer> answers;
   for (const Answer& answer : library_.answers(step)) {
-    const Cell reply = unpack_offset(answer.reply).from(origin_, variant_);
+    Cell reply = field_.cell_at(unpack_offset(answer.reply));
+    // The plane has every point, so one that its field lacks is put outside the fence.
+    if (reply == kNoCell && field_.is_plane()) reply = 0;
     if (reply != kNoCell) answers.push_back({reply, to_board(answer.step)});
   }
-  const Cell move = unpack_offset(library_.move(step)).from(origin_, variant_);
+  put_in_order(answers);
+  const Cell move = field_.cell_at(unpack_offset(library_.move(step)));
   const Step local = local_.add(move, library_.plies(step), otherwise, answers);
   in_library_.resize(local_.size());
   if (in_library_[local] == kNoStep) in_library_[local] = step;
@@ -78,13 +83,14 @@ Step Translator::copy_to_library(Step step) {
   if (step == kNoStep || in_library_[step] != kNoStep) return in_library_[step];
   const auto packed = [&](Cell cell) {
     if (cell == kNoCell) return pack_offset({});  // the loser is to move, so any point will do
-    return pack_offset(Offset::between(origin_, cell, variant_));
+    return pack_offset(field_.portable_offset_of(cell));
   };
   const Step otherwise = copy_to_library(local_.otherwise(step));
   std::vector<Answer> answers;
   for (const Answer& answer : local_.answers(step)) {
     answers.push_back({packed(answer.reply), copy_to_library(answer.step)});
   }
+  put_in_order(answers);
   const Step copy = library_.add(packed(local_.move(step)), local_.plies(step), otherwise, answers);
   on_board_.resize(library_.size());
   on_board_[copy] = step;
@@ -98,7 +104,8 @@ std::string certificate_of(const Board& board, Color winner, Strategies& steps, 
   const Cell origin =
       move != kNoCell ? move : variant.cell(variant.width() / 2, variant.height() / 2);
   Library library;
-  const Step step = Translator(library, steps, variant, origin).to_library(first);
+  const Field field(board, winner, origin);
+  const Step step = Translator(library, steps, field).to_library(first);
   return library.write(
       {{.board = board, .winner = winner, .origin = origin, .plies = plies, .step = step}});
 }

@@ -2,20 +2,26 @@
 // offsets, so claims about different boards share the steps that they have in common.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "proof/certificate.hpp"
+#include "proof/field.hpp"
 #include "proof/strategy.hpp"
 
 namespace pyengine {
 
 class Library {
  public:
-  // Copies a step, and all that it leads to. Throws std::invalid_argument.
-  [[nodiscard]] std::vector<Step> take(const Certificate& from, const std::vector<Link>& steps,
-                                       int symmetry = 0);
+  // Where a copied step has each of its points.
+  using Placing = std::function<Offset(Offset)>;
+
+  // Copies a step, and all that it leads to. These throw std::invalid_argument.
+  [[nodiscard]] Step take(const Certificate& from, Link step, const Placing& placing);
+  // Copies a claim's steps, and returns it with links to the copies.
+  [[nodiscard]] Claim take(const Certificate& from, Claim claim);
   // The table of `step`, which may be kNoStep for an empty one, after this move.
   [[nodiscard]] Step with_move(Step step, Offset move, int plies);
   // The claims' links are steps of this library.
@@ -27,16 +33,16 @@ class Library {
   friend class Translator;
 
   using Copies = std::unordered_map<Link, Step>;
-  Step take(const Certificate& from, Link step, int symmetry, Copies& copies, int depth);
+  Step take(const Certificate& from, Link step, const Placing& placing, Copies& copies, int depth);
 
   Strategies steps_;
 };
 
-// Carries steps between a Library and the Strategies of one board.
+// Carries steps between a Library and the Strategies of one Field, which must outlive it.
 class Translator {
  public:
-  Translator(Library& library, Strategies& local, const Variant& variant, Cell origin)
-      : library_(library.steps_), local_(local), variant_(variant), origin_(origin) {}
+  Translator(Library& library, Strategies& local, const Field& field)
+      : library_(library.steps_), local_(local), field_(field) {}
 
   [[nodiscard]] Step to_board(Step step);
   [[nodiscard]] Step to_library(Step step);
@@ -46,8 +52,7 @@ class Translator {
 
   Strategies& library_;
   Strategies& local_;
-  Variant variant_;
-  Cell origin_;
+  const Field& field_;
   // Each step's twin on the other side, if it has one yet.
   std::vector<Step> on_board_;
   std::vector<Step> in_library_;

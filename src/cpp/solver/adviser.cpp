@@ -22,14 +22,24 @@ std::uint64_t effort_for(int score) {
 
 }  // namespace
 
-Advice Adviser::advise(const Board& board, const Advice& earlier, int floor, Cell favourite) {
+Advice Adviser::advise(const Board& board, const Advice& earlier, int floor, Cell favourite,
+                       const std::vector<Cell>& refused) {
   if (earlier.effort == 0 && favourite != kNoCell && board.is_legal(favourite)) {
     Request request;
     request.root_moves = {favourite};
     const Advice trial = search(board, request, 0, kClearScore);
     if (trial.score >= kFavouriteScore) return trial;
   }
-  return search(board, Request{}, 2 * earlier.effort, floor);
+  Request request;
+  if (!refused.empty()) {
+    board.variant().for_each_cell([&](Cell cell) {
+      if (board.is_legal(cell) && std::ranges::count(refused, cell) == 0) {
+        request.root_moves.push_back(cell);
+      }
+    });
+    if (request.root_moves.empty()) return {.effort = earlier.effort, .score = -kMate};
+  }
+  return search(board, request, 2 * earlier.effort, floor);
 }
 
 Advice Adviser::search(const Board& board, const Request& request, std::uint64_t least, int floor) {

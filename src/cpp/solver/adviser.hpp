@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "search/request.hpp"
 #include "search/searcher.hpp"
@@ -26,7 +27,9 @@ class Adviser {
 
   // Searches twice as long as for the `earlier` advice, and longer the less clear the win is, down
   // to a score of `floor`. A `favourite` that clearly wins is taken without a look at the others.
-  [[nodiscard]] Advice advise(const Board& board, const Advice& earlier, int floor, Cell favourite);
+  // It names none of the `refused`, and so may have no move to name.
+  [[nodiscard]] Advice advise(const Board& board, const Advice& earlier, int floor, Cell favourite,
+                              const std::vector<Cell>& refused);
 
  private:
   [[nodiscard]] Advice search(const Board& board, const Request& request, std::uint64_t least,

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "base/task.hpp"
-#include "board/board.hpp"
+#include "proof/field.hpp"
 #include "search/settings.hpp"
 
 namespace pyengine {
@@ -14,13 +14,16 @@ namespace pyengine {
 class CaseProver {
  public:
   struct Job {
-    Board board;       // freestyle, with the winner to move
-    Cell origin = 0;   // for the offsets of the result
+    // Freestyle, with the winner to move. For a plane case, it is the empty square.
+    Board board;
+    Cell origin = 0;  // for the offsets of the result
+    Offset reply{};   // of a plane case, which has a fence
+    Fence fence{};
     std::string hint;  // a certificate for a similar position, or empty
     std::uint64_t nodes = 0;
   };
   struct Outcome {
-    std::string certificate;  // empty if no win was found
+    std::string certificate;  // empty if no win was found. Of a plane case, only its step counts
     std::uint64_t nodes = 0;
   };
 
@@ -37,7 +40,7 @@ class CaseProver {
 
   Settings settings_;
   std::size_t megabytes_;
-  std::unique_ptr<Memory> memory_;  // for one board, origin and winner
+  std::unique_ptr<Memory> memory_;  // for fields of one shape
 };
 
 // Only one may run on a CaseProver at a time.

@@ -51,23 +51,23 @@ std::uint64_t KnownWins::append(Win win) {
 void KnownWins::add(Win win, const Zone& zone) {
   std::uint64_t* const words = words_of(append(win));
   std::copy_n(zone.words.begin(), zones_.words(), words);
-  std::copy_n(zones_.loser_stones().words.begin(), zones_.cell_words(), words + zones_.words());
+  std::copy_n(zones_.loser_stones().begin(), zones_.cell_words(), words + zones_.words());
 }
 
-bool KnownWins::added_since(const std::uint64_t* words, CellSet& added) const {
+bool KnownWins::added_since(const std::uint64_t* words, FieldSet& added) const {
   const std::uint64_t* const then = words + zones_.words();
-  const CellSet& now = zones_.loser_stones();
+  const FieldSet& now = zones_.loser_stones();
   std::uint64_t missing = 0;
   for (int i = 0; i < zones_.cell_words(); ++i) {
-    added.words[i] = now.words[i] & ~then[i];
-    missing |= then[i] & ~now.words[i];
+    added[i] = now[i] & ~then[i];
+    missing |= then[i] & ~now[i];
   }
   return missing == 0;
 }
 
 std::optional<Win> KnownWins::find(Step step, Zone& zone) {
   const Chain chain = step == kNoStep ? kByStones : kByStep;
-  CellSet added;
+  FieldSet added{};
   std::uint64_t number = newest(zones_.winner_key(), step);
   for (int looks = 0; looks < kMostLooks[chain] && holds(number);
        ++looks, number = entry(number).older[chain]) {
@@ -91,7 +91,7 @@ std::optional<Win> KnownWins::find(Step step, Zone& zone) {
 
 std::vector<Step> KnownWins::similar(std::size_t most) {
   std::vector<std::tuple<bool, int, Step>> found;  // outside its zone?, plies, step
-  CellSet added;
+  FieldSet added{};
   std::uint64_t number = newest(zones_.winner_key(), kNoStep);
   for (int looks = 0; looks < kSimilarLooks && holds(number);
        ++looks, number = entry(number).older[kByStones]) {
@@ -100,7 +100,7 @@ std::vector<Step> KnownWins::similar(std::size_t most) {
     const std::uint64_t* const words = words_of(number);
     added_since(words, added);
     std::uint64_t taken = 0;
-    for (int i = 0; i < zones_.cell_words(); ++i) taken |= added.words[i] & words[i];
+    for (int i = 0; i < zones_.cell_words(); ++i) taken |= added[i] & words[i];
     if (taken == 0) found.emplace_back(!zones_.allows(words, added), old.win.plies, old.win.step);
   }
   std::ranges::sort(found);

@@ -43,7 +43,7 @@ class KnownWins {
     return &words_[(number - 1) % capacity_ * stride_];
   }
   // The loser's stones that an entry lacks. False if it has any that are not on the board.
-  bool added_since(const std::uint64_t* words, CellSet& added) const;
+  bool added_since(const std::uint64_t* words, FieldSet& added) const;
   std::uint64_t append(Win win);
   void link(std::uint64_t number);
 

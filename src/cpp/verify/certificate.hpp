@@ -19,15 +19,20 @@ struct Refusal : std::runtime_error {
 constexpr std::size_t kMostBytes = std::size_t{256} << 20;
 constexpr int kMostSide = 32;
 constexpr int kMostPlies = 2 * kMostSide * kMostSide;
+constexpr int kMostReach = 63;  // of an offset or a fence
 constexpr int kNone = -1;
 
-enum class Rule : std::uint8_t { kFreestyle, kStandard, kRenju };
+enum class Rule : std::uint8_t { kFreestyle, kStandard, kRenju, kCaro, kCaro6 };
+constexpr std::array kRuleNames{"freestyle", "standard", "renju", "caro", "caro6"};
+
+// A blocked point is kOffBoard.
 enum Stone : std::uint8_t { kBlack, kWhite, kEmpty, kOffBoard };
 
 // A point, counted from the origin of whichever claim uses it.
 struct Offset {
   int x = 0;
   int y = 0;
+  bool from_reply = false;  // counted from the reply of a plane case instead
 };
 
 struct Answer {
@@ -49,6 +54,19 @@ struct Case {
   int step = kNone;
 };
 
+// The points within `home` of the origin, and those within `away` of a case's reply.
+struct Fence {
+  int home = 0;
+  int away = 0;
+};
+
+// One reply to a first move on the plane.
+struct PlaneCase {
+  Offset reply;
+  Fence fence;
+  int step = kNone;
+};
+
 // "`winner` wins this position". Points are numbered y * width + x.
 struct Claim {
   int width = 0;
@@ -62,6 +80,14 @@ struct Claim {
   int plies = 0;  // no game is longer
   int step = kNone;
   std::vector<Case> cases;  // if there are any, they replace the table of `step`
+
+  // Unless `square` is 0, the claim is checked on the plane, where the winner may win only within
+  // so many points of the origin. By lemma 5 it then holds on this board, and on any larger one.
+  int square = 0;
+  int fence = 0;                 // about the origin, for a claim without cases
+  std::vector<Offset> imagined;  // the winner's stones that only the board, or only the plane, has
+  // For the replies (1, 0), (1, 1), (2, 0), (2, 1) and so on. The last stands for all the rest.
+  std::vector<PlaneCase> plane_cases;
 };
 
 struct Certificate {
@@ -75,8 +101,9 @@ class Reader {
     if (file.size() > kMostBytes) throw Refusal("it is larger than 256 MB");
     if (!file.starts_with("PYEPROOF")) throw Refusal("it is not a pyengine certificate");
     at_ = 8;
-    if (const int version = byte(); version != 1) {
-      throw Refusal("it has format " + std::to_string(version) + ", and this checker reads 1");
+    format_ = byte();
+    if (format_ != 1 && format_ != 2) {
+      throw Refusal("it has format " + std::to_string(format_) + ", and this checker reads 1 or 2");
     }
     at_ = std::max(at_, file.size() - 4);
     if (word() != crc32(file.substr(0, file.size() - 4))) {
@@ -138,10 +165,11 @@ class Reader {
 
   Offset point(Offset from) {
     const int code = byte();
-    if (code < 225) return {from.x + code % 15 - 7, from.y + code / 15 - 7};
-    require(code == 255, "a point has an unknown code");
-    const int x = number(126) - 63;
-    return {from.x + x, from.y + number(126) - 63};
+    if (code < 225) return {from.x + code % 15 - 7, from.y + code / 15 - 7, from.from_reply};
+    require(code >= 254, "a point has an unknown code");
+    if (code == 254) from = {0, 0, !from.from_reply};
+    const int x = number(2 * kMostReach) - kMostReach;
+    return {from.x + x, from.y + number(2 * kMostReach) - kMostReach, from.from_reply};
   }
 
   // The number of the step that starts at this place, among those read so far.
@@ -180,20 +208,15 @@ class Reader {
     claim.width = number(kMostSide);
     claim.height = number(kMostSide);
     claim.connect = number(6);
-    claim.rule = static_cast<Rule>(number(2));
+    claim.rule = static_cast<Rule>(number(kRuleNames.size() - 1));
     require(std::min({claim.width, claim.height, claim.connect}) >= 3, "the game is too small");
     require(claim.rule == Rule::kFreestyle || claim.connect == 5, "this rule needs lines of five");
     claim.winner = static_cast<Stone>(number(1));
     claim.turn = static_cast<Stone>(number(1));
     claim.board.assign(claim.width * claim.height, kEmpty);
     const std::size_t last = claim.board.size() - 1;
-    for (const Stone stone : {kBlack, kWhite}) {
-      for (int count = number(last); count > 0; --count) {
-        Stone& held = claim.board[number(last)];
-        require(held == kEmpty, "two stones share a point");
-        held = stone;
-      }
-    }
+    put(claim, kBlack);
+    put(claim, kWhite);
     claim.origin = number(last);
     claim.plies = number(kMostPlies);
     claim.step = step_at(number(kMostBytes));
@@ -204,10 +227,35 @@ class Reader {
       const int symmetry = number(7);
       claim.cases.push_back({reply, symmetry, step_at(number(kMostBytes))});
     }
+    if (format_ == 1) return claim;
+    put(claim, kOffBoard);
+    claim.square = number(kMostSide);
+    if (claim.square != 0) plane(claim);
     return claim;
   }
 
+  void put(Claim& claim, Stone stone) {
+    const std::size_t last = claim.board.size() - 1;
+    for (int count = number(last); count > 0; --count) {
+      Stone& held = claim.board[number(last)];
+      require(held == kEmpty, "two stones share a point");
+      held = stone;
+    }
+  }
+
+  void plane(Claim& claim) {
+    claim.fence = number(kMostReach);
+    for (int count = number(kMostPlies); count > 0; --count) claim.imagined.push_back(point({}));
+    Offset reply;
+    for (int count = number(kMostReach * kMostReach / 2); count > 0; --count) {
+      reply = reply.y < reply.x ? Offset{reply.x, reply.y + 1} : Offset{reply.x + 1, 0};
+      const Fence fence{number(kMostReach), number(kMostReach)};
+      claim.plane_cases.push_back({reply, fence, step_at(number(kMostBytes))});
+    }
+  }
+
   std::string_view bytes_;
+  int format_ = 0;
   std::size_t at_ = 0;
   std::size_t first_step_ = 0;
   std::vector<std::uint32_t> popular_;

@@ -2,6 +2,7 @@
 // of docs/proofs.md.
 #include "checker.hpp"
 
+#include <cstring>
 #include <deque>
 #include <set>
 #include <unordered_map>
@@ -11,26 +12,23 @@
 namespace verify {
 namespace {
 
-// What a step's offsets are on the board.
-struct Frame {
-  const Game& game;
-  int origin = 0;
-  int symmetry = 0;
+[[noreturn]] void refuse(const Claim& claim, const std::string& line) {
+  const std::string board = std::to_string(claim.width) + "x" + std::to_string(claim.height);
+  throw Refusal("the proof for " + (claim.square != 0 ? "the unbounded board" : board) +
+                " fails after [start]" + line);
+}
 
-  [[nodiscard]] int point(Offset offset) const {
+// What a step's offsets are in a game.
+struct Frame {
+  int symmetry = 0;
+  Offset reply{};                  // of a plane case
+  const Fence* islands = nullptr;  // if that case stands for all the farther ones
+
+  [[nodiscard]] Offset place(Offset offset) const {
     if ((symmetry & 4) != 0) std::swap(offset.x, offset.y);
     if ((symmetry & 1) != 0) offset.x = -offset.x;
     if ((symmetry & 2) != 0) offset.y = -offset.y;
-    return game.along(origin, offset);
-  }
-
-  // The whole board as the steps see it.
-  [[nodiscard]] std::vector<Stone> view() const {
-    std::vector<Stone> stones;
-    for (int y = -kMostSide; y <= kMostSide; ++y) {
-      for (int x = -kMostSide; x <= kMostSide; ++x) stones.push_back(game.at(point({x, y})));
-    }
-    return stones;
+    return offset.from_reply ? Offset{reply.x + offset.x, reply.y + offset.y} : offset;
   }
 };
 
@@ -41,60 +39,52 @@ constexpr int kFails = 0;  // in place of a number of plies
 
 class Checker {
  public:
-  Checker(const Certificate& certificate, const Claim& claim, Game& game, int symmetry,
-          const std::atomic<bool>& stop)
+  // `opening` names the moves that led here, for a refusal.
+  Checker(const Certificate& certificate, const Claim& claim, Game& game, Frame frame,
+          std::string opening, const std::atomic<bool>& stop)
       : steps_(certificate.steps),
         claim_(claim),
         game_(game),
-        frame_{game, claim.origin, symmetry},
+        frame_(frame),
+        opening_(std::move(opening)),
         stop_(stop),
         lines_(game.lines().size()),
         winner_(claim.winner),
         loser_(other(claim.winner)) {}
 
-  // These return the plies to the win, which are at most `allowed`; or kFails.
-
-  // The winner is to move, and starts on `step`.
-  int start(int step, int allowed, Margins& margins) {
-    if (game_.winning_points(winner_)[0] == kNone) return attack(kNone, step, allowed, margins);
-    return allowed >= 1 ? 1 : fail("the win takes longer than is claimed");  // rule 1
+  // Throws Refusal unless `step` wins within `allowed` plies.
+  Finding check(Stone turn, int step, int allowed) {
+    Margins margins(lines_ + game_.area());
+    const int plies = turn == winner_ ? attack(kNone, kNone, step, allowed, margins)
+                                      : defend(step, allowed, margins);
+    if (plies == kFails) refuse(claim_, failure_);
+    return {.plies = plies, .positions = positions_};
   }
-
-  // The loser is to move, and the table of `step` answers it.
-  int defend(int step, int allowed, Margins& margins) {
-    if (stop_) throw Refusal("the check was stopped");
-    if (const int plies = recall(step, allowed, margins); plies != kFails) return plies;
-    const std::uint64_t before = positions_++;
-    const int plies = try_replies(step, allowed, margins);
-    if (plies != kFails && positions_ - before >= kWorthKeeping) remember(step, plies, margins);
-    return plies;
-  }
-
-  [[nodiscard]] const std::string& failure() const { return failure_; }
-  [[nodiscard]] std::uint64_t positions() const { return positions_; }
 
  private:
-  static constexpr std::uint64_t kWorthKeeping = 16;  // positions
+  static constexpr std::uint64_t kWorthKeeping = 24;  // positions
   static constexpr std::size_t kMostKept = std::size_t{768} << 20;
   static constexpr std::size_t kMostAlike = 8;
 
   struct Checked {
     int step;
     int plies;
-    std::vector<Stone> board;
+    std::array<std::vector<int>, 2> stones;  // those played since the start, sorted
     Margins margins;
   };
 
-  // Margins of its own for the position at hand, which those after it do not overwrite.
-  Margins& scratch() {
-    while (scratch_.size() <= played_.size()) scratch_.emplace_back(lines_ + game_.area());
-    return scratch_[played_.size()];
-  }
+  // The next four return the plies to the win, which are at most `allowed`; or kFails.
 
-  // The winner, who has no winning point, is to move: the table of `current` has led to `next`.
-  int attack(int current, int next, int allowed, Margins& margins) {
-    int move = next == kNone ? kNone : frame_.point(steps_[next].move);
-    const int threat = game_.winning_points(loser_)[0];
+  // The winner is to move: the table of `current` has led from `reply` to `next`. After a reply it
+  // narrows `margins`, which are those of the position before. After a pass it sets them.
+  int attack(int current, int reply, int next, int allowed, Margins& margins) {
+    if (allowed < 1) return fail("the win takes longer than is claimed");
+    if (const int five = game_.winning_point(winner_); five != kNone) {  // rule 1
+      margins[lines_ + five] = 0;
+      return 1;
+    }
+    int move = next == kNone ? kNone : point(steps_[next].move);
+    const int threat = game_.is_caro() ? kNone : game_.winning_point(loser_);
     if (threat != kNone && threat != move && current != kNone) {  // rule 2
       move = threat;
       next = current;
@@ -103,94 +93,135 @@ class Checker {
     }
     if (!game_.is_legal(move, winner_)) return fail("the winner is given no legal move");
     play(move, winner_);
+    if (reply == kNone) {
+      std::ranges::fill(margins, kAny);
+      forbid_fours(margins);
+    } else {  // only the reply's lines have gained a stone since the position before
+      for (const int line : game_.lines_through(reply)) {
+        margins[line] = std::min(margins[line], room(game_.counts()[line], claim_.connect));
+      }
+    }
+    margins[lines_ + move] = 0;
     const int plies = defend(next, allowed - 1, margins);
     take_back();
-    margins[lines_ + move] = 0;
     return plies == kFails ? kFails : plies + 1;
   }
 
-  int try_replies(int step, int allowed, Margins& margins) {
-    if (game_.winning_points(loser_)[0] != kNone) return fail("the loser wins");
+  // The loser is to move, and the table of `step` answers it. Narrows `margins`.
+  int defend(int step, int allowed, Margins& margins) {
+    if (stop_) throw Refusal("the check was stopped");
+    const std::uint64_t before = positions_++;
+    if (game_.winning_point(loser_) != kNone) return fail("the loser wins");
     if (allowed < 2) return fail("the win takes longer than is claimed");
     int first = 0;
     while (first < game_.area() && !game_.is_legal(first, loser_)) ++first;
     if (first == game_.area()) return fail("the game is drawn");
 
+    if (const int five = game_.winning_point(winner_); five != kNone) {  // lemma 1
+      margins[lines_ + five] = 0;
+      if (!game_.is_caro()) return try_each(std::array{five}, step, allowed, margins);
+      std::vector<int> stops = game_.ends(five, winner_);
+      stops.push_back(five);
+      return try_each(stops, step, allowed, margins);
+    }
+
+    Margins& own = scratch();
+    int plies = recall(step, allowed, own);
+    if (plies == kFails) {
+      plies = try_zone(step, allowed, own);
+      if (plies == kFails) return kFails;
+      if (positions_ - before >= kWorthKeeping) remember(step, plies, own);
+    }
+    std::ranges::transform(margins, own, margins.begin(),
+                           [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
+    return plies;
+  }
+
+  // Lemma 3. Sets `margins`.
+  int try_zone(int step, int allowed, Margins& margins) {
+    int passed = kFails;
+    if (claim_.rule == Rule::kFreestyle) {
+      played_.push_back(kNone);
+      passed = attack(kNone, kNone, steps_[step].otherwise, allowed - 1, margins);
+      played_.pop_back();
+    }
+    if (claim_.square != 0) {
+      if (passed == kFails) return kFails;
+      if (margins[lines_ - 1] == 0) return fail("the zone is not finite");
+    }
+    if (passed == kFails) std::ranges::fill(margins, 0);  // then every point is tried
+
+    const std::vector<int> replies = zone(step, margins);
+    for (std::uint8_t& margin : margins) margin -= margin != 0 && margin != kAny ? 1 : 0;
     forbid_fours(margins);
+    const int tried = try_each(replies, step, allowed, margins);
+    return tried == kFails ? kFails : std::max(tried, passed + 1);
+  }
+
+  // Narrows `margins`.
+  int try_each(const auto& replies, int step, int allowed, Margins& margins) {
     int longest = 2;
-    for (const int reply : replies(step, allowed, margins, longest)) {
+    for (const int reply : replies) {
       if (!game_.is_legal(reply, loser_)) continue;
-      Margins& after = scratch();
       play(reply, loser_);
-      const int plies = attack(step, answer(step, reply), allowed - 1, after);
+      const int plies = attack(step, reply, answer(step, reply), allowed - 1, margins);
       take_back();
       if (plies == kFails) return kFails;
-      narrow(margins, after);
       longest = std::max(longest, plies + 1);
     }
     return longest;
   }
 
-  // The points that must be tried one by one. `margins` and `longest` take account of the others.
-  std::vector<int> replies(int step, int allowed, Margins& margins, int& longest) {
-    if (const auto [five, second] = game_.winning_points(winner_); five != kNone) {  // lemma 1
-      margins[lines_ + five] = 0;
-      if (second == kNone) return {five};
-      margins[lines_ + second] = 0;
-      return {};
-    }
-
-    Margins& passed = scratch();
-    int plies = kFails;
-    if (claim_.rule == Rule::kFreestyle && steps_[step].otherwise != kNone) {
-      played_.push_back(kNone);
-      plies = attack(kNone, steps_[step].otherwise, allowed - 1, passed);
-      played_.pop_back();
-    }
-    if (plies == kFails) std::ranges::fill(passed, 0);  // then every point is tried
-    longest = std::max(longest, plies + 1);
-
-    // Lemma 3.
+  // The listed replies, the points with no margin, and the points of the lines with none.
+  std::vector<int> zone(int step, const Margins& margins) {
     std::vector<int> points;
-    const auto add = [&](int point) {
-      if (game_.at(point) == kEmpty) points.push_back(point);
+    const auto add = [&](int each) {
+      if (claim_.square != 0) require_fenced(each);
+      if (game_.at(each) == kEmpty && std::exchange(in_zone_[each], 1) == 0) points.push_back(each);
     };
-    for (const Answer& listed : steps_[step].answers) add(frame_.point(listed.reply));
-    game_.for_each_line(passed.data(), 0, add);
-    const std::uint8_t* const of_points = &passed[lines_];
-    for (int point = 0, area = game_.area(); point < area; ++point) {
-      if (of_points[point] == 0) add(point);
+    for (const Answer& listed : steps_[step].answers) add(point(listed.reply));
+    const std::uint8_t* const end = margins.data() + margins.size();
+    for (const std::uint8_t* at = margins.data(); at < end; ++at) {
+      at = static_cast<const std::uint8_t*>(std::memchr(at, 0, end - at));
+      if (at == nullptr) break;
+      const std::size_t index = at - margins.data();
+      if (index >= lines_) {
+        add(static_cast<int>(index - lines_));
+      } else {
+        std::ranges::for_each(game_.lines()[index], add);
+      }
     }
-    std::ranges::sort(points);
-    points.erase(std::unique(points.begin(), points.end()), points.end());
-    for (std::uint8_t& margin : passed) margin -= margin != 0 && margin != kAny ? 1 : 0;
-    narrow(margins, passed);
+    for (const int each : points) in_zone_[each] = 0;
     return points;
   }
 
-  [[nodiscard]] int answer(int step, int reply) const {
+  [[nodiscard]] int answer(int step, int reply) {
     for (const Answer& listed : steps_[step].answers) {
-      if (frame_.point(listed.reply) == reply) return listed.step;
+      if (point(listed.reply) == reply) return listed.step;
     }
     return steps_[step].otherwise;
   }
 
-  // The widest margins that give the loser no winning point. Zones hold only in freestyle, so
-  // under the other rules no point has any.
-  void forbid_fours(Margins& margins) const {
-    const std::uint8_t* const counts = game_.counts().data();
-    std::uint8_t* const out = margins.data();
-    const auto most = static_cast<std::uint8_t>(claim_.connect - 2);
-    for (std::size_t line = 0, end = lines_; line < end; ++line) {
-      const std::uint8_t count = counts[line];
-      out[line] = count >= Game::kWinners ? kAny : most - std::min(most, count);
+  [[nodiscard]] int point(Offset offset) {
+    const Fence* const islands = frame_.islands;
+    if (islands != nullptr &&
+        distance(offset) > (offset.from_reply ? islands->away : islands->home)) {  // lemma 6
+      refuse_here("a step names a point outside its own island");
     }
-    std::fill_n(out + lines_, game_.area(), claim_.rule == Rule::kFreestyle ? kAny : 0);
+    return game_.point_at(frame_.place(offset));
   }
 
-  static void narrow(Margins& margins, const Margins& others) {
-    std::ranges::transform(margins, others, margins.begin(),
-                           [](std::uint8_t a, std::uint8_t b) { return std::min(a, b); });
+  // The widest margin that gives the loser no winning point on a line with this count.
+  static std::uint8_t room(std::uint8_t count, int connect) {
+    const auto most = static_cast<std::uint8_t>(connect - 2);
+    return count >= Game::kWinners ? kAny : most - std::min(most, count);
+  }
+
+  void forbid_fours(Margins& margins) const {
+    std::ranges::transform(game_.counts(), margins, margins.begin(),
+                           [connect = claim_.connect](std::uint8_t count, std::uint8_t margin) {
+                             return std::min(margin, room(count, connect));
+                           });
   }
 
   // Lemma 2: a position is won if it is one already checked, plus stones within its margins.
@@ -205,18 +236,20 @@ class Checker {
 
   // If it does, `margins` is what the added stones leave of the old ones.
   bool covers(const Checked& old, Margins& margins) const {
-    margins = old.margins;
+    for (const Stone stone : {kBlack, kWhite}) {
+      const auto is_there = [&](int each) { return game_.at(each) == stone; };
+      if (!std::ranges::all_of(old.stones[stone], is_there)) return false;
+    }
     const auto spend = [](std::uint8_t& margin) {
       if (margin == 0) return false;
       if (margin != kAny) --margin;
       return true;
     };
-    const std::vector<Stone>& board = game_.board();
-    for (int point = 0, area = game_.area(); point < area; ++point) {
-      if (board[point] == old.board[point]) continue;
-      if (board[point] != loser_ || old.board[point] != kEmpty) return false;
-      if (!spend(margins[lines_ + point])) return false;
-      for (const int line : game_.lines_through(point)) {
+    margins = old.margins;
+    for (const int each : played_) {
+      if (each == kNone || std::ranges::binary_search(old.stones[game_.at(each)], each)) continue;
+      if (game_.at(each) != loser_ || !spend(margins[lines_ + each])) return false;
+      for (const int line : game_.lines_through(each)) {
         if (!spend(margins[line])) return false;
       }
     }
@@ -224,7 +257,7 @@ class Checker {
   }
 
   void remember(int step, int plies, const Margins& margins) {
-    kept_ += margins.size() + game_.board().size() + 2 * sizeof(Checked);
+    kept_ += margins.size() + sizeof(int) * played_.size() + 2 * sizeof(Checked);
     if (kept_ > kMostKept) {
       checked_.clear();
       kept_ = 0;
@@ -232,20 +265,31 @@ class Checker {
     // The first of a kind have the fewest stones, and so cover the most.
     std::vector<Checked>& alike = checked_[key(step)];
     if (alike.size() == kMostAlike) alike.erase(alike.begin() + kMostAlike / 2);
-    alike.push_back({step, plies, game_.board(), margins});
+    alike.push_back({step, plies, {}, margins});
+    for (const int each : played_) {
+      if (each != kNone) alike.back().stones[game_.at(each)].push_back(each);
+    }
+    for (std::vector<int>& stones : alike.back().stones) std::ranges::sort(stones);
   }
 
-  // Only sorts the checked positions: covers() compares whole boards.
+  // Only sorts the checked positions: covers() compares their stones.
   [[nodiscard]] std::uint64_t key(int step) const { return winner_hash_ + step; }
-  static std::uint64_t hash(int point) {
-    const std::uint64_t spread = (point + 1) * 0x9E3779B97F4A7C15;
+  static std::uint64_t hash(int each) {
+    const std::uint64_t spread = (each + 1) * 0x9E3779B97F4A7C15;
     return spread * (spread >> 29);
   }
 
-  void play(int point, Stone stone) {
-    game_.place(point, stone);
-    played_.push_back(point);
-    if (stone == winner_) winner_hash_ += hash(point);
+  // Margins of its own for the position at hand, which those after it do not overwrite.
+  Margins& scratch() {
+    while (scratch_.size() <= played_.size()) scratch_.emplace_back(lines_ + game_.area());
+    return scratch_[played_.size()];
+  }
+
+  void play(int move, Stone stone) {
+    require_fenced(move);
+    game_.place(move, stone);
+    played_.push_back(move);
+    if (stone == winner_) winner_hash_ += hash(move);
   }
   void take_back() {
     if (game_.at(played_.back()) == winner_) winner_hash_ -= hash(played_.back());
@@ -253,9 +297,16 @@ class Checker {
     played_.pop_back();
   }
 
+  void require_fenced(int each) {
+    if (!game_.is_fenced(each)) refuse_here("the play leaves its fence");
+  }
+  [[noreturn]] void refuse_here(const char* fault) {
+    fail(fault);
+    refuse(claim_, failure_);
+  }
   int fail(const char* fault) {
-    failure_.clear();
-    for (const int point : played_) failure_ += point == kNone ? " pass" : game_.name(point);
+    failure_ = opening_;
+    for (const int move : played_) failure_ += move == kNone ? " pass" : game_.name(move);
     failure_ += std::string(": ") + fault;
     return kFails;
   }
@@ -264,12 +315,14 @@ class Checker {
   const Claim& claim_;
   Game& game_;
   Frame frame_;
+  std::string opening_;
   const std::atomic<bool>& stop_;
   std::size_t lines_;
   Stone winner_;
   Stone loser_;
   std::vector<int> played_;  // kNone for a pass
   std::deque<Margins> scratch_;
+  std::vector<std::uint8_t> in_zone_ = std::vector<std::uint8_t>(game_.area());
   std::unordered_map<std::uint64_t, std::vector<Checked>> checked_;
   std::size_t kept_ = 0;  // bytes
   std::uint64_t winner_hash_ = 0;
@@ -277,57 +330,148 @@ class Checker {
   std::string failure_;
 };
 
-[[noreturn]] void refuse(const Claim& claim, const std::string& line) {
-  throw Refusal("the proof for " + std::to_string(claim.width) + "x" +
-                std::to_string(claim.height) + " fails after [start]" + line);
-}
-
 // Plays the move that a claim's cases reply to, if it is the winner's turn. Returns its name.
 std::string play_first_move(const Certificate& certificate, const Claim& claim, Game& game) {
   if (claim.turn != claim.winner) return "";
-  const int move = game.along(claim.origin, certificate.steps[claim.step].move);
+  const int move = game.point_at(certificate.steps[claim.step].move);
   if (!game.is_legal(move, claim.winner)) refuse(claim, ": the winner is given no legal move");
-  if (game.winning_points(claim.winner)[0] != kNone) refuse(claim, ": a five is overlooked");
+  if (game.winning_point(claim.winner) != kNone) refuse(claim, ": a five is overlooked");
   game.place(move, claim.winner);
   return game.name(move);
 }
 
-void add_cases(const Certificate& certificate, int number, Game& game, std::vector<Part>& parts) {
-  const Claim& claim = certificate.claims[number];
+// The whole board as the steps see it.
+std::vector<Stone> view(const Game& game, Frame frame) {
+  std::vector<Stone> stones;
+  for (int y = -kMostSide; y <= kMostSide; ++y) {
+    for (int x = -kMostSide; x <= kMostSide; ++x) {
+      stones.push_back(game.at(game.point_at(frame.place({x, y}))));
+    }
+  }
+  return stones;
+}
+
+// The cases that must be checked, for a claim on a board.
+std::vector<int> distinct_cases(const Certificate& certificate, const Claim& claim, Game& game) {
   const Stone loser = other(claim.winner);
   const std::string line = play_first_move(certificate, claim, game);
-  if (game.winning_points(loser)[0] != kNone) refuse(claim, line + ": the loser wins");
+  if (game.winning_point(loser) != kNone) refuse(claim, line + ": the loser wins");
   std::set<std::pair<int, std::vector<Stone>>> seen;
+  std::vector<int> distinct;
   for (int reply = 0; reply < game.area(); ++reply) {
     if (!game.is_legal(reply, loser)) continue;
     const auto found = std::ranges::find(claim.cases, reply, &Case::reply);
     if (found == claim.cases.end()) refuse(claim, line + game.name(reply) + ": no case");
     // Lemma 4: cases that look the same to the same step are one case.
     game.place(reply, loser);
-    if (seen.emplace(found->step, Frame{game, claim.origin, found->symmetry}.view()).second) {
-      parts.push_back({number, static_cast<int>(found - claim.cases.begin())});
+    if (seen.emplace(found->step, view(game, {.symmetry = found->symmetry})).second) {
+      distinct.push_back(static_cast<int>(found - claim.cases.begin()));
     }
     game.lift(reply);
   }
   if (seen.empty()) refuse(claim, line + ": the game is drawn");
+  return distinct;
+}
+
+// What lemmas 4 to 6 ask of a claim on the plane, beyond the checks of its parts.
+void require_plane(const Certificate& certificate, const Claim& claim, const Game& board) {
+  const auto require = [&](bool holds, const char* fault) {
+    if (!holds) refuse(claim, std::string(": ") + fault);
+  };
+  require(claim.rule == Rule::kFreestyle && claim.cases.empty() &&
+              std::ranges::count(claim.board, kOffBoard) == 0,
+          "the plane has only freestyle, and no blocked points or cases of a board");
+  require(board.point_at({-claim.square, -claim.square}) != kNone &&
+              board.point_at({claim.square, claim.square}) != kNone,
+          "the square does not fit on the board");
+  if (claim.plane_cases.empty()) return;
+  require(std::ranges::count(claim.board, kEmpty) == board.area() && claim.imagined.empty() &&
+              claim.turn == claim.winner && distance(certificate.steps[claim.step].move) == 0,
+          "its cases need an empty board, and the winner's first move on the origin");
+  const auto& [reply, fence, step] = claim.plane_cases.back();
+  require(reply.y == 0, "some replies have no case");
+  require(claim.square <= fence.home && fence.home + fence.away + claim.connect <= reply.x,
+          "the two islands can meet");
+}
+
+Finding check_on_board(const Certificate& certificate, const Claim& claim, int index,
+                       const std::atomic<bool>& stop) {
+  Game game(claim);
+  if (index == kNone) {
+    return Checker(certificate, claim, game, {}, "", stop)
+        .check(claim.turn, claim.step, claim.plies);
+  }
+  const auto [reply, symmetry, step] = claim.cases[index];
+  const std::string line = play_first_move(certificate, claim, game) + game.name(reply);
+  game.place(reply, other(claim.winner));
+  const int made = claim.turn == claim.winner ? 2 : 1;
+  const Finding found = Checker(certificate, claim, game, {.symmetry = symmetry}, line, stop)
+                            .check(claim.winner, step, claim.plies - made);
+  return {.plies = made + found.plies, .positions = found.positions};
+}
+
+// Lemma 5: the plane has the board's stones, less the winner's spare ones, plus its imagined ones.
+Finding check_on_plane(const Certificate& certificate, const Claim& claim,
+                       const std::atomic<bool>& stop) {
+  Game board(claim);
+  Game plane(claim, {.home = claim.fence}, {});
+  const auto put = [&](Offset offset, Stone stone) {
+    const int point = plane.point_at(offset);
+    if (!plane.is_fenced(point)) refuse(claim, ": a stone is outside the fence");
+    if (plane.at(point) != kEmpty) refuse(claim, ": two stones share a point");
+    plane.place(point, stone);
+  };
+  std::vector<Stone> stones = claim.board;
+  for (const Offset offset : claim.imagined) {
+    const int point = board.point_at(offset);
+    if (point == kNone) {
+      put(offset, claim.winner);
+    } else if (std::exchange(stones[point], kEmpty) != claim.winner) {
+      refuse(claim, ": a spare stone is not the winner's");
+    }
+  }
+  for (int point = 0; point < board.area(); ++point) {
+    if (stones[point] != kEmpty) put(board.offset_of(point), stones[point]);
+  }
+  return Checker(certificate, claim, plane, {}, "", stop)
+      .check(claim.turn, claim.step, claim.plies);
+}
+
+Finding check_plane_case(const Certificate& certificate, const Claim& claim, const PlaneCase& each,
+                         const std::atomic<bool>& stop) {
+  Game plane(claim, each.fence, each.reply);
+  const int first = plane.point_at({});
+  const int reply = plane.point_at(each.reply);
+  plane.place(first, claim.winner);
+  plane.place(reply, other(claim.winner));
+  const bool last = &each == &claim.plane_cases.back();
+  const Frame frame{.reply = each.reply, .islands = last ? &each.fence : nullptr};
+  const Finding found =
+      Checker(certificate, claim, plane, frame, plane.name(first) + plane.name(reply), stop)
+          .check(claim.winner, each.step, claim.plies - 2);
+  return {.plies = 2 + found.plies, .positions = found.positions};
 }
 
 }  // namespace
 
 std::vector<Part> parts_of(const Certificate& certificate) {
   std::vector<Part> parts;
-  for (int number = 0; number < static_cast<int>(certificate.claims.size()); ++number) {
+  for (int number = 0; number < std::ssize(certificate.claims); ++number) {
     const Claim& claim = certificate.claims[number];
     Game game(claim);
     for (int point = 0; point < game.area(); ++point) {
-      if (game.at(point) != kEmpty && game.wins(point, game.at(point))) {
+      const Stone stone = game.at(point);
+      if ((stone == kBlack || stone == kWhite) && game.wins(point, stone)) {
         refuse(claim, ": the game is already over");
       }
     }
-    if (claim.cases.empty()) {
-      parts.push_back({number, kNone});
+    if (claim.square != 0) require_plane(certificate, claim, game);
+    if (!claim.plane_cases.empty()) {
+      for (int i = 0; i < std::ssize(claim.plane_cases); ++i) parts.push_back({number, i});
+    } else if (!claim.cases.empty()) {
+      for (const int i : distinct_cases(certificate, claim, game)) parts.push_back({number, i});
     } else {
-      add_cases(certificate, number, game, parts);
+      parts.push_back({number, kNone});
     }
   }
   return parts;
@@ -335,24 +479,9 @@ std::vector<Part> parts_of(const Certificate& certificate) {
 
 Finding check(const Certificate& certificate, Part part, const std::atomic<bool>& stop) {
   const Claim& claim = certificate.claims[part.claim];
-  Game game(claim);
-  Case start{.step = claim.step};
-  std::string line;
-  int made = 0;
-  if (part.index != kNone) {
-    start = claim.cases[part.index];
-    line = play_first_move(certificate, claim, game) + game.name(start.reply);
-    game.place(start.reply, other(claim.winner));
-    made = claim.turn == claim.winner ? 2 : 1;
-  }
-  Checker checker(certificate, claim, game, start.symmetry, stop);
-  const int allowed = claim.plies - made;
-  Margins margins(game.lines().size() + game.area());
-  const int plies = made > 0 || claim.turn == claim.winner
-                        ? checker.start(start.step, allowed, margins)
-                        : checker.defend(start.step, allowed, margins);
-  if (plies == kFails) refuse(claim, line + checker.failure());
-  return {.plies = made + plies, .positions = checker.positions()};
+  if (claim.square == 0) return check_on_board(certificate, claim, part.index, stop);
+  if (part.index == kNone) return check_on_plane(certificate, claim, stop);
+  return check_plane_case(certificate, claim, claim.plane_cases[part.index], stop);
 }
 
 }  // namespace verify

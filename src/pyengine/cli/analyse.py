@@ -1,10 +1,9 @@
-"""The commands that search a position, or check a search: analyse, solve, verify and bench."""
+"""The commands that search a position: analyse, solve and bench."""
 
 from __future__ import annotations
 
 import dataclasses
 from pathlib import Path
-from time import monotonic
 from typing import Annotated
 
 import typer
@@ -170,40 +169,6 @@ def _meaning(solution: pe.Solution, turn: pe.Color, method: str) -> str:
 
 def _plies(count: int) -> str:
     return "1 ply" if count == 1 else f"{count} plies"
-
-
-def verify(
-    file: Annotated[
-        Path | None,
-        typer.Argument(help="A certificate. By default, the shipped proofs.", show_default=False),
-    ] = None,
-    threads: Annotated[
-        int | None, typer.Option(metavar="N", help="By default, one for each core.")
-    ] = None,
-    sample: Annotated[
-        int | None, typer.Option(metavar="N", help="Check only N first replies of each proof.")
-    ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Chooses the sample.")] = 0,
-    flip: options.Flip = False,
-) -> None:
-    """Check a certificate against every legal reply, with a checker apart from the engine."""
-    start = monotonic()
-    found = pe.verify(file, threads=threads, sample=sample, seed=seed, progress=None)
-    for claim in found:
-        print(_claim_text(claim, flip))
-    positions = sum(claim.positions for claim in found)
-    print(f"{positions:,} positions in {monotonic() - start:,.1f} s")
-
-
-def _claim_text(claim: pe.Verified, flip: bool) -> str:
-    board = pe.Game(claim.board).flipped().board if flip else claim.board
-    game = f"{board.width}x{board.height} {board.rule}, {board.connect} in a row"
-    whole = claim.checked == claim.parts
-    verdict = "VERIFIED" if whole else f"SAMPLED ({claim.checked} of {claim.parts} replies)"
-    text = f"{verdict}: {game}: {claim.winner.name.title()} wins within {_plies(claim.plies)}"
-    if not any(map(board.stones, pe.Color)):
-        return f"{text} from the empty board"
-    return f"{text} with {board.turn.name.title()} to move in\n{board.diagram(flip)}"
 
 
 def bench(

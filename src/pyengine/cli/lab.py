@@ -1,4 +1,4 @@
-"""The commands that play or prove in bulk: match, rate, openings, tune, selfplay and prove."""
+"""The commands that play in bulk: match, rate, openings, tune and selfplay."""
 
 from __future__ import annotations
 
@@ -16,12 +16,11 @@ import pyengine as pe
 from pyengine._util.checks import short_repr
 from pyengine._util.progress import progress_bar
 from pyengine.board import as_rule
-from pyengine.cli import files, options
+from pyengine.cli import options
 from pyengine.formats import write_games
 from pyengine.lab import selfplay as self_play
 from pyengine.lab.match import Match
 from pyengine.lab.openings import DEEP_NODES, JUDGE_HASH_MB, Book, Recipe, generate_openings
-from pyengine.lab.prove import LongProof
 from pyengine.lab.referee import GAMES
 from pyengine.lab.run import Run, stored_header
 from pyengine.lab.statistics import Sprt
@@ -376,42 +375,3 @@ def selfplay(
     )
     folder, positions = run.run(games, out, workers, scheduler)
     print(f"{positions:,} positions are in {folder}")
-
-
-def prove(
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where the certificate goes.")],
-    position: options.Position = None,
-    size: options.Size = None,
-    connect: options.Connect = None,
-    index: options.Index = None,
-    ply: options.Ply = None,
-    flip: options.Flip = False,
-    move: Annotated[
-        str | None, typer.Option(metavar="POINT", help="The first move; by default the engine's.")
-    ] = None,
-    extend: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A certificate to learn from, and to copy into the new."),
-    ] = None,
-    nodes: Annotated[
-        int | None, typer.Option(metavar="N", help="Leave a reply open after this many nodes.")
-    ] = None,
-    hash_mb: Annotated[
-        int, typer.Option("--hash", metavar="MB", help="The size of each worker's tables.")
-    ] = LongProof.hash_mb,
-    folder: Annotated[
-        Path | None,
-        typer.Option("--folder", metavar="FOLDER", help="Keeps the run; by default under runs/."),
-    ] = None,
-    workers: Workers = None,
-    scheduler: Scheduler = None,
-) -> int:
-    """Prove a freestyle win for the side to move, however long it takes. Repeat it to resume."""
-    # The certificate that it extends is copied into the new one, so that may be replaced.
-    options.check_output(out, [".proof"], reads=map(files.game_file, position or ()))
-    variant = options.variant(size, connect, None)
-    board = files.load_board(position, variant, index=index, ply=ply, flip=flip)
-    run = LongProof(board, out, move, extend, nodes, hash_mb, flip)
-    run.run(folder, workers, scheduler)
-    print(run)
-    return 0 if run.is_proved else _UNFINISHED

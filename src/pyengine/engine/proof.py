@@ -6,7 +6,7 @@ import os
 import random
 from array import array
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyengine._native import core
 from pyengine._util.atomic import write_atomic
@@ -22,7 +22,6 @@ from pyengine.errors import FormatError, ProofError
 _LISTED_PICKLE, _CERTIFIED_PICKLE = 1, 2
 _MOVE, _PLIES, _COUNT, _REPLIES = range(4)
 _NAME = "this proof"
-_GUIDES_STONES, _CHECKERS_STONES = b"\x01\xff", b"\x00\x01"
 
 
 class Verdict(Word):
@@ -73,9 +72,10 @@ class Proof:
         path = SHIPPED if path is None else path
         guide = open_certificate(path)
         with as_proof_error(os.fspath(path)):
-            for number, claim in enumerate(claims_of(guide)):
-                if board is None or board == claim.board:
-                    start = claim.board if board is None else board.copy()
+            for number, claim in enumerate(guide.claims()):
+                start = board_of(claim.position())
+                if board is None or board == start:
+                    start = start if board is None else board.copy()
                     return Proof(start, Certified(guide, guide.start(number)))
             raise ProofError("it holds no proof that starts from this position")
 
@@ -135,7 +135,7 @@ class Proof:
 
     def __repr__(self) -> str:
         first = "" if self.move is None else f" with {self.move}"
-        return f"<Proof: {self.winner} wins{first} {_within(self.plies)}>"
+        return f"<Proof: {self.winner} wins{first} within {_plies(self.plies)}>"
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Proof):
@@ -186,6 +186,8 @@ class Solution:
     stopped_by: StoppedBy | None = None
     """MATE for a win or a loss; EXHAUSTED for a draw, or if there is no win by fours where only
     that was asked for; and otherwise what ran out."""
+    is_shortest: bool = False
+    """Has every faster win been ruled out? See `Engine.solve`."""
 
     @property
     def move(self) -> Move | None:
@@ -193,14 +195,14 @@ class Solution:
         return self.pv[0] if self.pv else None
 
     def __str__(self) -> str:
-        """Such as "win within 7 plies": a proof does not rule out a faster win."""
+        """Such as "win within 7 plies", or "win in 7 plies" if no win is faster."""
         if self.proof is None:
             return str(self.verdict)
-        return f"{self.verdict} {_within(self.proof.plies)}"
+        return f"{self.verdict} {'in' if self.is_shortest else 'within'} {_plies(self.proof.plies)}"
 
 
-def _within(plies: int) -> str:
-    return f"within {plies} {'ply' if plies == 1 else 'plies'}"
+def _plies(count: int) -> str:
+    return "1 ply" if count == 1 else f"{count} plies"
 
 
 def read_solution(task: core.Solve, board: Board) -> Solution:
@@ -322,38 +324,13 @@ class Certified:
             return self.guide.extract(self.place, board._core)
 
 
-class Claim(NamedTuple):
-    """That `winner` wins `board`. Points are board indices, and steps are places in the file."""
-
-    board: Board
-    winner: Color
-    origin: int
-    plies: int
-    step: int
-    cases: list[tuple[int, int, int]]
-    """The reply, the symmetry and the step of each."""
-
-    def native(self) -> core.Claim:
-        white_wins = self.winner is Color.WHITE
-        return self.board._core, white_wins, self.origin, self.plies, self.step, self.cases
-
-
-def claims_of(guide: core.Guide) -> list[Claim]:
-    claims = []
-    for game, (native, white_wins, origin, plies, step, cases) in guide.claims():
-        board = _board_of(game, native.stones(), _GUIDES_STONES)
-        winner = Color.WHITE if white_wins else Color.BLACK
-        claims.append(Claim(board, winner, origin, plies, step, cases))
-    return claims
-
-
-def _board_of(game: core.Game, points: bytes, stones: bytes) -> Board:
-    """A position from a byte for each point. `stones` has the bytes of Black and White."""
-    width, height, connect, rule, white_to_move = game
+def board_of(position: core.Position) -> Board:
+    """The position of a claim."""
+    width, height, connect, rule, white_to_move, *points = position
     point = Board(size=(width, height), connect=connect).move_at
+    black, white, blocked = ([point(index) for index in each] for each in points)
     turn = Color.WHITE if white_to_move else Color.BLACK
-    black, white = ([point(i) for i, held in enumerate(points) if held == own] for own in stones)
-    return Board.setup(black, white, turn, (width, height), connect, rule)
+    return Board.setup(black, white, turn, (width, height), connect, rule, blocked=blocked)
 
 
 @dataclass(frozen=True)
@@ -371,6 +348,8 @@ class Verified:
     """How many of the parts were checked: all, unless a sample was asked for."""
     positions: int
     """How many the checker looked at, with the loser to move."""
+    unbounded: bool = False
+    """Does it hold on every board that contains this one too, and on the unbounded board?"""
 
 
 def verify(
@@ -403,11 +382,10 @@ def verify(
         positions = _check(checker, [part for each in chosen for part in each], workers, progress)
     verified = []
     for claim, every, some in zip(claims, parts, chosen, strict=True):
-        width, height, connect, rule, white_wins, white_to_move, points, plies = claim
-        board = _board_of((width, height, connect, rule, white_to_move), points, _CHECKERS_STONES)
+        position, white_wins, plies, unbounded = claim
         winner = Color.WHITE if white_wins else Color.BLACK
-        looked_at = sum(positions[part] for part in some)
-        verified.append(Verified(board, winner, plies, len(every), len(some), looked_at))
+        counts = len(every), len(some), sum(positions[part] for part in some)
+        verified.append(Verified(board_of(position), winner, plies, *counts, unbounded))
     return verified
 
 

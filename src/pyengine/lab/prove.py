@@ -3,7 +3,8 @@
 It is split into cases: one position for each distinct reply to the first move. Each case is turned
 or reflected about the first move, so that its reply lies in one eighth of the plane. Replies that
 then lie at the same offset differ only in where the board's edges are, and the proof of one nearly
-serves for the others, on boards of any size.
+serves for the others, on boards of any size. On the unbounded board, the farthest case stands for
+all the replies beyond it. docs/proofs.md has the argument.
 """
 
 from __future__ import annotations
@@ -19,10 +20,10 @@ from pathlib import Path
 from pyengine._native import core
 from pyengine._util.atomic import write_atomic
 from pyengine._util.checks import require_int, require_type
-from pyengine.board import Board, Color, Move, Rule, apply_symmetry, move_text
+from pyengine.board import Board, Color, Move, Rule, apply_symmetry
 from pyengine.engine import Engine, Limit, Params, native_settings, wait_for_task
 from pyengine.engine.book import as_proof_error, open_certificate
-from pyengine.engine.proof import Claim, claims_of
+from pyengine.engine.proof import board_of
 from pyengine.errors import GameOverError, InvalidValueError
 from pyengine.game import Game
 from pyengine.lab.run import Entry, Folder, Job, Run, stored_header
@@ -31,6 +32,9 @@ HASH_MB = 768
 _FIRST_MOVE_NODES = 2_000_000
 _NO_LIMIT = 1 << 62
 _SYMMETRIES = range(8)
+# How far the play on the unbounded board may go: beyond the winner's square, and from the reply.
+_PAST_SQUARE, _FROM_REPLY = 8, 12
+_ISLANDS_PAST_SQUARE, _ISLANDS_FROM_REPLY = 6, 8
 
 Offset = tuple[int, int]
 _worker = threading.local()
@@ -45,14 +49,20 @@ class Case:
     """The point of the first move."""
     reply: Offset
     """Counted from the origin."""
+    fence: Offset = (0, 0)
+    """On the unbounded board, how far the play may go from the origin, and from the reply."""
 
     @property
     def name(self) -> str:
+        if any(self.fence):
+            return "unbounded-{}-{}".format(*self.reply)
         (width, height), (x, y) = self.size, self.origin
         return f"{width}x{height}-{Move(x, y)}-{Move(x + self.reply[0], y + self.reply[1])}"
 
     def board(self, played: Board) -> Board:
         """`played` is the whole proof's position after its first move."""
+        if any(self.fence):
+            return Board(size=self.size, connect=played.connect)
         first, (x, y) = played.peek(), self.origin
         black, white = (
             [Move(stone.x - first.x + x, stone.y - first.y + y) for stone in played.stones(color)]
@@ -94,9 +104,22 @@ def cases_of(played: Board) -> dict[Move, tuple[int, Case]]:
     }
 
 
+def plane_cases(square: Board) -> list[Case]:
+    """The cases of the unbounded board, in a certificate's order. The winner has only `square`."""
+    size, radius = (square.width, square.height), square.width // 2
+    islands = radius + _ISLANDS_PAST_SQUARE, _ISLANDS_FROM_REPLY
+    far, home = sum(islands) + square.connect, radius + _PAST_SQUARE
+    return [
+        # The replies in the square share one fence, and so the prover keeps what it has learned.
+        Case(size, (radius, radius), (x, y), (home, _FROM_REPLY if x > radius else 0))
+        for x in range(1, far)
+        for y in range(x + 1)
+    ] + [Case(size, (radius, radius), (far, 0), islands)]
+
+
 def _in_order(case: Case) -> tuple[object, ...]:
     """One placing of the board at a time, and the easy, far replies first."""
-    return case.size, case.origin, -math.hypot(*case.reply), case.reply
+    return case.size, case.origin, -max(case.reply), -min(case.reply)
 
 
 class _Hints:
@@ -104,12 +127,10 @@ class _Hints:
 
     def __init__(self, earlier: core.Guide | None) -> None:
         self._earlier = earlier
-        self._known: dict[Offset, Path | Claim] = {}
-        for claim in [] if earlier is None else claims_of(earlier):
-            point = claim.board.move_at
-            for reply, symmetry, step in claim.cases:
-                offset = apply_symmetry(offset_of(point(reply), point(claim.origin)), symmetry)
-                self._known[offset] = claim._replace(step=step, cases=[])
+        claims = [] if earlier is None else earlier.claims()
+        self._known: dict[Offset, Path | int] = {
+            reply: step for claim in claims for reply, step in claim.steps_by_reply()
+        }
 
     def add(self, case: Case, file: Path) -> None:
         self._known[case.reply] = file
@@ -117,13 +138,13 @@ class _Hints:
     def nearest(self, case: Case) -> bytes:
         if not self._known:
             return b""
-        found = self._known[min(self._known, key=lambda offset: math.dist(offset, case.reply))]
+        newest_first = reversed(self._known)
+        found = self._known[min(newest_first, key=lambda offset: math.dist(offset, case.reply))]
         if isinstance(found, Path):
             return found.read_bytes()
         assert self._earlier is not None
-        library = core.Library()
-        (step,) = library.take(self._earlier, [found.step])
-        return library.write([found._replace(step=step).native()])
+        library, model = core.Library(), core.Claim(Board()._core, 0, 0, found, [], [])
+        return library.write([library.take(self._earlier, model)])
 
 
 @dataclass
@@ -132,7 +153,8 @@ class LongProof(Run):
 
     Each case is a job, which gives up after `nodes`, or leaves a certificate in the run's folder.
     The proofs in the certificate `extend` serve as models, and are written to `out` too.
-    With `flip`, row 1 is at the bottom, in `move` and in all that the run says.
+    With `flip`, row 1 is at the bottom, in `move` and in all that the run says. With `unbounded`,
+    the proof is for every board that contains this one, and for the board with no edge.
     """
 
     KIND = "proof"
@@ -144,6 +166,7 @@ class LongProof(Run):
     nodes: int | None = None
     hash_mb: int = HASH_MB
     flip: bool = False
+    unbounded: bool = False
 
     def run(
         self,
@@ -161,8 +184,11 @@ class LongProof(Run):
         move = self.move or self._named(_usual_move(self.board, folder))
         shown = Game(self.board).flipped().board if self.flip else self.board
         self._played = _after(self.board, self._named(_checked_move(shown, move)))
-        self._replies = cases_of(self._played)
-        cases = sorted({case for _, case in self._replies.values()}, key=_in_order)
+        if self.unbounded:
+            _require_centre_of_square(self._played)
+        self._replies = {} if self.unbounded else cases_of(self._played)
+        self._plane = plane_cases(self.board) if self.unbounded else []
+        cases = sorted({*self._plane, *(case for _, case in self._replies.values())}, key=_in_order)
         self._cases, self.total = {case.name: case for case in cases}, len(cases)
         self._nodes, self._seconds = 0, 0.0  # of CPU time, over the whole run
         super().run(folder, workers, scheduler, progress)
@@ -172,7 +198,7 @@ class LongProof(Run):
         return len(self.done) == self.total
 
     def settings(self) -> Entry:
-        return {"position": repr(self._played)}
+        return {"position": repr(self._played)} | ({"unbounded": True} if self.unbounded else {})
 
     def players(self) -> dict[str, str]:
         """None, as a proof holds whoever found it."""
@@ -216,12 +242,13 @@ class LongProof(Run):
 
     def __str__(self) -> str:
         first = self._named(self._played.peek())
-        one_each = {case.name: reply for reply, (_, case) in self._replies.items()}
-        left = [self._named(reply) for name, reply in one_each.items() if name not in self.done]
+        replies = {case.name: str(self._named(at)) for at, (_, case) in self._replies.items()}
+        replies |= {case.name: "({},{})".format(*case.reply) for case in self._plane}
+        left = [reply for name, reply in replies.items() if name not in self.done]
         lines = [
             f"{len(self.done)} of the {self.total} distinct replies to {first} are proved to lose",
             f"{self.note()} in {self._seconds:,.0f} CPU seconds; the run is in {self.folder}",
-            f"No win was found after: {move_text(left)}"
+            f"No win was found after: {' '.join(left)}"
             if left
             else f"The certificate is in {self.out}. To check it: pyengine verify {self.out}",
         ]
@@ -238,31 +265,39 @@ class LongProof(Run):
         """Of every case and every earlier claim, with equal steps written once."""
         board, library, claims = self.board, core.Library(), []
         if (earlier := self._earlier) is not None:
-            for old in (claim for claim in claims_of(earlier) if claim.board != board):
-                step, *steps = library.take(earlier, [old.step, *(case[2] for case in old.cases)])
-                cases = [(*case[:2], new) for case, new in zip(old.cases, steps, strict=True)]
-                claims.append(old._replace(step=step, cases=cases))
-        taken, longest = {}, 0
+            for old in earlier.claims():
+                if board_of(old.position()) != board or old.is_unbounded() > self.unbounded:
+                    claims.append(library.take(earlier, old))
+        taken = {}
         for name, case in self._cases.items():
             guide = open_certificate(self._file_of(name))
-            claim = claims_of(guide)[0]
-            (taken[case],) = library.take(guide, [claim.step])
-            longest = max(longest, claim.plies)
+            taken[case] = library.take(guide, guide.claims()[0])
         replies = self._replies.items()
-        cases = [(board.index(reply), symmetry, taken[case]) for reply, (symmetry, case) in replies]
-        origin = board.index(self._played.peek())
-        claims.append(Claim(board, board.turn, origin, longest + 2, library.first_step(), cases))
-        return library.write([claim.native() for claim in claims])
+        cases = [(board.index(at), symmetry, taken[case].step) for at, (symmetry, case) in replies]
+        plane = [(*case.fence, taken[case].step) for case in self._plane]
+        origin, plies = board.index(self._played.peek()), max(each.plies for each in taken.values())
+        claim = core.Claim(board._core, origin, plies + 2, library.first_step(), cases, plane)
+        return library.write([*claims, claim])
 
 
 def _require_provable(board: Board) -> None:
     require_type("board", board, Board)
     if board.rule is not Rule.FREESTYLE:
         raise InvalidValueError(f"a long proof needs zones, which {board.rule} lacks: use solve")
+    if board.blocked:
+        raise InvalidValueError("a long proof needs a board with no blocked points: use solve")
     if board.is_game_over():
         raise GameOverError(f"the game is over: {board.outcome()}")
     if _ending_move(board) is not None:
         raise InvalidValueError("the game can end with this move, so there is no more to prove")
+
+
+def _require_centre_of_square(played: Board) -> None:
+    side, stones = played.width, played.stones(Color.BLACK) + played.stones(Color.WHITE)
+    if played.height != side or side % 2 == 0 or stones != [Move(side // 2, side // 2)]:
+        raise InvalidValueError(
+            "an unbounded proof starts in the centre of an empty square board of odd size"
+        )
 
 
 def _usual_move(board: Board, folder: Folder) -> Move:
@@ -301,7 +336,8 @@ def _prove_case(case: Case, board: Board, hint: bytes, nodes: int, hash_mb: int)
         _worker.hash_mb = hash_mb
     start = time.process_time()
     with as_proof_error("a proof that serves as a model"):
-        task = _worker.prover.start(board._core, board.index(Move(*case.origin)), hint, nodes)
+        origin = board.index(Move(*case.origin))
+        task = _worker.prover.start(board._core, origin, case.reply, case.fence, hint, nodes)
         wait_for_task(task)
         certificate, used = task.result()
     seconds = round(time.process_time() - start, 2)

@@ -50,10 +50,14 @@ py::bytes certify_steps(const Board& board, const std::vector<std::int32_t>& ste
 }
 
 std::shared_ptr<CaseTask> start_case(std::shared_ptr<CaseProver> prover, const Board& board,
-                                     int origin, std::string hint, std::uint64_t nodes) {
+                                     int origin, std::pair<int, int> reply,
+                                     std::pair<int, int> fence, std::string hint,
+                                     std::uint64_t nodes) {
   auto task = std::make_shared<CaseTask>(std::move(prover),
                                          CaseProver::Job{.board = board,
                                                          .origin = board.variant().cell_at(origin),
+                                                         .reply = {reply.first, reply.second},
+                                                         .fence = {fence.first, fence.second},
                                                          .hint = std::move(hint),
                                                          .nodes = nodes});
   task->start();
@@ -78,7 +82,8 @@ void bind_solver(py::module_& module) {
       });
   py::class_<CaseProver, std::shared_ptr<CaseProver>>(module, "CaseProver", py::module_local())
       .def(py::init<Settings, std::size_t>(), arg("settings"), arg("megabytes"))
-      .def("start", &start_case, arg("board"), arg("origin"), arg("hint"), arg("nodes"));
+      .def("start", &start_case, arg("board"), arg("origin"), arg("reply"), arg("fence"),
+           arg("hint"), arg("nodes"));
 }
 
 }  // namespace pyengine::bindings

@@ -19,13 +19,13 @@ std::string contents(const char* path) {
 
 void describe(const verify::Claim& claim) {
   constexpr std::array kColours{"Black", "White"};
-  constexpr std::array kRules{"freestyle", "standard", "renju"};
   std::cout << kColours[claim.winner] << " wins " << claim.connect << " in a row, "
-            << kRules[static_cast<int>(claim.rule)] << ", on " << claim.width << 'x' << claim.height
+            << verify::kRuleNames[static_cast<int>(claim.rule)] << ", on " << claim.width << 'x'
+            << claim.height << (claim.square != 0 ? " and every larger board, bounded or not," : "")
             << " within " << claim.plies << " plies, with " << kColours[claim.turn]
             << " to move in\n";
   for (int point = 0; point < claim.width * claim.height; ++point) {
-    std::cout << "XO."[claim.board[point]] << ((point + 1) % claim.width == 0 ? '\n' : ' ');
+    std::cout << "XO.#"[claim.board[point]] << ((point + 1) % claim.width == 0 ? '\n' : ' ');
   }
 }
 
