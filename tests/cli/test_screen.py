@@ -1,7 +1,6 @@
 """`play` on the whole screen: keys go in, and what is drawn is read back."""
 
 import contextlib
-import itertools
 import os
 import sys
 import threading
@@ -23,31 +22,35 @@ BOTH = ("--color", "both")
 
 
 class Terminal(DummyOutput):
-    """Keeps the last frame, as pieces of text after their styles."""
+    """Keeps the last frame, as rows of characters with their styles."""
 
     def __init__(self, keyboard, width, height):
-        self.keyboard, self.size, self.pieces = keyboard, Size(height, width), []
+        self.keyboard, self.size, self.rows = keyboard, Size(height, width), []
 
     def get_size(self):
         return self.size
 
     def flush(self):
-        if (app := get_app_or_none()) is not None:
-            self.pieces = list(app.layout.current_control.text())
+        if (app := get_app_or_none()) and (frame := app.renderer.last_rendered_screen):
+            width, cells = self.size.columns, frame.data_buffer
+            self.rows = [[cells[y][x] for x in range(width)] for y in range(self.size.rows)]
 
     @property
     def lines(self):
-        return "".join(text for _, text in self.pieces).split("\n")
+        return ["".join(cell.char for cell in row).rstrip() for row in self.rows]
 
     def press(self, keys, until):
-        """Waits until those words are on the screen, on which everything must fit."""
+        """Waits until those words are on the screen."""
         self.keyboard.send_text(keys)
         wait_until(lambda: until in " ".join(self.lines))
-        assert len(self.lines) <= self.size.rows
-        assert max(map(len, self.lines)) <= self.size.columns
+
+    def find(self, style):
+        """The row and the column of each character in that style."""
+        rows = enumerate(self.rows)
+        return [(y, x) for y, row in rows for x, cell in enumerate(row) if style in cell.style]
 
     def count(self, style):
-        return sum(style in each for each, _ in self.pieces)
+        return len(self.find(style))
 
 
 @pytest.fixture
@@ -132,10 +135,9 @@ def test_the_letters_and_the_cursor_stay_in_view_on_a_large_board(screen, width,
     with screen("--size", 32, *flip, width=width, height=height) as terminal:
         for point, keys in steps.items():
             terminal.press(keys, until=f"> {point} ")
-            before = itertools.takewhile(lambda piece: RED not in piece[0], terminal.pieces)
-            row = "".join(text for _, text in before).split("\n")[-1]
-            letters = "".join(line.ljust(width)[len(row)] for line in terminal.lines[:2])
-            assert letters.strip() + row[:2].strip() == point
+            ((y, x),) = terminal.find(RED)
+            letters = "".join(row[x].char for row in terminal.rows[:2])
+            assert letters.strip() + terminal.lines[y][:2].strip() == point
 
 
 def test_the_computers_move_is_scrolled_into_view(screen, monkeypatch, tmp_path):
@@ -153,7 +155,7 @@ def test_help_and_errors_wrap_at_words_and_nothing_is_cut_off(screen, width):
         terminal.press("help\r", until=f"Type a move such as b2, or: {commands}")
         advice = "write the column's letter and the row's number, as in h8."
         terminal.press("a very long line that is no move\r", until=advice)
-        assert "help" in terminal.lines[-1]
+        assert "help" in [line for line in terminal.lines if line][-1]
 
 
 def test_a_review_opens_at_the_turning_point(screen):

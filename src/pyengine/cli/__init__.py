@@ -13,6 +13,7 @@ from typing import Annotated, Any
 import typer
 
 from pyengine import __version__
+from pyengine.cli import options
 from pyengine.errors import Error
 
 COMMANDS = {
@@ -60,32 +61,15 @@ def main(args: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     except (Error, ValueError, OSError, MemoryError, _UsageError) as error:
-        print(f"pyengine: {describe(error)}", file=sys.stderr)
+        options.note(options.describe(error))
         return BAD_INPUT
     return status
 
 
 def find_command(name: str) -> Callable[..., Any]:
-    """The function behind one of COMMANDS."""
+    """One of COMMANDS, with a parameter for each of its options."""
     module, _, function = COMMANDS[name].partition(":")
-    found: Callable[..., Any] = getattr(importlib.import_module(f"{__name__}.{module}"), function)
-    return found
-
-
-def describe(error: BaseException) -> str:
-    """An error's cause, on one printable line."""
-    if hasattr(error, "format_message"):
-        text = str(error.format_message())
-    elif isinstance(error, OSError) and error.strerror:
-        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    else:
-        text = str(error) or ("out of memory" if isinstance(error, MemoryError) else repr(error))
-    return printable(text)
-
-
-def printable(text: str) -> str:
-    """On one line, with nothing that a terminal would obey."""
-    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
+    return options.Group(getattr(importlib.import_module(f"{__name__}.{module}"), function))
 
 
 def _run(words: list[str]) -> int:

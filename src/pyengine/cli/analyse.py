@@ -1,4 +1,4 @@
-"""The commands that search a position: analyse, solve and bench."""
+"""The commands that search positions: analyse, solve and bench."""
 
 from __future__ import annotations
 
@@ -13,13 +13,10 @@ from pyengine.board import move_text
 from pyengine.cli import files, options
 from pyengine.engine import benchmark
 
-_ANALYSE_LIMIT = pe.Limit(time=1)
-_REVIEW_LIMIT = pe.Limit(time=0.25)
-_SOLVE_LIMIT = pe.Limit(time=10)
-
 
 def analyse(
-    position: options.Position = None,
+    *,
+    source: files.Start,
     multipv: Annotated[
         int, typer.Option(metavar="N", min=1, help="How many best moves to show.")
     ] = 1,
@@ -32,66 +29,42 @@ def analyse(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --review: draw the scores.")
     ] = None,
-    size: options.Size = None,
-    connect: options.Connect = None,
-    rule: options.Rule = None,
-    index: options.Index = None,
-    ply: options.Ply = None,
-    flip: options.Flip = False,
-    encoding: options.Encoding = None,
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    threads: options.Threads = 1,
-    hash_mb: options.Hash = 64,
-    params: options.Params = None,
-    weights: options.Weights = None,
+    limit: options.Limit,
+    make_engine: options.EngineMaker,
     json: options.Json = False,
 ) -> None:
     """Find the best move, with a line for each depth. One second by default."""
     if not review and (out or plot):
         raise pe.InvalidValueError("--out and --plot go with --review")
-    if review and (ply is not None or multipv != 1):
+    if review and (source.game.node is not source.game.last or multipv != 1):
         raise pe.InvalidValueError("--ply and --multipv do not go with --review")
-    default = _REVIEW_LIMIT if review else _ANALYSE_LIMIT
-    limit = options.limit_or(default, time=time, depth=depth, nodes=nodes)
-    variant = options.variant(size, connect, rule)
-    with options.make_engine(threads, hash_mb, params, weights) as engine:
+    with make_engine() as engine:
         if review:
             from pyengine.cli.review import print_comments, print_json, review_games
 
-            source = files.load_game(position, variant, index=index, encoding=encoding)
             show = print_json if json else print_comments
-            review_games([source], engine, show, out, plot, flip, limit=limit)
+            review_games([source], engine, show, out, plot, limit=limit or pe.Limit(time=0.25))
         else:
-            board = files.load_board(
-                position, variant, flip, index=index, ply=ply, encoding=encoding
-            )
-            _analyse(board, engine, limit, multipv, flip, json)
+            _analyse(source.position(), engine, limit or pe.Limit(time=1), multipv, json)
 
 
-def _analyse(
-    board: pe.Board, engine: pe.Engine, limit: pe.Limit, multipv: int, flip: bool, json: bool
-) -> None:
+def _analyse(board: pe.Board, engine: pe.Engine, limit: pe.Limit, multipv: int, json: bool) -> None:
     results: list[pe.Result] = []
 
     def show(result: pe.Result) -> None:
-        renamed = ((_named(line.pv, board, flip), line.score) for line in result.lines)
-        lines = [pe.Line(pv[0], score, pv) for pv, score in renamed]
-        results.append(dataclasses.replace(result, move=lines[0].move, pv=lines[0].pv, lines=lines))
-        for line in () if json else lines:
+        results.append(result)
+        for line in () if json else result.lines:
             figures = f"{result.depth:5} {line.score!s:>11} {result.nodes:13,}"
             print(f"{figures} {result.time:7.3f}s  {move_text(line.pv)}", flush=True)
 
     if not json:
         print(f"{'depth':>5} {'score':>11} {'nodes':>13} {'time':>8}  line")
     try:
-        engine.analyse(board, limit, multipv, progress=show)
+        result = engine.analyse(board, limit, multipv, progress=show)
     except KeyboardInterrupt:  # the best so far is still an answer
         if not results:
             raise
-        results.append(dataclasses.replace(results[-1], stopped_by=pe.StoppedBy.STOP))
-    result = results[-1]
+        result = dataclasses.replace(results[-1], stopped_by=pe.StoppedBy.STOP)
     if json:
         from pyengine import jsonable
 
@@ -103,41 +76,29 @@ def _analyse(
         print(f"Best move: {result.move} ({result.score}, {chance:.0%} for {board.turn})")
 
 
-def _named(moves: list[pe.Move], board: pe.Board, flip: bool) -> list[pe.Move]:
-    return [pe.Move(move.x, board.height - 1 - move.y) for move in moves] if flip else moves
-
-
 def solve(
-    position: options.Position = None,
+    *,
+    source: files.Start,
     method: Annotated[
         str, typer.Option(metavar="any|fours", help="fours: only a win by fours (a VCF) will do.")
     ] = "any",
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a win or a loss as a certificate.")
     ] = None,
-    size: options.Size = None,
-    connect: options.Connect = None,
-    rule: options.Rule = None,
-    index: options.Index = None,
-    ply: options.Ply = None,
-    flip: options.Flip = False,
-    encoding: options.Encoding = None,
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
+    limit: options.Limit,
     threads: options.Threads = 1,
     hash_mb: options.Hash = 256,
     json: options.Json = False,
 ) -> None:
     """Prove a win, a loss or a draw for the side to move. Ten seconds by default."""
-    limit = options.limit_or(_SOLVE_LIMIT, time=time, depth=depth, nodes=nodes)
     if out is not None:
-        options.check_output(out, [".proof"], reads=map(files.game_file, position or ()))
-    variant = options.variant(size, connect, rule)
-    with options.make_engine(threads, hash_mb) as engine:
-        board = files.load_board(position, variant, flip, index=index, ply=ply, encoding=encoding)
-        solution = engine.solve(board, limit, method)
-    solution = dataclasses.replace(solution, pv=_named(solution.pv, board, flip))
+        options.check_output(out, [".proof"], reads=[source.path])
+    with pe.Engine(threads, hash_mb) as engine:
+        board = source.picture()
+        solution = engine.solve(board, limit or pe.Limit(time=10), method)
+    if source.flip:
+        named = [pe.Move(move.x, board.height - 1 - move.y) for move in solution.pv]
+        solution = dataclasses.replace(solution, pv=named)
     if json:
         from pyengine import jsonable
 

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 
 import pyengine as pe
-from pyengine.cli import describe, files, options
+from pyengine.cli import files, options
+from pyengine.cli.options import describe
 from pyengine.formats import FORMATS, READ_FORMATS, format_for, games_bytes, losses, write_games
 
 _GAMES_COMPARED = 50  # to see what a format leaves out; all would double a long file's time
@@ -18,6 +19,7 @@ _READ, _WRITTEN = ", ".join(READ_FORMATS), ", ".join(FORMATS)
 
 
 def convert(
+    *,
     source: Annotated[Path, typer.Argument(metavar="FILE", help="A game file or opening list.")],
     target: Annotated[
         Path | None, typer.Argument(metavar="[OUT]", help="By default, standard output.")
@@ -36,12 +38,7 @@ def convert(
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Report a game that cannot be read, and go on.")
     ] = False,
-    size: options.Size = None,
-    connect: options.Connect = None,
-    rule: options.Rule = None,
-    index: options.Index = None,
-    flip: options.Flip = False,
-    encoding: options.Encoding = None,
+    reader: files.Reading,
 ) -> None:
     """Convert games between SGF, RenLib, psq, rec, move text and opening lists."""
     written = format_for(target or "", to)
@@ -51,14 +48,14 @@ def convert(
     games: Iterable[pe.Game] = pe.read_games(
         source,
         format=format,
-        encoding=encoding,
+        encoding=reader.encoding,
         on_error=(lambda error: options.note(f"skipped: {describe(error)}")) if skip_bad else None,
         on_warning=lambda warning: options.note(f"warning: {describe(warning)}"),
-        **options.variant(size, connect, rule),
+        **reader.variant,
     )
-    if index is not None:
-        games = [files.pick_game(games, source, index)]
-    if flip:
+    if reader.index is not None:
+        games = [reader.pick(games, source)]
+    if reader.flip:
         games = (_flipped(game, written) for game in games)
     _write(games, source, target, written, to_encoding)
 

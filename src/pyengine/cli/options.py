@@ -1,31 +1,59 @@
 """The options that commands share, what they stand for, and how a command answers.
 
 Annotate a parameter with one of the aliases and give it its default, as in `time: Time = None`.
+A `Group` stands for several options, and gives the command what they add up to.
 """
 
 from __future__ import annotations
 
+import functools
+import inspect
 import json
 import os
 import re
 import shutil
 import sys
 import textwrap
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 import pyengine as pe
 from pyengine._util.checks import short_repr
 from pyengine.board import as_rule, sides
-from pyengine.cli import printable
-
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
-
 
 _Default = TypeVar("_Default")
+
+
+class Group:
+    """A function whose parameters are options, as one function that Typer can read.
+
+    A parameter annotated `Annotated[T, Group(make)]` is replaced by those of `make`, and is given
+    what `make` returns.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, self.__doc__ = function, function.__doc__
+        self.__name__ = function.__name__
+        self._groups: dict[str, Group] = {}
+        flat: list[inspect.Parameter] = []
+        for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
+            if isinstance(group := getattr(parameter.annotation, "__metadata__", [None])[0], Group):
+                self._groups[name] = group
+                flat += group.__signature__.parameters.values()
+            else:
+                flat.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
+        self.__signature__: inspect.Signature = inspect.Signature(flat)
+        self.__annotations__ = {each.name: each.annotation for each in flat}
+
+    def __call__(self, **given: Any) -> Any:
+        made = {
+            name: group(**{key: given.pop(key) for key in group.__signature__.parameters})
+            for name, group in self._groups.items()
+        }
+        return self._function(**given, **made)
 
 
 def option(panel: str, name: str, metavar: str, meaning: str, least: int | None = None) -> Any:
@@ -49,7 +77,8 @@ Connect = Annotated[
     int | None, option("Board", "--connect", "N", "How many in a row win, 3 to 6; 5 by default.")
 ]
 Rule = Annotated[
-    str | None, option("Board", "--rule", "RULE", "freestyle (the default), standard or renju.")
+    str | None,
+    option("Board", "--rule", "RULE", "freestyle (the default), standard, renju, caro or caro6."),
 ]
 Index = Annotated[
     int | None, option("Board", "--index", "N", "Which game of the file, counting from 1.", least=1)
@@ -60,9 +89,6 @@ Flip = Annotated[
     typer.Option(
         "--flip", help="Row 1 is at the bottom, as on renju sites.", rich_help_panel="Board"
     ),
-]
-Encoding = Annotated[
-    str | None, option("Board", "--encoding", "NAME", "The file's, if it is guessed wrongly.")
 ]
 
 Time = Annotated[float | None, option("Limits", "--time", "SECONDS", "Time for each search.")]
@@ -81,11 +107,6 @@ Params = Annotated[Path | None, option("Engine", "--params", "FILE", "A TOML par
 Weights = Annotated[
     Path | None, option("Engine", "--weights", "FILE", "Weights in place of the shipped ones.")
 ]
-Level = Annotated[
-    int | None,
-    option("Engine", "--level", "1-10", "1 is the easiest; 10, full strength, by default."),
-]
-Seed = Annotated[int | None, option("Engine", "--seed", "N", "Repeat the random choices.")]
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 
@@ -109,7 +130,7 @@ def parse_size(text: str | None) -> tuple[int, int]:
     return sides((int(found[1]), int(found[2] or found[1])))
 
 
-def variant(size: str | None, connect: int | None, rule: str | None) -> dict[str, Any]:
+def variant(size: Size = None, connect: Connect = None, rule: Rule = None) -> dict[str, Any]:
     """Those of `--size`, `--connect` and `--rule` that were given, as keywords for `Board`."""
     given = {
         "size": None if size is None else parse_size(size),
@@ -130,16 +151,35 @@ def load_params(path: Path | None) -> pe.Params:
     return pe.Params() if path is None else pe.Params.load(path)
 
 
-def make_engine(
-    threads: int = 1,
-    hash_mb: int = 64,
-    params: Path | None = None,
-    weights: Path | None = None,
-    level: int | None = None,
-    seed: int | None = None,
-) -> pe.Engine:
-    """The engine that the options describe."""
-    return pe.Engine(threads, hash_mb, load_params(params), level, seed, weights)
+def _limit(time: Time = None, depth: Depth = None, nodes: Nodes = None) -> pe.Limit | None:
+    return limit_or(None, time=time, depth=depth, nodes=nodes)
+
+
+def _engine_maker(
+    threads: Threads = 1, hash_mb: Hash = 64, params: Params = None, weights: Weights = None
+) -> Callable[..., pe.Engine]:
+    return functools.partial(pe.Engine, threads, hash_mb, load_params(params), weights=weights)
+
+
+Variant = Annotated[dict[str, Any], Group(variant)]
+Limit = Annotated[pe.Limit | None, Group(_limit)]
+EngineMaker = Annotated[Callable[..., pe.Engine], Group(_engine_maker)]
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing that a terminal would obey."""
+    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
+
+
+def describe(error: BaseException) -> str:
+    """An error's cause, on one printable line."""
+    if hasattr(error, "format_message"):
+        text = str(error.format_message())
+    elif isinstance(error, OSError) and error.strerror:
+        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        text = str(error) or ("out of memory" if isinstance(error, MemoryError) else repr(error))
+    return printable(text)
 
 
 def wrapped(text: str, width: int) -> list[str]:

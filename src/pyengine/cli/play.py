@@ -19,7 +19,7 @@ import typer
 import pyengine as pe
 from pyengine import tictactoe
 from pyengine._util.checks import short_repr
-from pyengine.cli import files, options, printable, review
+from pyengine.cli import files, options, report
 from pyengine.cli.terminal import commands, view
 from pyengine.cli.terminal.table import Computer, Table
 from pyengine.engine import MAX_LEVEL, StopToken
@@ -38,9 +38,30 @@ _SAVED_PICTURES = ("sgf", "psq", "rec", "renlib")
 _LONGEST_LINE = 4096
 
 
-def play(
+def _start(
+    reader: files.Reading,
     position: options.Position = None,
+    ply: options.Ply = None,
+    blocked: files.Blocked = None,
     game: Annotated[str, typer.Option(metavar="NAME", help="connect5 or tictactoe.")] = _GAMES[0],
+) -> files.Source:
+    """With --flip, a game that comes by its names gets a mark that tells other commands so."""
+    if (game := game.lower().replace("-", "")) not in _GAMES:
+        raise pe.InvalidValueError(f"--game must be {' or '.join(_GAMES)}, not {short_repr(game)}")
+    if game == "tictactoe":
+        if reader.variant.keys() & {"size", "connect"}:
+            raise pe.InvalidValueError("--game tictactoe fixes --size and --connect")
+        reader.variant.update(size=3, connect=3)
+    source = files.start(reader, position, ply, blocked)
+    if source.flip and source.game.source_format not in _SAVED_PICTURES:
+        source = dataclasses.replace(source, game=source.named())
+        source.game.root.properties[files.FLIP_MARK] = ["1"]
+    return source
+
+
+def play(
+    *,
+    source: Annotated[files.Source, options.Group(_start)],
     color: Annotated[
         str,
         typer.Option(
@@ -68,48 +89,34 @@ def play(
         bool,
         typer.Option("--swap2", help="Open with Swap2. --color first sets the three stones."),
     ] = False,
-    size: options.Size = None,
-    connect: options.Connect = None,
-    rule: options.Rule = None,
-    index: options.Index = None,
-    ply: options.Ply = None,
-    flip: options.Flip = False,
-    encoding: options.Encoding = None,
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
+    limit: options.Limit,
     clock: options.Clock = None,
     increment: options.Increment = 0.0,
-    level: options.Level = None,
+    level: Annotated[
+        int | None,
+        options.option("Engine", "--level", "1-10", "1 is the easiest, and 10 the default."),
+    ] = None,
     ponder: Annotated[
         bool,
         typer.Option(
             "--ponder", help="Think in your time too, at full strength.", rich_help_panel="Engine"
         ),
     ] = False,
-    threads: options.Threads = 1,
-    hash_mb: options.Hash = 64,
-    params: options.Params = None,
-    weights: options.Weights = None,
-    seed: options.Seed = None,
+    make_engine: options.EngineMaker,
+    seed: Annotated[
+        int | None, options.option("Engine", "--seed", "N", "Repeat the random choices.")
+    ] = None,
 ) -> None:
     """Play in the terminal: the arrow keys and Enter, or typed moves. The engine takes a second."""
-    if (game := game.lower().replace("-", "")) not in _GAMES:
-        raise pe.InvalidValueError(f"--game must be {' or '.join(_GAMES)}, not {short_repr(game)}")
-    if game == "tictactoe":
-        if size is not None or connect is not None:
-            raise pe.InvalidValueError("--game tictactoe fixes --size and --connect")
-        size, connect = "3", 3
     if clock is None and increment:
         raise pe.InvalidValueError("--increment needs --clock")
-    limit = options.limit_or(None, time=time, depth=depth, nodes=nodes)
     game_clock = None if clock is None else Clock(clock, increment)
-    variant = options.variant(size, connect, rule)
-    source = files.load_game(position, variant, index=index, ply=ply, encoding=encoding)
-    file = None if save is None else files.GameFile(save, [source])
-    notes = [*source.notes, *(file.check(source.game) if file else ())]
-    if flip and source.game.source_format not in _SAVED_PICTURES:
-        source = _named_for_flip(source)
+    file, notes = None, [*source.notes]
+    if save is not None:
+        from pyengine.cli.saving import GameFile
+
+        file = GameFile(save, [source])
+        notes += file.check(source.game)
     rng = random.Random(seed)
 
     with contextlib.ExitStack() as stack:
@@ -124,8 +131,7 @@ def play(
                 entrant = parse_entrant(name)
                 player = stack.enter_context(entrant.seated(number, own_seed))
                 return Computer(player, entrant.name, LEVELS.get(entrant.kind), entrant.limit)
-            engine = options.make_engine(threads, hash_mb, params, weights, level, own_seed)
-            stack.enter_context(engine)
+            engine = stack.enter_context(make_engine(level=level, seed=own_seed))
             exact = tictactoe.is_tictactoe(source.game.board) and level is None
             perfect = tictactoe.PerfectPlayer(own_seed) if exact else None
             name = f"pyengine level {level or MAX_LEVEL}"
@@ -134,18 +140,10 @@ def play(
         humans = zip((black, white), _human_sides(color, rng), strict=True)
         names = [given or (HUMAN if human else opponent) for given, human in humans]
         seats = seat(0, names[0]), seat(1, names[1])
-        table = Table(source, seats, limit, game_clock, file, explain, flip, swap2, ponder, seed)
+        table = Table(source, seats, limit, game_clock, file, explain, swap2, ponder, seed)
         stack.enter_context(_leaving_on_signals())
         stack.callback(table.close)
         _run(table, notes)
-
-
-def _named_for_flip(source: files.Source) -> files.Source:
-    """With the names of renju sites, and a mark that tells other commands so."""
-    if not files.keeps_names(source.game):
-        source = dataclasses.replace(source, game=source.game.flipped())
-    source.game.root.properties[files.FLIP_MARK] = ["1"]
-    return source
 
 
 def _human_sides(color: str, rng: random.Random) -> tuple[bool, bool]:
@@ -184,7 +182,7 @@ def _run(table: Table, notes: list[str]) -> None:
     if at_terminal and os.environ.get("TERM") != "dumb" and not os.environ.get("NO_COLOR"):
         from pyengine.cli.terminal.screen import Screen
 
-        table.notes += map(printable, notes)  # the screen covers what was printed
+        table.notes += map(options.printable, notes)  # the screen covers what was printed
         Screen(table).run()
     else:
         _play_by_lines(table)
@@ -198,35 +196,23 @@ def _play_by_lines(table: Table) -> None:
     stays = table.has_person and bool(sys.stdin) and sys.stdin.isatty()
     options.say(commands.help_line(table))
     drawn = None
-    while not table.closed:
-        drawn = _show(table, drawn)
+    while True:
+        picture = view.draw(table, table.game.board, view.advice(table), coloured=False)
+        if picture != drawn:
+            print("\n", *(piece for _, piece in picture.whole()), sep="", end="")
+        texts = view.ranked(table), table.message, *table.notes, table.clocks(), table.status()
+        options.say("\n".join(filter(None, texts)))
+        drawn, table.notes = picture, []
         if table.game.is_game_over() and not stays:
             return
-        if table.computer is None:
-            if not (line := _next_line()):
-                return
-            commands.enter(table, line)
-            if not table.is_reviewing:
-                continue
-        if (work := table.work(own_progress=False)) is not None:
-            work(StopToken())()
-
-
-def _show(table: Table, drawn: str | None) -> str | None:
-    """Print what is new, and return the board that was last printed."""
-    if table.review is not None:
-        print("", *review.rows(table.review, table.side, table.names), "", sep="\n")
-        options.say("\n".join(review.verdict(table.review, table.side, table.names)))
-        table.leave_review()
-    board = "".join(piece for _, piece in view.draw(table, coloured=False))
-    if board != drawn:
-        print(f"\n{board}", end="")
-    clocks = "   ".join(table.clocks().values())
-    for text in (view.ranked(table), table.message, *table.notes, clocks, table.status()):
-        if text:
-            options.say(text)
-    table.notes = []
-    return board
+        if computer := table.computer:
+            table.thinker(computer)(StopToken())()
+        elif not (line := _next_line()) or (sequel := commands.enter(table, line)) == "quit":
+            return
+        elif sequel == "review":
+            done = table.reviewer()(StopToken())
+            print("", *report.rows(done, table.side, table.names), "", sep="\n")
+            options.say("\n".join(report.verdict(done, table.side, table.names)))
 
 
 def _next_line() -> str:

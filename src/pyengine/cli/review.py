@@ -1,4 +1,4 @@
-"""The command `review`, and a review as text, which the game in the terminal shows too."""
+"""The command `review`."""
 
 from __future__ import annotations
 
@@ -13,20 +13,15 @@ import pyengine as pe
 from pyengine import jsonable
 from pyengine import review as reviews
 from pyengine._util.checks import import_extra, short_repr
-from pyengine.board import move_text
-from pyengine.cli import files, options, printable
-from pyengine.review import COLORS, SECONDS, Judgement, Names, Review, ReviewedMove, score_words
-
-_FAULTS = {
-    Judgement.INACCURACY: "inaccuracies",
-    Judgement.MISTAKE: "mistakes",
-    Judgement.BLUNDER: "blunders",
-    Judgement.MISSED_WIN: "missed wins",
-}
-_LINE_PLIES = 6  # what fits in 80 columns
+from pyengine.cli import files, options
+from pyengine.cli.options import printable
+from pyengine.cli.report import ending, rows, verdict
+from pyengine.cli.saving import GameFile
+from pyengine.review import SECONDS, Review
 
 
 def review(
+    *,
     position: Annotated[
         list[str],
         typer.Argument(metavar="FILE... | MOVES", help="Game files, or moves such as 'h8 i9'."),
@@ -44,42 +39,30 @@ def review(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw Black's chances over the game.")
     ] = None,
-    size: options.Size = None,
-    connect: options.Connect = None,
-    rule: options.Rule = None,
-    index: options.Index = None,
-    flip: options.Flip = False,
-    encoding: options.Encoding = None,
+    reader: files.Reading,
     total_time: Annotated[
         float | None,
         options.option(
             "Limits", "--total-time", "SECONDS", f"For each whole game; {SECONDS:g} by default."
         ),
     ] = None,
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    threads: options.Threads = 1,
-    hash_mb: options.Hash = 64,
-    params: options.Params = None,
-    weights: options.Weights = None,
+    limit: options.Limit,
+    make_engine: options.EngineMaker,
     json: options.Json = False,
 ) -> None:
     """Judge each move of a game, and find the one that lost it."""
     if (color := options.SIDES.get(side.lower())) is None:
         raise pe.InvalidValueError(f"--side must be black or white, not {short_repr(side)}")
-    limit = options.limit_or(None, time=time, depth=depth, nodes=nodes)
     if total_time is not None and limit is not None:
         raise pe.InvalidValueError("--total-time does not go with --time, --depth or --nodes")
     if total_time is not None and not total_time > 0:
         raise pe.InvalidValueError(f"--total-time must be above zero, not {total_time:g}")
-    variant = options.variant(size, connect, rule)
     games = [[word] for word in position] if all(map(files.game_file, position)) else [position]
-    sources = [files.load_game(words, variant, index=index, encoding=encoding) for words in games]
+    sources = [reader.read(words) for words in games]
     table = functools.partial(_print_table, side=color, headed=len(sources) > 1)
     settings = {"limit": limit, "seconds": total_time or SECONDS, "opening": opening}
-    with options.make_engine(threads, hash_mb, params, weights) as engine:
-        review_games(sources, engine, print_json if json else table, out, plot, flip, **settings)
+    with make_engine() as engine:
+        review_games(sources, engine, print_json if json else table, out, plot, **settings)
 
 
 def review_games(
@@ -88,7 +71,6 @@ def review_games(
     show: Callable[[files.Source, Review], None],
     out: Path | None,
     plot: Path | None,
-    flip: bool,
     **settings: Any,
 ) -> None:
     """Review, save and show each game, but first refuse what would fail only after the wait."""
@@ -102,14 +84,13 @@ def review_games(
     for source in sources:
         source.announce()
         engine.new_game()  # so that a review does not depend on the files before it
-        game = source.game.flipped() if flip and not files.keeps_names(source.game) else source.game
-        done = reviews.review(game, engine, **settings)
+        done = reviews.review(game := source.named(), engine, **settings)
         try:
             show(source, done)
         finally:  # even if nobody reads the output any more
             if file is not None:
                 notes = reviews.annotated(game, done)
-                file.put(source, files.turned(notes) if flip else notes, source)
+                file.put(file.place_of(source), files.turned(notes) if source.flip else notes)
                 for text in file.write(is_last=source is sources[-1]):
                     options.note(text)
             if plot is not None:
@@ -126,10 +107,10 @@ def _check_plot(plot: Path, sources: Sequence[files.Source], out: Path | None) -
     options.check_output(plot, suffixes, reads=[sources[0].path, out])
 
 
-def _notes_file(out: Path, sources: Sequence[files.Source]) -> files.GameFile:
+def _notes_file(out: Path, sources: Sequence[files.Source]) -> GameFile:
     """Only SGF and RenLib hold comments and variations."""
     options.check_output(out, [".sgf"] if len(sources) > 1 else [".sgf", ".lib"])
-    file = files.GameFile(out, sources, overwrite=True)
+    file = GameFile(out, sources, overwrite=True)
     for text in file.check(sources[0].game):
         options.note(text)
     return file
@@ -155,55 +136,3 @@ def _print_table(source: files.Source, done: Review, side: pe.Color, headed: boo
     print(*rows(done, side, names), "", sep="\n")
     depth = f" Reviewed at depth {done.depth}." if done.depth else ""
     options.say("\n".join([ending(done.outcome, names) + depth, *verdict(done, side, names)]))
-
-
-def rows(done: Review, side: pe.Color, names: Names) -> list[str]:
-    """A heading, and a row for each move. Every percentage is for `side`."""
-
-    def chances(score: pe.Score) -> str:
-        words = score_words(score, side, names)
-        return words.split()[-1].rjust(3) if score.mate_plies is None else words
-
-    cells = [("  Move", "By", f"{names[side]}'s chances", "Judgement", "Better")]
-    for each in done.played:
-        cells.append(
-            (
-                f"{each.number:3}. {each.move or 'pass'}{each.judgement.mark}",
-                names[each.color],
-                chances(each.after),
-                judgement(done, each),
-                move_text(each.better[:_LINE_PLIES]),
-            )
-        )
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-
-
-def judgement(done: Review, move: ReviewedMove) -> str:
-    if move.in_opening:
-        return "opening"
-    return "foul" if move is done.foul else str(move.judgement)
-
-
-def verdict(done: Review, side: pe.Color, names: Names) -> list[str]:
-    """Sentences: each side's accuracy and errors, the turning point, and any foul."""
-    sides = []
-    for color in pe.Color:
-        if (accuracy := done.accuracy(color)) is not None:
-            counts = done.judgements(color)
-            faults = [
-                f", {counts[fault]} {fault if counts[fault] == 1 else plural}"
-                for fault, plural in _FAULTS.items()
-                if counts[fault]
-            ]
-            sides.append(f"{names[color]}: accuracy {accuracy:.0f}%{''.join(faults)}.")
-    return [*sides, *done.summary(side, names)]
-
-
-def ending(outcome: pe.Outcome | None, names: Names) -> str:
-    """The result, as a sentence."""
-    if outcome is None:
-        return "The game is unfinished."
-    if outcome.winner is None:
-        return f"{outcome}."
-    return f"{outcome}.".replace(COLORS[outcome.winner], names[outcome.winner])

@@ -5,11 +5,15 @@ from __future__ import annotations
 import difflib
 import os
 from pathlib import Path
+from typing import Literal
 
 import pyengine as pe
 from pyengine._util.checks import short_repr
-from pyengine.cli import describe, options
+from pyengine.cli import options
 from pyengine.cli.terminal.table import Table
+
+Sequel = Literal["changed", "review", "quit"] | None
+"""What a line leaves for the terminal to do. None is nothing but to show the message."""
 
 _COMMANDS = {
     "undo": "take back your last move",
@@ -24,7 +28,6 @@ _COMMANDS = {
     "quit": "leave",
 }
 _SHORT = {"u": "undo", "h": "hint", "n": "new", "q": "quit", "exit": "quit", "?": "help"}
-_CHANGES = {"undo": Table.undo, "redo": Table.redo, "resign": Table.resign, "new": Table.new}
 
 
 def help_line(table: Table) -> str:
@@ -32,55 +35,53 @@ def help_line(table: Table) -> str:
     return f"Type {move}, or: {', '.join(_COMMANDS)}."
 
 
-def enter(table: Table, line: str) -> bool:
-    """Carry out a typed line. False if it changed nothing that the work in hand depends on."""
-    was_reviewing, table.notes = table.leave_review(), []
+def enter(table: Table, line: str) -> Sequel:
+    """Carry out a typed line. The answer, or the refusal, is the table's message."""
+    table.notes = []
     try:
-        return _carry_out(table, line.strip()) or was_reviewing
+        return _carry_out(table, line.strip())
     except (pe.Error, OSError) as error:
-        table.message = describe(error) + "."
-        return was_reviewing
-
-
-def _carry_out(table: Table, line: str) -> bool:
-    word, _, rest = " ".join(line.split(None, 1)).partition(" ")
-    word = _SHORT.get(word.lower(), word.lower())
-    if word in _CHANGES and rest:
-        raise pe.InvalidValueError(f"{word} takes nothing after it")
-    if word in _CHANGES:
-        table.changed(_CHANGES[word](table))
-    elif word == "quit":
-        table.closed = True
-    elif word == "review":
-        table.start_review()
-    elif word == "level" and rest:
-        table.changed(table.set_level(rest))
-    elif (answer := _answer(table, word, rest)) is not None:
-        table.message = answer
-        return False
-    else:
-        table.changed(table.play(_read_choice(table, line)), keep_pondering=True)
-    return True
-
-
-def _answer(table: Table, word: str, rest: str) -> str | None:
-    """Carry out a command that leaves the game as it is. None if `word` is not one."""
-    if word in ("", "help"):
-        table.notes = [f"{name:10}{meaning}" for name, meaning in _COMMANDS.items()]
-        return help_line(table)
-    if word == "hint":
-        return table.give_hint()
-    if word == "level":
-        return table.levels()
-    if word == "flip":
-        table.flip = not table.flip
-        return f"Row 1 is at the {'bottom' if table.flip else 'top'}."
-    if word != "save":
+        table.message = options.describe(error) + "."
         return None
-    if not (name := rest.strip("'\"")):  # it may be quoted, as it would be for a shell
-        return "Name the file, as in: save game.sgf"
-    table.save_as(Path(os.path.expanduser(name)))  # noqa: PTH111 (Path refuses an unknown ~name)
-    return f"Saved as {rest}."
+
+
+def _carry_out(table: Table, line: str) -> Sequel:
+    word, _, rest = " ".join(line.split(None, 1)).partition(" ")
+    match word := _SHORT.get(word.lower(), word.lower()):
+        case "quit":
+            return "quit"
+        case "review" if table.game.mainline():
+            table.changed()
+            return "review"
+        case "review":
+            raise pe.NoMoveError("there are no moves to review")
+        case "undo" | "redo" | "resign" | "new" if rest:
+            raise pe.InvalidValueError(f"{word} takes nothing after it")
+        case "undo" | "redo" | "resign" | "new":
+            table.changed(getattr(table, word)())
+            return "changed"
+        case "level" if rest:
+            table.changed(table.set_level(rest))
+            return "changed"
+        case "level":
+            table.message = table.levels()
+        case "" | "help":
+            table.notes = [f"{name:10}{meaning}" for name, meaning in _COMMANDS.items()]
+            table.message = help_line(table)
+        case "hint":
+            table.message = table.give_hint()
+        case "flip":
+            table.flip = not table.flip
+            table.message = f"Row 1 is at the {'bottom' if table.flip else 'top'}."
+        case "save" if name := rest.strip("'\""):  # it may be quoted, as it would be for a shell
+            table.save_as(Path(os.path.expanduser(name)))  # noqa: PTH111 (Path refuses ~nobody)
+            table.message = f"Saved as {rest}."
+        case "save":
+            table.message = "Name the file, as in: save game.sgf"
+        case _:
+            table.changed(table.play(_read_choice(table, line)))
+            return "changed"
+    return None
 
 
 def _read_choice(table: Table, line: str) -> pe.Move | pe.Color:

@@ -6,28 +6,28 @@ import dataclasses
 import datetime
 import functools
 import math
-import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 import pyengine as pe
 from pyengine import jsonable, tictactoe
 from pyengine._util.checks import short_repr
 from pyengine.board import move_text
-from pyengine.cli import describe, files, options
-from pyengine.cli.review import ending
+from pyengine.cli import files, options
+from pyengine.cli.report import ending
 from pyengine.engine import StopToken
 from pyengine.game import Clock
 from pyengine.review import Review, review, score_words
 
+if TYPE_CHECKING:
+    from pyengine.cli.saving import GameFile
+
 _ADVICE_SECONDS = 0.5
 _EXPLAINED_MOVES = 5
-
-Finish = Callable[[], None]
-Work = Callable[[StopToken], Finish]
-"""Slow work. It changes nothing, so it suits any thread, and returns the step that does."""
 
 
 @dataclass
@@ -41,10 +41,6 @@ class Computer:
     limit: pe.Limit | None = None
     perfect: pe.Player | None = None
     """Plays in its place until a level is set."""
-
-    @property
-    def level(self) -> int | None:
-        return getattr(self.player, "level", None) or self.levels
 
     def set_level(self, level: int) -> None:
         self.player.level, self.perfect = level, None  # type: ignore[attr-defined]
@@ -72,40 +68,32 @@ class Table:
     """Black's and White's, or with `swap2` the first and the second player's. None is a person."""
     limit: pe.Limit | None
     clock: Clock | None
-    autosave: files.GameFile | None
+    autosave: GameFile | None
     explain: bool
-    flip: bool
     swap2: bool
     ponder: bool
     seed: int | None
+    notes: list[str] = field(default_factory=list)
+    """Text that is too long for a message."""
 
     def __post_init__(self) -> None:
+        start = self.source.game
         self._files = [self.autosave] if self.autosave else []
         self._earlier: list[tuple[pe.Game, pe.Swap2 | None]] = []  # the games that `new` left
         self._saved_by_hand: pe.Game | None = None
+        # Does the first game do more to its source than add moves at the end?
+        self._departs = self.swap2 or bool(start.node.children or start.node.ending)
         self._asked = perf_counter()
         self.computers = [each for each in self.seats if each is not None]
-        self.has_person = None in self.seats
-        self.is_tictactoe = tictactoe.is_tictactoe(self.source.game.board)
-        self.names = jsonable.names_on(self.source.game.board)
-        self.closed = False
-        self.notes: list[str] = []
-        """Text that is too long for a message."""
-        self.hint: pe.Move | None = None
-        self.scores: dict[pe.Move, str] = {}
-        """With `explain`, those of the moves that the side to move has."""
-        self.is_reviewing = False
-        """A review is being made, or `review` is shown at the move `review_index`."""
-        self.review: Review | None = None
-        self.review_index, self._review_share = 0, 0.0
+        self.has_person, self.flip = None in self.seats, self.source.flip
+        self.is_tictactoe = tictactoe.is_tictactoe(start.board)
+        self.names = jsonable.names_on(start.board)
         self._begin()
         self.changed()
 
     def close(self) -> None:
         """The last save. If it fails, the error gives the moves, which are nowhere else."""
-        self.closed = True
-        self.leave_review()
-        if problem := self._save_as_we_go():
+        if problem := self._save_as_we_go(is_last=True):
             raise pe.Error(f"{problem} Its moves: {move_text(self.game.moves)}")
 
     @property
@@ -128,29 +116,43 @@ class Table:
         return pe.Color.WHITE if only_white else pe.Color.BLACK
 
     def status(self) -> str:
-        thinking = self.computer is not None
-        if self.is_reviewing and self.review is None:
-            return f"Reviewing: {self._review_share:.0%}"
         if (opening := self.opening) is not None:
-            who = "" if self.computers else f"{('First', 'Second')[opening.seat]} player: "
-            if thinking:
+            if self.computer:
                 return "Swap2. The computer is thinking"
+            who = "" if self.computers else f"{('First', 'Second')[opening.seat]} player: "
             return f"Swap2. {who}{opening.prompt()}{' (type black or white)' * opening.can_take}"
         if (outcome := self.game.outcome()) is not None:
             return ending(outcome, self.names)
-        return f"{self.names[self.game.turn]} {'is thinking' if thinking else 'to move'}"
+        return f"{self.names[self.game.turn]} {'is thinking' if self.computer else 'to move'}"
 
-    def clocks(self) -> dict[pe.Color, str]:
-        """Each side's time, such as "Black 4:59". Empty without a clock."""
-        clocks = {}
+    def clocks(self) -> str:
+        """Such as "Black 4:59   White 5:00". Empty without a clock."""
+        clocks = []
         for color in pe.Color:
-            if (left := self.game.time_left(color)) is None:
-                return {}
-            if color is self.game.turn and self.computer and not self.is_reviewing:
-                left = max(0.0, left - (perf_counter() - self._asked))
-            minutes, seconds = divmod(math.ceil(left), 60)
-            clocks[color] = f"{self.names[color]} {minutes}:{seconds:02}"
-        return clocks
+            if (left := self.game.time_left(color)) is not None:
+                if color is self.game.turn and self.computer:
+                    left = max(0.0, left - (perf_counter() - self._asked))
+                minutes, seconds = divmod(math.ceil(left), 60)
+                clocks.append(f"{self.names[color]} {minutes}:{seconds:02}")
+        return "   ".join(clocks)
+
+    def changed(self, message: str = "") -> None:
+        """Save the game, and drop the advice on the position before."""
+        self.message = f"{self._save_as_we_go()} {message}".strip()
+        self.hint: pe.Move | None = None
+        self.scores: dict[pe.Move, str] = {}
+        """With `explain`, those of the moves that the side to move has."""
+        for computer in self.computers:
+            if isinstance(computer.player, pe.Engine):
+                computer.player.stop_pondering()
+        if not self.explain or self.opening is not None or self.game.is_game_over():
+            return
+        if self.is_tictactoe:
+            exact = tictactoe.PerfectPlayer().scores(self.game.board)
+            self.scores = {move: tictactoe.verdict(score) for move, score in exact.items()}
+        elif self.computer is None:
+            best = self._adviser.analyse(self.game.board, self._advice_limit(), _EXPLAINED_MOVES)
+            self.scores = {line.move: str(line.score) for line in best.lines}
 
     # What a person can do
 
@@ -168,12 +170,6 @@ class Table:
             opening.take(choice)
         return self._follow(opening)
 
-    def give_hint(self) -> str:
-        adviser = tictactoe.PerfectPlayer() if self.is_tictactoe else self._adviser
-        self.hint = hint = self.game.hint(self._advice_limit(), adviser)
-        square = f" (square {self.game.board.index(hint) + 1})" * self.is_tictactoe
-        return f"Hint: {hint}{square}."
-
     def undo(self) -> str:
         """Take back a turn, and say what went. Before a new game's first, take back `new`."""
         if self._earlier and self._is_untouched():
@@ -188,6 +184,7 @@ class Table:
         ):
             opening.undo()
             self._follow(opening)
+        self._departs |= self.game.ply < self.source.game.ply
         taken = " ".join(node.text for node in before[self.game.ply :])
         return f"Took back {taken or ('the choice of colour' if self.opening else 'the result')}."
 
@@ -211,7 +208,11 @@ class Table:
         return "A new game."
 
     def levels(self) -> str:
-        said = [f"{each.level} of {each.levels}" for each in self.computers if each.levels]
+        said = [
+            f"{getattr(each.player, 'level', None) or each.levels} of {each.levels}"
+            for each in self.computers
+            if each.levels
+        ]
         if not said:
             raise pe.InvalidValueError("no player in this game has levels")
         return f"Level {' and '.join(dict.fromkeys(said))}; 1 is the easiest."
@@ -220,10 +221,9 @@ class Table:
         """Of each computer that has levels. The record says when it changed."""
         self.levels()
         highest = min(each.levels for each in self.computers if each.levels)
-        if text not in [str(level) for level in range(1, highest + 1)]:
-            raise pe.InvalidValueError(
-                f"the level must be from 1 to {highest}, not {short_repr(text)}"
-            )
+        if text not in map(str, range(1, highest + 1)):
+            problem = f"the level must be from 1 to {highest}, not {short_repr(text)}"
+            raise pe.InvalidValueError(problem)
         for computer in (each for each in self.computers if each.levels):
             old = computer.name
             computer.set_level(int(text))
@@ -232,7 +232,82 @@ class Table:
         self._name_players()
         return self.levels()
 
-    # The games
+    def give_hint(self) -> str:
+        adviser = tictactoe.PerfectPlayer() if self.is_tictactoe else self._adviser
+        self.hint = hint = self.game.hint(self._advice_limit(), adviser)
+        square = f" (square {self.game.board.index(hint) + 1})" * self.is_tictactoe
+        return f"Hint: {hint}{square}."
+
+    @functools.cached_property
+    def _adviser(self) -> pe.Engine:
+        """At full strength, whatever the opponent's level."""
+        return pe.Engine(hash_mb=16)
+
+    def _advice_limit(self) -> pe.Limit:
+        limit = self.game.next_limit()
+        return dataclasses.replace(limit, time=min(_ADVICE_SECONDS, limit.time or _ADVICE_SECONDS))
+
+    # Slow work. Each function that is returned changes nothing, so it suits any thread.
+
+    def reviewer(
+        self, progress: Callable[[float, Review | None], None] | None = None
+    ) -> Callable[[StopToken], Review]:
+        """Reviews the game so far. A limit that is not a time holds for the review too."""
+        game = self.game.copy()
+        limit = self.limit if self.limit and (self.limit.depth or self.limit.nodes) else None
+
+        def judge(token: StopToken) -> Review:
+            cancel = Event()
+            with pe.Engine() as engine, token.calling(cancel.set):
+                return review(game, engine, limit, progress=progress, cancel=cancel)
+
+        return judge
+
+    def thinker(self, computer: Computer) -> Callable[[StopToken], Callable[[], None]]:
+        """Thinks for the computer whose turn it is, and returns the step that takes the turn."""
+        self._asked = perf_counter()
+        opening, board, limit = self.opening, self.game.board, self.game.next_limit()
+
+        def think(token: StopToken) -> Callable[[], None]:
+            began = perf_counter()
+            with token.stops(computer.player):
+                if opening is not None:
+                    return functools.partial(self._accept_choice, opening, opening.ask())
+                result = computer.play(board, limit)
+            itself = getattr(computer.player, "times_itself", False)  # a brain omits its start-up
+            spent = result.time if itself else perf_counter() - began
+            return functools.partial(self._accept_move, computer, result, spent)
+
+        return think
+
+    def _accept_move(self, computer: Computer, result: pe.Result, spent: float) -> None:
+        """Play the computer's move, unless its time has run out."""
+        side, board = self.names[self.game.turn], self.game.board
+        try:
+            self._push(result.move, spent)
+        except pe.IllegalMoveError as error:
+            if self.game.is_game_over():
+                return self.changed()
+            raise pe.IllegalMoveError(f"{computer.name} made an illegal move: {error}") from None
+        engine = computer.player if isinstance(computer.player, pe.Engine) else None
+        score = score_words(result.score) if engine else str(result.score)
+        score = tictactoe.verdict(result.score) if self.is_tictactoe else score
+        figures = f" ({score}, depth {result.depth})" if result.depth else ""
+        proved = f" The game is proved: {score}." * (result.stopped_by is pe.StoppedBy.PROOF)
+        self.changed(f"{side} plays {result.move}{figures}.{proved}")
+        if engine and self.ponder and self.has_person and computer.perfect is None:
+            engine.ponder_after(board, result)
+        return None
+
+    def _accept_choice(self, opening: pe.Swap2, choice: pe.Swap2Choice) -> None:
+        opening.apply(choice)
+        colours, stones = self._follow(opening), move_text(choice.moves)
+        if choice.color is None:
+            self.changed(f"The computer sets {stones}.")
+        else:
+            self.changed(colours + f" White plays {stones}." * bool(stones))
+
+    # The record
 
     def _begin(self) -> None:
         start, self._opening = self.source.game, None
@@ -253,10 +328,8 @@ class Table:
 
     def _follow(self, opening: pe.Swap2) -> str:
         """Bring `game` up to date after a step of the opening, and say who has which colour."""
-        if opening.is_over:
-            self.game = opening.game(clock=self.clock, date=_today())
-        else:
-            self.game = pe.Game(opening.board, date=_today())
+        self.game = opening.game(clock=self.clock) if opening.is_over else pe.Game(opening.board)
+        self.game.date = _today()
         if mark := self.source.game.root.properties.get(files.FLIP_MARK):
             self.game.root.properties[files.FLIP_MARK] = mark
         if not opening.is_over:
@@ -272,20 +345,16 @@ class Table:
     def _name_players(self) -> None:
         """A name from a file stays. If another now plays that side, the record says so."""
         start, game = self.source.game, self.game
-        for color, player in zip(pe.Color, (game.black, game.white), strict=True):
-            field = f"{color.name.lower()}_name"
-            old, new = getattr(start, field), player.name if isinstance(player, Computer) else ""
-            setattr(game, field, old or new)
-            if old and old != new and (new or old.startswith("pyengine")):
-                self._remark(
-                    f"{new or 'A person'} played {color.name.title()} from move", start.ply + 1
-                )
+        for side, player in (("black", game.black), ("white", game.white)):
+            old, new = getattr(start, f"{side}_name"), getattr(player, "name", "")
+            setattr(game, f"{side}_name", old or new)
+            text = f"{new or 'A person'} played {side.title()} from move"
+            is_other = old and old != new and (new or old.startswith("pyengine"))
+            if is_other and text not in game.root.comment:
+                self._remark(f"{text} {start.ply + 1}.")
 
-    def _remark(self, text: str, move: int | None = None) -> None:
-        """Add a sentence to the game's comment, unless that has it for some other move."""
-        if text not in (root := self.game.root).comment:
-            sentence = text if move is None else f"{text} {move}."
-            root.comment = f"{root.comment}\n{sentence}" if root.comment else sentence
+    def _remark(self, sentence: str) -> None:
+        self.game.root.comment = f"{self.game.root.comment}\n{sentence}".removeprefix("\n")
 
     def _is_untouched(self) -> bool:
         """Has this game nothing but its start and, against a person, the computer's first turn?"""
@@ -296,62 +365,37 @@ class Table:
         follows = all(a == b for a, b in zip(moves, start.moves, strict=False))
         return follows and self.game.ply <= most and self.game.node.ending is None
 
-    def changed(self, message: str = "", keep_pondering: bool = False) -> None:
-        self.message = f"{self._save_as_we_go()} {message}".strip()
-        self.hint, self.scores = None, {}
-        if not keep_pondering or self.game.is_game_over():
-            self._stop_pondering()
-        if not self.explain or self.opening is not None or self.game.is_game_over():
-            return
-        if self.is_tictactoe:
-            exact = tictactoe.PerfectPlayer().scores(self.game.board)
-            self.scores = {move: tictactoe.verdict(score) for move, score in exact.items()}
-        elif self.computer is None:
-            best = self._adviser.analyse(self.game.board, self._advice_limit(), _EXPLAINED_MOVES)
-            self.scores = {line.move: str(line.score) for line in best.lines}
-
-    @functools.cached_property
-    def _adviser(self) -> pe.Engine:
-        """At full strength, whatever the opponent's level."""
-        return pe.Engine(hash_mb=16)
-
-    def _advice_limit(self) -> pe.Limit:
-        limit = self.game.next_limit()
-        return dataclasses.replace(limit, time=min(_ADVICE_SECONDS, limit.time or _ADVICE_SECONDS))
-
-    def _stop_pondering(self) -> None:
-        for computer in self.computers:
-            if isinstance(computer.player, pe.Engine):
-                computer.player.stop_pondering()
-
     # Saving
 
-    def _save_as_we_go(self) -> str:
+    def save_as(self, path: Path) -> None:
+        from pyengine.cli.saving import GameFile
+
+        file = next((each for each in self._files if options.same_file(each.path, path)), None)
+        if file is None:
+            self._files.append(file := GameFile(path, [self.source]))
+        self.notes += file.check(self.game)
+        self._put(file, self._record())
+        self.notes += file.write(is_last=file is not self.autosave)
+        if file is self.autosave:
+            self._saved_by_hand = self.game
+
+    def _save_as_we_go(self, is_last: bool = False) -> str:
         """Returns a sentence if it failed. A game that nobody has played in displaces no other."""
         if (file := self.autosave) is None:
             return ""
         has_work = not self._is_untouched() or self.game is self._saved_by_hand
+        is_wanted = has_work or (file.is_new and not self._earlier)
         try:
-            self._save(file, has_work or (file.is_new and not self._earlier))
+            self._put(file, self._record() if is_wanted else None)
+            file.put(("new", len(self._earlier) + 1), None)  # one that `undo` has taken back
+            self.notes += file.write(is_last)
         except (pe.Error, OSError) as error:
-            return f"The game is not saved: {describe(error)}."
+            return f"The game is not saved: {options.describe(error)}."
         return ""
 
-    def save_as(self, path: Path) -> None:
-        file = next((each for each in self._files if options.same_file(each.path, path)), None)
-        if file is None:
-            self._files.append(file := files.GameFile(path, [self.source]))
-        self.notes += file.check(self.game)
-        self._save(file, wanted=True)
-        if file is self.autosave:
-            self._saved_by_hand = self.game
-
-    def _save(self, file: files.GameFile, wanted: bool) -> None:
-        number = len(self._earlier)
-        file.put(number, self._record() if wanted else None, None if number else self.source)
-        if file is self.autosave:
-            file.put(number + 1, None)  # a new game that `undo` has taken back
-        self.notes += file.write(is_last=self.closed or file is not self.autosave)
+    def _put(self, file: GameFile, game: pe.Game | None) -> None:
+        place = ("new", len(self._earlier)) if self._earlier else file.place_of(self.source)
+        file.put(place, game, keep_old=self._departs and game is not self.source.game)
 
     def _record(self) -> pe.Game:
         """The game to save: a file's own until play goes on, and with the file's clock times."""
@@ -365,91 +409,6 @@ class Table:
                 if node.time_left is None:
                     node.time_left = was.time_left
         return game
-
-    # Slow work: the computer's turn, and a review
-
-    def work(self, own_progress: bool = True) -> Work | None:
-        """What must be done before a person can go on. Without `own_progress`, a review draws its
-        bar on a terminal."""
-        if self.is_reviewing:
-            return None if self.review else self._review_work(own_progress)
-        if self.closed or (computer := self.computer) is None:
-            return None
-        self._asked = perf_counter()
-        opening, board, limit = self.opening, self.game.board, self.game.next_limit()
-
-        def think(token: StopToken) -> Finish:
-            began = perf_counter()
-            with token.stops(computer.player):
-                if opening is not None:
-                    return functools.partial(self._accept_choice, opening, opening.ask())
-                result = computer.play(board, limit)
-            itself = getattr(computer.player, "times_itself", False)  # a brain omits its start-up
-            spent = result.time if itself else perf_counter() - began
-            return functools.partial(self._accept_move, computer, result, spent)
-
-        return think
-
-    def _accept_move(self, computer: Computer, result: pe.Result, spent: float) -> None:
-        """Play the computer's move, unless its time has run out."""
-        side, board = self.names[self.game.turn], self.game.board
-        try:
-            self._push(result.move, spent)
-        except pe.IllegalMoveError as error:
-            if self.game.is_game_over():
-                self.changed()
-                return
-            raise pe.IllegalMoveError(f"{computer.name} made an illegal move: {error}") from None
-        engine = computer.player if isinstance(computer.player, pe.Engine) else None
-        score = score_words(result.score) if engine else str(result.score)
-        score = tictactoe.verdict(result.score) if self.is_tictactoe else score
-        figures = f" ({score}, depth {result.depth})" if result.depth else ""
-        proved = f" The game is proved: {score}." * (result.stopped_by is pe.StoppedBy.PROOF)
-        self.changed(f"{side} plays {result.move}{figures}.{proved}")
-        if engine and self.ponder and self.has_person and computer.perfect is None:
-            engine.ponder_after(board, result)
-
-    def _accept_choice(self, opening: pe.Swap2, choice: pe.Swap2Choice) -> None:
-        opening.apply(choice)
-        colours, stones = self._follow(opening), move_text(choice.moves)
-        if choice.color is None:
-            self.changed(f"The computer sets {stones}.")
-        else:
-            self.changed(colours + f" White plays {stones}." * bool(stones))
-
-    def start_review(self) -> None:
-        if not self.game.mainline():
-            raise pe.NoMoveError("there are no moves to review")
-        self.is_reviewing, self._review_share, self.message = True, 0.0, ""
-        self._stop_pondering()
-
-    def _review_work(self, own_progress: bool) -> Work:
-        """A limit that is not a time holds for the review too."""
-        game = self.game.copy()
-        limit = self.limit if self.limit and (self.limit.depth or self.limit.nodes) else None
-
-        def note(share: float, _: Review | None) -> None:
-            self._review_share = share
-
-        def judge(token: StopToken) -> Finish:
-            progress = note if own_progress else None
-            cancel = threading.Event()
-            with pe.Engine() as engine, token.calling(cancel.set):
-                done = review(game, engine, limit, progress=progress, cancel=cancel)
-            return functools.partial(self._show_review, done)
-
-        return judge
-
-    def _show_review(self, done: Review) -> None:
-        point = done.turning_point
-        self.review = done
-        self.review_index = min(point.number, len(done)) - 1 if point else len(done) - 1
-
-    def leave_review(self) -> bool:
-        """False if there was none."""
-        was_reviewing = self.is_reviewing
-        self.is_reviewing, self.review = False, None
-        return was_reviewing
 
 
 def _today() -> str:
