@@ -25,7 +25,7 @@ on_both_sizes = pytest.mark.parametrize("scale", [1, 10])
 
 @pytest.fixture(scope="module")
 def ask(tmp_path_factory):
-    app = create_app(Settings(backups=tmp_path_factory.mktemp("backups")))
+    app = create_app(Settings(backups=tmp_path_factory.mktemp("backups"), tickets=("t",)))
     server = Server(app)
     with contextlib.closing(app.state.engines.pool), listen("127.0.0.1", 0) as listener:
         connection = http.client.HTTPConnection(*listener.getsockname())
@@ -34,7 +34,8 @@ def ask(tmp_path_factory):
 
         def send(path, body=None, method="POST"):
             data = body if isinstance(body, bytes | None) else json.dumps(body)
-            headers = {"Content-Type": "application/json", "Cookie": "browser=bench"}
+            kind = "text/plain" if method == "PUT" else "application/json"
+            headers = {"Content-Type": kind, "Key": "bench", "Ticket": "t"}
             connection.request(method, path, data, headers)
             response = connection.getresponse()
             answer = response.read()

@@ -41,7 +41,12 @@ def serving(port=0, **settings):
         url = address(listener)
         thread.start()
         try:
-            yield SimpleNamespace(url=url, friend=FRIEND, searching=lambda: pool.pending)
+            yield SimpleNamespace(
+                url=url,
+                friend=FRIEND,
+                searching=lambda: pool.pending,
+                ponderer_is_busy=lambda: app.state.engines.ponderer.is_pondering,
+            )
         finally:
             running.should_exit = True
             thread.join()

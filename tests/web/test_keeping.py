@@ -188,23 +188,32 @@ def test_a_busy_port_leads_to_the_same_one_each_time(serve, monkeypatch):
             assert second.url == first.url
 
 
-def test_kept_games_follow_the_browser_from_port_to_port(open_tab, serve, tmp_path, expect):
+def test_kept_games_follow_the_browser_from_port_to_port(
+    open_tab, context, serve, tmp_path, expect
+):
     def lists(tab, *texts):
         tab.click("#games")
         expect(tab.locator("#game-list .kept")).to_contain_text(list(texts))
         expect(tab.locator("#game-list .kept")).to_have_count(len(texts))
 
     def has_copies(*texts):
-        copies = [path.read_text() for path in tmp_path.glob("*/[!.]*.json")]
+        copies = [path.read_text() for path in tmp_path.glob("*.json")]
         return all(any(text in copy for copy in copies) for text in texts)
 
-    with serve(backups=tmp_path) as one, serve(backups=tmp_path) as two:
-        here = open_tab(url=one.url)
+    settings = {"backups": tmp_path, "tickets": ["t"]}
+    with serve(**settings) as one, serve(**settings) as two:
+        here = open_tab("#ticket=t", one.url)
+        assert here.url == one.url
         here.new_game("person")
         here.place("h8")
         here.wait_for(lambda: has_copies("h8"))
         there = open_tab(url=two.url)
+        lists(there)
+        there.says("#locked-out", "second link")
+        there.keyboard.press("Escape")
+        there.goto(two.url + "#ticket=t")
         lists(there, "h8")
+        assert context.cookies() == []
         there.click("#game-list .kept")
         there.has_stones(1)
         there.place("a1")
@@ -213,8 +222,31 @@ def test_kept_games_follow_the_browser_from_port_to_port(open_tab, serve, tmp_pa
         here.wait_for(lambda: has_copies("a1", "b2"))
         lists(here, "h8 b2", "h8 a1")
         here.click("#game-list li:has-text('h8 a1') .small")
-        here.wait_for(lambda: list(tmp_path.glob("*/*.deleted.json")))
+        here.wait_for(lambda: list(tmp_path.glob("*.deleted.json")))
         lists(open_tab(url=two.url), "h8 b2")
+
+
+@on_both_screens
+def test_caro_and_blocked_points_are_set_up_kept_and_linked(open_tab, expect):
+    tab = open_tab()
+    tab.new_game("person", rule="caro", blocked=7)
+    tab.says("#headline", "18×18, caro, 7 blocked")
+    tab.reload()
+    expect(tab.locator("#layer-stones .blocked")).to_have_count(7)
+    tab.click("#mode-analyse")
+    tab.click("#set-up")
+    tab.click("#setup-clear")
+    tab.check("[name=tool][value=blocked]")
+    tab.place("c3")
+    tab.click("#setup-done")
+    tab.place("h8")
+    tab.click("#at-c3")
+    tab.says("#notice", "blocked")
+    board = pe.Board.setup(blocked="c3", rule="caro", moves="h8")
+    assert tab.download().board == open_tab(plain := tab.copy_link()).download().board == board
+    tab.fill("#comment", "Now the link holds SGF.")
+    assert open_tab(packed := tab.copy_link()).download().board == board
+    assert ("sgf" in packed, plain[:4], packed[:4]) == (True, "#v=3", "#v=3")
 
 
 def test_what_a_file_says_about_its_game_is_shown(open_tab, expect):

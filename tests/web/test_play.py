@@ -142,24 +142,24 @@ def test_swap2_against_the_engine(open_tab, expect, opener):
     tab.says("#status", "Set a black stone" if opener == "you" else "Choose your colour")
 
 
-def test_pondering_is_off_until_asked_for_and_then_answers_the_expected_move(open_tab, server):
+def test_pondering_is_off_until_asked_for_and_ends_with_the_turn(open_tab, server):
     tab = open_tab()
-    asked = []
-    tab.on("request", lambda request: asked.append(request.url.split("/")[-1]))
+    asked = {}
+    tab.on("request", lambda request: asked.update({request.url.split("/")[-1]: request}))
     tab.route("**/api/play", lambda route: answer(route, "i9", "j10"))
     tab.new_game("engine", level=10, time="0.1")
     tab.place("h8")
     tab.has_stones(2)
-    assert "analyse" not in asked
+    assert "ponder" not in asked
     tab.new_game("engine", ponder=True)
-    with tab.expect_response("**/api/analyse") as pondered:
-        tab.place("h8")
-    assert json.loads(pondered.value.request.post_data)["game"]["moves"] == ["h8", "i9", "j10"]
+    tab.place("h8")
     tab.says("#player-white", "Pondering")
-    asked.clear()
+    tab.wait_for(lambda: "ponder" in asked and server.ponderer_is_busy())
+    assert json.loads(asked["ponder"].post_data)["expected"] == "j10"
+    tab.unroute("**/api/play")
     tab.place("j10")
     tab.has_stones(4)
-    assert "play" not in asked
+    assert json.loads(asked["play"].post_data)["pondered"]
     tab.click("#resign")
     wait_until(lambda: not server.searching())
 

@@ -35,8 +35,10 @@ def ask(server, route, body=None, **headers):
 
 
 def test_the_routes_are_few_and_described(server):
-    routes = ("analyse", "export", "import", "info", "play", "position", "review", "solve", "swap2")
-    assert sorted(ask(server, "/openapi.json")[1]["paths"]) == [f"/api/{name}" for name in routes]
+    routes = "analyse export import info play ponder position review solve swap2"
+    assert sorted(ask(server, "/openapi.json")[1]["paths"]) == [
+        f"/api/{name}" for name in routes.split()
+    ]
 
 
 def test_the_server_decides_the_rules(server):
@@ -76,35 +78,53 @@ def test_a_property_that_is_no_review_stays_a_property(server, review):
     assert (tree["reviews"], tree["notes"]) == ({}, {"1": {"properties": {"PYREVIEW": [review]}}})
 
 
-def test_only_its_own_browser_gets_a_copy_of_a_kept_game(serve, tmp_path):
-    with serve(backups=tmp_path) as server:
-        with request(server, "/backups/") as response:
-            own = {"Cookie": response.headers["Set-Cookie"].split(";")[0]}
+def test_the_copies_of_kept_games_open_only_to_a_key_that_came_with_a_ticket(serve, tmp_path):
+    folder, own = tmp_path / "games", {"Key": "own", "Content-Type": "text/plain"}
+    with serve(backups=folder, tickets=("t",)) as server:
+        assert ask(server, "/backups/", Ticket="guess", **own)[0] == 403
+        with request(server, "/backups/", Ticket="t", **own) as response:
+            assert (response.status, response.headers["Set-Cookie"]) == (200, None)
         for stamp in ("old", "new"):
             assert ask(server, f"/backups/g/{stamp}", {"is": stamp}, method="PUT", **own)[0] == 200
-        assert ask(server, "/backups/", **own)[1] == {"g": "new"}
         assert ask(server, "/backups/g/new", **own)[1] == {"is": "new"}
-        assert ask(server, "/backups/")[1] == {}
-        assert ask(server, "/backups/g/new", Cookie="browser=another")[0] == 404
+        assert ask(server, "/backups/g/old", **own)[0] == 404
         assert ask(server, "/backups/g.x/new", {}, method="PUT", **own)[0] == 422
-    assert [path.name for path in tmp_path.glob("*/*")] == ["g.new.json"]
-    assert os.name != "posix" or [path.stat().st_mode & 0o77 for path in tmp_path.iterdir()] == [0]
+        for stranger in ({}, {"Key": "another"}, {"Key": "another", "Ticket": "t"}):
+            assert ask(server, "/backups/", **stranger)[0] == 403
+            assert ask(server, "/backups/g/new", **stranger)[0] == 403
+            assert ask(server, "/backups/g/x", {}, method="PUT", **stranger)[0] == 403
+        with serve(backups=folder) as other_port:
+            assert ask(other_port, "/backups/", **own)[0] == 403
+    with serve(urlsplit(server.url).port, backups=folder) as next_day:
+        assert ask(next_day, "/backups/", **own)[1] == {"g": "new"}
+    assert os.name != "posix" or folder.stat().st_mode & 0o77 == 0
 
 
-@pytest.mark.parametrize(("limit", "most"), [("_MOST_BYTES", 250), ("_MOST_COPIES", 2)])
-def test_the_copies_are_bounded_and_a_deleted_one_is_gone(
-    serve, tmp_path, monkeypatch, limit, most
-):
-    def put(name, content, browser="own"):
-        cookie = f"browser={browser}"
-        return ask(server, f"/backups/{name}", content, method="PUT", Cookie=cookie)[0]
+def test_pondering_lasts_until_the_hang_up_and_the_next_move_builds_on_it(server):
+    def nodes(pondered):
+        asked = {"game": {"moves": [*GAME["moves"], "a1"]}, "depth": 8, "pondered": pondered}
+        return ask(server, "/api/play", asked)[1]["nodes"]
 
-    with serve(backups=tmp_path) as server:
-        monkeypatch.setattr(f"pyengine.web.backups.{limit}", most)
-        assert [put(name, b"x" * 100) for name in ("a/1", "b/1", "c/1")] == [200, 200, 507]
-        assert put("c/1", b"x" * 100, "another") == 507
-        assert (put("a/2", b"y" * 100), put("b/deleted", b"{}")) == (200, 200)
-    assert sorted(path.read_bytes() for path in tmp_path.glob("*/*")) == [b"y" * 100, b"{}"]
+    connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
+    body = json.dumps({"game": GAME, "expected": "a1"})
+    connection.request("POST", "/api/ponder", body, {"Content-Type": "application/json"})
+    wait_until(server.ponderer_is_busy)
+    assert nodes(pondered=True) == nodes(pondered=False)  # another game does not have to wait
+    connection.close()
+    wait_until(lambda: not server.searching())
+    assert nodes(pondered=True) < nodes(pondered=False)
+
+
+@pytest.mark.parametrize(("rule", "winner"), [("standard", "black"), ("caro", None)])
+def test_caro_and_blocked_points(server, rule, winner):
+    setup = {"black": ["b2", "c2", "d2", "e2"], "white": ["a2", "g2"], "blocked": ["h8"]}
+    game = {"rule": rule, "setup": setup, "moves": ["f2"]}
+    _, position = ask(server, "/api/position", game)
+    assert (position["blocked"], (position["outcome"] or {}).get("winner")) == (["h8"], winner)
+    assert "blocked" in ask(server, "/api/position", {**game, "moves": ["h8"]})[1]["detail"]
+    with request(server, "/api/export", game) as response:
+        read = ask(server, "/api/import", response.read())[1]["games"][0]["game"]
+    assert (read["rule"], read["setup"]["blocked"]) == (rule, ["h8"])
 
 
 def test_the_page_is_served_and_no_other_file(server):
@@ -277,7 +297,7 @@ def test_twenty_clients_get_an_answer_or_a_refusal(server):
     [
         ("position", {"moves": ["h8", "h8"]}, 422, "h8 is occupied"),
         ("position", {"width": 99}, 422, "width"),
-        ("position", {"rule": "caro"}, 422, "caro"),
+        ("position", {"rule": "chess"}, 422, "chess"),
         ("position", {"move": []}, 422, "unknown field 'move'"),
         ("position", b"{", 422, "not JSON"),
         ("position", b"[" * 100_000, 400, "pars"),

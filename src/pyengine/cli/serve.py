@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import ipaddress
+import secrets
+import sys
 import threading
 import webbrowser
 from pathlib import Path
@@ -61,6 +63,7 @@ def command(
     with server.listen(host, port) as listener:
         address = listener.getsockname()[0]
         is_private = ipaddress.ip_address(address).is_loopback and not allow_host
+        printed, opened = secrets.token_hex(16), secrets.token_hex(16)
         settings = Settings(
             searches=searches,
             threads=threads,
@@ -70,10 +73,15 @@ def command(
             origins=tuple(allow_origin or ()),
             # Other machines are not given room on this one's disk.
             backups=Path(typer.get_app_dir("pyengine"), "games") if is_private else None,
+            tickets=(printed, opened),
         )
         app = create_app(settings, options.load_params(params), weights)
         url = server.address(listener)
-        print(f"pyengine is at {url} (Ctrl-C stops it)", flush=True)
+        print(f"pyengine is at {url} (Ctrl-C stops it)")
+        if is_private:
+            print(f"With your games from other ports: {url}#ticket={printed}")
+            url += f"#ticket={opened}"
+        sys.stdout.flush()
         if open_page:
             # Some browsers keep their caller waiting until they close.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

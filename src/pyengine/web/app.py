@@ -42,19 +42,11 @@ def create_app(
         docs_url=None,  # FastAPI's own viewers come from the web
         redoc_url=None,
     )
-    pool = pe.EnginePool(
-        settings.searches,
-        threads=settings.threads,
-        hash_mb=settings.hash_mb,
-        params=params,
-        weights=weights,
-    )
     app.state.settings = settings
-    app.state.engines = Engines(pool, settings.max_time)
-    app.state.surveyor = pe.Engine(1, 1, params, weights=weights)  # for what takes no search
+    app.state.engines = Engines(settings, params=params, weights=weights)
     app.include_router(router)
     if settings.backups is not None:
-        app.include_router(backup_routes(settings.backups))
+        app.include_router(backup_routes(settings.backups, settings.tickets))
     _add_page(app)
     explain_refusals(app)
     app.add_middleware(SizeGuard)

@@ -1,77 +1,62 @@
-"""Copies of the page's kept games, so that they follow a browser from one port to another.
+"""Copies of the page's kept games, so that they follow the user from one port to another.
 
-A browser keeps a page's storage apart for each port, but shares cookies between them. So a cookie
-names the browser's own folder, and no other browser can list or read it. The page decides what a
-copy holds and when it is replaced: see page/js/game/backup.js. A deleted game leaves only an
-empty copy, which tells the other ports to delete it too.
+Nothing that a browser shares between ports may unlock them, so there is no cookie. Each port's page
+makes up a key, which stays in its own storage, and which is good on that port alone. The server
+learns a key when it comes with a ticket: `serve` puts one into the link that it opens, and one into
+the link that it prints. Other programs may see a link, so a ticket works once.
+
+The page decides what a copy holds and when it is replaced: see page/js/game/backup.js. A deleted
+game leaves only an empty copy, which tells the other ports to delete it too.
 """
 
 from __future__ import annotations
 
 import hashlib
-import secrets
+import threading
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-import anyio
-from fastapi import APIRouter, Cookie, HTTPException, Request, Response
+from fastapi import APIRouter, Body, Depends, Header, HTTPException, Response
 from fastapi import Path as InPath
-from fastapi.concurrency import run_in_threadpool
 
 from pyengine._util.atomic import write_atomic
 
-_COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow; each visit renews it
-_MOST_BYTES, _MOST_COPIES = 256 << 20, 5_000  # of all browsers together
-
 _Name = Annotated[str, InPath(pattern="^[0-9a-z]{1,20}$")]
+_Header = Annotated[str, Header()]
 
 
-def backup_routes(home: Path) -> APIRouter:
+def backup_routes(folder: Path, tickets: Iterable[str]) -> APIRouter:
     """Each game is the file `ID.STAMP.json`, and a stamp changes whenever the game does."""
-    router = APIRouter(prefix="/backups", include_in_schema=False)
-    one_at_a_time = anyio.Lock()
+    unused, one_at_a_time = set(tickets), threading.Lock()
 
-    def folder_of(browser: str) -> Path:
-        return home / hashlib.sha256(browser.encode()).hexdigest()[:32]
+    def admit(host: _Header, key: _Header = "", ticket: _Header = "") -> None:
+        known = folder / f"{hashlib.sha256(f'{host} {key}'.encode()).hexdigest()}.key"
+        with one_at_a_time:
+            if key and ticket in unused:
+                unused.remove(ticket)
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                known.touch()
+        if not known.exists():
+            raise HTTPException(403, "open the page once by the link that `serve` printed")
+
+    router = APIRouter(prefix="/backups", dependencies=[Depends(admit)], include_in_schema=False)
 
     @router.get("/")
-    def stamps(response: Response, browser: Annotated[str, Cookie()] = "") -> dict[str, str]:
-        browser = browser or secrets.token_urlsafe()
-        response.set_cookie(
-            "browser", browser, _COOKIE_SECONDS, path="/backups", httponly=True, samesite="strict"
-        )
-        names = (path.name.split(".") for path in folder_of(browser).glob("[!.]*.*.json"))
+    def stamps() -> dict[str, str]:
+        names = (path.name.split(".") for path in folder.glob("*.*.json"))
         return {name[0]: name[1] for name in names}
 
     @router.get("/{game}/{stamp}")
-    def load(game: _Name, stamp: _Name, browser: Annotated[str, Cookie()]) -> Response:
-        try:
-            content = (folder_of(browser) / f"{game}.{stamp}.json").read_bytes()
-        except FileNotFoundError:
-            raise HTTPException(404, "there is no such copy") from None
-        return Response(
-            content, headers={"Cache-Control": "no-store"}, media_type="application/json"
-        )
+    def load(game: _Name, stamp: _Name) -> Response:
+        content = (folder / f"{game}.{stamp}.json").read_bytes()
+        return Response(content, 200, {"Cache-Control": "no-store"}, "application/json")
 
     @router.put("/{game}/{stamp}")
-    async def save(
-        game: _Name, stamp: _Name, browser: Annotated[str, Cookie()], request: Request
-    ) -> None:
-        path = folder_of(browser) / f"{game}.{stamp}.json"
-        try:
-            async with one_at_a_time:
-                await run_in_threadpool(replace, path, f"{game}.*.json", await request.body())
-        except OSError as error:
-            raise HTTPException(507, f"cannot write the copy: {error.strerror}") from None
-
-    def replace(path: Path, older: str, content: bytes) -> None:
-        replaced = set(path.parent.glob(older))
-        sizes = [each.stat().st_size for each in home.glob("*/*") if each not in replaced]
-        if len(sizes) >= _MOST_COPIES or sum(sizes) + len(content) > _MOST_BYTES:
-            raise HTTPException(507, "there is no room for another copy")
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomic(path, content)
-        for each in replaced - {path}:
-            each.unlink(missing_ok=True)
+    def save(game: _Name, stamp: _Name, content: Annotated[bytes, Body()]) -> None:
+        with one_at_a_time:
+            write_atomic(path := folder / f"{game}.{stamp}.json", content)
+            for older in set(folder.glob(f"{game}.*.json")) - {path}:
+                older.unlink()
 
     return router

@@ -35,6 +35,7 @@ def to_game(record: schema.Game) -> pe.Game:
         size=record.size,
         connect=record.connect,
         rule=record.rule,
+        blocked=record.setup.blocked,
     )
     game = pe.Game(start, **{name: getattr(record, name) for name in _HEADERS})
     _grow(game.root, record.as_tree())
@@ -183,7 +184,7 @@ def _from_ending(ending: pe.Outcome) -> schema.Ending:
 
 def stones_of(board: pe.Board) -> jsonable.Json:
     stones = {name: jsonable.moves(board.stones(color)) for name, color in _COLORS.items()}
-    return {**stones, "turn": str(board.turn)}
+    return {**stones, "blocked": jsonable.moves(board.blocked), "turn": str(board.turn)}
 
 
 class _TooManyBadGamesError(Exception):

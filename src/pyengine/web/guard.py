@@ -59,6 +59,11 @@ def explain_refusals(app: FastAPI) -> None:
     async def out_of_memory(request: Request, _: Exception) -> Response:
         return await refused(request, busy("it has no memory for this request"))
 
+    @app.exception_handler(OSError)
+    async def no_copy(_: Request, error: OSError) -> Response:
+        status = 404 if isinstance(error, FileNotFoundError) else 507
+        return problem(status, f"cannot use the server's disk: {error.strerror}")
+
     # The core refuses with a plain ValueError, and pyengine's errors about input are ones too.
     @app.exception_handler(ValueError)
     async def against_the_rules(_: Request, error: Exception) -> Response:

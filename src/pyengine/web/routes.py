@@ -7,6 +7,7 @@ import dataclasses
 import inspect
 import math
 import threading
+import time
 from collections.abc import AsyncGenerator, Callable
 from typing import Annotated, Any
 
@@ -19,7 +20,7 @@ from pyengine import jsonable
 from pyengine import review as reviews
 from pyengine._util.checks import require_int, short_repr
 from pyengine.board import default_size
-from pyengine.engine import StopToken
+from pyengine.engine import MAX_LEVEL
 from pyengine.game import SWAP2_TURNS
 from pyengine.jsonable import Json
 from pyengine.players import FACTORIES, LEVELS
@@ -30,6 +31,7 @@ from pyengine.web.settings import MAX_FILE_BYTES, MAX_REQUEST_BYTES, Settings
 _PLAY_SECONDS = 1.0
 _SOLVE_SECONDS = 10.0
 _PROGRESS_SECONDS = 0.1
+_POLL_SECONDS = 0.01
 _SGF = "application/x-go-sgf"
 _FILE = {
     "required": True,
@@ -119,10 +121,11 @@ async def position(record: schema.Game, request: Request) -> Json:
     """Check a game's moves, and describe the position after them. Never waits for a search."""
     game = await _game(record)
     board, outcome = game.board, game.outcome()
+    region = request.app.state.engines.ponderer.move_region(board)  # which takes no search
     return {
         **games.stones_of(board),
         "forbidden": [] if outcome else jsonable.moves(board.forbidden_moves),
-        "region": [] if outcome else jsonable.moves(request.app.state.surveyor.move_region(board)),
+        "region": [] if outcome else jsonable.moves(region),
         "outcome": outcome and jsonable.outcome(outcome),
     }
 
@@ -133,19 +136,32 @@ async def play(asked: schema.PlayRequest, engines: Engines) -> AsyncGenerator[Js
     seconds = engines.seconds(asked.time, math.inf if asked.depth or asked.nodes else _PLAY_SECONDS)
     limit = pe.Limit(time=seconds, depth=asked.depth, nodes=asked.nodes)
     board, level = await _searchable(asked.game), _checked_level(asked.player, asked.level)
-    if asked.player == "engine":
-        job = engines.pool.play(board, limit, level, seed=asked.seed)
-    else:
+    if asked.player != "engine":
         player = FACTORIES[asked.player](seed=asked.seed, **({"level": level} if level else {}))
-        token = StopToken()
+        result = await engines.run(lambda player: player.play(board, limit), player)
+    elif asked.pondered and level == MAX_LEVEL and asked.seed is None:
+        result = await engines.run(lambda engine: engine.play(board, limit), engines.ponderer)
+    else:
+        job = engines.pool.play(board, limit, level, seed=asked.seed)
+        result = await (await engines.started(job))
+    yield _report(result, board)
 
-        def work(_: pe.Engine) -> pe.Result:
-            with token.stops(player):
-                return player.play(board, limit)
 
-        # It takes an engine's place, so that the pool bounds every player.
-        job = engines.pool.submit(work, token.set)
-    yield _report(await (await engines.started(job)), board)
+@_search_route(schema.PonderRequest, dict)
+async def ponder(asked: schema.PonderRequest, engines: Engines) -> AsyncGenerator[Json]:
+    """Think in the opponent's time, for a /api/play with `pondered` to build on. It takes the
+    longest time by default."""
+    limit, board = pe.Limit(time=engines.seconds(asked.time)), await _searchable(asked.game)
+
+    def think(engine: pe.Engine) -> None:
+        if engine is engines.ponderer:
+            engine.ponder(board, asked.expected, limit=limit)
+        while engine.is_pondering:
+            time.sleep(_POLL_SECONDS)
+
+    async with engines.long_search():
+        await engines.run(think, engines.ponderer)
+    yield {}
 
 
 @_search_route(schema.SearchRequest, schema.Swap2Choice)
@@ -154,8 +170,7 @@ async def swap2(asked: schema.SearchRequest, engines: Engines) -> AsyncGenerator
     three or five. It takes 1 s by default."""
     limit = pe.Limit(time=engines.seconds(asked.time, _PLAY_SECONDS))
     board = await _searchable(asked.game)
-    job = engines.pool.submit(lambda engine: engine.swap2(board, limit))
-    choice = await (await engines.started(job))
+    choice = await engines.run(lambda engine: engine.swap2(board, limit))
     side = None if choice.color is None else str(choice.color)
     yield {"moves": jsonable.moves(choice.moves), "side": side}
 
@@ -217,8 +232,7 @@ async def solve(asked: schema.SolveRequest, engines: Engines) -> AsyncGenerator[
         yield min((from_proof(step, board) for step in steps), key=lambda data: data["plies"])
         return
     async with engines.long_search():
-        job = engines.pool.submit(lambda engine: engine.solve(board, limit))
-        solution = await (await engines.started(job))
+        solution = await engines.run(lambda engine: engine.solve(board, limit))
     if solution.proof is None:
         yield {**jsonable.solution(solution), "text": "", "defences": []}
     else:

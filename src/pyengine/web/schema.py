@@ -54,6 +54,7 @@ class Setup(Input):
 
     black: Points = []
     white: Points = []
+    blocked: Points = Field(default=[], description="Points that count as the edge.")
     turn: Side = "black"
 
 
@@ -136,7 +137,7 @@ class Game(Input):
     connect: int = Field(
         default=5, ge=MIN_CONNECT, le=MAX_CONNECT, description="How many in a row win."
     )
-    rule: str = Field(default="freestyle", description="freestyle, standard or renju.")
+    rule: str = Field(default="freestyle", description="One of the rules in /api/info.")
     setup: Setup = Setup()
     moves: Points = []
     ending: Ending | None = None
@@ -189,6 +190,13 @@ class PlayRequest(SearchRequest):
     seed: int | None = Field(
         default=None, description="The same seed gives the same move, unless time ends the search."
     )
+    pondered: bool = Field(default=False, description="Build on what /api/ponder found.")
+
+
+class PonderRequest(SearchRequest):
+    model_config = _example(game={"moves": ["h8", "i9"]}, time=1)
+
+    expected: str | None = Field(default=None, description="The likely move; by default, any.")
 
 
 class AnalyseRequest(SearchRequest):
@@ -217,6 +225,7 @@ class Position(BaseModel):
 
     black: list[str]
     white: list[str]
+    blocked: list[str]
     turn: Side
     forbidden: list[str] = Field(description="What renju forbids to the side to move.")
     region: list[str] = Field(description="The moves that the crop leaves to the search.")

@@ -6,9 +6,10 @@ import asyncio
 import contextlib
 import json
 import math
+import threading
 from collections import deque
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import anyio
 from fastapi import Response
@@ -17,10 +18,13 @@ from starlette.types import Receive, Scope, Send
 import pyengine as pe
 from pyengine import jsonable
 from pyengine import review as reviews
+from pyengine.engine import StopToken
 from pyengine.jsonable import Json
 from pyengine.web.guard import busy
+from pyengine.web.settings import Settings
 
 _WAIT_SECONDS = 0.4
+_HANG_UP_SECONDS = 0.2  # for the news that a game has stopped pondering
 _PROOFS_KEPT = 8
 _CERTAIN_MOVES = 1  # a proof of a longer win need not be of the fastest
 _T = TypeVar("_T")
@@ -32,10 +36,14 @@ class Engines:
     Nothing here waits for a search to stop: a hang-up cancels the job, and its worker does that.
     """
 
-    def __init__(self, pool: pe.EnginePool, max_time: float) -> None:
-        self.pool, self._max_time = pool, max_time
+    def __init__(self, settings: Settings, **options: Any) -> None:
+        options |= {"threads": settings.threads, "hash_mb": settings.hash_mb}
+        self.pool, self._max_time = pe.EnginePool(settings.searches, **options), settings.max_time
+        self.ponderer = pe.Engine(**options)
+        """Unlike the pool's engines, it remembers one search in the next."""
+        self._ponderer_lock = threading.Lock()
         self.proofs: deque[pe.Proof] = deque(maxlen=_PROOFS_KEPT)
-        self._long = anyio.Semaphore(max(1, pool.workers - 1))
+        self._long = anyio.Semaphore(max(1, settings.searches - 1))
 
     def seconds(self, asked: float | None, default: float = math.inf) -> float:
         """How long a search may take."""
@@ -44,6 +52,22 @@ class Engines:
                 f"time must be at most {self._max_time:g} s here, not {asked:g}"
             )
         return asked or min(default, self._max_time)
+
+    async def run(self, work: Callable[[Any], _T], player: pe.Player | None = None) -> _T:
+        """`work(player)` in one of the pool's places; by default with that place's engine, which
+        also stands in for a `ponderer` that another game has."""
+        token = StopToken()
+
+        def in_place(engine: pe.Engine) -> _T:
+            with contextlib.ExitStack() as stack:
+                if player is self.ponderer:
+                    if not self._ponderer_lock.acquire(timeout=_HANG_UP_SECONDS):
+                        return work(engine)
+                    stack.callback(self._ponderer_lock.release)
+                stack.enter_context(token.stops(player))
+                return work(player or engine)
+
+        return await (await self.started(self.pool.submit(in_place, token.set)))
 
     async def started(self, job: pe.Job[_T]) -> pe.Job[_T]:
         """The job, once it has an engine."""

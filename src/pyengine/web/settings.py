@@ -34,6 +34,8 @@ class Settings:
     """The other sites whose pages may call the routes, such as `http://localhost:5173`."""
     backups: Path | None = None
     """The folder for copies of the page's kept games. None keeps no copies."""
+    tickets: tuple[str, ...] = ()
+    """Each lets one page at those copies."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "origins", tuple(map(_as_origin, self.origins)))

@@ -47,7 +47,7 @@ class Screen:
             self._layout(),
             key_bindings=self._bindings(),
             full_screen=True,
-            refresh_interval=table.clock and _TICK_SECONDS,
+            refresh_interval=_TICK_SECONDS if table.clock else None,
             before_render=lambda _: self._draw(),
         )
 
@@ -165,7 +165,7 @@ class Screen:
             lines: Callable[[], list[Text]], across: bool = False, down: bool = False, **size: Any
         ) -> layout.Window:
             control = layout.FormattedTextControl(
-                lambda: [piece for line in lines() for piece in (("", "\n"), *line)][1:],
+                lambda: FormattedText([bit for line in lines() for bit in (("", "\n"), *line)][1:]),
                 get_cursor_position=lambda: Point(self._focus.x * across, self._focus.y * down),
             )
             margins = layout.ScrollOffsets(top=2, bottom=2, left=4, right=4)

@@ -12,7 +12,7 @@ import { followSubject } from "./engine/analysis.js";
 import { followTurn } from "./engine/computer.js";
 import { followProof } from "./engine/proof.js";
 import { followGame } from "./engine/review.js";
-import { synchronise } from "./game/backup.js";
+import { synchronise, takeTicket } from "./game/backup.js";
 import { openKept, tabsSession } from "./game/kept.js";
 import { other } from "./game/session.js";
 import { attempt, change, state, subscribe } from "./game/store.js";
@@ -58,6 +58,7 @@ async function restore() {
 }
 
 async function main() {
+  takeTicket();
   state.info = await api.info();
   // The followers set the state that the others draw.
   subscribe(followTurn, followGame, followProof, followSubject);
@@ -71,6 +72,7 @@ async function main() {
   listenForFiles();
   listenForSharing();
   addEventListener("keydown", onKey);
+  addEventListener("hashchange", () => takeTicket() && synchronise(state.info));
   await followLink();
   synchronise(state.info);
   document.documentElement.dataset.ready = true;

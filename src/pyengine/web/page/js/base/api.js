@@ -26,8 +26,8 @@ async function send(path, options) {
   throw new RequestError(detail ?? `The server answered ${response.status}.`, response.status);
 }
 
-const withJson = (method, body) => ({
-  method,
+const withJson = (body) => ({
+  method: "POST",
   headers: { "Content-Type": "application/json" },
   body: JSON.stringify(body),
 });
@@ -43,7 +43,7 @@ async function post(route, body, { signal, onWaiting } = {}) {
     // A refusal comes quickly, so a request that lasts has had its turn.
     const admitted = again && setTimeout(() => onWaiting?.(false), RETRY_MS);
     try {
-      return await send(`api/${route}`, { ...withJson("POST", body), signal });
+      return await send(`api/${route}`, { ...withJson(body), signal });
     } catch (error) {
       if (error.status !== BUSY || !signal) throw error;
     } finally {
@@ -60,6 +60,8 @@ export const position = async (game) => (await post("position", game, patiently(
 
 export const play = async (request, options) => (await post("play", request, options)).json();
 
+export const ponder = (request, options) => post("ponder", request, options);
+
 export const solve = async (request, options) => (await post("solve", request, options)).json();
 
 export const swap2 = async (request, options) => (await post("swap2", request, options)).json();
@@ -71,12 +73,15 @@ export async function importGames(body, query) {
   return (await send(`api/import?${search}`, { method: "POST", body })).json();
 }
 
-export const backups = {
-  list: async () => (await send("backups/", patiently())).json(),
-  load: async (id, stamp) => (await send(`backups/${id}/${stamp}`, patiently())).json(),
-  save: (id, stamp, game) =>
-    send(`backups/${id}/${stamp}`, { ...withJson("PUT", game), ...patiently() }),
-};
+/** The server's copies of the kept games. `headers` say who asks. */
+export function backups(headers) {
+  const ask = (path, options) => send(`backups/${path}`, { headers, ...options, ...patiently() });
+  return {
+    list: async () => (await ask("")).json(),
+    load: async (id, stamp) => (await ask(`${id}/${stamp}`)).json(),
+    save: (id, stamp, game) => ask(`${id}/${stamp}`, { method: "PUT", body: JSON.stringify(game) }),
+  };
+}
 
 /** Yield each line of an answer. Aborting the signal hangs up, which stops the search. */
 async function* stream(route, request, options) {

@@ -7,6 +7,8 @@ const RULES = {
   freestyle: "Freestyle: five or more",
   standard: "Standard: exactly five",
   renju: "Renju: Black has fouls",
+  caro: "Caro: exactly five, not shut in",
+  caro6: "Caro 6: five not shut in, or more",
 };
 
 export class VariantFields {

@@ -3,7 +3,7 @@
 import { byId, changes } from "../base/dom.js";
 import { setupOf } from "../game/draft.js";
 import { fromSgf, isOn, pointsFromSgf } from "../game/points.js";
-import { boardOf, moverAt, other, SIDES } from "../game/session.js";
+import { boardOf, CONTENTS, moverAt, other, SIDES } from "../game/session.js";
 import { foulAfter, hasStone, legalChildren, pathTo } from "../game/tree.js";
 import { judgementOf, percent } from "../game/words.js";
 import { renderGrid } from "./input.js";
@@ -43,7 +43,7 @@ const drawWin = layer("win", (points) =>
 );
 
 const drawStones = layer("stones", (stones, pending) => [
-  ...SIDES.flatMap((side) => stones[side].map((point) => shapes.stone(layout, point, side))),
+  ...CONTENTS.flatMap((kind) => stones[kind].map((point) => shapes.stone(layout, point, kind))),
   ...(pending ? [shapes.stone(layout, pending.point, pending.side)] : []),
 ]);
 

@@ -3,10 +3,10 @@
 
 import { byId, changes, html } from "../base/dom.js";
 import { mention } from "../base/notice.js";
-import { isTaken, place } from "../game/actions.js";
+import { isBarred, isTaken, place } from "../game/actions.js";
 import { usersTurn } from "../game/play.js";
 import { pointName } from "../game/points.js";
-import { boardOf, SIDES } from "../game/session.js";
+import { boardOf, CONTENTS, SIDES } from "../game/session.js";
 import { state } from "../game/store.js";
 import { sideName } from "../game/words.js";
 import * as shapes from "./shapes.js";
@@ -50,6 +50,7 @@ function build(next) {
 function describe(stones) {
   const game = boardOf(state.session);
   const contents = new Map(stones.forbidden?.map((point) => [point, "forbidden"]));
+  for (const point of stones.blocked) contents.set(point, "blocked");
   for (const side of SIDES) {
     for (const point of stones[side]) contents.set(point, sideName(game, side));
   }
@@ -64,9 +65,10 @@ function sideAt(point) {
   const { session, position, pending } = state;
   if (session.mode === "setup") {
     const { draft } = session;
-    return draft.tool === "erase" || isTaken(draft, point) ? null : draft.tool;
+    const isHeld = CONTENTS.some((kind) => draft[kind].includes(point));
+    return draft.tool === "erase" || isHeld ? null : draft.tool;
   }
-  const free = !isTaken(position, point) && !position.forbidden.includes(point);
+  const free = !isTaken(position, point) && !isBarred(position, point);
   return free && !pending && usersTurn(session, position) ? position.turn : null;
 }
 

@@ -53,10 +53,19 @@ function mark(side) {
     : svg("circle", { class: "mark", r: 0.25 });
 }
 
-/** `kind` is a class that makes it less than a real stone, which alone casts a shadow. */
+const block = () => [
+  svg("rect", { x: -0.44, y: -0.44, width: 0.88, height: 0.88, rx: 0.1 }),
+  svg("path", { d: "M-.3.3.3-.3M-.3 0 0-.3M0 .3.3 0" }),
+];
+
+/**
+ * A side's stone, or a block if the side is "blocked". `kind` is a class that makes it less than a
+ * real stone, which alone casts a shadow.
+ */
 export function stone(layout, point, side, kind = "stone") {
   const group = svg("g", { class: `${kind} ${side}`, "data-point": point, ...layout.at(point) });
-  if (layout.marks) group.append(mark(side));
+  if (side === "blocked") group.append(...block());
+  else if (layout.marks) group.append(mark(side));
   else {
     const shadow = svg("circle", { class: "shadow", cx: 0.04, cy: 0.07, r: 0.54 });
     group.append(...(kind === "stone" ? [shadow] : []), svg("circle", { class: "body", r: 0.47 }));

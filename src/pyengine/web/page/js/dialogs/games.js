@@ -1,7 +1,7 @@
 // The dialog that lists the games kept in this browser.
 
 import { byId, html, onPress, showText } from "../base/dom.js";
-import { synchronise } from "../game/backup.js";
+import { isLockedOut, synchronise } from "../game/backup.js";
 import { discard, keptGames, openKept, read, write } from "../game/kept.js";
 import { attempt, state } from "../game/store.js";
 import { lengthText, outcomeText, pairingOf, variantText } from "../game/words.js";
@@ -75,6 +75,7 @@ async function show() {
   const stamps = () => String(keptGames().map(({ stamp }) => stamp));
   const listed = stamps();
   await synchronise(state.info);
+  byId("locked-out").hidden = !isLockedOut;
   if (stamps() !== listed) render();
 }
 

@@ -2,6 +2,7 @@
 
 import { all, byId, offer, onPress, setText, showText } from "../base/dom.js";
 import { VariantFields } from "../base/variant-fields.js";
+import { pointName } from "../game/points.js";
 import { blankGame, HUMANS, newSession, other, SIDES, variantOf } from "../game/session.js";
 import { attempt, state } from "../game/store.js";
 import { makeNode, movesTo, rootWith } from "../game/tree.js";
@@ -9,6 +10,8 @@ import { isTicTacToe, playerName, sideName } from "../game/words.js";
 
 const TICTACTOE = { width: 3, height: 3, connect: 3, rule: "freestyle" };
 const SECONDS = [0.1, 0.5, 1, 3, 10, 30];
+/** As a share of the board. */
+const MOST_BLOCKED = 0.25;
 const PERSON = "person";
 const FIRST_OPPONENT = { name: "engine", level: 4, time: 1 };
 
@@ -47,6 +50,7 @@ function refresh() {
   const opponent = chosenOpponent();
   const isEngine = opponent?.name === "engine";
   byId("new-variant").hidden = isSmall();
+  byId("blocked-field").hidden = isSmall();
   byId("swap2-field").hidden = fromHere || isSmall() || Number(fields.connect.value) < 5;
   byId("computer-fields").hidden = !opponent;
   byId("level-field").hidden = !opponent?.levels;
@@ -73,6 +77,7 @@ function open(here) {
   byId("board-fields").hidden = here;
   fields.kind.value = isTicTacToe(game) ? "tictactoe" : "stones";
   variant.show(isTicTacToe(game) ? blankGame() : game, info);
+  fields.blocked.value = game.setup.blocked.length;
   const times = [...new Set(SECONDS.map((seconds) => Math.min(seconds, info.limits.time)))];
   const timeChoices = times.map((seconds) => [seconds, `${seconds} s`]);
   offer(fields.time, timeChoices, computer?.time ?? 1);
@@ -95,10 +100,26 @@ function chosenPlayer() {
   };
 }
 
+/** The board that the fields describe, with its blocked points drawn by lot. */
+function chosenBoard() {
+  const board = variant.read();
+  const { width, height } = board;
+  fields.blocked.max = Math.floor(MOST_BLOCKED * width * height);
+  if (!fields.blocked.validity.valid) {
+    throw new Error(`This board can have from 0 to ${fields.blocked.max} blocked points.`);
+  }
+  const below = (count) => Math.floor(count * Math.random());
+  const blocked = new Set();
+  while (blocked.size < fields.blocked.valueAsNumber) {
+    blocked.add(pointName({ x: below(width), y: below(height) }));
+  }
+  return { ...board, setup: { ...blankGame().setup, blocked: [...blocked] } };
+}
+
 /** The new game is a game of its own, so the one before it stays in the list as it was. */
 function started({ game: old, node }) {
   const board = fromHere ? { ...variantOf(old), setup: old.setup } : null;
-  const game = blankGame(board ?? (isSmall() ? TICTACTOE : variant.read()));
+  const game = blankGame(board ?? (isSmall() ? TICTACTOE : chosenBoard()));
   const root = rootWith(fromHere ? movesTo(node) : []);
   const player = chosenPlayer();
   const drawn = SIDES[Math.floor(2 * Math.random())];

@@ -4,11 +4,10 @@ import * as api from "../base/api.js";
 import { changes } from "../base/dom.js";
 import { announce, mention, report } from "../base/notice.js";
 import { played, playerToAct, usersTurn } from "../game/play.js";
-import { positionAt, revised } from "../game/session.js";
+import { positionAt, revised, SIDES } from "../game/session.js";
 import { attempt, change, state, update } from "../game/store.js";
 import { addingStones, stageOf, takingSide } from "../game/swap2.js";
 import { playerName, sideName } from "../game/words.js";
-import { ponder, ponderedAnswer } from "./ponder.js";
 
 const HINT_SECONDS = 0.5;
 const CHECK_SECONDS = 0.3;
@@ -40,9 +39,8 @@ async function checkWin(node) {
 }
 
 async function move(player, options) {
-  const { name, level, time } = player;
-  const request = { ...requestFor(time), player: name, level };
-  const answer = (await ponderedAnswer(state.session, time)) ?? (await api.play(request, options));
+  const { name, level, time, ponder: pondered } = player;
+  const answer = await api.play({ ...requestFor(time), player: name, level, pondered }, options);
   const seesWin = answer.mate_plies > 1;
   await attempt(
     async (session) => {
@@ -107,6 +105,17 @@ export async function hint() {
   }
 }
 
+/** The engine thinks on about the reply that it expects, until the turn ends. */
+async function ponder({ tip }) {
+  const { answer } = state;
+  if (answer?.node !== tip || answer.mate_plies !== null) return;
+  const { signal } = requests;
+  state.pondering = true;
+  // Whatever goes wrong, the next move is still asked for in the usual way.
+  await api.ponder({ ...requestFor(Infinity), expected: answer.pv[1] }, { signal }).catch(() => {});
+  if (!signal.aborted) update({ pondering: false });
+}
+
 /** On a new turn, drop what was asked for the old one, and ask for the computer's move if due. */
 export function followTurn({ session }) {
   const { mode, tip, players, opening } = session;
@@ -116,7 +125,7 @@ export function followTurn({ session }) {
   requests = new AbortController();
   const going = mode === "play" && !over;
   const due = going && playerToAct(session);
-  Object.assign(state, { computer: due ? "thinking" : null, hint: null });
-  ponder(going ? session : null);
+  Object.assign(state, { computer: due ? "thinking" : null, hint: null, pondering: false });
   if (due) act();
+  else if (going && SIDES.some((side) => players[side]?.ponder)) ponder(session);
 }

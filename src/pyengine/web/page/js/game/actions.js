@@ -10,6 +10,10 @@ import { moveText } from "./words.js";
 
 export const isTaken = (position, point) => SIDES.some((side) => position[side].includes(point));
 
+/** An empty point that the rules refuse. A click on it is answered with the reason. */
+export const isBarred = ({ forbidden, blocked }, point) =>
+  forbidden.includes(point) || blocked.includes(point);
+
 /**
  * The session after moves are tried from a node. They never lengthen a game that was played or
  * opened; nor any line, if they are `aside`.
@@ -36,7 +40,7 @@ export function place(point) {
   if (seen.mode === "setup") return change((session) => withStone(session, point));
   if (isLookingBack(seen)) return leaveVariation();
   if (!usersTurn(seen, judged) || isTaken(judged, point)) return null;
-  if (!judged.forbidden.includes(point) && !pending) {
+  if (!isBarred(judged, point) && !pending) {
     update({ pending: { point, side: judged.turn } });
   }
   return change(async (session, position) => {

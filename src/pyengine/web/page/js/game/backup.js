@@ -4,14 +4,43 @@
 // A game's stamp here and its stamp there are compared with the last that both had. The side that
 // has changed is copied to the other; if both have, both versions are kept.
 
-import { backups } from "../base/api.js";
+import * as api from "../base/api.js";
 import { inBrowser } from "../base/storage.js";
 import { discard, keptGames, loadHead, read, unique, write } from "./kept.js";
 
 const DELETED = "deleted";
+const FORBIDDEN = 403;
 
 const agreedName = (id) => `agreed.${id}`;
 let waiting = null;
+let backups = null;
+/** A ticket from the address, until it has been shown to the server: see web/backups.py. */
+let ticket = "";
+/** Does the server keep copies, but not know this page? */
+export let isLockedOut = false;
+
+/** Take a ticket out of the address, and say whether there was one. */
+export function takeTicket() {
+  const found = location.hash.match(/^#ticket=(\w+)$/);
+  if (!found) return false;
+  ticket = found[1];
+  history.replaceState(null, "", location.pathname);
+  return true;
+}
+
+/** The stamps of the server's copies. */
+async function connect() {
+  if (!inBrowser.load("key")) inBrowser.save("key", crypto.randomUUID());
+  backups = api.backups({ Key: inBrowser.load("key") ?? "", Ticket: ticket });
+  try {
+    const stamps = await backups.list();
+    [ticket, isLockedOut] = ["", false];
+    return stamps;
+  } catch (error) {
+    isLockedOut = error.status === FORBIDDEN;
+    throw error;
+  }
+}
 
 async function send(id, stamp) {
   const game = stamp === DELETED ? {} : await read(id);
@@ -45,7 +74,7 @@ async function reconcile(id, there) {
 
 async function reconcileAll() {
   waiting = null;
-  const stamps = await backups.list();
+  const stamps = await connect();
   for (const id of new Set([...keptGames().map((head) => head.id), ...Object.keys(stamps)])) {
     // A game that fails is still kept where it was, and is tried again next time.
     await reconcile(id, stamps[id]).catch(console.warn);

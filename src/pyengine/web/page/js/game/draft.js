@@ -2,13 +2,13 @@
 // It keeps stones that a smaller board has no room for, in case the board grows again.
 
 import { isOn } from "./points.js";
-import { blankGame, newSession, SIDES, variantOf } from "./session.js";
+import { blankGame, CONTENTS, newSession, variantOf } from "./session.js";
 
 export const redrafted = (session, fields) =>
   session.draft && { ...session, draft: { ...session.draft, ...fields } };
 
-export function begun(session, { black, white, turn }) {
-  const draft = { black, white, turn, tool: "black", variant: variantOf(session.game) };
+export function begun(session, { black, white, blocked, turn }) {
+  const draft = { black, white, blocked, turn, tool: "black", variant: variantOf(session.game) };
   return { ...session, mode: "setup", draft };
 }
 
@@ -16,17 +16,22 @@ export function begun(session, { black, white, turn }) {
 export function withStone(session, point) {
   const { draft } = session;
   if (!draft) return null;
-  const stones = SIDES.map((side) => {
-    const rest = draft[side].filter((stone) => stone !== point);
-    return [side, draft.tool === side && !draft[side].includes(point) ? [...rest, point] : rest];
+  const stones = CONTENTS.map((kind) => {
+    const rest = draft[kind].filter((other) => other !== point);
+    return [kind, draft.tool === kind && !draft[kind].includes(point) ? [...rest, point] : rest];
   });
   return redrafted(session, Object.fromEntries(stones));
 }
 
 /** The stones that are on the draft's board, and whose turn it is. */
-export function setupOf({ black, white, turn, variant }) {
+export function setupOf({ black, white, blocked, turn, variant }) {
   const fits = (point) => isOn(variant, point);
-  return { black: black.filter(fits), white: white.filter(fits), turn };
+  return {
+    black: black.filter(fits),
+    white: white.filter(fits),
+    blocked: blocked.filter(fits),
+    turn,
+  };
 }
 
 /** What the user sees as the game: during set-up, that is the draft. */

@@ -5,7 +5,7 @@
 // have done to the kept one.
 
 import { inBrowser, inDatabase, inTab } from "../base/storage.js";
-import { lastOf, newSession } from "./session.js";
+import { CONTENTS, lastOf, newSession } from "./session.js";
 import { makeNode, nodeAt, pack, placeOf, unpack } from "./tree.js";
 import { rootOf, upgradedHead, VERSION } from "./upgrade.js";
 import { titleOf } from "./words.js";
@@ -39,7 +39,7 @@ function headOf(session) {
 }
 
 const isBlank = ({ root: { children, note }, game: { setup } }) =>
-  !(children.length || Object.keys(note).length || setup.black.length || setup.white.length);
+  !(children.length || Object.keys(note).length || CONTENTS.some((kind) => setup[kind].length));
 
 function saveHead(head) {
   if (!inBrowser.save(nameOf(head.id), head)) throw new Error("its storage is full or turned off");
@@ -176,6 +176,6 @@ export async function tabsSession() {
   const tree = head.version === VERSION && inTab.load("tree");
   if (!tree && isOvertaken) return { session: await openKept(head.id), isOvertaken, isOwn: false };
   const root = tree ? unpack(tree) : shared ? rootOf(await read(head.id)) : makeNode();
-  const draft = head.draft && { mode: "setup", draft: head.draft };
+  const draft = head.draft && { mode: "setup", draft: upgradedHead(head).draft };
   return { session: { ...sessionFrom(head, root), ...draft }, isOvertaken, isOwn: true };
 }

@@ -3,10 +3,11 @@
 // Version 1 spells out one line of moves, and is still used when that is all there is.
 // Version 2 is the game's SGF, deflated, in base64url; `place` is the child taken at each move.
 // Release 1.1 wrote that as `at`, and left out the moves up to a game's last pass.
+// Version 3 is either form with blocked points, which that release would open without them.
 
 import * as api from "../base/api.js";
 import { withSource } from "./kept.js";
-import { blankGame, newSession, SIDES, sessionOf, wholeGame } from "./session.js";
+import { blankGame, CONTENTS, newSession, sessionOf, wholeGame } from "./session.js";
 import { judge, state } from "./store.js";
 import * as tree from "./tree.js";
 
@@ -15,11 +16,14 @@ const MAX_CHARACTERS = 8000;
 const MAX_NODES = 20000;
 const DETAILS = ["black_name", "white_name", "event", "date"];
 
+const versionFor = ({ setup }, least) => (setup.blocked.length ? 3 : least);
+
 function plainLink({ game, node }) {
   const { width, height, connect, rule, setup } = game;
   const moves = tree.movesTo(tree.endOf(node));
-  const query = new URLSearchParams({ v: 1, size: `${width}x${height}`, connect, rule });
-  for (const side of SIDES) if (setup[side].length) query.set(side, setup[side].join(""));
+  const v = versionFor(game, 1);
+  const query = new URLSearchParams({ v, size: `${width}x${height}`, connect, rule });
+  for (const kind of CONTENTS) if (setup[kind].length) query.set(kind, setup[kind].join(""));
   if (setup.turn !== "black") query.set("turn", setup.turn);
   query.set("moves", moves.join(moves.includes(tree.PASS) ? " " : ""));
   if (node.ply < moves.length) query.set("at", node.ply);
@@ -33,7 +37,7 @@ async function packedLink(game, place) {
   const bytes = Array.from(new Uint8Array(await deflated.arrayBuffer()));
   const text = btoa(bytes.map((byte) => String.fromCharCode(byte)).join(""));
   const safe = text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  const link = `v=2&sgf=${safe}&place=${place.join(".")}`;
+  const link = `v=${versionFor(game, 2)}&sgf=${safe}&place=${place.join(".")}`;
   return link.length <= MAX_CHARACTERS ? link : null;
 }
 
@@ -89,7 +93,10 @@ async function fromPlainLink(query) {
     height: number("size", height),
     connect: number("connect", query.get("connect") ?? "5"),
     rule,
-    setup: { black: points("black"), white: points("white"), turn: query.get("turn") ?? "black" },
+    setup: {
+      ...Object.fromEntries(CONTENTS.map((kind) => [kind, points(kind)])),
+      turn: query.get("turn") ?? "black",
+    },
   };
   const moves = points("moves");
   await judge({ ...board, moves });
@@ -135,7 +142,6 @@ export const isLink = (query) => query.has("v") || query.has("moves");
 /** The session that a link's fields describe. */
 export async function fromLink(query) {
   const version = query.get("v") ?? "1";
-  if (version === "1") return fromPlainLink(query);
-  if (version === "2") return fromPackedLink(query);
-  throw new Error("it needs a newer pyengine");
+  if (!["1", "2", "3"].includes(version)) throw new Error("it needs a newer pyengine");
+  return version === "2" || query.has("sgf") ? fromPackedLink(query) : fromPlainLink(query);
 }

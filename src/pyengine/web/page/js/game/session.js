@@ -4,6 +4,8 @@
 import { endOf, makeNode, movesTo, pack, unpack } from "./tree.js";
 
 export const SIDES = ["black", "white"];
+/** What a point can hold before the first move. */
+export const CONTENTS = [...SIDES, "blocked"];
 export const HUMANS = { black: null, white: null };
 
 export const other = (side) => (side === "black" ? "white" : "black");
@@ -14,7 +16,7 @@ export const blankGame = (fields = {}) => ({
   height: 18,
   connect: 5,
   rule: "freestyle",
-  setup: { black: [], white: [], turn: "black" },
+  setup: { black: [], white: [], blocked: [], turn: "black" },
   black_name: "",
   white_name: "",
   event: "",

@@ -2,6 +2,7 @@
 //
 // In version 2, a game that went on after a pass started there, from set-up stones, and the moves
 // before were its `prelude`. Two players had other names, and a review's scores had no words.
+// No point could be blocked.
 
 import { annotate, PASS, unpack } from "./tree.js";
 import { counted, percent, sideName } from "./words.js";
@@ -15,8 +16,15 @@ const mapValues = (object, change) =>
 const renamed = (player) =>
   player?.name in RENAMED ? { ...player, name: RENAMED[player.name] } : player;
 
-export function upgradedHead(head) {
-  if (head.version === VERSION) return head;
+const withBlocked = (setup) => setup && { blocked: [], ...setup };
+
+export function upgradedHead(stored) {
+  const head = stored.version === VERSION ? stored : fromVersion2(stored);
+  const game = { ...head.game, setup: withBlocked(head.game.setup) };
+  return { ...head, game, draft: withBlocked(head.draft) };
+}
+
+function fromVersion2(head) {
   if (head.version !== 2) throw new Error("another release of pyengine stored it");
   const { prelude, ...game } = head.game;
   const before = prelude?.tree.moves.map(() => 0) ?? [];

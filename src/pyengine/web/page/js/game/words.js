@@ -23,7 +23,8 @@ export const moveText = ({ ply, move }) => `${ply}. ${move}`;
 export function variantText(game) {
   if (isTicTacToe(game)) return "Tic-tac-toe";
   const goal = game.connect === 5 ? game.rule : `${game.connect} in a row`;
-  return `${game.width}×${game.height}, ${goal}`;
+  const blocked = game.setup?.blocked?.length;
+  return `${game.width}×${game.height}, ${goal}${blocked ? `, ${blocked} blocked` : ""}`;
 }
 
 /** `foul` is the node of a forbidden move that ended the game, if one did. */

@@ -30,7 +30,7 @@ for (const radio of radios) {
 }
 byId("setup-variant").addEventListener("input", () => redraft(() => ({ variant: variant.read() })));
 onPress("set-up", () => change(begun).then(() => byId("grid").focus({ preventScroll: true })));
-onPress("setup-clear", () => redraft(() => ({ black: [], white: [] })));
+onPress("setup-clear", () => redraft(() => ({ black: [], white: [], blocked: [] })));
 onPress("setup-cancel", () => change((session) => ({ ...session, mode: "analyse", draft: null })));
 onPress("setup-done", () =>
   edit((session) => session.draft && onShow(redrafted(session, { variant: variant.read() }))),
