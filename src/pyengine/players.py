@@ -11,6 +11,7 @@ import difflib
 import functools
 import hashlib
 import importlib
+import os
 import re
 import shutil
 import sys
@@ -21,17 +22,18 @@ from pathlib import Path
 from typing import Any, cast
 
 from pyengine import classic, tictactoe
-from pyengine._util.checks import require_int, short_repr
-from pyengine.engine import MAX_LEVEL, MAX_THREADS, Engine, Limit, Params, Player, tunables
+from pyengine._util.checks import short_repr
+from pyengine.engine import MAX_LEVEL, Engine, Limit, Params, Player, require_limit, tunables
 from pyengine.engine.players import RandomPlayer, as_player, describe_error
 from pyengine.errors import InvalidValueError, PlayerError
 from pyengine.gomocup.player import GomocupPlayer, split_command_line
 
 
-def _minimax(**options: Any) -> Player:
-    if "evaluation" in options:
-        options["evaluation"] = getattr(classic, options["evaluation"])
-    return classic.MinimaxPlayer(**options)
+def _minimax(evaluation: str = "open_lines", **options: Any) -> Player:
+    if not isinstance(found := getattr(classic, str(evaluation), None), classic.Evaluation):
+        choices = "open_lines, line_counts or runs"
+        raise InvalidValueError(f"evaluation must be {choices}, not {short_repr(evaluation)}")
+    return classic.MinimaxPlayer(evaluation=found, **options)
 
 
 def _python(seed: int, target: str, folder: Path, name: str) -> Player:
@@ -72,14 +74,11 @@ class Entrant:
     """Of its weights or its program as first seen, which must not change while it is in use."""
 
     def __post_init__(self) -> None:
-        require_int("threads", self.threads, 1, MAX_THREADS)
-        if self.kind == "engine":
-            require_int("hash", self.options.get("hash_mb", 1), 1)
-            if (level := self.options.get("level")) is not None:
-                require_int("level", level, 1, MAX_LEVEL)
+        if self.limit is not None:
+            require_limit(self.limit)
         if self.digest is None and self.file is not None:
             object.__setattr__(self, "digest", file_digest(self.file))
-        if self.kind not in ("engine", "python", "object"):
+        if self.kind not in ("python", "object"):
             self.make(0)  # checks the options, and starts nothing
 
     @property
@@ -167,54 +166,18 @@ def load_target(target: str, folder: Path) -> Any:
         raise PlayerError(f"{target}: {found!r} has no {attributes}") from None
 
 
-# What turns an option's text into its value; and what that text must be, for a message.
-_Reader = tuple[Callable[[str], Any], str]
-_WHOLE: _Reader = (int, "a whole number")
-_NUMBER: _Reader = (float, "a number")
-_TEXT: _Reader = (str, "text")
-_FILE: _Reader = (lambda text: Path(text).expanduser(), "a file")
-_SWITCH: _Reader = (lambda text: bool(("false", "true").index(text.lower())), "true or false")
-_MARGIN: _Reader = (
-    lambda text: None if text.lower() == "none" else int(text),
-    "a whole number or none",
-)
-_EVALUATIONS = ("open_lines", "line_counts", "runs")
-_EVALUATION: _Reader = (
-    lambda text: _EVALUATIONS[_EVALUATIONS.index(text.lower())],
-    f"one of {', '.join(_EVALUATIONS)}",
-)
-_LIMITS = {
-    "time": _NUMBER,
-    "nodes": _WHOLE,
-    "depth": _WHOLE,
-    "clock": _NUMBER,
-    "increment": _NUMBER,
+_LIMITS = [each.name for each in dataclasses.fields(Limit)]
+_PARAMS = [each.name for each in dataclasses.fields(Params) if each.name != "tuning"]
+_OPTIONS = {
+    "engine": ["params", "weights", "level", "threads", "hash", "book", *_PARAMS],
+    "perfect": [],
+    "minimax": ["alpha_beta", "crop_margin", "evaluation"],
+    "connect5": [],
+    "rule": ["level"],
+    "random": [],
+    "gomocup": ["cmd", "threads", "grace"],
 }
-_PARAMS = {
-    "crop_margin": _MARGIN,
-    "selective": _SWITCH,
-    "defence": _NUMBER,
-    "evaluation": _TEXT,
-    "temperature": _NUMBER,
-}
-_ENGINE = {
-    "params": _FILE,
-    "weights": _FILE,
-    "level": _WHOLE,
-    "threads": _WHOLE,
-    "hash": _WHOLE,
-    "book": _SWITCH,
-}
-_OPTIONS: Mapping[str, Mapping[str, _Reader]] = {
-    "engine": _ENGINE | _PARAMS,
-    "perfect": {},
-    "minimax": {"alpha_beta": _SWITCH, "crop_margin": _MARGIN, "evaluation": _EVALUATION},
-    "connect5": {},
-    "rule": {"level": _WHOLE},
-    "random": {},
-    "gomocup": {"cmd": _TEXT, "threads": _WHOLE, "grace": _NUMBER},
-}
-"""The kinds that text can name, with their own options."""
+"""The kinds that text can name, with their own options. Each player checks their values."""
 _TARGET = re.compile(r"([^\W\d][\w.]*|[^,=]+\.py):[^\W\d][\w.]*")
 _INFO = "info."
 
@@ -232,53 +195,58 @@ def parse_entrant(text: str) -> Entrant:
     else:
         kind, options = "gomocup", {"cmd": text}
     name, limits = options.pop("name", ""), _take(options, _LIMITS)
-    if kind == "python":
-        options = {"target": target, "folder": Path.cwd(), "name": name or text}
-    elif kind == "engine":
-        options = _engine_options(options)
-    elif kind == "gomocup":
-        options = _brain_options(options)
-        name = name or GomocupPlayer(**options).name.removeprefix("pbrain-")
-    return Entrant(kind, options, name or text, Limit(**limits) if limits else None)
+    try:
+        if kind == "python":
+            options = {"target": target, "folder": Path.cwd(), "name": name or text}
+        elif kind == "engine":
+            options = _engine_options(options)
+        elif kind == "gomocup":
+            options = _brain_options(options)
+            name = name or GomocupPlayer(**options).name.removeprefix("pbrain-")
+        return Entrant(kind, options, name or text, Limit(**limits) if limits else None)
+    except TypeError as error:
+        raise InvalidValueError(str(error)) from None
 
 
 def _read_options(kind: str, text: str) -> dict[str, Any]:
     """`cmd=` takes all the rest, commas included."""
-    head, *command = re.split(r"(?:^|,)\s*cmd=", text, maxsplit=1)
-    options = {"cmd": _read_option(kind, "cmd", command[0])} if command else {}
-    for item in filter(str.strip, head.split(",")):
+    head, *command = re.split(r"(?:^|,)\s*(?=cmd=)", text, maxsplit=1)
+    listed = ["name", *_LIMITS, *_OPTIONS.get(kind, ())]
+    known, options = [*listed, *tunables()] if kind == "engine" else listed, {}
+    for item in filter(str.strip, [*head.split(","), *command]):
         key, _, value = (part.strip() for part in item.partition("="))
         if not value:
             raise InvalidValueError(f"a player's option must be key=value, not {short_repr(item)}")
         if key in options:
             raise InvalidValueError(f"a player's option {short_repr(key)} is given twice")
-        options[key] = _read_option(kind, key, value)
+        if key not in known and not (kind == "gomocup" and key.startswith(_INFO)):
+            near = difflib.get_close_matches(key[:100], known, n=1)
+            hint = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(listed)}"
+            raise InvalidValueError(f"{kind} has no option {short_repr(key)}: {hint}")
+        options[key] = _read_value(key, value)
     return options
 
 
-def _read_option(kind: str, key: str, text: str) -> Any:
-    if kind == "gomocup" and key.startswith(_INFO):
+def _read_value(key: str, text: str) -> Any:
+    if key in ("name", "cmd") or key.startswith(_INFO):
         return text
-    listed = {"name": _TEXT, **_LIMITS, **_OPTIONS.get(kind, {})}
-    readers = dict.fromkeys(tunables() if kind == "engine" else (), _WHOLE) | listed
-    if key not in readers:
-        near = difflib.get_close_matches(key[:100], readers, n=1)
-        known = ", ".join(listed) + ", a tunable" * (kind == "engine")
-        hint = f"did you mean {near[0]!r}?" if near else f"choose from {known}"
-        raise InvalidValueError(f"{kind} has no option {short_repr(key)}: {hint}")
-    read, expected = readers[key]
-    try:
-        return read(text)
-    except (ValueError, RuntimeError):  # the second is a ~name with no home folder
-        raise InvalidValueError(f"{key} must be {expected}, not {short_repr(text)}") from None
+    if key in ("params", "weights"):
+        return os.path.expanduser(text)  # noqa: PTH111 (Path's raises for an unknown ~name)
+    for number in (int, float):
+        with contextlib.suppress(ValueError):
+            return number(text)
+    return {"true": True, "false": False, "none": None}.get(text.lower(), text.lower())
 
 
-def _engine_options(given: dict[str, Any]) -> dict[str, Any]:
-    options, named = _take(given, _ENGINE), _take(given, _PARAMS)
+def _engine_options(options: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(book := options.get("book", False), bool):
+        raise InvalidValueError(f"book must be true or false, not {short_repr(book)}")
     if "hash" in options:
         options["hash_mb"] = options.pop("hash")
     base = Params.load(options["params"]) if "params" in options else Params()
-    return options | {"params": dataclasses.replace(base, tuning={**base.tuning, **given}, **named)}
+    tuning = {**base.tuning, **_take(options, tunables())}
+    params = dataclasses.replace(base, tuning=tuning, **_take(options, _PARAMS))
+    return options | {"params": params}
 
 
 def _brain_options(given: dict[str, Any]) -> dict[str, Any]:

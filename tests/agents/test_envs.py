@@ -103,7 +103,6 @@ def test_an_illegal_action_loses_in_a_vector_of_environments(options):
     _, rewards, ended, _, info = many.step(np.array([0, 80]))
     assert (rewards.tolist(), ended.tolist()) == ([-1, 0], [True, False])
     assert info["action_mask"].shape == (2, 81)
-    assert sum(many.step(many.action_space.sample())[2].sum() for _ in range(60)) >= 2
     with pytest.raises(TypeError, match="whole number"):
         many.step(np.array([1, 2.5]))
     many.close()
@@ -129,16 +128,20 @@ def test_the_masks_and_the_board_are_there_through_make():
     assert pickle.loads(pickle.dumps(env.get_wrapper_attr("action_masks")))().sum() == 223
 
 
-@pytest.mark.parametrize("mode", [None, "sync", "async"])
-def test_a_vector_samples_each_environments_own_legal_moves(mode):
-    many = gymnasium.make_vec(
-        envs.GYM_ID, 3, mode, size=6, level=1, color="random", illegal="raise"
-    )
+@pytest.mark.parametrize("with_mask", [True, False])
+@pytest.mark.parametrize("mode", [None, "sync", "async", "by hand"])
+def test_a_vector_samples_each_environments_own_legal_moves(mode, with_mask):
+    game = {"size": 6, "level": 1, "color": "random", "illegal": "raise"}
+    if mode == "by hand":
+        many = gymnasium.vector.SyncVectorEnv([lambda: envs.GymEnv(**game)] * 3)
+    else:
+        wrappers = [gymnasium.wrappers.FlattenObservation]
+        many = gymnasium.make_vec(envs.GYM_ID, 3, mode, wrappers=wrappers, **game)
     _, info = many.reset(seed=0)
     many.action_space.seed(0)
     games = 0
     for _ in range(60):
-        actions = many.action_space.sample(info["action_mask"])
+        actions = many.action_space.sample(info["action_mask"] if with_mask else None)
         assert actions in many.action_space
         *_, ended, _, info = many.step(actions)
         games += ended.sum()
@@ -217,6 +220,20 @@ def test_games_start_from_a_given_position(make):
     with pytest.raises(pe.InvalidValueError, match=r"9x9.*15x15"):
         make(15, board=start)
     assert make(rule="renju", board=pe.Board(size=9, rule="renju")).board.size == (9, 9)
+
+
+@pytest.mark.parametrize("make", [envs.pettingzoo_env, envs.GymEnv])
+def test_caro_and_blocked_points(make):
+    start = pe.Board.setup("b1 c1 d1 e1", "a1 g1 a9 c9", size=9, rule="caro", blocked="e5")
+    env = make(board=start)
+    env.reset(seed=1)
+    with pytest.raises(pe.IllegalMoveError, match="e5 is blocked"):
+        env.step(40)
+    env.step(5)
+    assert not env.board.is_game_over()
+    env.reset(options={"board": "a1 a2"})
+    assert env.board == pe.Board.setup(size=9, rule="caro", blocked="e5", moves="a1 a2")
+    assert pickled(env).board == env.board
 
 
 def test_an_opponents_illegal_move_is_not_taken_for_the_agents():

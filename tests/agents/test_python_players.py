@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import pyengine as pe
+from pyengine import classic
 from pyengine.cli import main
 from pyengine.lab.rating import Estimate, ladder
 from pyengine.lab.statistics import to_share
@@ -86,6 +87,39 @@ def test_a_faulty_player_is_named(folder, text, message):
     (folder / "needy.py").write_text("import absent")
     with pytest.raises(pe.PlayerError, match=message):
         first_move(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("engine:level=high", "level must be a whole number, not 'high'"),
+        ("engine:nodes=1.5", "nodes must be a whole number"),
+        ("engine:time=none", "the limit is empty"),
+        ("engine:threads=0", "threads must be from 1"),
+        ("engine:window=wide", "window must be a whole number"),
+        ("engine:selective=1", "selective must be True or False"),
+        ("engine:book=mine.proof", "book must be true or false"),
+        ("engine:level=2,level=3", "given twice"),
+        ("engine:level", "key=value"),
+        ("minimax:evaluation=COMPILED", "open_lines, line_counts or runs"),
+        ("rule:hash=1", "rule has no option 'hash'"),
+        ("gomocup:grace=long,cmd=brain", "grace must be a number"),
+        ("gomocup:grace=1", "needs cmd="),
+    ],
+)
+def test_a_bad_option_is_named(text, message):
+    with pytest.raises(pe.InvalidValueError, match=message):
+        parse_entrant(text)
+
+
+def test_options_are_read_as_they_are_typed():
+    engine = parse_entrant(
+        "engine: crop_margin = None, selective=FALSE,defence=2,window=9,name=007"
+    )
+    assert (engine.name, engine.params) == ("007", pe.Params(None, False, 2, tuning={"window": 9}))
+    assert parse_entrant("minimax:evaluation=Runs").make(0).evaluation is classic.runs
+    brain = parse_entrant("gomocup:info.Mode=TRUE,cmd=brain --sizes=1,2")
+    assert brain.options == {"command": "brain --sizes=1,2", "info": {"Mode": "TRUE"}}
 
 
 @pytest.mark.parametrize("command", ["match my_agents:Tires random", "rate my_agents:Tires"])

@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from support import clustered_game
+from support import BLOCKED, clustered_game
 
 import pyengine as pe
 from pyengine import classic
@@ -27,13 +27,17 @@ def choices(level, board):
         {"size": 8},
         {"size": 8, "rule": "standard"},
         {"size": 8, "rule": "renju"},
+        {"size": 8, "rule": "caro"},
+        {"size": 8, "rule": "caro6"},
+        *BLOCKED,
     ],
     ids=str,
 )
 def test_the_grid_agrees_with_the_core(variant):
     for seed in range(12):
-        rng, board = random.Random(seed), pe.Board(**variant)
+        rng, board = random.Random(seed), clustered_game(seed, 1, **variant).root()
         grid = Grid(board)
+        assert grid.empties == len(board.legal_moves)
         while not board.is_game_over():
             assert [grid.move(cell) for cell in grid.moves()] == board.legal_moves
             move = rng.choice(board.legal_moves)
@@ -42,6 +46,23 @@ def test_the_grid_agrees_with_the_core(variant):
         for _ in board.moves:
             grid.pop()
         assert grid.cells == Grid(board.root()).cells
+
+
+@pytest.mark.parametrize("player", [RulePlayer(), MinimaxPlayer(1)], ids=repr)
+@pytest.mark.parametrize(
+    ("black", "white", "blocked", "wins_in"),
+    [
+        ("b1 c1 d1 e1", "a1 g1", "", "freestyle standard renju"),
+        ("b1 c1 d1 e1", "a1", "g1", "freestyle standard renju caro caro6"),
+        ("a1 b1 c1 d1", "f1", "", "freestyle standard renju caro caro6"),
+        ("b1 c1 d1 f1 g1", "a1 h1", "", "freestyle caro6"),
+        ("a1 b1 d1 e1", "", "c1", ""),
+    ],
+)
+def test_the_players_know_which_lines_win(player, black, white, blocked, wins_in):
+    for rule in pe.Rule:
+        board = pe.Board.setup(black, white, BLACK, size=9, rule=rule, blocked=blocked)
+        assert (player.play(board).score.mate_plies == 1) == (rule in wins_in.split()), rule
 
 
 def test_fouls_agree_with_the_core_in_crowded_positions():
@@ -121,7 +142,7 @@ def test_a_level_out_of_range_is_refused(level):
         RulePlayer(level)
 
 
-@pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
+@pytest.mark.parametrize("rule", list(pe.Rule))
 def test_classic_players_finish_a_game(rule):
     board = clustered_game(0, 2, size=7, rule=rule)
     game = pe.Game(board, RulePlayer(seed=0), MinimaxPlayer.connect5(seed=0), pe.Limit(depth=2))

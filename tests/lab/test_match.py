@@ -1,3 +1,4 @@
+import itertools
 import json
 import shlex
 import subprocess
@@ -8,7 +9,7 @@ import pytest
 from support import faulty_brain, require, wait_until
 
 import pyengine as pe
-from pyengine.lab.openings import Recipe, canonical, some_opening
+from pyengine.lab.openings import Recipe, some_opening
 
 QUICK = ("--nodes", 300, "--size", 11, "--workers", 2, "--json")
 ENGINE = "engine:hash=1"
@@ -149,7 +150,9 @@ def test_openings_are_balanced_distinct_and_repeatable(cli):
     lines = generate(1)
     assert lines == generate(2)
     boards = [pe.Board(line) for line in lines]
-    assert len({canonical(board) for board in boards}) == 8
+    for one, other in itertools.combinations(boards, 2):
+        assert all(image != other for image, _ in one.symmetries())
+    assert len(boards) == 8
     for result in pe.analyse_many(boards, pe.Limit(nodes=1000), hash_mb=4):
         assert abs(result.score.win_probability - 0.5) <= 0.1
 

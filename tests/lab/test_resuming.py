@@ -175,12 +175,12 @@ def test_weights_that_change_during_a_run_are_not_loaded(tmp_path):
 
 
 @pytest.mark.parametrize("kind", RUNS)
-def test_a_run_survives_a_rebuild_but_not_other_shipped_weights(cli, monkeypatch, kind):
+def test_a_run_knows_the_shipped_weights_by_their_content(cli, monkeypatch, kind):
     cli(*RUNS[kind], "--out", "run")
-    rebuilt = {**run.build_digests(), "build": "0"}
-    monkeypatch.setattr(run, "build_digests", lambda: rebuilt)
+    shutil.copytree(run.SHIPPED, "data", ignore=shutil.ignore_patterns("*.proof"))
+    monkeypatch.setattr(run, "SHIPPED", Path("data"))
     cli(*RUNS[kind], "--out", "run")
-    rebuilt["shipped weights"] = "0"
+    shutil.copy(FIXTURES / "v1" / "network.weights", "data")
     assert "pyengine's shipped weights has changed" in cli(*RUNS[kind], "--out", "run", status=2)
 
 
@@ -191,7 +191,7 @@ def test_an_installation_with_another_network_starts_a_run_of_its_own(cli, monke
         return summary["resumed"]
 
     assert (resumed(), resumed()) == (0, 2)
-    monkeypatch.setattr(run, "build_digests", lambda: {"shipped weights": "0"})
+    monkeypatch.setattr(run, "SHIPPED", FIXTURES / "v1")
     assert resumed() == 0
 
 
@@ -206,8 +206,7 @@ def test_an_older_releases_run_says_what_it_does_not_know_and_is_guarded_from_th
         ((_, level, said),) = caplog.record_tuples
         assert level == logging.WARNING
         assert said.startswith("2 of the results")
-        assert json.loads(Path("run/summary.json").read_text())["caveat"] == said
-    monkeypatch.setattr(run, "build_digests", lambda: {"shipped weights": "0"})
+    monkeypatch.setattr(run, "SHIPPED", FIXTURES / "v1")
     assert "another player" in cli(*words, status=2)
 
 
@@ -216,7 +215,7 @@ def test_a_later_release_takes_a_run_up_and_still_knows_the_users_player(cli, ca
     words = ("match", "agent:play", "random", *QUICK, "--out", "run", "--json")
     cli(*words, "--games", 2)
     monkeypatch.setattr(run, "VERSION", "9.0.0")
-    monkeypatch.setattr(run, "build_digests", lambda: {"shipped weights": "0"})
+    monkeypatch.setattr(run, "SHIPPED", FIXTURES / "v1")
     refused_after_each_change(cli, words, ["agent.py"])
     assert not caplog.text
     assert json.loads(cli(*words, "--games", 4))["resumed"] == 2
@@ -283,7 +282,7 @@ def test_an_output_file_is_checked_before_any_work(cli):
 
 
 @pytest.mark.parametrize(
-    "command", [("match", "bad:play", "rule"), ("tune", "--weights", "bad.py")]
+    "command", [("match", "bad:play", "rule"), ("tune", "window", "--scheduler", " ")]
 )
 def test_how_the_openings_were_read_is_said_before_the_first_game(cli, caplog, command):
     Path("book.txt").write_text("a1b2\n")

@@ -110,9 +110,8 @@ def test_a_job_on_dask_runs_again_when_its_worker_is_killed(cluster, tmp_path):
     assert len(pids_in(tmp_path / "pids")) == 6
 
     players = parse_entrant("engine:hash=1"), parse_entrant("engine:hash=1,level=5")
-    remote, local = (
-        Match(*players, 12, limit=pe.Limit(nodes=500), book=Book(size=11)) for _ in range(2)
-    )
+    book = Book(pe.Board(size=11))
+    remote, local = (Match(*players, 12, limit=pe.Limit(nodes=500), book=book) for _ in range(2))
     remote.run(tmp_path / "dask", scheduler=address)
     local.run(tmp_path / "local", 1)
     assert (len(remote.points), remote.points) == (12, local.points)

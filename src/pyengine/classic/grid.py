@@ -1,7 +1,7 @@
 """The board as a textbook keeps it: an array of cells, and a loop that counts stones in a row.
 
 The rows lie end to end with a wall around them, so a walk in any direction stops by itself.
-For 3x3, with `#` for a wall:
+A blocked point is a wall too. For 3x3, with `#` for a wall:
 
     # # # # #      A step right is +1, and a step down is +5.
     # . X . #      The diagonals are +6 and +4.
@@ -46,6 +46,7 @@ class Grid:
     height: cython.int
     exact: tuple[bool, ...]  # by side: does a line that is too long fail to win?
     renju: cython.bint
+    caro: cython.bint  # does a five fail to win if the opponent is at both its ends?
     check: Callable[[], None]  # called while fouls are judged; it raises to end a search
 
     def __init__(self, board: Board, check: Callable[[], None] = _go_on) -> None:
@@ -55,7 +56,9 @@ class Grid:
         self.check = check
         self.turn = SIDES[board.turn]
         self.renju = board.rule is Rule.RENJU
-        self.exact = (False, board.rule is not Rule.FREESTYLE, board.rule is Rule.STANDARD)
+        self.caro = board.rule in (Rule.CARO, Rule.CARO6)
+        exact = board.rule in (Rule.STANDARD, Rule.CARO)
+        self.exact = (False, exact or self.renju, exact)
         wall = bytes([WALL])
         edge, row = wall * (self.width + 2), wall + bytes(self.width) + wall
         self.cells = bytearray(edge + row * self.height + edge)
@@ -64,7 +67,9 @@ class Grid:
             for move in board.stones(color):
                 self.stones.append(self.cell(move))
                 self.cells[self.cell(move)] = side
-        self.empties = self.width * self.height - len(self.stones)
+        for move in board.blocked:
+            self.cells[self.cell(move)] = WALL
+        self.empties = self.cells.count(EMPTY)
 
     def cell(self, move: Move) -> int:
         return (move.y + 1) * (self.width + 2) + move.x + 1
@@ -103,8 +108,12 @@ class Grid:
             while self.cells[behind] == side:
                 behind -= step
                 length += 1
-            if length == self.connect or (length > self.connect and not self.exact[side]):
+            if length > self.connect and not self.exact[side]:
                 return True
+            if length == self.connect:
+                shut_in: cython.bint = self.cells[ahead] == self.cells[behind] == 3 - side
+                if not (self.caro and shut_in):
+                    return True
         return False
 
     def moves(self, margin: int | None = None) -> list[int]:

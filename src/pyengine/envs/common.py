@@ -36,11 +36,13 @@ def first_board(board: Board | Moves, size: Size | None, connect: int, rule: Rul
 
 
 def start_board(given: Board | Moves, like: Board) -> Board:
-    """A new board for an unfinished game of the same kind as `like`."""
+    """A new board for an unfinished game of the same kind as `like`. Moves are played among the
+    blocked points of `like`; a Board has its own."""
     if isinstance(given, Board):
         board = given.copy()
     else:
-        board = Board(given, like.size, like.connect, like.rule)
+        game = like.size, like.connect, like.rule
+        board = Board.setup((), (), Color.BLACK, *game, moves=given, blocked=like.blocked)
     if _kind(board) != _kind(like):
         raise InvalidValueError(f"the board is {_kind(board)}, and the environment {_kind(like)}")
     if board.is_game_over():

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import inspect
 import pickle
+import traceback
+import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import gymnasium
 import numpy as np
+from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv
 from gymnasium.vector.utils import batch_space, iterate
 from numpy.typing import NDArray
 
@@ -38,11 +42,20 @@ class _Actions(gymnasium.spaces.Discrete):
 
 
 class _VectorActions(gymnasium.spaces.MultiDiscrete):
-    """A vector's actions. Gymnasium shows this space no environment, so `sample` needs a mask."""
+    """Samples among each environment's legal moves, unless it is given masks of its own."""
+
+    vector: weakref.ref[Any] | None = None
 
     def sample(self, mask: Any = None, *rest: Any, **options: Any) -> Any:
+        vector = self.vector and self.vector()
+        is_plain = mask is None and not rest and options.get("probability") is None
+        if is_plain and vector and not vector.closed:
+            mask = vector.call("action_masks")
         masks = None if mask is None else tuple(np.asarray(mask, np.int8))
         return super().sample(masks, *rest, **options)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"vector": None}
 
 
 class _VectorAction(int):
@@ -51,7 +64,14 @@ class _VectorAction(int):
 
 @batch_space.register(_Actions)
 def _batch_actions(space: _Actions, n: int = 1) -> _VectorActions:
-    return _VectorActions(np.full(n, space.n))
+    """Gymnasium does not say which vector the space is for, so it is found among the callers.
+    A vector entry point could, but `make_vec` then refuses `wrappers`, and its modes bypass it."""
+    actions = _VectorActions(np.full(n, space.n))
+    frames = traceback.walk_stack(inspect.currentframe())
+    callers = (frame.f_locals.get("self") for frame, _ in frames)
+    vectors = (each for each in callers if isinstance(each, SyncVectorEnv | AsyncVectorEnv))
+    actions.vector = next(map(weakref.ref, vectors), None)
+    return actions
 
 
 @iterate.register(_VectorActions)

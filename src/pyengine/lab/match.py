@@ -5,15 +5,14 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from pyengine._util.checks import require_int, require_type
+from pyengine._util.checks import require_int
 from pyengine.board import Board, Color
 from pyengine.errors import InvalidValueError
 from pyengine.game import SWAP2_ANSWERS
-from pyengine.lab.identity import identity, player_settings
 from pyengine.lab.openings import Recipe, seed_for
 from pyengine.lab.referee import GAMES, GameRun, first_color, first_points, play_game
 from pyengine.lab.run import Entry, Job
@@ -45,65 +44,51 @@ class Match(GameRun):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require_type("first", self.first, Entrant)
-        require_type("second", self.second, Entrant)
-        if require_int("games", self.games, 2, 10**9) % 2:
+        self.total = require_int("games", self.games, 2, 10**9)
+        if self.games % 2:
             raise InvalidValueError(f"games come in pairs, so {self.games} is one too few or many")
-        if self.swap2 and not isinstance(self.book.opening(0, self.seed), Recipe):
+        if self.swap2 and self.book.given:
             raise InvalidValueError("in Swap2 the players make the openings: give no others")
-        self.total, self.threads = self.games, max(self.first.threads, self.second.threads)
-        first, second = self.first.name, self.second.name
-        self._totals = (
-            _PlayerTotals(self.first, first),
-            _PlayerTotals(self.second, second + " (second)" * (first == second)),
-        )
         self.points: dict[int, float | None] = {}
         """The first player's in each game, as they ended. None is a void game."""
         self.pairs = [0] * 5
         """How many pairs gave 0, 1/2, 1, 3/2 and 2 points."""
+        self._tallies = list(map(_Tally, self.names(), (self.first, self.second)))
         self._black_wins = self._plies = 0
         self._distinct: set[int] = set()  # a hash of each game's moves and colours
-        # The other game of each pair that has one game played, with the opening that it had.
-        self._rematches: deque[tuple[int, Board]] = deque()
+        self._rematches: list[tuple[int, Board]] = []  # a pair's other game, and its opening
+
+    def entrants(self) -> dict[str, Entrant]:
+        return {"first": self.first, "second": self.second}
 
     def settings(self) -> Entry:
-        players = {"first": player_settings(self.first), "second": player_settings(self.second)}
-        return players | super().settings() | ({"swap2": True} if self.swap2 else {})
-
-    def players(self) -> dict[str, str]:
-        parts = super().players()
-        for each in self._totals:
-            parts |= identity(each.entrant, each.name, self.book.sample, self.limit)
-        return parts
+        return super().settings() | ({"swap2": True} if self.swap2 else {})
 
     def jobs(self) -> Iterator[Job]:
-        """A pair's second game waits for the first if it can, so as not to generate its opening
-        over again."""
         entrants, issued = (self.first, self.second), set(self.done)
-        for fresh in itertools.chain(range(1, self.games, 2), range(2, self.games + 1, 2)):
-            for number, opening in self._rematches_before(fresh):
-                if number <= self.games and number not in issued:
-                    issued.add(number)
-                    terms = entrants, self.limit, seed_for(self.seed, number - 1), self.swap2
-                    yield functools.partial(play_game, number, opening, *terms)
+        for number, opening in self._schedule():
+            if number <= self.games and number not in issued:
+                issued.add(number)
+                source = self.book.sample if self.swap2 else opening
+                terms = entrants, self.limit, seed_for(self.seed, number - 1), self.swap2
+                yield functools.partial(play_game, number, source, *terms)
 
-    def _rematches_before(self, number: int) -> Iterator[tuple[int, Board | Recipe]]:
-        while self._rematches:
-            yield self._rematches.popleft()
-        pair = (number - 1) // 2
-        yield number, self.book.sample if self.swap2 else self.book.opening(pair, self.seed)
-
-    def names(self, entry: Entry) -> list[str]:
-        return [each.name for each in self._totals]
+    def _schedule(self) -> Iterator[tuple[int, Board | Recipe]]:
+        """A pair's second game follows the end of the first, whose opening it takes over. Only at
+        the end of the match do those that are left start without waiting."""
+        for number in itertools.chain(range(1, self.games, 2), range(2, self.games + 1, 2)):
+            while self._rematches:
+                yield self._rematches.pop()
+            yield number, self.book.opening((number - 1) // 2, self.seed)
 
     def count_game(self, entry: Entry, opening: Board) -> None:
-        number, color = entry["game"], first_color(entry)
+        number, color, (first, second) = entry["game"], first_color(entry), self._tallies
         other = number + 1 if number % 2 else number - 1
         if other not in self.done:
-            self._rematches.append((other, opening.root() if self.swap2 else opening))
-        self._totals[0].add(entry, color, opening)
-        self._totals[1].add(entry, color.opponent, opening)
-        if entry["fault"] and self._totals[entry["winner"] == color].is_brain:
+            self._rematches.append((other, opening))
+        first.add(entry, color, opening.turn)
+        second.add(entry, color.opponent, opening.turn)
+        if entry["fault"] and (second if entry["winner"] == color else first).is_brain:
             self.points[number] = None
             return
         points = self.points[number] = first_points(entry)
@@ -116,9 +101,8 @@ class Match(GameRun):
     @property
     def is_abandoned(self) -> bool:
         """Has game after game been void since the match was last started?"""
-        latest = itertools.islice(reversed(self.points.values()), _MOST_VOID_IN_A_ROW)
-        is_long_enough = len(self.points) - self.resumed >= _MOST_VOID_IN_A_ROW
-        return is_long_enough and all(points is None for points in latest)
+        latest = itertools.islice(reversed(self.points.values()), len(self.points) - self.resumed)
+        return list(itertools.islice(latest, _MOST_VOID_IN_A_ROW)) == [None] * _MOST_VOID_IN_A_ROW
 
     def is_cut_short(self) -> bool:
         return self.is_abandoned or bool(self.sprt and self.sprt.verdict(self.pairs))
@@ -131,10 +115,6 @@ class Match(GameRun):
         tally = Counter(self.points.values())
         counted = len(self.points) - tally[None]
         elo, low, high = map(finite, estimate_elo(self.pairs) or [math.nan] * 3)
-        sprt = None
-        if self.sprt is not None:
-            test = {"llr": self.sprt.llr(self.pairs), "bounds": self.sprt.bounds}
-            sprt = {**vars(self.sprt), **test, "verdict": self.sprt.verdict(self.pairs)}
         return {
             "games": len(self.points),
             "wins": tally[1],
@@ -146,114 +126,86 @@ class Match(GameRun):
             "elo": elo,
             "elo_low": low,
             "elo_high": high,
-            "sprt": sprt,
+            "sprt": self.sprt and self.sprt.to_json(self.pairs),
             "mean_plies": self._plies / max(1, counted),
             "black_wins": self._black_wins,
             "repeats": counted - len(self._distinct),
             "resumed": self.resumed,
-            "players": [each.to_json() for each in self._totals],
+            "players": [each.to_json() for each in self._tallies],
             "folder": str(self.folder),
         }
 
     def note(self) -> str:
-        figures = self.summary()
-        text = "+{wins} ={draws} -{losses}".format_map(figures)
-        if (elo := estimate_elo(self.pairs)) is not None:
-            text += f"  Elo {elo}"
-        if self.sprt is not None:
-            text += f"  LLR {self.sprt.llr(self.pairs):.2f}"
-        return text + f"  {figures['void']} void" * bool(figures["void"])
+        text = "+{wins} ={draws} -{losses}".format_map(self.summary())
+        text += f"  Elo {estimate_elo(self.pairs) or 'unknown'}"
+        return f"{text}  LLR {self.sprt.llr(self.pairs):.2f}" if self.sprt else text
 
     def __str__(self) -> str:
-        (first, second), figures = self._totals, self.summary()
-        earlier = f" ({self.resumed} from an earlier run)" * bool(self.resumed)
+        figures = self.summary()
         share = "" if figures["score"] is None else f": {figures['score']:.1%}"
         lines = [
-            f"{first.name} against {second.name}, {len(self.points)} games{earlier}",
+            f"{' against '.join(self.names())}, {self.work_done('games')}",
             "Wins {wins}, draws {draws}, losses {losses}".format_map(figures) + share,
         ]
-        if (elo := estimate_elo(self.pairs)) is not None:
+        if elo := estimate_elo(self.pairs):
             lines.append(f"Elo {elo} (95%, over {sum(self.pairs)} pairs: {self.pairs})")
-        if (test := figures["sprt"]) is not None:
-            low, high = test["bounds"]
-            verdict = f"{test['verdict']} accepted" if test["verdict"] else "undecided"
-            lines.append(
-                f"SPRT of {test['elo0']:g} against {test['elo1']:g} Elo: {verdict},"
-                f" LLR {test['llr']:.2f} [{low:.2f}, {high:.2f}]"
-            )
+        if self.sprt:
+            lines.append(self.sprt.describe(self.pairs))
         lines.append(f"Mean length {figures['mean_plies']:.1f} plies; Black won {self._black_wins}")
-        lines += [str(first), str(second), *first.fault_lines(), *second.fault_lines()]
-        if figures["repeats"]:
-            lines.append(
-                f"{figures['repeats']} of the games repeat an earlier one, so the interval is too"
-                " narrow: give more openings"
-            )
+        lines += map(str, self._tallies)
+        if repeats := figures["repeats"]:
+            advice = "so the interval is too narrow: give more openings"
+            lines.append(f"{repeats} of the games repeat an earlier one, {advice}")
         if self.is_abandoned:
             lines.append("Given up: game after game ended in a fault")
         return "\n".join([*lines, f"The games are in {self.folder / GAMES}"])
 
 
-@dataclass
-class _PlayerTotals:
-    """One player's moves and faults, over every game."""
+class _Tally:
+    """One player's moves, faults and answers in Swap2, over every game."""
 
-    entrant: Entrant
-    name: str
-    moves: int = 0
-    time: float = 0.0
-    longest_time: float = 0.0
-    nodes: int = 0
-    depth: int = 0
-    faults: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, str] = field(default_factory=dict)
-    choices: Counter[str] = field(default_factory=Counter)
-    """Its answers to the first three stones of Swap2."""
+    def __init__(self, name: str, entrant: Entrant) -> None:
+        self.name, self.is_brain = name, entrant.kind == "gomocup"
+        self._moves, self._longest = 0, 0.0
+        self._sums = dict.fromkeys(("times", "nodes", "depths"), 0.0)
+        self._faults: dict[str, list[str]] = {}  # each with its reasons
+        self._answers = dict.fromkeys(SWAP2_ANSWERS, 0)
 
-    @property
-    def is_brain(self) -> bool:
-        return self.entrant.kind == "gomocup"
-
-    def add(self, entry: Entry, color: Color, opening: Board) -> None:
-        own = slice(color is not opening.turn, None, 2)
-        times = entry["times"][own]
-        self.moves += len(times)
-        self.time += sum(times)
-        self.longest_time = max([self.longest_time, *times])
-        self.nodes += sum(entry["nodes"][own])
-        self.depth += sum(entry["depths"][own])
+    def add(self, entry: Entry, color: Color, first_to_move: Color) -> None:
+        own = slice(0 if color is first_to_move else 1, None, 2)
+        self._moves += len(entry["times"][own])
+        self._longest = max([self._longest, *entry["times"][own]])
+        for column in self._sums:
+            self._sums[column] += sum(entry[column][own])
         if (swap2 := entry.get("swap2")) and swap2["choice"] and swap2["opener"] != color:
-            self.choices[swap2["choice"]] += 1
+            self._answers[swap2["choice"]] += 1
         if entry["fault"] and entry["winner"] != color:
-            self.faults[entry["fault"]] += 1
-            self.examples.setdefault(entry["fault"], entry["reason"])
+            self._faults.setdefault(str(entry["fault"]), []).append(entry["reason"])
+
+    def _mean(self, column: str) -> float:
+        return self._sums[column] / max(1, self._moves)
 
     def to_json(self) -> Entry:
-        moves = max(1, self.moves)
         return {
             "name": self.name,
-            "moves": self.moves,
-            "mean_time": self.time / moves,
-            "longest_time": self.longest_time,
-            "mean_nodes": self.nodes / moves,
-            "mean_depth": self.depth / moves,
-            "faults": {str(fault): count for fault, count in self.faults.items()},
-            **({"swap2": self._all_choices()} if self.choices else {}),
+            "moves": self._moves,
+            "mean_time": self._mean("times"),
+            "longest_time": self._longest,
+            "mean_nodes": self._mean("nodes"),
+            "mean_depth": self._mean("depths"),
+            "faults": {fault: len(reasons) for fault, reasons in self._faults.items()},
+            **({"swap2": self._answers} if any(self._answers.values()) else {}),
         }
 
     def __str__(self) -> str:
-        moves = max(1, self.moves)
-        text = f"{self.name}: {1000 * self.time / moves:.1f} ms a move"
-        text += f" (longest {1000 * self.longest_time:.1f})"
-        text += f", {self.nodes / moves:,.0f} nodes" * bool(self.nodes)
-        text += f", depth {self.depth / moves:.1f}" * bool(self.depth)
-        choices = ", ".join(f"{choice} in {n}" for choice, n in self._all_choices().items())
-        return text + f"; {choices}" * bool(self.choices)
-
-    def _all_choices(self) -> dict[str, int]:
-        return {choice: self.choices[choice] for choice in SWAP2_ANSWERS}
-
-    def fault_lines(self) -> Iterator[str]:
+        time, nodes, depth = map(self._mean, self._sums)
+        text = f"{self.name}: {1000 * time:.1f} ms a move (longest {1000 * self._longest:.1f})"
+        if nodes or depth:
+            text += f", {nodes:,.0f} nodes, depth {depth:.1f}"
+        if any(self._answers.values()):
+            text += "; " + ", ".join(f"{answer} in {n}" for answer, n in self._answers.items())
         fate = "left out of the score" if self.is_brain else "counted as losses"
-        for fault, count in self.faults.items():
-            example = self.examples[fault]
-            yield f"Fault of {self.name}: {fault} in {count} of the games, {fate} ({example})"
+        for fault, reasons in self._faults.items():
+            text += f"\nFault of {self.name}: {fault} in {len(reasons)} of the games, {fate}"
+            text += f" ({reasons[0]})"
+        return text

@@ -7,7 +7,7 @@ import itertools
 import json
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,9 @@ from typing import Any
 import numpy as np
 
 from pyengine._util.checks import require_finite, require_int
-from pyengine.board import Board, Rule, Size
+from pyengine.board import Board, Moves, Rule, Size, as_moves
 from pyengine.engine import MAX_LEVEL, Limit
 from pyengine.errors import InvalidValueError
-from pyengine.lab.identity import identity, player_settings
 from pyengine.lab.openings import Book, seed_for
 from pyengine.lab.referee import GameRun, first_points, play_game
 from pyengine.lab.run import STATE, Entry, Folder, Job, Results
@@ -26,8 +25,6 @@ from pyengine.lab.statistics import SURPRISE_95, Elo, finite
 from pyengine.players import Entrant, parse_entrant
 
 LIMIT = Limit(time=0.1)
-LADDER = Path(__file__).parents[1] / "data" / "ladder.json"
-"""Each level's Elo, as `bench/ladder.py --save` measured it. Level 1 is 0."""
 TOP_NODES = 100_000
 """Full strength has no limit of its own: on the ladder it gets this many nodes a move."""
 
@@ -38,20 +35,21 @@ _LADDER_1_1 = (0, 260, 540, 810, 1080, 1320, 1610, 1910, 2220, 2500)
 
 
 @functools.cache
-def ladder() -> Mapping[int, int]:
-    """The Elo of each level, from 1 to 10."""
-    return dict(enumerate(json.loads(LADDER.read_bytes())["elo"], 1))
+def ladder() -> dict[int, int]:
+    """The Elo of each level, as `bench/ladder.py --save` measured it. Level 1 is 0."""
+    file = Path(__file__).parents[1] / "data" / "ladder.json"
+    return dict(enumerate(json.loads(file.read_bytes())["elo"], 1))
 
 
 @functools.cache
 def opponent_at(level: int) -> Entrant:
     """The opponent that a level's Elo belongs to."""
-    name = f"level {level}" + f", {TOP_NODES} nodes" * (level == MAX_LEVEL)
+    name = f"level {level}, {TOP_NODES} nodes" if level == MAX_LEVEL else f"level {level}"
     return Entrant("engine", {"level": level, "hash_mb": 16}, name, Limit(nodes=TOP_NODES))
 
 
 def _nearest_level(elo: float) -> int:
-    within = min(max(elo, ladder()[1]), ladder()[MAX_LEVEL])
+    within = min(max(elo, 0), ladder()[MAX_LEVEL])
     return min(ladder(), key=lambda level: abs(ladder()[level] - within))
 
 
@@ -59,8 +57,7 @@ class Estimate:
     """The likelihood of every rating, given the games so far."""
 
     def __init__(self) -> None:
-        self._bottom, self._top = ladder()[1], ladder()[MAX_LEVEL]
-        self._elos = np.arange(self._bottom - _BEYOND, self._top + _BEYOND + 1)
+        self._elos = np.arange(-_BEYOND, ladder()[MAX_LEVEL] + _BEYOND + 1)
         self._log_likelihood = np.zeros(len(self._elos))
 
     def add(self, opponent: int, points: float) -> None:
@@ -71,8 +68,7 @@ class Estimate:
     def next_level(self) -> int:
         """The level nearest to the expected rating: an even game tells the most."""
         weights = np.exp(self._log_likelihood - self._log_likelihood.max())
-        expected = float(np.average(self._elos, weights=weights))
-        return _nearest_level(expected)
+        return _nearest_level(float(np.average(self._elos, weights=weights)))
 
     def elo(self) -> Elo:
         """The likeliest rating and its 95% likelihood-ratio interval; infinite where it is open."""
@@ -83,7 +79,7 @@ class Estimate:
     def is_settled(self, margin: float) -> bool:
         """Is the interval within `margin` either way, or clear of the ladder altogether?"""
         _, low, high = self.elo()
-        outside = high < self._bottom - _OFF_THE_LADDER or low > self._top + _OFF_THE_LADDER
+        outside = high < -_OFF_THE_LADDER or low > ladder()[MAX_LEVEL] + _OFF_THE_LADDER
         return outside or high - low <= 2 * margin
 
 
@@ -117,15 +113,13 @@ class Rating:
         return _nearest_level(self.elo)
 
     def brief(self) -> str:
-        if math.isinf(self.low) != math.isinf(self.high):
-            side, bound = ("below", self.high) if math.isinf(self.low) else ("above", self.low)
-            return f"{side} {bound:.0f} Elo"
-        return f"{self.elo:.0f} Elo [{self.low:.0f}, {self.high:.0f}]"
+        if math.isinf(self.low) == math.isinf(self.high):
+            return f"{self.elo:.0f} Elo [{self.low:.0f}, {self.high:.0f}]"
+        return f"below {self.high:.0f} Elo" if math.isinf(self.low) else f"above {self.low:.0f} Elo"
 
     def __str__(self) -> str:
-        lines = [
-            f"{self.player}: {self.brief()}, nearest to level {self.level}, in {self.games} games"
-        ]
+        head = f"{self.player}: {self.brief()}, nearest to level {self.level}"
+        lines = [f"{head}, in {self.games} games"]
         for level, (wins, draws, losses) in self.results.items():
             lines.append(f"  level {level} ({ladder()[level]}): +{wins} ={draws} -{losses}")
         if self.faults:
@@ -134,17 +128,9 @@ class Rating:
 
     def to_json(self) -> dict[str, Any]:
         """An infinite figure is None."""
-        return {
-            "player": self.player,
-            "elo": finite(self.elo),
-            "low": finite(self.low),
-            "high": finite(self.high),
-            "level": self.level,
-            "games": self.games,
-            "results": self.results,
-            "faults": self.faults,
-            "folder": str(self.folder),
-        }
+        elos = {name: finite(getattr(self, name)) for name in ("elo", "low", "high")}
+        others = {"folder": str(self.folder), "level": self.level, "games": self.games}
+        return vars(self) | elos | others
 
 
 def rate(
@@ -156,6 +142,7 @@ def rate(
     size: Size | None = None,
     connect: int = 5,
     rule: Rule | str = "freestyle",
+    blocked: Moves = (),
     seed: int = 0,
     folder: Folder = None,
     workers: int | None = None,
@@ -180,7 +167,8 @@ def rate(
         name = getattr(player, "__name__", type(player).__name__)
         entrant = Entrant("object", {"source": player, "name": name}, name)
         folder = None if folder is None else _unused_folder(Path(folder))
-    book = Book.for_run(folder, {"size": size, "connect": connect, "rule": rule})
+    game = {"size": size, "connect": connect, "rule": rule, "blocked": list(as_moves(blocked))}
+    book = Book.for_run(folder, game)
     run = _RatingRun(entrant, margin, games, limit=entrant.limit or limit, book=book, seed=seed)
     run.run(folder, workers, progress=progress)
     return run.rating()
@@ -191,8 +179,8 @@ def _unused_folder(folder: Path) -> Path:
     return next(choice for choice in choices if not (choice / STATE).exists())
 
 
-def _play(level: int, game: Job) -> Entry:
-    return {**game(), "level": level, "elo": ladder()[level]}
+def _play(level: int, *terms: Any) -> Entry:
+    return {**play_game(*terms), "level": level, "elo": ladder()[level]}
 
 
 @dataclass
@@ -205,16 +193,11 @@ class _RatingRun(GameRun):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.threads, self._estimate = self.entrant.threads, Estimate()
-        self._points: Counter[tuple[int, float]] = Counter()
-        self._faults = 0
+        self._estimate, self._faults = Estimate(), 0
+        self._points: Counter[tuple[int, float]] = Counter()  # games, by level and result
 
-    def settings(self) -> Entry:
-        return {"player": player_settings(self.entrant), **super().settings()}
-
-    def players(self) -> dict[str, str]:
-        entrant = self.entrant
-        return super().players() | identity(entrant, entrant.name, self.book.sample, self.limit)
+    def entrants(self) -> dict[str, Entrant]:
+        return {"player": self.entrant}
 
     def jobs(self) -> Iterator[Job]:
         for n in (n for n in range(self.games) if n + 1 not in self.done):
@@ -222,17 +205,15 @@ class _RatingRun(GameRun):
                 return
             level, opening = self._estimate.next_level(), self.book.opening(n, self.seed)
             terms = (self.entrant, opponent_at(level)), self.limit, seed_for(self.seed, n)
-            game = functools.partial(play_game, n + 1, opening, *terms)
-            yield functools.partial(_play, level, game)
+            yield functools.partial(_play, level, n + 1, opening, *terms)
 
     def results(self, workers: int | None, scheduler: str | None) -> Results:
         if self.entrant.kind == "object":  # it may not pickle
             return ((job, job()) for job in self.jobs())
         return super().results(workers, scheduler)
 
-    def names(self, entry: Entry) -> list[str]:
-        level = require_int("level", entry["level"], 1, MAX_LEVEL)
-        return [self.entrant.name, opponent_at(level).name]
+    def opponent(self, entry: Entry) -> str:
+        return opponent_at(require_int("level", entry["level"])).name
 
     def count_game(self, entry: Entry, opening: Board) -> None:
         level, points = entry["level"], first_points(entry)

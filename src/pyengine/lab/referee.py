@@ -13,24 +13,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 
-from pyengine._util.atomic import naming, write_atomic
+from pyengine._util.atomic import naming
 from pyengine._util.checks import require_int
 from pyengine.board import Board, Color, Termination, iter_moves, move_text
 from pyengine.engine import Limit, Player, Result, Score, require_limit
 from pyengine.errors import IllegalMoveError
 from pyengine.game import Game, Swap2
-from pyengine.gomocup.player import BrainError, Fault, GomocupPlayer
-from pyengine.lab.identity import limit_settings
+from pyengine.gomocup import BrainError, Fault, GomocupPlayer
+from pyengine.lab.identity import identity, limit_settings, player_settings
 from pyengine.lab.openings import Book, Recipe, board_to_json, seed_for, some_opening
-from pyengine.lab.run import Entry, Run, log
+from pyengine.lab.run import Entry, Run
 from pyengine.players import Entrant
 
 GAMES = "games.sgf"
-CLOCK_GRACE = 0.05
-"""Seconds by which a player may overrun its clock."""
-
-_Turns = list[tuple[Result, float]]
-"""What the player answered at each move, and the seconds that it took."""
+_CLOCK_GRACE = 0.05  # seconds by which a player may overrun its clock
 
 
 @dataclass
@@ -44,7 +40,7 @@ class _Side:
         """Take a turn's seconds off the clock. Only a brain is held to its time for one move."""
         player, clock, allowed = self.player, self.limit.clock, self.limit.time
         if clock is not None:
-            if spent > clock + CLOCK_GRACE:
+            if spent > clock + _CLOCK_GRACE:
                 raise BrainError(Fault.TIME, f"took {spent:.3f} s with {clock:.3f} s left")
             self.limit = replace(self.limit, clock=max(0, clock - spent) + self.limit.increment)
         if isinstance(player, GomocupPlayer) and allowed and spent > allowed + player.overrun:
@@ -75,22 +71,20 @@ def play_game(
 
 def _play_on(opening: Board, sides: Sequence[_Side]) -> Entry:
     """Black's side comes first."""
-    board = opening.copy()
-    turns: _Turns = []
+    board, turns = opening.copy(), list[Result]()
     while (outcome := board.outcome()) is None:
         mover, began = board.turn, perf_counter()
         side = sides[mover is Color.WHITE]
         try:
             result = side.player.play(board.copy(), side.limit)
-            # A brain's own figure leaves out its start-up, and the pause that we owe it.
-            times_itself = getattr(side.player, "times_itself", False)
-            spent = result.time if times_itself else perf_counter() - began
+            if not isinstance(side.player, GomocupPlayer):  # whose time leaves out its start-up
+                result = replace(result, time=perf_counter() - began)
             board.push(result.move)
-            side.charge(spent)
+            side.charge(result.time)
         except (BrainError, IllegalMoveError) as error:
-            return _entry(opening, mover.opponent, turns, error)
-        turns.append((result, spent))
-    return _entry(opening, outcome.winner, turns, None)
+            return _entry(opening, turns, mover.opponent, error)
+        turns.append(result)
+    return _entry(opening, turns, outcome.winner, None)
 
 
 def _play_swap2(empty: Board, sides: Sequence[_Side], seed: int) -> Entry:
@@ -103,29 +97,31 @@ def _play_swap2(empty: Board, sides: Sequence[_Side], seed: int) -> Entry:
             opening.apply(choice)
             sides[seat].charge(choice.time or perf_counter() - began)
         except (BrainError, IllegalMoveError) as error:
-            lost = _entry(board, list(Color)[1 - seat], [], error)
+            lost = _entry(board, [], Color.BLACK if seat else Color.WHITE, error)
             return lost | {"swap2": {"opener": Color.BLACK, "choice": ""}}
     entry = _play_on(opening.board, sides[:: colors[0]])
     return entry | {"swap2": {"opener": colors[0], "choice": opening.answer}}
 
 
-def _entry(opening: Board, winner: Color | None, turns: _Turns, error: Exception | None) -> Entry:
+def _entry(
+    opening: Board, turns: list[Result], winner: Color | None, error: Exception | None
+) -> Entry:
     return {
         "opening": board_to_json(opening),
-        "moves": move_text(result.move for result, _ in turns),
-        "times": [round(spent, 6) for _, spent in turns],
-        "scores": [result.score.value for result, _ in turns],
-        "depths": [result.depth for result, _ in turns],
-        "nodes": [result.nodes for result, _ in turns],
+        "moves": move_text(turn.move for turn in turns),
+        "times": [round(turn.time, 6) for turn in turns],
+        "scores": [turn.score.value for turn in turns],
+        "depths": [turn.depth for turn in turns],
+        "nodes": [turn.nodes for turn in turns],
         "winner": int(winner or 0),
-        "fault": None if error is None else getattr(error, "fault", Fault.ILLEGAL_MOVE),
-        "reason": "" if error is None else str(error),
+        "fault": error and getattr(error, "fault", Fault.ILLEGAL_MOVE),
+        "reason": str(error or ""),
     }
 
 
 def first_points(entry: Entry) -> float:
     """What the first entrant scored in that game."""
-    return (Color(entry["winner"]) * first_color(entry) + 1) / 2 if entry["winner"] else 0.5
+    return float(Color(entry["winner"]) is first_color(entry)) if entry["winner"] else 0.5
 
 
 def first_color(entry: Entry) -> Color:
@@ -160,47 +156,57 @@ class Contest(Run):
     def __post_init__(self) -> None:
         require_limit(self.limit)
         require_int("seed", self.seed)
+        self.threads = max(each.threads for each in self.entrants().values())
+
+    @abstractmethod
+    def entrants(self) -> dict[str, Entrant]:
+        """The user's players, by their keys in the settings."""
 
     def settings(self) -> Entry:
+        players = {key: player_settings(each) for key, each in self.entrants().items()}
         limit, openings = limit_settings(self.limit), self.book.settings()
-        return {"limit": limit, "openings": openings, "seed": self.seed}
+        return {**players, "limit": limit, "openings": openings, "seed": self.seed}
 
-    def resume(self) -> None:
-        super().resume()
-        if self.book.assumption:
-            log.warning(self.book.assumption)
+    def players(self) -> dict[str, str]:
+        parts = super().players()
+        for name, each in zip(self.names(), self.entrants().values(), strict=True):
+            found = identity(each, self.book.sample, self.limit)
+            parts |= {f"{part} of {name}": digest for part, digest in found.items()}
+        return parts
+
+    def names(self) -> list[str]:
+        """Of the entrants, with no two alike."""
+        first, *others = (each.name for each in self.entrants().values())
+        return [first, *(f"{name} (second)" if name == first else name for name in others)]
 
 
 class GameRun(Contest):
-    """A run whose entries are games, which it also keeps as SGF."""
+    """A run whose entries are games. It writes them anew as SGF each time it is started."""
 
     OUTPUTS = (GAMES,)
 
-    @abstractmethod
-    def names(self, entry: Entry) -> list[str]:
-        """Of that game's first and second entrant."""
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._unwritten: list[str] = []
+        self._sgf_mode = "wb"
 
     @abstractmethod
     def count_game(self, entry: Entry, opening: Board) -> None: ...
 
+    def opponent(self, entry: Entry) -> str:
+        """The name of whoever played the first entrant in that game."""
+        return self.names()[1]
+
     def count(self, entry: Entry) -> None:
-        if require_int("game", entry["game"], 1) in self.done:
-            return
-        self.done.add(entry["game"])
-        opening = Board.setup(**entry["opening"])
-        text = _as_game(entry, opening, *self.names(entry)[:: first_color(entry)]).to_sgf()
-        self._unwritten.append(text.rstrip("\n").encode() + b"\n")
-        self.count_game(entry, opening)
+        if require_int("game", entry["game"], 1) not in self.done:
+            self.done.add(entry["game"])
+            opening = Board.setup(**entry["opening"])
+            names = self.names()[0], self.opponent(entry)
+            self._unwritten.append(_as_game(entry, opening, *names[:: first_color(entry)]).to_sgf())
+            self.count_game(entry, opening)
 
-    def resume(self) -> None:
-        """Writes the SGF anew, since a kill may have cut it short."""
-        self._unwritten: list[bytes] = []
-        super().resume()
-        if self._unwritten:
-            write_atomic(self.folder / GAMES, b"".join(self._unwritten))
-            self._unwritten.clear()
-
-    def add(self, entry: Entry) -> None:
-        super().add(entry)
-        with naming(self.folder / GAMES), (self.folder / GAMES).open("ab") as sgf:
-            sgf.write(self._unwritten.pop())
+    def save(self, finished: bool) -> None:
+        with naming(self.folder / GAMES), (self.folder / GAMES).open(self._sgf_mode) as sgf:
+            sgf.write("".join(self._unwritten).encode())
+        self._unwritten, self._sgf_mode = [], "ab"
+        super().save(finished)

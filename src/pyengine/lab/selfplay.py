@@ -1,9 +1,9 @@
 """Training data: node-limited games of our engine against itself, stored a batch to an entry.
 
 In version 2, an entry's `packed` is Base64 of zlib of little-endian 16-bit words: about 5 bytes a
-position. Each game is its width, height and rule (0 to 2), the lengths of its opening and of the
-rest, the opening, the search's moves, the moves played less those, and the scores. In version 1,
-`games` has the fields of each Record as JSON.
+position. Each game is its width, height and place in `Rule`, the lengths of its opening and of
+the rest, the opening, the search's moves, the moves played less those, and the scores. In version
+1, `games` has the fields of each Record as JSON. Neither holds blocked points.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ from typing import NamedTuple
 
 from pyengine._util.checks import require_int
 from pyengine.board import Board, Move, Rule, as_rule
-from pyengine.engine import MATE, Engine, Limit
+from pyengine.engine import MATE, Engine, Limit, Result
 from pyengine.lab.identity import player_settings
 from pyengine.lab.openings import Recipe, seed_for, some_opening
 from pyengine.lab.run import STATE, Entry, Folder, Job, Run, read_state, reading_entry
@@ -64,6 +64,13 @@ class Record:
             board.push(board.move_at(index))
         return board
 
+    def play(self, board: Board, move: Move, search: Result) -> None:
+        """Add a move to the game, and to its board."""
+        self.played.append(board.index(move))
+        self.best.append(board.index(search.move))
+        self.scores.append(search.score.value)
+        board.push(move)
+
 
 @dataclass(frozen=True)
 class SelfPlay:
@@ -80,7 +87,6 @@ class SelfPlay:
 
     def __post_init__(self) -> None:
         require_int("nodes", self.nodes, 1)
-        require_int("seed", self.seed)
         Board(size=self.size or 18, rule=self.rule)
 
     def run(
@@ -106,13 +112,9 @@ class SelfPlay:
         while not board.is_game_over() and len(record.played) < _LONGEST_GAME:
             result = engine.play(board, limit)
             strays = rng.random() < _STRAY_CHANCE and result.stopped_by == "nodes"
-            move = _stray(engine, board, limit, rng) if strays else result.move
-            record.played.append(board.index(move))
-            record.best.append(board.index(result.move))
-            record.scores.append(result.score.value)
+            record.play(board, _stray(engine, board, limit, rng) if strays else result.move, result)
             if abs(result.score.mate_plies or _LONGEST_GAME) <= _DECIDED_PLIES:
                 break
-            board.push(move)
         return record
 
 
@@ -160,10 +162,9 @@ class _SelfPlayRun(Run):
 def _play_batch(play: SelfPlay, batch: int) -> Entry:
     words: list[int] = []
     for game in map(play.game, range(batch * BATCH, (batch + 1) * BATCH)):
-        words += [game.width, game.height, _RULES.index(game.rule)]
-        words += [len(game.opening), len(game.best), *game.opening, *game.best]
-        words += [played - best for played, best in zip(game.played, game.best, strict=True)]
-        words += game.scores
+        offsets = [played - best for played, best in zip(game.played, game.best, strict=True)]
+        words += [game.width, game.height, _RULES.index(game.rule), len(game.opening), len(offsets)]
+        words += [*game.opening, *game.best, *offsets, *game.scores]
     packed = zlib.compress(struct.pack(f"<{len(words)}h", *words), 9)
     return {"batch": batch, "packed": base64.b64encode(packed).decode()}
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
+import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyengine._util.checks import require_int
-from pyengine.board import Board, Color, Size, sides, symmetries
+from pyengine._util.checks import random_for, require_int
+from pyengine.board import Board, Size, sides, symmetries
 from pyengine.engine import Engine, Limit, Score
 from pyengine.errors import InvalidValueError
 from pyengine.game import Game
@@ -35,10 +36,7 @@ class SelfPlayBatch(NamedTuple):
 
 
 SelfPlayBatch.__module__ = "pyengine"
-
-
-_Position = tuple[NDArray[np.float32], NDArray[np.float32], float, int]
-"""One row of a batch."""
+_Row = tuple[NDArray[np.float32], NDArray[np.float32], float, int]
 
 
 def selfplay_batches(
@@ -55,62 +53,49 @@ def selfplay_batches(
 
     `shuffle` mixes the games and their positions, and turns or reflects each game at random.
     """
-    count = require_int("batch_size", batch_size, 1)
-    rng = np.random.default_rng(None if seed is None else require_int("seed", seed, 0))
+    count, rng = require_int("batch_size", batch_size, 1), random_for(seed)
     records = list(read_records(folder))
     if size is not None:
         wanted = sides(size)
         records = [record for record in records if (record.width, record.height) == wanted]
         if not records:
             raise InvalidValueError(f"{os.fspath(folder)} has no game on {wanted[0]}x{wanted[1]}")
-    return _batches(records, count, rng if shuffle else None)
+    groups = _grouped(records, count, random.Random(rng.random()) if shuffle else None)
+    columns = (zip(*rows, strict=True) for rows in groups)
+    return (SelfPlayBatch(*(np.array(column, np.float32) for column in each)) for each in columns)
 
 
-def _batches(
-    records: Sequence[Record], count: int, rng: np.random.Generator | None
-) -> Iterator[SelfPlayBatch]:
-    waiting: defaultdict[tuple[int, int], list[_Position]] = defaultdict(list)
-    engine = Engine()
-
-    def take(positions: list[_Position]) -> SelfPlayBatch:
-        taken = min(count, len(positions))
-        chosen = range(taken) if rng is None else rng.choice(len(positions), taken, replace=False)
-        columns = zip(*[positions[index] for index in chosen], strict=True)
-        for index in sorted(chosen, reverse=True):
-            del positions[index]
-        return SelfPlayBatch(*(np.array(column, np.float32) for column in columns))
-
-    for number in range(len(records)) if rng is None else rng.permutation(len(records)):
-        record = records[number]
-        winner = _play_out(record, engine)
-        mappings = symmetries(record.width, record.height)
-        positions = waiting[record.width, record.height]
-        mapping = mappings[0 if rng is None else rng.integers(len(mappings))]
-        positions += _positions(record, winner or 0, mapping)
-        while len(positions) >= count + (0 if rng is None else _MIXED_POSITIONS):
-            yield take(positions)
-    for positions in waiting.values():
-        while positions:
-            yield take(positions)
+def _grouped(records: list[Record], count: int, rng: random.Random | None) -> Iterator[list[_Row]]:
+    """To be mixed, a row joins a long queue for its board size at a random place."""
+    queues: defaultdict[tuple[int, int], list[_Row]] = defaultdict(list)
+    engine, held_back = Engine(), _MIXED_POSITIONS if rng else 0
+    for record in rng.sample(records, len(records)) if rng else records:
+        queue, images = queues[record.width, record.height], symmetries(record.width, record.height)
+        for row in _rows(record, engine, rng.choice(images) if rng else images[0]):
+            queue.insert(rng.randint(0, len(queue)) if rng else len(queue), row)
+        while len(queue) >= count + held_back:
+            yield queue[:count]
+            del queue[:count]
+    for queue in queues.values():
+        yield from (queue[start : start + count] for start in range(0, len(queue), count))
 
 
-def _positions(record: Record, winner: int, mapping: Sequence[int]) -> list[_Position]:
+def _rows(record: Record, engine: Engine, image: tuple[int, ...]) -> Iterator[_Row]:
+    """The game's positions, with each point moved to its `image`."""
+    winner = _play_out(record, engine)
     board = Board(size=(record.width, record.height), rule=record.rule)
     for index in record.opening:
-        board.push(board.move_at(mapping[index]))
-    positions = []
+        board.push(board.move_at(image[index]))
     for played, best, value in zip(record.played, record.best, record.scores, strict=True):
         policy = np.zeros((board.height, board.width), np.float32)
-        policy.flat[mapping[best]] = 1
-        row = board.planes(), policy, Score(value).win_probability, winner * board.turn
-        positions.append(row)
-        board.push(board.move_at(mapping[played]))
-    return positions
+        policy.flat[image[best]] = 1
+        yield board.planes(), policy, Score(value).win_probability, winner * board.turn
+        board.push(board.move_at(image[played]))
 
 
-def _play_out(record: Record, engine: Engine) -> Color | None:
-    """Add the rest of the game, and return its winner. A run keeps a game only until its result is
-    proved, but an agent with no search must also learn to make the five."""
+def _play_out(record: Record, engine: Engine) -> int:
+    """Add the rest of the game, and return its winner, or 0. A run keeps a game only until its
+    result is proved, but an agent with no search must also learn to make the five."""
     board = record.board()
     for index in record.played:
         board.push(board.move_at(index))
@@ -118,11 +103,9 @@ def _play_out(record: Record, engine: Engine) -> Color | None:
         engine.new_game()
         while not board.is_game_over():
             result = engine.analyse(board, _ENDING)
-            record.played.append(board.index(result.move))
-            record.best.append(board.index(result.move))
-            record.scores.append(result.score.value)
-            board.push(result.move)
-    return outcome.winner if (outcome := board.outcome()) else None
+            record.play(board, result.move, result)
+    outcome = board.outcome()
+    return outcome.winner if outcome and outcome.winner else 0
 
 
 def selfplay_games(folder: str | os.PathLike[str]) -> Iterator[Game]:
@@ -133,6 +116,6 @@ def selfplay_games(folder: str | os.PathLike[str]) -> Iterator[Game]:
         board = record.board()
         game = Game(board, black_name="pyengine", white_name="pyengine", event=f"Game {number}")
         for played, best, value in zip(record.played, record.best, record.scores, strict=True):
-            weak = f" with {board.move_at(best)}; a weak move on purpose" * (played != best)
+            weak = f" with {board.move_at(best)}; a weak move on purpose" if played != best else ""
             game.push(board.move_at(played), comment=f"{Score(value)}{weak}")
         yield game

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pyengine._util.checks import require_finite
 from pyengine.errors import InvalidValueError
@@ -98,6 +98,15 @@ class Sprt:
         """The hypothesis accepted, or None while it takes more games."""
         llr, (low, high) = self.llr(pairs), self.bounds
         return "H0" if llr <= low else "H1" if llr >= high else None
+
+    def to_json(self, pairs: Sequence[int]) -> dict[str, Any]:
+        test = {"llr": self.llr(pairs), "bounds": self.bounds, "verdict": self.verdict(pairs)}
+        return vars(self) | test
+
+    def describe(self, pairs: Sequence[int]) -> str:
+        state = f"{verdict} accepted" if (verdict := self.verdict(pairs)) else "undecided"
+        figures = "LLR {:.2f} [{:.2f}, {:.2f}]".format(self.llr(pairs), *self.bounds)
+        return f"SPRT of {self.elo0:g} against {self.elo1:g} Elo: {state}, {figures}"
 
 
 def _surprise(pairs: Sequence[int], share: float) -> float:
