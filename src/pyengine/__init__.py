@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyengine._moved import OldModules
 from pyengine._util.version import VERSION
-from pyengine.board import Board, Color, Move, Outcome, Rule, Termination
+from pyengine.board import Board, Color, Move, Outcome, Rule, Termination, Threat
 from pyengine.engine import (
     Engine,
     Limit,
@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from pyengine.engine.players import RandomPlayer, as_player
     from pyengine.engine.pool import EnginePool, analyse_many
     from pyengine.engine.proof import Proof, Solution, Verdict, Verified, verify
+    from pyengine.engine.puzzles import Puzzle, puzzles
     from pyengine.engine.swap2 import Swap2Choice
     from pyengine.formats import read_games
     from pyengine.game import Game, Swap2
@@ -67,6 +68,7 @@ _HOMES = {
     "Game": "game",
     "Job": "engine.job",
     "Proof": "engine.proof",
+    "Puzzle": "engine.puzzles",
     "RandomPlayer": "engine.players",
     "Rating": "lab.rating",
     "Search": "engine.job",
@@ -81,6 +83,7 @@ _HOMES = {
     "bench": "engine.benchmark",
     "build_info": "engine.benchmark",
     "evaluate_many": "engine.appraisal",
+    "puzzles": "engine.puzzles",
     "rate": "lab.rating",
     "read_games": "formats",
     "selfplay_batches": "lab.selfplay_data",
@@ -116,6 +119,7 @@ __all__ = [
     "PlayerError",
     "Proof",
     "ProofError",
+    "Puzzle",
     "RandomPlayer",
     "Rating",
     "Result",
@@ -128,6 +132,7 @@ __all__ = [
     "Swap2",
     "Swap2Choice",
     "Termination",
+    "Threat",
     "Tunable",
     "Verdict",
     "Verified",
@@ -136,6 +141,7 @@ __all__ = [
     "bench",
     "build_info",
     "evaluate_many",
+    "puzzles",
     "rate",
     "read_games",
     "selfplay_batches",

@@ -96,7 +96,7 @@ def test_a_board_survives_repr_pickle_copy_and_numpy(board):
         twin.push("c3")
         assert board["c3"] is None
     assert Board.from_numpy(board.to_numpy(), board.turn, board.rule, board.connect) == board
-    assert board._repr_svg_().count('r="13"') == np.count_nonzero(board.to_numpy())
+    assert board._repr_svg_().count("<circle") // 2 == np.count_nonzero(board.to_numpy())
 
 
 @pytest.mark.parametrize("white", [-1, 2])

@@ -220,9 +220,9 @@ def test_swap2(engine):
         engine.swap2(Board("h8"), limit)
 
 
-def test_a_solution_says_within_and_copies_whole(engine):
+def test_a_solution_says_its_length_and_copies_whole(engine):
     solution = engine.solve(Board("h8 a1 i8 a3 j8 r1"), Limit(nodes=10_000))
-    assert str(solution) == "win within 3 plies"
+    assert str(solution) == "win in 3 plies"
     assert str(solution.proof).endswith("within 3 plies>")
     assert copy.deepcopy(solution) == pickle.loads(pickle.dumps(solution)) == solution
     assert str(engine.solve(Board(size=3, connect=3), Limit(nodes=10**6))) == "draw"

@@ -4,6 +4,8 @@
 
 #include "bindings/bindings.hpp"
 #include "board/grid.hpp"
+#include "board/reasons.hpp"
+#include "board/stable_key.hpp"
 
 namespace pyengine::bindings {
 namespace {
@@ -30,6 +32,15 @@ Board make_board(int width, int height, int connect, Rule rule, const std::vecto
   return {variant, black, white, white_to_move ? kWhite : kBlack, blocked};
 }
 
+py::list list_threats(const Board& board, bool white) {
+  py::list rows;
+  for (const LineThreat& threat : threats_of(board, white ? kWhite : kBlack)) {
+    rows.append(py::make_tuple(threat.name(), indices(board.variant(), threat.stones),
+                               indices(board.variant(), threat.defences)));
+  }
+  return rows;
+}
+
 }  // namespace
 
 void bind_board(py::module_& module) {
@@ -49,6 +60,9 @@ void bind_board(py::module_& module) {
           arg("x"), arg("y"))
       .def("pop", [](Board& board) { board.pop(); })
       .def("refusal", &Board::refusal, arg("x"), arg("y"))
+      .def("why_illegal", &why_illegal, arg("x"), arg("y"))
+      .def("threats", &list_threats, arg("white"))
+      .def("key", &stable_key, arg("symmetric"))
       .def("state", &Board::state)
       .def(
           "stone",

@@ -1,23 +1,14 @@
-// Enums cross the bindings as their names, so that neither side depends on the other's order.
-// To add one, list its names and give it a type_caster, as below. A null name is None.
+// Passes enums to and from Python by their names. To add one, list its names in enum_names.hpp and
+// give it a type_caster, as below. A null name is None.
 #pragma once
 
 #include <pybind11/pybind11.h>
 
-#include <array>
 #include <stdexcept>
 
-#include "board/board.hpp"
-#include "board/threats.hpp"
-#include "eval/weights_file.hpp"
+#include "bindings/enum_names.hpp"
 
 namespace pyengine::bindings {
-
-template <typename Enum>
-struct Name {
-  Enum value;
-  const char* text;
-};
 
 // `kNames` is an array of Name<Enum>.
 template <typename Enum, const auto& kNames>
@@ -43,46 +34,6 @@ struct NameCaster {
     throw std::logic_error("the bindings have no name for a value of an enum");
   }
 };
-
-inline constexpr auto kRuleNames = std::to_array<Name<Rule>>({
-    {Rule::kFreestyle, "freestyle"},
-    {Rule::kStandard, "standard"},
-    {Rule::kRenju, "renju"},
-    {Rule::kCaro, "caro"},
-    {Rule::kCaro6, "caro6"},
-});
-
-inline constexpr auto kStateNames = std::to_array<Name<State>>({
-    {State::kPlaying, nullptr},
-    {State::kBlackWon, "black won"},
-    {State::kWhiteWon, "white won"},
-    {State::kFull, "full board"},
-    {State::kNoLegalMove, "no legal move"},
-});
-
-inline constexpr auto kRefusalNames = std::to_array<Name<Refusal>>({
-    {Refusal::kNone, nullptr},
-    {Refusal::kOffBoard, "off board"},
-    {Refusal::kOccupied, "occupied"},
-    {Refusal::kBlocked, "blocked"},
-    {Refusal::kGameOver, "game over"},
-    {Refusal::kOverline, "overline"},
-    {Refusal::kDoubleFour, "double four"},
-    {Refusal::kDoubleThree, "double three"},
-});
-
-inline constexpr auto kThreatNames = std::to_array<Name<Threat>>({
-    {kDouble, "double"},
-    {kFour, "four"},
-    {kFourThree, "four-three"},
-    {kUnstoppable, "unstoppable"},
-    {kWin, "win"},
-});
-
-inline constexpr auto kWeightsKindNames = std::to_array<Name<WeightsKind>>({
-    {WeightsKind::kPatterns, "patterns"},
-    {WeightsKind::kNetwork, "network"},
-});
 
 }  // namespace pyengine::bindings
 

@@ -83,12 +83,12 @@ std::shared_ptr<SearchTask> Engine::prepare(const Board& board,
 }
 
 std::shared_ptr<SolveTask> Engine::solve(const Board& board, const Settings& settings,
-                                         const Limits& limits, bool fours_only) {
+                                         const Limits& limits, bool fours_only, bool shortest) {
   new_game();
   settings_ = nullptr;
   workspace_->table.make_room(UINT64_MAX);
-  auto task =
-      std::make_shared<SolveTask>(workspace_, settings, board, limits, hash_mb_ << 20, fours_only);
+  auto task = std::make_shared<SolveTask>(workspace_, settings, board, limits, hash_mb_ << 20,
+                                          fours_only, shortest);
   launch(task);
   return task;
 }

@@ -41,7 +41,8 @@ class Engine {
                                                     Request request);
   // Launches a proof, which forgets the earlier searches. Throws BusyError.
   [[nodiscard]] std::shared_ptr<SolveTask> solve(const Board& board, const Settings& settings,
-                                                 const Limits& limits, bool fours_only = false);
+                                                 const Limits& limits, bool fours_only = false,
+                                                 bool shortest = false);
 
   // Tells the running task to stop, and does not wait. While the Hold lives, every new task is
   // stopped too, so a stop cannot be lost by coming just before the search that it was meant for.

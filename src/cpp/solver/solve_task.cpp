@@ -9,6 +9,7 @@
 #include "solver/all_fours.hpp"
 #include "solver/blockade.hpp"
 #include "solver/exhaustive.hpp"
+#include "solver/mate_search.hpp"
 #include "solver/proof_writer.hpp"
 #include "solver/prover.hpp"
 #include "solver/threat_search.hpp"
@@ -30,12 +31,13 @@ constexpr std::uint64_t kThreatTurn = 3'000;  // for each turn of the search for
 constexpr std::size_t kThreatBytes = 1 << 17;
 constexpr std::uint64_t kZonesFrom = 12'000;  // nodes: most wins fall to the engine alone by then
 
-// Nodes for finding a faster win than the one that is proved: see shorten().
+// Nodes for finding a faster win than the one that is proved: see seek_faster().
 constexpr std::uint64_t kFasterFoursNodes = 200'000;
 constexpr std::uint64_t kFollowUpNodes = 10'000;
 constexpr double kLeastAnalysisNodes = 20'000;
 constexpr double kMostAnalysisNodes = 500'000;
 constexpr double kAnalysisShare = 0.1;  // of the limit
+constexpr int kQuickToRuleOut = 9;      // plies: a faster win than this needs no seeking
 
 // A mate is found sooner than by the search that plays best, if it follows fours further and takes
 // less of the network's word.
@@ -48,14 +50,15 @@ constexpr Tunables kForMates{.block_cost = -14,
 }  // namespace
 
 SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& settings, Board board,
-                     const Limits& limits, std::size_t proof_bytes, bool fours_only)
+                     const Limits& limits, std::size_t proof_bytes, bool fours_only, bool shortest)
     : workspace_(std::move(workspace)),
       board_(std::move(board)),
       limits_(limits),
       clock_(limits, board_.empty_cells()),
       deepest_(limits.depth > 0 ? std::min(limits.depth, kMaxDepth) : kMaxDepth),
       proof_bytes_(proof_bytes),
-      fours_only_(fours_only) {
+      fours_only_(fours_only),
+      shortest_(shortest) {
   settings_.tunables = kForMates;
   settings_.patterns = settings.patterns;
   if (settings.evaluation != Evaluation::kPatterns) settings_.networks = settings.networks;
@@ -82,7 +85,10 @@ void SolveTask::work() {
   } catch (const std::bad_alloc&) {
     result_.stopped_by = StoppedBy::kMemory;
   }
-  if (result_.plies != 0) result_.stopped_by = StoppedBy::kMate;
+  if (result_.plies != 0) {
+    result_.stopped_by = StoppedBy::kMate;
+    result_.is_shortest |= result_.plies <= 4;  // only a five is faster, and none is ever missed
+  }
   result_.nodes = nodes();
   helpers_.join();
   threats_.reset();
@@ -124,19 +130,50 @@ void SolveTask::take_turns() {
   }
 }
 
+void SolveTask::shorten() {
+  helpers_.join();
+  if (fours_only_) {
+    shorten_fours();
+  } else {
+    if (!shortest_ || result_.plies > kQuickToRuleOut) seek_faster();
+    if (shortest_) rule_out_faster();
+  }
+}
+
+void SolveTask::shorten_fours() {
+  const std::function<bool()> go_on = [this] { return may_go_on(); };
+  AllFoursSearch search(searcher().position(), workspace_->table,
+                        shortest_ ? go_on : allowance(kFasterFoursNodes));
+  int plies = 3;
+  while (plies < result_.plies && search.find(plies) == kNoCell && !search.stopped()) plies += 2;
+  if (search.stopped()) return;
+  if (plies < result_.plies) prove(true, [&] { return fours_win(plies); });
+  result_.is_shortest = result_.plies <= plies;
+}
+
+// Tries each shorter length in turn, so the first win that it finds is the shortest.
+void SolveTask::rule_out_faster() {
+  Position& position = searcher().position();
+  workspace_->table.make_room(limits_.nodes == 0 ? UINT64_MAX : limits_.nodes / 4);
+  MateSearch search(position, workspace_->table, [this] { return may_go_on(); });
+  const bool mover_wins = result_.verdict == Verdict::kWin;
+  int plies = mover_wins ? 1 : 2;
+  for (; plies < result_.plies; plies += 2) {
+    if (limits_.depth > 0 && plies > limits_.depth) return;
+    const bool found = mover_wins ? search.find(plies) != kNoCell : search.loses(plies);
+    if (search.stopped()) return;
+    if (!found) continue;
+    prove(mover_wins, [&] { return search.find_shortest(plies - position.ply()); });
+    break;
+  }
+  result_.is_shortest = result_.plies == plies;
+}
+
 // The first win that is proved can be far from the fastest. The engine's search first goes on from
 // what the proof has left in the hash table, which mends its slow lines. It then starts afresh, as
 // an analysis with the default settings would, and so finds whatever a short one of those finds.
 // The longer the limit, the longer that analysis.
-void SolveTask::shorten() {
-  helpers_.join();
-  if (fours_only_) {
-    AllFoursSearch search(searcher().position(), workspace_->table, allowance(kFasterFoursNodes));
-    for (int plies = 3; plies < result_.plies && !search.stopped(); plies += 2) {
-      if (search.find(plies) != kNoCell) prove(true, [&] { return fours_win(plies); });
-    }
-    return;
-  }
+void SolveTask::seek_faster() {
   while (try_faster(kFollowUpNodes)) {
   }
   if (result_.plies <= kMateAtAGlance) return;

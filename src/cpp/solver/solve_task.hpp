@@ -31,7 +31,8 @@ struct Solution {
   int drawing_move = -1;            // a board index
   std::vector<std::int32_t> steps;  // see ProofWriter
   int first_step = 0;
-  int plies = 0;  // no defence lasts longer
+  int plies = 0;             // no defence lasts longer
+  bool is_shortest = false;  // every faster win, or every faster one by fours, is ruled out
   std::string certificate;
   std::uint64_t nodes = 0;
   double seconds = 0;
@@ -41,9 +42,10 @@ struct Solution {
 class SolveTask : public Task {
  public:
   // Takes only the weights from `settings`. A proof may fill `proof_bytes`. With `fours_only` it
-  // looks for nothing but a win by fours for the side to move.
+  // looks for nothing but a win by fours for the side to move. With `shortest` it goes on until it
+  // has ruled out every faster win of that kind, or the limits end.
   SolveTask(std::shared_ptr<Workspace> workspace, const Settings& settings, Board board,
-            const Limits& limits, std::size_t proof_bytes, bool fours_only);
+            const Limits& limits, std::size_t proof_bytes, bool fours_only, bool shortest = false);
   ~SolveTask() override;
 
   [[nodiscard]] const Solution& result() const {
@@ -72,6 +74,9 @@ class SolveTask : public Task {
   [[nodiscard]] Cell exhaustive_win();
 
   void shorten();
+  void shorten_fours();
+  void seek_faster();
+  void rule_out_faster();
   bool try_faster(std::uint64_t budget);
   [[nodiscard]] std::function<bool()> allowance(std::uint64_t budget);
   void restart_search(std::function<bool()> go_on);
@@ -90,6 +95,7 @@ class SolveTask : public Task {
   int deepest_;
   std::size_t proof_bytes_;
   bool fours_only_;
+  bool shortest_;
   std::unique_ptr<ThreatSearch> threats_;
   std::unique_ptr<Prover> prover_;
   std::unique_ptr<Blockade> blockade_;

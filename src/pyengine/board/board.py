@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyengine._native import core
 from pyengine._util.checks import require_int, require_type
-from pyengine.board.drawing import diagram, svg
+from pyengine.board.drawing import Marks, Picture, diagram
 from pyengine.board.move import LegalMoves, Move, as_move, as_moves, move_text, points, symmetries
 from pyengine.board.rules import (
     MAX_SIDE,
@@ -18,6 +18,7 @@ from pyengine.board.rules import (
     Rule,
     Size,
     Termination,
+    Threat,
     as_color,
     as_rule,
     default_size,
@@ -34,6 +35,7 @@ from pyengine.errors import (
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+    from PIL.Image import Image
 
 Moves = str | Iterable[Move | str]
 
@@ -245,6 +247,25 @@ class Board:
         move = as_move(move)
         return self._contains(move) and not self._core.refusal(move.x, move.y)
 
+    def why_illegal(self, move: Move | str) -> str | None:
+        """Why `push` would refuse this move, in a sentence for a player. None if it is legal."""
+        move = as_move(move)
+        x, y = (move.x, move.y) if self._contains(move) else (-1, -1)
+        return self._core.why_illegal(x, y) or None
+
+    def threats(self, color: Color) -> list[Threat]:
+        """One side's fours and open threes, the gravest first. A finished game has none."""
+        point = self._points.__getitem__
+        return [
+            Threat(kind, list(map(point, stones)), list(map(point, defences)))
+            for kind, stones, defences in self._core.threats(as_color("color", color) < 0)
+        ]
+
+    def key(self, symmetric: bool = False) -> int:
+        """A number for the position, which equal boards share. It is the same in every release,
+        and below 2**63. With `symmetric`, the board's turns and reflections share it too."""
+        return self._core.key(bool(symmetric))
+
     def outcome(self) -> Outcome | None:
         """How the game ended, or None while it goes on."""
         if not self._state:
@@ -356,16 +377,23 @@ class Board:
         return [identity, *others]
 
     def diagram(self, flip: bool = False) -> str:
-        """The board as text. `flip` puts row 1 at the bottom, as renju sites do."""
-        return diagram(self.size, self._placed(), flip)
+        """The board as text: X is Black, O White and # blocked. `flip` puts row 1 at the bottom,
+        as renju sites do."""
+        return diagram(self._core.stones(), self._width, flip)
 
-    def svg(self, flip: bool = False) -> str:
-        """The board as an SVG picture. `flip` puts row 1 at the bottom."""
-        line = outcome.winning_line if (outcome := self.outcome()) else []
-        return svg(self.size, self._placed(), self._moves[-1:], line, flip)
+    def svg(self, flip: bool = False, numbers: bool = False, marks: Marks | None = None) -> str:
+        """The board as an SVG picture. The last move is blue, the winning line has red rings,
+        forbidden points are red crosses, and blocked ones squares.
 
-    def _placed(self) -> dict[Move, Color]:
-        return {move: color for color in Color for move in self.stones(color)}
+        `flip` puts row 1 at the bottom, and `numbers` numbers the moves. `marks` puts green labels
+        of up to five characters on points, as in `{"h8": "A", "i9": "53%"}`.
+        """
+        return Picture(self, flip, numbers, marks).svg()
+
+    def image(self, flip: bool = False, numbers: bool = False, marks: Marks | None = None) -> Image:
+        """The picture of `svg` as a Pillow image, whose font has few characters beyond ASCII. It
+        needs the extra `image`."""
+        return Picture(self, flip, numbers, marks).image()
 
     def _repr_svg_(self) -> str:
         return self.svg()

@@ -1,62 +1,179 @@
-"""Pictures of a board: a text diagram and an SVG."""
+"""Pictures of a board: a text diagram, and one list of shapes that becomes an SVG or an image."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+import functools
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
+from pyengine._util.checks import import_extra, short_repr
 from pyengine.board.move import Move, column_name
 from pyengine.board.rules import Color
+from pyengine.errors import InvalidValueError
 
-_MARKS = {Color.BLACK: "X", Color.WHITE: "O"}
-_FILLS = {Color.BLACK: "#1b1b1b", Color.WHITE: "#fafafa"}
-_PITCH = 28  # pixels between lines
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from pyengine.board.board import Board
+
+Marks = Mapping[Move, object] | Mapping[str, object]
+
+_SYMBOLS = {0: ".", 1: "X", 0xFF: "O", 3: "#"}  # by the core's byte for a point
+_WOOD, _GRID, _DARK, _LIGHT = "#e3bc74", "#5c4420", "#1b1b1b", "#fafafa"
+_RED, _BLUE, _GREEN = "#e03131", "#1c7ed6", "#237032"
+_LONGEST_MARK = 5
+_SMOOTHING = 4  # a disc is drawn so many times as large, and then reduced
 
 
-def diagram(size: tuple[int, int], stones: Mapping[Move, Color], flip: bool) -> str:
-    """Black is X and White is O."""
-    columns, rows = map(range, size)
-    width = len(column_name(columns[-1])) + 1
-    cells = [[".".rjust(width)] * len(columns) for _ in rows]
-    for move, color in stones.items():
-        cells[move.y][move.x] = _MARKS[color].rjust(width)
-    lines = [f"{y + 1:2}" + "".join(cells[y]) for y in rows]
-    header = "  " + "".join(column_name(x).rjust(width) for x in columns)
+def diagram(cells: bytes, width: int, flip: bool) -> str:
+    """The points of a board, from the core's byte for each."""
+    spacing = len(column_name(width - 1)) + 1
+    symbols = {byte: symbol.rjust(spacing) for byte, symbol in _SYMBOLS.items()}
+    rows = [cells[first : first + width] for first in range(0, len(cells), width)]
+    lines = [f"{y:2}" + "".join(symbols[byte] for byte in row) for y, row in enumerate(rows, 1)]
+    header = "  " + "".join(column_name(x).rjust(spacing) for x in range(width))
     return "\n".join([header, *(reversed(lines) if flip else lines)])
 
 
-def svg(
-    size: tuple[int, int],
-    stones: Mapping[Move, Color],
-    dotted: Iterable[Move],
-    ringed: Iterable[Move],
-    flip: bool,
-) -> str:
-    """A blue dot marks the last move, and red rings the winning line."""
-    columns, rows = map(range, size)
+class Stroke(NamedTuple):
+    start: tuple[int, int]
+    end: tuple[int, int]
+    width: int
+    color: str
 
-    def across(x: int) -> int:
-        return round((x + 1.5) * _PITCH)
 
-    def down(y: int) -> int:
-        return across(rows[-1] - y if flip else y)
+class Disc(NamedTuple):
+    centre: tuple[int, int]
+    radius: int
+    color: str
 
-    def circle(move: Move, radius: int, style: str) -> str:
-        return f'<circle cx="{across(move.x)}" cy="{down(move.y)}" r="{radius}" {style}/>'
 
-    width, height = map(across, size)
-    grid = [f"M{across(x)} {down(0)}V{down(rows[-1])}" for x in columns]
-    grid += [f"M{across(0)} {down(y)}H{across(columns[-1])}" for y in rows]
-    parts = [
-        f'<rect width="{width}" height="{height}" rx="6" fill="#e3bc74"/>',
-        f'<path d="{"".join(grid)}" stroke="#5c4420"/>',
-        *(f'<text x="{across(x)}" y="19">{column_name(x)}</text>' for x in columns),
-        *(f'<text x="15" y="{down(y) + 4}">{y + 1}</text>' for y in rows),
-    ]
-    parts += [circle(move, 13, f'fill="{_FILLS[stones[move]]}" stroke="#333"') for move in stones]
-    parts += [circle(move, 13, 'fill="none" stroke="#e03131" stroke-width="3"') for move in ringed]
-    parts += [circle(move, 4, 'fill="#1c7ed6"') for move in dotted]
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
-        f' viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12"'
-        f' text-anchor="middle">{"".join(parts)}</svg>'
-    )
+class Text(NamedTuple):
+    centre: tuple[int, int]
+    size: int
+    color: str
+    text: str
+
+
+class Picture:
+    """A board as shapes, each painted over those before it. They are measured in pixels."""
+
+    def __init__(self, board: Board, flip: bool, numbers: bool, marks: Marks | None) -> None:
+        if not isinstance(marks, Mapping | None):
+            raise TypeError(f"marks must be such as {{'h8': 'A'}}, not {short_repr(marks)}")
+        self._pitch = max(28, min(64, 420 // max(board.size)))  # from line to line
+        self._radius = self._pitch // 2 - 1
+        self._flipped_from = board.height - 1 if flip else None
+        self.width, self.height = (round((side + 1.25) * self._pitch) for side in board.size)
+        labels = {board.move_at(board.index(at)): _mark(text) for at, text in (marks or {}).items()}
+        self.shapes: list[Stroke | Disc | Text] = [
+            *self._grid(board),
+            *self._stones(board, numbers),
+        ]
+        for move, text in labels.items():
+            self.shapes.append(Disc(self._at(move.x, move.y), self._radius - 2, _GREEN))
+            self.shapes.append(self._label(move, _LIGHT, text))
+
+    def svg(self) -> str:
+        from html import escape
+
+        parts = []
+        for shape in self.shapes:
+            match shape:
+                case Stroke((x, y), (end_x, end_y), width, color):
+                    path = f"M{x} {y}L{end_x} {end_y}"
+                    parts.append(f'<path d="{path}" stroke="{color}" stroke-width="{width}"/>')
+                case Disc((x, y), radius, color):
+                    parts.append(f'<circle cx="{x}" cy="{y}" r="{radius + 0.5}" fill="{color}"/>')
+                case Text((x, y), size, color, text):
+                    place = f'x="{x}" y="{y + round(0.35 * size)}" font-size="{size}"'
+                    parts.append(f'<text {place} fill="{color}">{escape(text)}</text>')
+        extent = f'width="{self.width}" height="{self.height}"'
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" {extent} font-family="sans-serif"'
+            f' text-anchor="middle" viewBox="-0.5 -0.5 {self.width} {self.height}">'
+            f'<rect x="-0.5" y="-0.5" {extent} fill="{_WOOD}"/>{"".join(parts)}</svg>'
+        )
+
+    def image(self) -> Image:
+        image: Image = import_extra("PIL.Image", "image").new(
+            "RGB", (self.width, self.height), _WOOD
+        )
+        from PIL import ImageDraw
+
+        pen = ImageDraw.Draw(image)
+        for shape in self.shapes:
+            if isinstance(shape, Stroke):
+                pen.line([shape.start, shape.end], shape.color, shape.width)
+                continue
+            mask = _disc(shape.radius) if isinstance(shape, Disc) else _text(shape.text, shape.size)
+            x, y = shape.centre
+            pen.bitmap((x - mask.width // 2, y - mask.height // 2), mask, shape.color)
+        return image
+
+    def _at(self, x: int, y: int) -> tuple[int, int]:
+        row = y if self._flipped_from is None else self._flipped_from - y
+        return round((x + 1.5) * self._pitch), round((row + 1.5) * self._pitch)
+
+    def _grid(self, board: Board) -> Iterator[Stroke | Text]:
+        margin, size = self._pitch // 2, round(0.45 * self._pitch)
+        for x in range(board.width):
+            yield Stroke(top := self._at(x, 0), self._at(x, board.height - 1), 1, _GRID)
+            yield Text((top[0], margin), size, _GRID, column_name(x))
+        for y in range(board.height):
+            yield Stroke(left := self._at(0, y), self._at(board.width - 1, y), 1, _GRID)
+            yield Text((margin, left[1]), size, _GRID, str(y + 1))
+        half = self._radius - 2
+        for x, y in (self._at(move.x, move.y) for move in board.blocked):
+            yield Stroke((x - half, y), (x + half, y), 2 * half + 1, _GRID)
+        arm = self._pitch // 4
+        for x, y in (self._at(move.x, move.y) for move in board.forbidden_moves):
+            yield Stroke((x - arm, y - arm), (x + arm, y + arm), 3, _RED)
+            yield Stroke((x - arm, y + arm), (x + arm, y - arm), 3, _RED)
+
+    def _stones(self, board: Board, numbers: bool) -> Iterator[Disc | Text]:
+        moves, outcome = board.moves, board.outcome()
+        winning = outcome.winning_line if outcome else []
+        for color in Color:
+            for move in board.stones(color):
+                rim, thickness = (_RED, self._pitch // 9) if move in winning else (_DARK, 1)
+                yield Disc(centre := self._at(move.x, move.y), self._radius, rim)
+                yield Disc(centre, self._radius - thickness, _DARK if color > 0 else _LIGHT)
+        for move in moves[-1:]:
+            radius = self._pitch // 3 if numbers else self._pitch // 7
+            yield Disc(self._at(move.x, move.y), radius, _BLUE)
+        for number, move in enumerate(moves if numbers else [], 1):
+            on_white = board[move] is Color.WHITE and number < len(moves)
+            yield self._label(move, _DARK if on_white else _LIGHT, str(number))
+
+    def _label(self, move: Move, color: str, text: str) -> Text:
+        size = round(self._pitch * min(0.5, 1.25 / max(1, len(text))))
+        return Text(self._at(move.x, move.y), size, color, text)
+
+
+def _mark(value: object) -> str:
+    if len(text := str(value)) > _LONGEST_MARK or not text.isprintable():
+        raise InvalidValueError(
+            f"a mark is up to {_LONGEST_MARK} printable characters, not {short_repr(text)}"
+        )
+    return text
+
+
+@functools.cache
+def _disc(radius: int) -> Image:
+    from PIL import Image, ImageDraw
+
+    side = (2 * radius + 1) * _SMOOTHING
+    mask = Image.new("L", (side, side))
+    ImageDraw.Draw(mask).ellipse((0, 0, side - 1, side - 1), 255)
+    return mask.reduce(_SMOOTHING)
+
+
+@functools.lru_cache(maxsize=2048)
+def _text(text: str, size: int) -> Image:
+    from PIL import Image, ImageDraw
+
+    mask = Image.new("L", (size * len(text) + 1, 2 * size + 1))
+    middle = mask.width / 2, size + 1 + round(0.35 * size)
+    ImageDraw.Draw(mask).text(middle, text, 255, anchor="ms", font_size=size)
+    return mask

@@ -1,10 +1,10 @@
-"""Colours, rules, sizes, and how a game ends."""
+"""Colours, rules, sizes, threats, and how a game ends."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyengine._util.checks import require_int, short_repr
 from pyengine.errors import InvalidValueError
@@ -96,6 +96,21 @@ def sides(size: Size) -> tuple[int, int]:
         raise TypeError(f"size must be a number or (width, height), not {short_repr(size)}")
     width, height = (require_int("a board's side", side, MIN_SIDE, MAX_SIDE) for side in pair)
     return width, height
+
+
+class Threat(NamedTuple):
+    """Stones in a line that the opponent must mind. Whatever the board's `connect`, a four is one
+    stone short of a win, and an open three is one short of an open four."""
+
+    kind: str
+    """`"open four"`, `"four"` or `"open three"`."""
+    stones: list[Move]
+    defences: list[Move]
+    """The points of its line where the opponent may put an end to it. An open four has none, nor
+    has a four whose block renju forbids."""
+
+
+Threat.__module__ = "pyengine"
 
 
 class Termination(Word):

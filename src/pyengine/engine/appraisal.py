@@ -49,11 +49,12 @@ def evaluate_many(
     empty = Board(size=(cells.shape[2], cells.shape[1]), connect=connect, rule=rule)
     turns = _turns(turn, len(cells))
     if params is None and weights is None:
-        settings = _default_settings()
+        settings = _default_settings(empty.rule)
     else:
         params = Params() if params is None else params
         require_type("params", params, Params)
-        settings = native_settings(params, None if weights is None else load_weights(weights))
+        own = None if weights is None else load_weights(weights)
+        settings = native_settings(params, own, empty.rule)
     chances, policies = np.empty(len(cells), np.float32), np.empty(cells.shape, np.float32)
     for first in range(0, len(cells), _CHUNK):
         part = slice(first, first + _CHUNK)
@@ -64,8 +65,8 @@ def evaluate_many(
 
 
 @functools.cache
-def _default_settings() -> core.Settings:
-    return native_settings(Params())
+def _default_settings(rule: Rule) -> core.Settings:
+    return native_settings(Params(), rule=rule)
 
 
 def _turns(turn: Color | ArrayLike | None, count: int) -> NDArray[np.int8]:

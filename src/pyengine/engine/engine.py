@@ -16,7 +16,7 @@ from pyengine._native import core
 from pyengine._native.weights import load_weights
 from pyengine._util.checks import random_for, require_int, require_type, short_repr
 from pyengine._util.machine import available_mb
-from pyengine.board import Board, Move, Moves, as_moves, require_unfinished
+from pyengine.board import Board, Move, Moves, Rule, as_moves, require_unfinished
 from pyengine.engine.book import Book, BookChoice
 from pyengine.engine.params import POINTS_PER_DEGREE, Params, native_settings
 from pyengine.engine.result import Result, Score, StoppedBy
@@ -141,7 +141,7 @@ class Engine:
     @params.setter
     def params(self, params: Params) -> None:
         require_type("params", params, Params)
-        self._settings = native_settings(params, self._weights)
+        self._settings: dict[Rule, core.Settings] = {}
         self._params = params
 
     @_interruptible
@@ -260,10 +260,15 @@ class Engine:
         return analysis
 
     @_interruptible
-    def solve(self, board: Board, limit: Limit, method: str = "any") -> Solution:
+    def solve(
+        self, board: Board, limit: Limit, method: str = "any", *, shortest: bool = False
+    ) -> Solution:
         """Prove the position a win, loss or draw for the side to move, ignoring the crop.
 
         `method="fours"` looks only for a win in which every move makes a four (a VCF).
+        With `shortest` it goes on to rule out every faster win of that kind, if the limit allows:
+        the Solution's `is_shortest` tells. By any moves, that is quick for wins of up to 5 moves,
+        and may take a hundred times as long for each move more.
         """
         from pyengine.engine.proof import read_solution
 
@@ -271,10 +276,22 @@ class Engine:
         if method not in ("any", "fours"):
             raise InvalidValueError(f"method must be 'any' or 'fours', not {short_repr(method)}")
         require_unfinished(board)
-        root, fours_only = board.copy(), method == "fours"
-        task = self._native().solve(root._core, self._settings, _native_limit(limit), fours_only)
+        root, settings = board.copy(), self._settings_for(board)
+        aim = method == "fours", bool(shortest)
+        task = self._native().solve(root._core, settings, _native_limit(limit), *aim)
         wait_for_task(task)
-        return read_solution(task, root)
+        # BRIDGE: use read_solution
+        return dataclasses.replace(read_solution(task, root), is_shortest=task.is_shortest())
+
+    def explain(self, board: Board, move: Move | str) -> str:
+        """What a legal move does, for a beginner: "blocks an open three", or "makes a four-three
+        and wins in 3 moves". It names only those wins and losses that a brief search proves.
+
+        That search takes milliseconds, ignores `level`, and disturbs no other that is running.
+        """
+        require_type("board", board, Board)
+        board.copy().push(move)  # raises the error that says why
+        return core.explain(board._core.copy(), board.index(move), self._settings_for(board))
 
     def swap2(self, board: Board, limit: Limit, add_two: bool = True) -> Swap2Choice:
         """Its turn in a Swap2 opening: set three stones on the empty board; after three, take a
@@ -291,7 +308,7 @@ class Engine:
         """The static score for the side to move, with no search. A forced block is played first,
         and a win or loss that shows at a glance scores 6000 either way."""
         require_unfinished(board)
-        return Score(self._native().evaluate(board._core, self._settings), board.turn)
+        return Score(self._native().evaluate(board._core, self._settings_for(board)), board.turn)
 
     def policy(self, board: Board) -> NDArray[np.float32]:
         """How likely each move is to be the best, with no search: `[y, x]`, summing to 1.
@@ -303,14 +320,15 @@ class Engine:
 
         require_unfinished(board)
         self._native()
-        return this_thread.appraiser.policy(board._core, self._settings)
+        return this_thread.appraiser.policy(board._core, self._settings_for(board))
 
     def move_region(self, board: Board) -> list[Move]:
         """The legal moves that the crop leaves to the search, threats aside."""
         require_type("board", board, Board)
         if board.is_game_over():
             return []
-        return [board._points[i] for i in core.Probe(board._core, self._settings).region()]
+        probe = core.Probe(board._core, self._settings_for(board))
+        return [board._points[index] for index in probe.region()]
 
     def stop(self) -> None:
         """End the running search, if any, from any thread. Its caller gets the best so far."""
@@ -365,6 +383,12 @@ class Engine:
         if (stream := self._stream) is not None and stream.dropped:
             stream.job.stop()
         return native
+
+    def _settings_for(self, board: Board) -> core.Settings:
+        """Made when a rule is first played, so that no other rule's network is loaded."""
+        if (rule := board.rule) not in self._settings:
+            self._settings[rule] = native_settings(self._params, self._weights, rule)
+        return self._settings[rule]
 
     def _lend(self, params: Params | None, seed: int) -> Engine:
         """An engine that is as new, but searches with this one's threads and memory. Nothing that
@@ -428,7 +452,7 @@ class Engine:
         search = functools.partial(
             native.search,
             board._core,
-            self._settings,
+            self._settings_for(board),
             _native_limit(limit, time.perf_counter() - began),
             min(require_int("multipv", multipv, 1), len(board._points)),
             [] if root_moves is None else _root_indices(board, root_moves),

@@ -140,16 +140,21 @@ class Params:
         )
 
 
-def native_settings(params: Params, own: Weights | None = None) -> core.Settings:
-    """The core's form of the parameters. `own` replaces the shipped weights of its kind, under
-    every rule. Own pattern tables are used unless the parameters ask for the network."""
+def native_settings(
+    params: Params, own: Weights | None = None, rule: str | None = None
+) -> core.Settings:
+    """The core's form of the parameters, for one `rule` or for all. `own` replaces the shipped
+    weights of its kind. Own pattern tables are used unless the parameters ask for the network."""
     evaluation = params.evaluation
     if isinstance(own, core.PatternWeights) and evaluation == "auto":
         evaluation = "patterns"
     patterns = own if isinstance(own, core.PatternWeights) else shipped_patterns()
     networks = [own if isinstance(own, core.NetworkWeights) else None] * len(NETWORKS)
     if networks[0] is None and evaluation != "patterns":
-        networks = [shipped_network(name) for name in NETWORKS.values()]
+        networks = [
+            shipped_network(name) if rule in (None, each) else None
+            for each, name in NETWORKS.items()
+        ]
     return core.Settings(
         params.crop_margin or 32,
         params.selective,

@@ -6,6 +6,7 @@
 
 #include "bindings/bindings.hpp"
 #include "bindings/engine/names.hpp"
+#include "engine/explain.hpp"
 #include "solver/solve_task.hpp"
 
 namespace pyengine::bindings {
@@ -79,6 +80,12 @@ std::shared_ptr<SearchTask> start_search(Engine& engine, const Board& board,
   return task;
 }
 
+std::string explain_move(const Board& board, int index, const Settings& settings) {
+  std::string sentence;
+  without_gil([&] { sentence = explain(board, board.variant().cell_at(index), settings); });
+  return sentence;
+}
+
 void bind_tasks(py::module_& module) {
   py::class_<Task, std::shared_ptr<Task>>(module, "Task", py::module_local())
       .def("stop", &Task::stop)
@@ -118,6 +125,7 @@ void bind_engine(py::module_& module) {
   py::class_<Settings, std::shared_ptr<Settings>>(module, "Settings", py::module_local())
       .def(py::init(&make_settings), arg("crop_margin"), arg("selective"), arg("defence"),
            arg("evaluation"), arg("tuning"), arg("patterns").none(false), arg("networks"));
+  module.def("explain", &explain_move, arg("board"), arg("index"), arg("settings"));
   bind_tasks(module);
 
   const py::class_<Engine::Hold, std::shared_ptr<Engine::Hold>> hold(module, "Hold",
@@ -130,10 +138,10 @@ void bind_engine(py::module_& module) {
       .def(
           "solve",
           [](Engine& engine, const Board& board, const Settings& settings, const LimitTuple& limit,
-             bool fours_only) {
-            return engine.solve(board, settings, to_limits(limit), fours_only);
+             bool fours_only, bool shortest) {
+            return engine.solve(board, settings, to_limits(limit), fours_only, shortest);
           },
-          arg("board"), arg("settings"), arg("limit"), arg("fours_only"))
+          arg("board"), arg("settings"), arg("limit"), arg("fours_only"), arg("shortest"))
       .def("task", &Engine::task)
       .def("stopping", &Engine::stopping)
       .def("evaluate", &Engine::evaluate, arg("board"), arg("settings"))

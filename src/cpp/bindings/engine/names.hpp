@@ -1,32 +1,9 @@
-// The names of the search's enums. Only the bindings in this folder include the search, so that an
-// edit of it does not recompile the others.
+// Passes the search's enums to and from Python by their names.
 #pragma once
 
+#include "bindings/engine/enum_names.hpp"
 #include "bindings/names.hpp"
-#include "search/limits.hpp"
-#include "search/settings.hpp"
-
-namespace pyengine::bindings {
-
-inline constexpr auto kEvaluationNames = std::to_array<Name<Evaluation>>({
-    {Evaluation::kAuto, "auto"},
-    {Evaluation::kNetwork, "network"},
-    {Evaluation::kPatterns, "patterns"},
-});
-
-inline constexpr auto kStoppedByNames = std::to_array<Name<StoppedBy>>({
-    {StoppedBy::kRunning, nullptr},
-    {StoppedBy::kDepth, "depth"},
-    {StoppedBy::kTime, "time"},
-    {StoppedBy::kNodes, "nodes"},
-    {StoppedBy::kStop, "stop"},
-    {StoppedBy::kMate, "mate"},
-    {StoppedBy::kForced, "forced"},
-    {StoppedBy::kExhausted, "exhausted"},
-    {StoppedBy::kMemory, "memory"},
-});
-
-}  // namespace pyengine::bindings
 
 PYENGINE_CAST_BY_NAME(Evaluation, kEvaluationNames);
 PYENGINE_CAST_BY_NAME(StoppedBy, kStoppedByNames);
+PYENGINE_CAST_BY_NAME(Verdict, kVerdictNames);

@@ -1,23 +1,12 @@
 #include "bindings/bindings.hpp"
 #include "bindings/engine/names.hpp"
 #include "board/tactics.hpp"
+#include "engine/puzzle_task.hpp"
 #include "proof/certify.hpp"
 #include "proof/defence.hpp"
 #include "solver/case_prover.hpp"
+#include "solver/main_line.hpp"
 #include "solver/solve_task.hpp"
-
-namespace pyengine::bindings {
-
-inline constexpr auto kVerdictNames = std::to_array<Name<Verdict>>({
-    {Verdict::kWin, "win"},
-    {Verdict::kLoss, "loss"},
-    {Verdict::kDraw, "draw"},
-    {Verdict::kUnknown, "unknown"},
-});
-
-}  // namespace pyengine::bindings
-
-PYENGINE_CAST_BY_NAME(Verdict, kVerdictNames);
 
 namespace pyengine::bindings {
 namespace {
@@ -64,12 +53,34 @@ std::shared_ptr<CaseTask> start_case(std::shared_ptr<CaseProver> prover, const B
   return task;
 }
 
+std::shared_ptr<PuzzleTask> start_puzzle(std::shared_ptr<Settings> settings, const Board& start,
+                                         int moves, std::uint64_t seed) {
+  auto task = std::make_shared<PuzzleTask>(std::move(settings), start, moves, seed);
+  task->start();
+  return task;
+}
+
 }  // namespace
 
 void bind_solver(py::module_& module) {
   using py::arg;
   py::class_<SolveTask, Task, std::shared_ptr<SolveTask>>(module, "Solve", py::module_local())
-      .def("result", [](const SolveTask& task) { return to_python(task.result()); });
+      .def("result", [](const SolveTask& task) { return to_python(task.result()); })
+      .def("is_shortest", [](const SolveTask& task) { return task.result().is_shortest; });
+  module.attr("MOST_PUZZLE_MOVES") = PuzzleTask::kMostMoves;
+  py::class_<PuzzleTask, Task, std::shared_ptr<PuzzleTask>>(module, "Puzzle", py::module_local())
+      .def(py::init(&start_puzzle), arg("settings"), arg("start"), arg("moves"), arg("seed"))
+      .def("result", [](const PuzzleTask& task) { return to_python(task.result()); })
+      .def("is_shortest", [](const PuzzleTask& task) { return task.result().is_shortest; })
+      .def("moves", [](const PuzzleTask& task) {
+        return indices(task.board().variant(), task.board().moves());
+      });
+  module.def(
+      "main_line",
+      [](const Board& board, const std::vector<std::int32_t>& steps, int first) {
+        return indices(board.variant(), main_line(board, steps, first));
+      },
+      arg("board"), arg("steps"), arg("first"));
   py::class_<Position>(module, "ShortWins", py::module_local())
       .def(py::init<>())
       .def("find", &find_short_win, arg("board"))
