@@ -287,12 +287,16 @@ def test_so_do_the_classic_players(kind, seed):
     assert (len(moves) > 1) == (seed is None)
 
 
-def test_a_picture_has_each_stone_in_its_place():
-    env = envs.pettingzoo_env((5, 4), 4, render_mode="rgb_array")
-    for action in (1, 8, 15):
-        env.step(action)
-    brightness = env.render()[18::25, 18::25].mean(axis=2)
-    assert ((brightness < 50) * 1 - (brightness > 240) == env.board.to_numpy()).all()
+@pytest.mark.parametrize("make", [envs.pettingzoo_env, envs.GymEnv])
+def test_a_frame_is_the_boards_picture(make):
+    require("PIL")
+    env = make((7, 6), connect=4, render_mode="rgb_array")
+    env.reset(seed=1)
+    before = env.render()
+    env.step(8)
+    assert (before.dtype, before.shape) == (np.uint8, env.render().shape)
+    assert (env.render() != before).any()
+    assert (env.render() == np.asarray(env.board.image())).all()
 
 
 @pytest.mark.parametrize("name", ["gomoku", "gomoku(size=9,connect=4)", "mnk(m=9,n=6,k=4)"])

@@ -14,9 +14,6 @@ from pyengine.board import Board, Color, Moves, Rule, Size
 from pyengine.errors import GameOverError, IllegalMoveError, InvalidValueError
 
 RENDER_MODES = ["human", "ansi", "rgb_array"]
-_PITCH = 25  # pixels between lines
-_WOOD, _INK, _BLACK, _WHITE = (227, 188, 116), (92, 68, 32), (27, 27, 27), (250, 250, 250)
-_LAST_MOVE = (28, 126, 214)
 
 
 def one_of(name: str, value: Any, choices: Collection[Any]) -> Any:
@@ -94,19 +91,6 @@ def reward(board: Board, side: Color) -> float:
 def render(board: Board, mode: str | None) -> str | NDArray[np.uint8] | None:
     if mode == "human":
         print(board, end="\n\n")
-    return str(board) if mode == "ansi" else _picture(board) if mode == "rgb_array" else None
-
-
-def _picture(board: Board) -> NDArray[np.uint8]:
-    """RGB, indexed `[y, x, channel]`: a tile for each point."""
-    dy, dx = np.mgrid[:_PITCH, :_PITCH] - _PITCH // 2
-    radius = np.hypot(dx, dy) / _PITCH
-    # Empty, Black, Black's last move, White's last move, White: so a stone's value is its tile.
-    tiles = np.full((5, _PITCH, _PITCH, 3), _WOOD, np.uint8)
-    tiles[:, (dx == 0) | (dy == 0)] = _INK
-    tiles[1:3, radius < 0.46] = _BLACK
-    tiles[3:, radius < 0.46] = _WHITE
-    tiles[2:4, radius < 0.15] = _LAST_MOVE
-    kinds = board.to_numpy() * (1 + board.planes()[2].astype(np.int8))
-    picture: NDArray[np.uint8] = tiles[kinds].transpose(0, 2, 1, 3, 4)
-    return picture.reshape(board.height * _PITCH, -1, 3)
+    if mode == "rgb_array":
+        return np.array(board.image())
+    return str(board) if mode == "ansi" else None

@@ -123,15 +123,14 @@ def generate_openings(
         return replace(recipe, seed=seed_for(recipe.seed, number)).most_even()
 
     early: dict[int, tuple[Board, float]] = {}  # the results that came before their turn
-    seen: set[bytes] = set()
+    seen: set[int] = set()
     last_new = -1
     with contextlib.closing(run_jobs(attempt, itertools.count(), workers, scheduler)) as results:
         for turn in itertools.takewhile(lambda _: len(seen) < count, itertools.count()):
             while turn not in early:
                 early.update([next(results)])
             opening, bias = early.pop(turn)
-            key = min(image.to_numpy().tobytes() for image, _ in opening.symmetries())
-            if bias <= recipe.margin and key not in seen:
+            if bias <= recipe.margin and (key := opening.key(symmetric=True)) not in seen:
                 seen.add(key)
                 last_new = turn
                 yield opening
