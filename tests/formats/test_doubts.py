@@ -76,6 +76,7 @@ def test_defaults_give_way_to_the_file():
         ("h8 i9 1-0\n", False),
         ("h8 i9 # a remark", True),
         ("Monday\nh8 i9", True),
+        ("Ann\nBen\n7,7,5\n-1\nA fine game.\n", True),
         ("Monday\nPiskvorky 20x20, 11:11, 0\n8,8,0\n-1\n", True),
     ],
 )
@@ -104,8 +105,8 @@ FOUL = "h8 a1 i8 a3 j7 a5 j6 a7 j8"
 @pytest.mark.parametrize(
     "text",
     [
-        "Piskvorky 20x20, 0:7, 0\r\n8,8,5\r\nAnn\r\nBen\r\n-1\r\nA fine game.\r\n",
-        "Ann\r\nBen\r\n7,7,5\r\n15\r\nA fine game.\r\n",
+        "Piskvorky 20x20, 11:11, 0\r\n8,8,5\r\nAnn\r\nBen\r\n-1\r\n",
+        "Ann\r\nBen\r\n7,7,5\r\n15\r\n",
         "h8 pass i9 W+R\n",
         "h8i9 draw\nh8passh9 B+\n",
     ],

@@ -20,8 +20,8 @@ def read(text, **options):
     [
         *("h8_i9_j10", "H8-I9-J10", "h8 - i9 - j10", "h8\u2013i9\u2013j10", "h8 -> i9 → j10"),
         *("h8|i9|j10", "1) h8 2) i9 3) j10", "1.h8 i9!\n2.j10?? *", "h8\ni9\nj10", "[h8, i9, j10]"),
-        *('["h8", "i9", "j10"]', "['h8', 'i9', 'j10',]", '[\n "h8",\n "i9",\n "j10"\n]'),
-        *('[["h8 i9 j10"]]', "```\nh8 i9 j10\n```", "### Mine\n###\nh8 i9 j10 # not #REF!"),
+        *('["h8", "i9", "j10"]', "['h8', 'i9', 'j10',]"),
+        *("```\nh8 i9 j10\n```", "### Mine\n###\nh8 i9 j10 # not #REF!"),
         "#NOTE! Black wins\nh8 i9 j10",
     ],
 )
@@ -32,9 +32,7 @@ def test_one_game(text):
 @pytest.mark.parametrize(
     "text",
     [
-        '["H8I9J10",\n"G7I7J9"]',
-        '[["h8", "i9", "j10"], ["g7", "i7", "j9"]]',
-        '["h8", "i9", "j10"]\n["g7", "i7", "j9"]',
+        '"H8I9J10",\n"G7I7J9"',
         "h8_i9_j10\ng7_i7_j9",
         "1. h8i9j10\n2. g7i7j9",
         "1. h8 i9 2. j10 1-0\n1. g7 i7 2. j9 0-1",
@@ -93,9 +91,7 @@ def test_a_text_that_could_be_two_things_says_so(text, games, doubt):
     assert doubt in warned
 
 
-@pytest.mark.parametrize(
-    "text", ["[(7, 7), (8, 7)]", "(7,7) (8,7)", "[[[7, 7],\n[8, 7]]]", "[7, 7]\n[8, 7]"]
-)
+@pytest.mark.parametrize("text", ["[(7, 7), (8, 7)]", "(7,7) (8,7)", "[7, 7]\n[8, 7]"])
 def test_pairs_need_their_format(text):
     with pytest.raises(pe.FormatError, match=r"\(x, y\) or \(row, column\).*format xy"):
         read(text)
@@ -107,11 +103,13 @@ def test_pairs_need_their_format(text):
     [
         (f"{FIVE} 0-1", "end otherwise"),
         ("h8 -- i9", "cannot read '--'"),
-        ("10,10, 11,11", "give the format xy"),
+        ("10,10, 11,11", "off the 18x18.*or xy for"),
         ("NaN,7\n8,8\n9,9", "line 1: NaN stands in place"),
         ("0,0, 1,1\ninf,inf", "line 2: inf stands in place"),
-        ('{"moves": ["h8"]}', "JSON.*objects"),
-        ('["h8i9",\n"h8', "JSON.*line 2"),
+        ('{"moves": ["h8"]}', "JSON is not read"),
+        ('["h8i9", "g7i7"]', "JSON is not read"),
+        ('[["h8", "i9"], ["g7", "i7"]]', "JSON is not read"),
+        ('[\n"h8i9"\n]', "JSON is not read"),
         ("[" * 100_000 + '"', "JSON"),
     ],
     ids=lambda text: text[:20],

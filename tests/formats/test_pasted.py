@@ -155,7 +155,7 @@ def test_a_bad_game_of_renjunet_can_be_skipped():
     errors = []
     text = rif(GAME.replace("i9", "h9") + GAME.replace("0.5", "2") + GAME)
     assert moves_of(text, on_error=errors.append) == ["h8 h7 i7"]
-    assert ["game 1, line 10" in str(errors[0]), "bresult" in str(errors[1])] == [True, True]
+    assert ["game 1 (id '9')" in str(errors[0]), "bresult" in str(errors[1])] == [True, True]
 
 
 def test_renjunet_is_read_as_a_stream():

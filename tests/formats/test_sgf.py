@@ -27,7 +27,6 @@ def rewritten(body):
 def test_gomoku_quests_opening():
     game, warned = read(";QPR[hh,ii,ih];QSLW[aa];B[jh];W[ac]")
     assert (game.moves, warned) == (pe.Board("h8 i9 i8 a1 j8 a3").moves, "")
-    assert "QXY may hold opening stones" in read(";QXY[hh,ii];B[jh]")[1]
 
 
 @pytest.mark.parametrize(
@@ -117,10 +116,8 @@ def test_a_later_node_changes_the_set_up():
 
 
 def test_merged_nodes_are_saved_as_valid_sgf():
-    body = ";B[hh]N[a]TR[aa]GB[1]LB[aa:x];N[b]TR[aa]SQ[aa][bb]GW[1]LB[aa:y]"
-    assert (
-        rewritten(body) == ";B[hh]GB[1]LB[aa:x]N[a]SQ[aa][bb]PYPROPERTY[GW:1][LB:aa:y][N:b][TR:aa]"
-    )
+    body = ";B[hh]N[a]TR[aa]5A[x];N[b]TR[bb]"
+    assert rewritten(body) == ";B[hh]N[a]TR[aa][bb]PYPROPERTY[5A:x][N:b]"
 
 
 def test_an_escaped_colon_stays_escaped():
@@ -137,8 +134,8 @@ def test_each_branch_keeps_its_game_information():
     game, _ = read(body)
     assert (game.black_name, game.white_name, game.result.winner) == ("A", "B", BLACK)
     other = game.node.parent.children[1]
-    assert (other.properties["PB"], other.next.ending.winner) == (["C"], WHITE)
-    assert rewritten(body) == body.replace("B[aa]", "B[aa]PYEND[W+R]")
+    assert other.properties == {"PB": ["C"], "PW": ["D"], "RE": ["W+R"]}
+    assert rewritten(body) == body
 
 
 def test_a_long_comment_with_escapes_after_wide_letters():
@@ -156,7 +153,7 @@ def test_a_game_past_the_limit_is_refused():
 
 
 def test_saving_a_game_past_the_limits_warns(monkeypatch):
-    monkeypatch.setattr("pyengine.formats.sgf.MAX_GAME_VALUES", 10)
+    monkeypatch.setattr("pyengine.formats.sgf_syntax.MAX_GAME_VALUES", 10)
     game = pe.Game(pe.Board("a1 a2 a3 a4", size=15))
     format_games([game])
     game.push("a5")

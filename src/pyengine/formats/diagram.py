@@ -61,12 +61,7 @@ def _position(
             [Move(x, y) for y, marks in rows for x, mark in enumerate(marks) if mark == wanted]
             for wanted in "XO#"
         )
-        if turn is None and len(black) - len(white) not in (0, 1):
-            raise InvalidValueError(
-                f"{len(black)} black (X) and {len(white)} white (O) stones do not say whose move"
-                " it is: add the line 'Black to move' or 'White to move'"
-            )
         game = source.game((width, len(rows)))
         if len(rows) < width >= _USUAL_SIDE and source.size is None:
             source.warn(f"line {line}", f"the diagram is {width}x{len(rows)}: is it cut short?")
-        yield with_stones(game, black, white, blocked, turn)
+        yield with_stones(game, black, white, blocked, turn, "'Black to move' or 'White to move'")

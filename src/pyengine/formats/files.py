@@ -14,21 +14,14 @@ from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
 from pyengine._util.atomic import AnyPath, open_atomic
-from pyengine._util.checks import require_int, require_type, short_repr
-from pyengine.board import Board, Rule, Size, as_rule, sides
+from pyengine._util.checks import require_type, short_repr
+from pyengine.board import Board, Rule, Size
 from pyengine.errors import FormatError, InvalidValueError
-from pyengine.formats import diagram, lists, psq, renlib, sgf, sites
-from pyengine.formats.sgf_syntax import GAME_START
-from pyengine.formats.source import (
-    CHUNK_BYTES,
-    FormatWarning,
-    Source,
-    check_encoding,
-    check_size,
-)
+from pyengine.formats import diagram, lists, psq, renlib, sgf, sgf_syntax, sites
+from pyengine.formats.source import CHUNK_BYTES, FormatWarning, Source, check_size
 from pyengine.game import Game
 
-FORMATS = ("sgf", "psq", "rec", "moves", "pos", "offsets", "xy", "renlib")
+FORMATS = ("sgf", "psq", "rec", *lists.NOTATIONS, "renlib")
 """Those that are both read and written."""
 READ_FORMATS = (*FORMATS, "rif", "playok", "diagram")
 
@@ -42,16 +35,30 @@ _READERS = {
     "diagram": diagram.read_diagrams,
 }
 _SUFFIXES = {".sgf": "sgf", ".psq": "psq", ".rec": "rec", ".txt": "moves", ".lib": "renlib"}
-_MANY_GAMES = ("sgf", "pos", "offsets")
+_NOT_WRITTEN = (".rif", ".sav", ".pos", ".bdt")
+_WITH_MANY_GAMES = ("sgf", "pos", "offsets")
 _WITH_PASSES = ("sgf", "moves", "pos", "renlib")
 _WITHOUT_RULE = (*lists.NOTATIONS, "renlib")
-_NOT_WRITTEN = (".rif", ".sav", ".pos", ".bdt")
-_FOREIGN_STARTS = {
-    b"\x1f\x8b": "a gzip file: unpack it first",
-    b"PK\x03\x04": "a zip file: unpack it first",
+
+# What a text is: by the first sign that it shows, since files get renamed, or else by its suffix.
+_SIGNS = {
+    "psq": psq.PSQ_START,
+    "log": psq.LOG_START,
+    "rec": psq.REC_START,
+    "rtf": re.compile(r"\A\{\\rtf"),
+    "rif": sites.XML_START,
+    "playok": sites.PLAYOK_START,
+    "sgf": sgf_syntax.GAME_START,
+    "bdt": re.compile(r"^[^=\n]{0,200}=\[(?:[^,\n]{0,200},){3}[0-9A-Fa-f]*,", re.MULTILINE),
+    "diagram": diagram.START,
 }
-_FOREIGN_SUFFIXES = {".sav": "Yixin's .sav", ".bdt": "ShowRenju's .bdt"}
-_BDT = re.compile(r"^[^=\r\n]{0,200}=\[(?:[^,\r\n]{0,200},){3}[0-9A-Fa-f]*,", re.MULTILINE)
+_TELLING_SUFFIXES = (".sgf", ".psq", ".rec", ".rif", ".sav", ".bdt")
+_REFUSALS = {
+    "log": "this is a log of Gomocup protocol commands: save the game as psq or SGF",
+    "rtf": "this is rich text: save it as plain text",
+    "sav": "Yixin's .sav files are not supported: export the games as SGF",
+    "bdt": "ShowRenju's .bdt files are not supported: export the games as SGF",
+}
 
 
 def read_games(
@@ -80,8 +87,12 @@ def read_games(
     reading goes on if the next game can be found. `on_warning` gets each FormatWarning in place of
     Python's `warnings`, before the game that it is about arrives.
     """
-    source = _source(file, name, size, connect, rule, flip, encoding)
-    source.defaults, source.on_error, source.on_warning = defaults, on_error, on_warning
+    if isinstance(file, (str, os.PathLike)):
+        check_size(name := name or os.fspath(file), Path(file).stat().st_size)
+    elif not hasattr(file, "read"):
+        raise TypeError(f"expected a path or a binary file, not {short_repr(file)}")
+    name = name or str(getattr(file, "name", "the stream"))
+    source = Source(name, size, connect, rule, flip, encoding, defaults, on_error, on_warning)
     return _read(file, source, format and _as_format(format, READ_FORMATS))
 
 
@@ -110,8 +121,8 @@ def read_openings(
     bottom. The `format` is found out unless given. An opening that has ended the game is refused.
     """
     boards = []
-    source = _source(path, None, size, connect, rule, flip)
-    source.wants_list = True
+    check_size(os.fspath(path), Path(path).stat().st_size)
+    source = Source(os.fspath(path), size, connect, rule, flip, wants_list=True)
     for game in _read(path, source, format and _as_format(format, READ_FORMATS)):
         boards.append(game.board)
         if boards[-1].is_game_over() or game.node.foul:
@@ -133,38 +144,10 @@ def describe_assumed(game: Game) -> str:
 def _as_format(format: str, choices: tuple[str, ...] = FORMATS) -> str:
     name = str(format).lower().lstrip(".")
     if (name := "renlib" if name == "lib" else name) not in choices:
-        problem = (
-            f"{name} is only read"
-            if name in READ_FORMATS
-            else f"unknown format {short_repr(format)}"
-        )
+        is_read = name in READ_FORMATS
+        problem = f"{name} is only read" if is_read else f"unknown format {short_repr(format)}"
         raise InvalidValueError(f"{problem}: choose {', '.join(choices)}")
     return name
-
-
-def _source(
-    file: AnyPath | BinaryIO,
-    name: str | None,
-    size: Size | None,
-    connect: int | None,
-    rule: Rule | str | None,
-    flip: bool,
-    encoding: str | None = None,
-) -> Source:
-    """Refuses a bad argument, or a missing or oversized file, before a game is asked for."""
-    check_encoding(encoding)
-    if isinstance(file, (str, os.PathLike)):
-        check_size(name := name or os.fspath(file), Path(file).stat().st_size)
-    elif not hasattr(file, "read"):
-        raise TypeError(f"expected a path or a binary file, not {short_repr(file)}")
-    return Source(
-        name or str(getattr(file, "name", "the stream")),
-        None if size is None else sides(size),
-        None if connect is None else require_int("connect", connect, 3, 6),
-        None if rule is None else as_rule(rule),
-        flip,
-        encoding,
-    )
 
 
 def _read(file: AnyPath | BinaryIO, source: Source, format: str | None) -> Iterator[Game]:
@@ -172,20 +155,17 @@ def _read(file: AnyPath | BinaryIO, source: Source, format: str | None) -> Itera
         if isinstance(file, (str, os.PathLike)):
             file = stack.enter_context(Path(file).open("rb"))
         start = source.open(file)
-        if format == "renlib" or (not format and _is_library(source, start)):
-            format = "renlib"
-        else:
-            for magic, what in _FOREIGN_STARTS.items():
-                if start.startswith(magic):
-                    raise source.error("", f"this is {what}")
+        format = format or ("renlib" if _is_library(source, start) else None)
+        if format != "renlib":
             text = source.decode(start)
             format = format or _format_of(source, text)
+        if format in _REFUSALS:
+            raise source.error("", _REFUSALS[format])
         if source.flip and format in FORMATS and format not in lists.NOTATIONS:
             raise source.error("", f"flip is for move text and opening lists, and this is {format}")
         games = _READERS[format](source) if format in _READERS else lists.read_list(source, format)
         if (first := _first_game(games, is_large=len(start) == CHUNK_BYTES)) is None:
-            lacks_start = format == "sgf" and text.strip() and not GAME_START.search(text)
-            hint = ": an SGF game starts with '(;'" if lacks_start else ""
+            hint = ": an SGF game starts with '(;'" * (format == "sgf" and bool(source.unread))
             raise source.error("", f"holds no game that can be read{hint}")
         for game in itertools.chain([first], games):
             game.source_format, game.unread = game.source_format or format or "", source.unread
@@ -211,34 +191,13 @@ def _is_library(source: Source, start: bytes) -> bool:
 
 
 def _format_of(source: Source, start: str) -> str | None:
-    """By the contents first, since files get renamed. None is one of the lists' notations."""
-    suffix, game = PurePath(source.name).suffix.lower(), GAME_START.search(start)
+    """None is one of the lists' notations."""
     # An SGF value can hold any text, so what follows the first one's start is no evidence.
-    value = start.find("[", game.start()) if game else -1
-    head = start if value < 0 else start[: value + 1]
-    if psq.PSQ_START.search(head):
-        return "psq"
-    if psq.is_protocol_log(head):
-        raise source.error(
-            "",
-            "this is a log of Gomocup protocol commands, which is not read as a game: save the game"
-            " as psq or SGF, or give its moves",
-        )
-    if psq.REC_START.match(head):
-        return "rec"
-    if start.startswith("{\\rtf"):
-        raise source.error("", "this is rich text: save it as plain text")
-    if sites.XML_START.match(start) or (suffix == ".rif" and not game):
-        return "rif"
-    if sites.PLAYOK_START.search(head):
-        return "playok"
-    if game and (value >= 0 or suffix != ".rec"):
-        return "sgf"
-    if foreign := _FOREIGN_SUFFIXES.get(".bdt" if _BDT.search(start) else suffix):
-        raise source.error("", f"{foreign} files are not supported: export the games as SGF")
-    if diagram.START.search(start):
-        return "diagram"
-    return suffix[1:] if suffix in (".sgf", ".psq", ".rec") else None
+    if game := sgf_syntax.GAME_START.search(start):
+        start = start[: start.find("[", game.start()) + 1 or None]
+    suffix = PurePath(source.name).suffix.lower()
+    shown = (format for format, sign in _SIGNS.items() if sign.search(start))
+    return next(shown, suffix[1:] if suffix in _TELLING_SUFFIXES else None)
 
 
 def format_for(path: AnyPath, format: str | None = None) -> str:
@@ -309,15 +268,8 @@ def losses(game: Game, format: str) -> list[str]:
     _require_fit(game, format, "the game")
     kept = Game(start := game.start)
     if game.root.next or format not in lists.NOTATIONS:
-        data = games_bytes([game], format)
-        (kept,) = parse_games(
-            data,
-            format=format,
-            size=start.size,
-            connect=start.connect,
-            rule=start.rule,
-            on_warning=str,
-        )
+        known: dict[str, Any] = {"size": start.size, "connect": start.connect, "rule": start.rule}
+        (kept,) = parse_games(games_bytes([game], format), format=format, on_warning=str, **known)
     before, after = _details(game), _details(kept)
     dropped = [what for what in before if before[what] - after[what]]
     had_rule = start.rule is not Rule.FREESTYLE and game.source_format not in _WITHOUT_RULE
@@ -351,7 +303,7 @@ def _contents(
     number = 0
     for number, game in enumerate(games, 1):
         require_type("a game", game, Game)
-        if number > 1 and format not in _MANY_GAMES:
+        if number > 1 and format not in _WITH_MANY_GAMES:
             raise InvalidValueError(f"the format {format} holds one game: use sgf or pos for more")
         _require_fit(game, format, f"game {number}")
         if format == "renlib":

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Iterable, Iterator
 
@@ -114,16 +113,29 @@ def add_result(game: Game, stated: Outcome | None, written: str) -> None:
     if stated and not visible:
         game.node.ending = stated
     elif stated and visible and visible.winner != stated.winner:
-        raise InvalidValueError(
-            f"the result is {short_repr(written)}, but under the {game.board.rule} rule the moves"
-            f" end otherwise ({visible}); the first number is Black's score"
-        )
+        raise contradiction(game, written, visible)
+
+
+def contradiction(game: Game, written: str, shown: Outcome) -> InvalidValueError:
+    end = "Black plays a forbidden move" if shown is FOUL else shown
+    return InvalidValueError(
+        f"the result is {short_repr(written)}, but under the {game.board.rule} rule the moves end"
+        f" otherwise ({end}): mend it, with Black's score first, or give the rule"
+    )
 
 
 def with_stones(
-    empty: Game, black: list[Move], white: list[Move], blocked: list[Move], turn: Color | None
+    empty: Game,
+    black: list[Move],
+    white: list[Move],
+    blocked: list[Move],
+    turn: Color | None,
+    advice: str,
 ) -> Game:
-    """A game like the `empty` one, from a set-up position."""
+    """A game like the `empty` one, from a set-up position. `advice` is how to give the turn."""
+    if turn is None and len(black) - len(white) not in (0, 1):
+        counts = f"{len(black)} black and {len(white)} white stones"
+        raise InvalidValueError(f"{counts} do not say whose move it is: add {advice}")
     game = Game(set_up(empty.board, black, white, turn, blocked))
     game.assumed = empty.assumed
     return game
@@ -140,7 +152,7 @@ def add_move(game: Game, above: Node, move: Move | None) -> Node:
             " is not renju, give the rule"
         )
     try:
-        return game.append(move)
+        return game.cursor.append(move)
     except IllegalMoveError as error:
         if not is_foul(game.board, move):
             raise _refusal(game, move, error) from None
@@ -153,7 +165,7 @@ def add_move(game: Game, above: Node, move: Move | None) -> Node:
 
 def add_moves(game: Game, moves: Iterable[Move | None]) -> Node:
     """Go on with a game of one line, and return the last node."""
-    node = game.node.foul or game.node
+    node = game.cursor.node.foul or game.cursor.node
     for move in moves:
         if move is None and game.ply >= _MOST_MOVES:
             raise IllegalMoveError(f"one game has more than {_MOST_MOVES:,} moves and passes")
@@ -174,27 +186,16 @@ def flipped(moves: Iterable[Move | None], board: Board) -> Iterator[Move | None]
         yield Move(move.x, height - 1 - move.y) if move and 0 <= move.y < height else move
 
 
-_STRICTER = {
-    Rule.STANDARD: "only exactly five wins",
-    Rule.CARO: "a five that is shut in does not win",
-}
-
-
 def _refusal(game: Game, move: Move | None, error: IllegalMoveError) -> IllegalMoveError:
     """With the setting that may mend it."""
     board, cause = game.board, f"move {game.ply + 1}: {error}"
     if move and not (0 <= move.x < board.width and 0 <= move.y < board.height):
         cause += "; the file stores no size, so give one" * ("size" in game.assumed)
-    elif (outcome := board.outcome()) and outcome.termination is Termination.LINE:
+    elif (outcome := board.outcome()) and (line := sorted(outcome.winning_line)):
         cause += f" ({outcome})"
-        for rule, condition in _STRICTER.items() if board.connect == 5 else ():
-            start, moves = board.root(), board.moves
-            trial = Board.setup(
-                *map(start.stones, Color), start.turn, start.size, 5, rule, blocked=start.blocked
-            )
-            with contextlib.suppress(IllegalMoveError):
-                for each in moves:
-                    trial.push(each)
-                if not trial.is_game_over():
-                    return IllegalMoveError(f"{cause}; if {condition}, give the rule {rule}")
+        ends = {Move(2 * a.x - b.x, 2 * a.y - b.y) for a, b in (line[:2], line[:-3:-1])}
+        if board.connect == 5 < len(line):
+            cause += "; if only exactly five wins, give the rule standard"
+        elif board.connect == 5 and ends.issubset(board.stones(board.turn)):
+            cause += "; if a five that is shut in does not win, give the rule caro"
     return IllegalMoveError(cause)

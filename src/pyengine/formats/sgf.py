@@ -9,184 +9,135 @@ import warnings
 from collections.abc import Iterator
 
 from pyengine._util.checks import short_repr
-from pyengine.board import Color, Move, Outcome, Rule, Termination, as_rule
+from pyengine.board import Color, Move, Rule, Termination, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
-from pyengine.formats.rules import (
-    FOUL,
-    LETTERS,
-    add_move,
-    described_rule,
-    read_result,
-    result_text,
-    with_stones,
-)
-from pyengine.formats.sgf_syntax import (
-    CLOSE,
-    MAX_GAME_BYTES,
-    MAX_GAME_VALUES,
-    NODE,
-    OPEN,
-    Scanner,
-    Token,
-    number_text,
-    one_line,
-    point_text,
-    properties_text,
-    property_text,
-    read_point,
-    read_points,
-    read_seconds,
-)
+from pyengine.formats import rules
+from pyengine.formats import sgf_syntax as syntax
+from pyengine.formats.rules import FOUL, LETTERS, read_result, result_text
+from pyengine.formats.sgf_syntax import CLOSE, NODE, OPEN, Token, point_text, property_text
 from pyengine.formats.source import FormatWarning, Source
 from pyengine.game import Game, Node
 
 VERSION = 2
 """Of the private properties, whose names start with PY. It is stored as PYFORMAT. Version 2 adds
 PYBLOCKED, and a game without that is still written as version 1."""
-HEADERS = {"PB": "black_name", "PW": "white_name", "EV": "event", "DT": "date"}
-GAME_INFO = frozenset({*HEADERS, "RE"})
-"""What a game has attributes for. A variation that is another game may have its own."""
-SETUP = frozenset({"AB", "AW", "AE", "PYBLOCKED"})
-SINGLE = frozenset({"GM", "FF", "CA", "SZ", "RU", "RE", "PYFORMAT", "PYCONNECT", "PYRULE"})
-"""Properties of the whole game that can have just one value."""
 
-# Gomoku is 4, but Go editors leave it at 1, and ZJRenju writes 5.
-_GAMES = ("", "1", "4", "5")
-_SIZE = re.compile(r"([0-9]{1,6})(?:\s*[:xX*]\s*([0-9]{1,6}))?")
-_TURNS = dict.fromkeys(("b", "black", "1"), Color.BLACK)
-_TURNS |= dict.fromkeys(("w", "white", "2"), Color.WHITE)
-
-
-def _number(header: dict[str, str], name: str) -> int | None:
-    if name not in header:
-        return None
-    if not re.fullmatch("[0-9]{1,6}", text := header[name].strip()):
-        raise InvalidValueError(f"{name} must be a whole number, not {short_repr(text)}")
-    return int(text)
-
+_NAMES = {"PB": "black_name", "PW": "white_name", "EV": "event", "DT": "date"}
+_GAME_INFO = frozenset({*_NAMES, "RE"})  # a variation that is another game may have its own
+_DECISIVE = frozenset({"GM", "SZ", "RU", "RE", "PYFORMAT", "PYCONNECT", "PYRULE"})
+_HEADER = _GAME_INFO | _DECISIVE | {"FF", "CA"}
+_SETUP = ("AB", "AW", "PYBLOCKED", "AE")
 
 # Reading
 
+_GAMES = ("", "1", "4", "5")  # gomoku is 4, but Go editors leave it at 1, and ZJRenju writes 5
+_SIZE = re.compile(r"([0-9]{1,6})(?:\s*[:xX*]\s*([0-9]{1,6}))?")
 _COLORS = {letter: color for color, letter in LETTERS.items()}
-_STARTS = (*_COLORS, OPEN)
+_TURNS = _COLORS | {"BLACK": Color.BLACK, "WHITE": Color.WHITE, "1": Color.BLACK, "2": Color.WHITE}
 _MILLISECONDS = re.compile(r"([0-9]{1,12}) ?ms")
-_OWN = frozenset({"PYREASON", "PYEND", "PYTIME", "BL", "WL"})
-_QUEST = {"QPR": "BW", "QSLW": "W", "QSLB": "B"}  # the colours of each one's points, in turn
-_POINTS = re.compile(r"[a-o]{2}(?:,[a-o]{2}){0,99}")
+_QUEST = {"QPR": "BW", "QSLW": "W", "QSLB": "B"}
+"""Gomoku Quest has the first moves in properties of its own. These are their colours, in turn."""
 
 
 def read_sgf(source: Source) -> Iterator[Game]:
-    scanner, had_header = Scanner(source), False
+    scanner, had_header = syntax.Scanner(source), False
     for tokens in scanner:
-        builder = _Builder(source, scanner.number)
+        reader = _Reader(source, f"game {scanner.number}")
         try:
-            game = builder.build(tokens, had_header)
+            game = reader.read(tokens, had_header)
         except ValueError as error:
-            source.refuse(scanner.error(builder.offset, error))
+            source.refuse(scanner.error(reader.offset, error))
         else:
-            had_header = bool(builder.header)
-            del tokens, builder
+            had_header = bool(reader.header)
+            del tokens, reader
             yield game
 
 
-class _Builder:
+class _Reader:
     """Turns one game's tokens into a Game. Raises ValueError with the cause, at `offset`."""
 
-    def __init__(self, source: Source, number: int) -> None:
-        self._source, self._number = source, number
-        self.offset = 0
+    def __init__(self, source: Source, place: str) -> None:
+        self._source, self._place, self.offset = source, place, 0
         self.header: dict[str, str] = {}
         self._offsets: dict[str, int] = {}
-        self._results: list[tuple[Node, str]] = []
         self._comments: dict[Node, list[str]] = {}
 
-    def build(self, tokens: list[Token], follows_header: bool) -> Game:
+    def read(self, tokens: list[Token], follows_header: bool) -> Game:
         start = tokens[0][2] if tokens else 0
-        names = self._take_header(tokens)
+        self._take_header(tokens)
         self.offset = self._offsets.get("SZ", start)
-        if follows_header and not self.header and not names:
+        if follows_header and not self.header:
             raise InvalidValueError("a variation outside any game: a bracket is wrong")
         game = self._set_up(self._empty_game(), tokens)
-        vars(game).update(names)
+        for name, attribute in _NAMES.items():
+            setattr(game, attribute, self.header.get(name, ""))
         self._grow(game, tokens)
         if game.node is not (last := game.last):
             game.goto(last)
         self._settle_result(game)
-        self._end_other_games(game)
-        text = self.header.get("RU", "")
-        if text.strip() and text != game.board.rule:
-            game.root.properties["RU"] = [text]
+        if (words := self.header.get("RU")) and words != game.board.rule:
+            game.root.properties["RU"] = [words]
         return game
 
-    def _warn(self, cause: str) -> None:
-        self._source.warn(f"game {self._number}", cause)
-
-    def _take_header(self, tokens: list[Token]) -> dict[str, str]:
+    def _take_header(self, tokens: list[Token]) -> None:
         """Take out the properties of the whole game, which may be anywhere on its main line.
-        Past a fork, only what the game has not yet said is taken."""
-        rest: list[Token] = []
-        names: dict[str, dict[str, None]] = {}
-        said: set[str] = set()
+        Where a second value decides nothing, it stays with its node."""
+        rest, has_forked = list[Token](), False
         for index, token in enumerate(tokens):
-            name, value, offset = token
+            name, value, self.offset = token
             if name == CLOSE:
                 rest += tokens[index:]
                 break
-            if name == OPEN:
-                said = {*self.header, *names}
-            if name in said or not (name in HEADERS or name in SINGLE):
+            if name not in _HEADER:
                 rest.append(token)
-                continue
-            text = one_line(value)
-            if name in SINGLE:
-                self.offset = self._offsets[name] = offset
-                first = self.header.setdefault(name, text)
-                if first.strip().lower() != text.strip().lower() and name not in ("CA", "FF"):
-                    raise InvalidValueError(
-                        f"{name} is both {short_repr(first)} and {short_repr(text)}"
-                    )
-            elif text.strip():
-                names.setdefault(name, {})[text] = None
+                has_forked = has_forked or name == OPEN
+            elif value.strip():
+                first = self.header.setdefault(name, text := syntax.one_line(value))
+                self._offsets.setdefault(name, self.offset)
+                if first.strip().lower() == text.strip().lower() or name in ("FF", "CA"):
+                    continue
+                if name in _DECISIVE and not has_forked:
+                    both = f"{short_repr(first)} and {short_repr(text)}"
+                    raise InvalidValueError(f"{name} is both {both}")
+                rest.append(token)
         tokens[:] = rest
-        return {HEADERS[name]: ", ".join(texts) for name, texts in names.items()}
+
+    def _number(self, name: str) -> int | None:
+        text = self.header.get(name, "").strip()
+        if not re.fullmatch("[0-9]{0,6}", text):
+            raise InvalidValueError(f"{name} must be a whole number, not {short_repr(text)}")
+        return int(text) if text else None
 
     def _empty_game(self) -> Game:
-        """The game that the SINGLE properties describe."""
-        header = self.header
-        if (version := _number(header, "PYFORMAT") or VERSION) > VERSION:
+        header, size = self.header, None
+        if (version := self._number("PYFORMAT") or 0) > VERSION:
             raise InvalidValueError(f"written by a newer pyengine (format {version})")
         if (kind := header.get("GM", "").strip()) not in _GAMES:
             raise InvalidValueError(f"not five in a row: GM is {short_repr(kind)}, and gomoku is 4")
-        size = None
-        if "SZ" in header:
-            if not (found := _SIZE.fullmatch(header["SZ"].strip())):
-                given = short_repr(header["SZ"])
-                raise InvalidValueError(
-                    f"SZ must be like 15 or 7:6, with sides 3 to 32, not {given}"
-                )
+        if sides := header.get("SZ"):
+            if not (found := _SIZE.fullmatch(sides.strip())):
+                raise InvalidValueError(f"SZ must be like 15 or 7:6, not {short_repr(sides)}")
             size = int(found[1]), int(found[2] or found[1])
         rule = self._source.rule or (as_rule(header["PYRULE"]) if "PYRULE" in header else None)
         if rule is None:
-            rule, doubt = described_rule(header.get("RU", ""))
-            if doubt and "PYFORMAT" not in header:
-                self._warn(f"{doubt}: give the rule")
-        return self._source.game(
-            size, rule, _number(header, "PYCONNECT"), 19 if kind == "1" else 15
-        )
+            rule, doubt = rules.described_rule(header.get("RU", ""))
+            if doubt and not version:
+                self._source.warn(self._place, f"{doubt}: give the rule")
+        return self._source.game(size, rule, self._number("PYCONNECT"), 19 if kind == "1" else 15)
 
     def _set_up(self, game: Game, tokens: list[Token]) -> Game:
         """Take out the stones and the turn that are given before the first move."""
-        end = next((i for i, token in enumerate(tokens) if token[0] in _STARTS), len(tokens))
+        before = list(itertools.takewhile(lambda token: token[0] not in ("B", "W", OPEN), tokens))
         empty, turn, rest = game.board, None, list[Token]()
-        stones: dict[Move, str] = {}
+        points: dict[Move, str] = {}
         in_node: dict[Move, str] = {}  # a later node may change what an earlier one set up
         room = 16 * empty.width * empty.height
-        for token in tokens[:end]:
+        for token in before:
             name, value, self.offset = token
             if name == NODE:
                 in_node.clear()
-            if name in SETUP:
-                for point in read_points(value, max(empty.size) > 26):
+            if name in _SETUP:
+                for point in syntax.read_points(value, max(empty.size)):
                     empty.index(point)
                     if (room := room - 1) < 0:
                         raise InvalidValueError("the same points are set up over and over")
@@ -194,80 +145,58 @@ class _Builder:
                         raise InvalidValueError(
                             f"{point} is set up by both {in_node[point]} and {name}"
                         )
-                    stones[point] = name
+                    points[point] = name
+            elif name in _QUEST and "PYFORMAT" not in self.header:
+                for move in zip(itertools.cycle(_QUEST[name]), value.replace(",", " ").split()):
+                    rest += [(NODE, "", self.offset), (*move, self.offset)]
             elif name != "PL":
-                rest += self._as_moves(token) if name.startswith("Q") else [token]
-            elif (turn := _TURNS.get(value.strip().lower())) is None:
+                rest.append(token)
+            elif (turn := _TURNS.get(value.strip().upper())) is None:
                 raise InvalidValueError(f"PL must be B or W, not {short_repr(value)}")
-        tokens[:end] = rest
+        tokens[: len(before)] = rest
         turn = turn or next((_COLORS[name] for name, _, _ in tokens if name in _COLORS), None)
-        black, white, blocked = (
-            [p for p in stones if stones[p] == name] for name in ("AB", "AW", "PYBLOCKED")
-        )
-        if turn is None and len(black) - len(white) not in (0, 1):
-            raise InvalidValueError(
-                f"{len(black)} black and {len(white)} white stones do not say whose move it is:"
-                " add PL[B] or PL[W]"
-            )
-        return (
-            with_stones(game, black, white, blocked, turn)
-            if stones or turn is Color.WHITE
-            else game
-        )
-
-    def _as_moves(self, token: Token) -> Iterator[Token]:
-        """Gomoku Quest has the first moves in properties of its own."""
-        name, value, offset = token
-        if name in _QUEST and "PYFORMAT" not in self.header:
-            for letter, point in zip(itertools.cycle(_QUEST[name]), re.findall(r"[^\s,]+", value)):
-                yield from [(NODE, "", offset), (letter, point, offset)]
-            return
-        if _POINTS.fullmatch(value):
-            self._warn(f"{name} may hold opening stones, which were not put on the board")
-        yield token
+        if not points and turn is not Color.WHITE:
+            return game
+        black, white, blocked, _ = ([p for p in points if points[p] == name] for name in _SETUP)
+        return rules.with_stones(game, black, white, blocked, turn, "PL[B] or PL[W]")
 
     def _grow(self, game: Game, tokens: list[Token]) -> None:
         """Build the tree. An SGF node without a move is merged into the move before it, or, at
         the start of a variation, into the move after it."""
-        side = max(game.board.size)
+        cursor, side = game.cursor, max(game.start.size)
         node, forks, stops = game.root, list[tuple[Node, Node]](), list[Node]()
         held: list[Token] = []  # properties whose move may still come
-        in_root, moved, opening = True, False, False
-        for token in tokens:
-            name, value, offset = token
+        is_taken = True  # this SGF node is the root, or has its move
+        is_opening = False  # this variation has no move yet
+        for token in itertools.islice(tokens, bool(tokens) and tokens[0][0] == NODE, None):
+            name, value, self.offset = token
             if name in _COLORS:
-                self.offset, color = offset, _COLORS[name]
-                passes = not value.strip() or (value == "tt" and side <= 19)
-                in_turn = color is game.turn
-                if passes and (not in_turn or node.forbidden or game.board.is_game_over()):
-                    held.append(("C", f"{color.name.title()} passes.", offset))
+                color, passes = _COLORS[name], not value.strip() or (value == "tt" and side <= 19)
+                is_in_turn = color is cursor.board.turn
+                if passes and (not is_in_turn or node.forbidden or cursor.board.is_game_over()):
+                    held.append(("C", f"{color.name.title()} passes.", self.offset))
                     continue
-                if held and (in_root or moved):
+                if held and is_taken:
                     self._annotate(game, node, held)
-                move = None if passes else read_point(value, side > 26)
-                if not in_turn and not node.forbidden:
+                move = None if passes else syntax.read_point(value, side)
+                if not is_in_turn and not node.forbidden:
                     raise IllegalMoveError(
                         f"move {game.ply + 1}: {color.name.title()} plays {move},"
                         f" but it is {color.opponent.name.title()}'s turn"
                     )
-                node, moved, opening = add_move(game, node, move), True, False
-            elif name in (NODE, OPEN):
-                if held and not opening:
+                node, is_taken, is_opening = rules.add_move(game, node, move), True, False
+            elif name in (NODE, OPEN, CLOSE):
+                if held and (name == CLOSE or not is_opening):
                     self._annotate(game, node, held)
                 if name == OPEN:
-                    forks.append((node, game.node))
-                    opening = True
-                in_root, moved = in_root and token is tokens[0] and name == NODE, False
-            elif name == CLOSE:
-                self._annotate(game, node, held)
-                # A first variation with no move in it: the line ends before the others.
-                if opening and not node.children:
-                    stops.append(node)
-                node, place = forks.pop()
-                game.rewind(place)
-                moved = opening = False
-            elif name in SETUP and value.strip():
-                self.offset = offset
+                    forks.append((node, cursor.node))
+                elif name == CLOSE:
+                    # A first variation with no move in it: the line ends before the others.
+                    stops += [node] * (is_opening and not node.children)
+                    node, place = forks.pop()
+                    cursor.rewind(place)
+                is_taken, is_opening = False, name == OPEN or (is_opening and name == NODE)
+            elif name in _SETUP and value.strip():
                 raise InvalidValueError(
                     f"{name} changes the stones after the game has begun or in a variation,"
                     " which is not supported"
@@ -283,78 +212,57 @@ class _Builder:
                 commented.time = int(found[1]) / 1000
 
     def _annotate(self, game: Game, node: Node, held: list[Token]) -> None:
-        """Give the properties to the node that was added last."""
+        """Give the properties to the node that was added last, as its attributes if it has them."""
         for name, text, _ in held:
             if name == "C":
-                if text:
-                    self._comments.setdefault(node, []).append(text)
-            elif name not in _OWN or not _take_own(game, node, name, text):
+                self._comments.setdefault(node, []).extend(filter(None, [text]))
+            elif name == "PYREASON":
+                node.reason = text
+            elif name == "PYEND" and (ending := read_result(text)):
+                node.ending = ending
+            elif name == "PYTIME" and (seconds := syntax.read_seconds(text)) is not None:
+                node.time = seconds
+            elif name in ("BL", "WL") and _is_movers_clock(game, node, name, text):
+                node.time_left = float(text)
+            else:
                 if name == "PYPROPERTY" and re.match(r"[A-Z0-9_]{1,64}:", text):
                     name, _, text = text.partition(":")
-                elif name == "RE":
-                    self._results.append((node, text))
                 node.properties.setdefault(name, []).append(text)
         held.clear()
 
-    def _end_other_games(self, game: Game) -> None:
-        """A variation with a result of its own is a game that shares this one's opening."""
-        main = {game.root, *game.mainline()} if self._results else set()
-        for node, text in self._results:
-            last = (node.line() or [node])[-1]
-            if last in main or last.ending or last.forbidden:
-                continue
-            if not game.board_at(last).is_game_over():
-                last.ending = read_result(text)
-
     def _settle_result(self, game: Game) -> None:
-        text, last = self.header.get("RE", ""), game.node
+        words, last = self.header.get("RE", ""), game.node
         explanation = " ".join(game.root.properties.get("TE", ()))
-        stated, visible = read_result(text, explanation), game.board.outcome()
-        fouled = last.foul is not None
-        proof = FOUL if fouled else visible
-        if stated and proof and stated.winner != proof.winner:
+        stated, shown = read_result(words, explanation), FOUL if last.foul else game.board.outcome()
+        if stated and shown and stated.winner != shown.winner:
             if stated.termination not in (Termination.TIME, Termination.FORFEIT):
                 self.offset = self._offsets["RE"]
-                end = "Black plays a forbidden move" if fouled else str(proof)
-                raise InvalidValueError(
-                    f"the result is {short_repr(text)}, but under the {game.board.rule} rule the"
-                    f" moves end otherwise ({end}): mend it, or give the rule"
-                )
+                raise rules.contradiction(game, words, shown)
             last.ending = stated
-        elif stated and not visible:
-            unexplained = stated.termination is Termination.RECORDED
-            last.ending = FOUL if fouled and unexplained else stated
+        elif stated and (not shown or (last.foul and stated.termination != Termination.RECORDED)):
+            last.ending = stated
         if last.ending and not explanation.strip().isdigit():
             last.reason = last.reason or explanation
-        result = last.ending or proof
-        if text.strip() and not (result and text == result_text(result)):
-            game.root.properties["RE"] = [text]
+        if words and not ((result := last.ending or shown) and words == result_text(result)):
+            game.root.properties["RE"] = [words]
 
 
-def _take_own(game: Game, node: Node, name: str, text: str) -> bool:
-    """Store a property that has an attribute of its own, if its value fits that."""
-    mover = LETTERS[game.turn if node.forbidden else game.turn.opponent]
-    if name == "PYREASON":
-        node.reason = text
-    elif name == "PYEND" and (ending := read_result(text)):
-        node.ending = ending
-    elif (seconds := read_seconds(text)) is None:
-        return False
-    elif name == "PYTIME":
-        node.time = seconds
-    elif name == f"{mover}L" and node.parent and node.time_left is None:
-        node.time_left = seconds
-    else:
-        return False
-    return True
+def _is_movers_clock(game: Game, node: Node, name: str, text: str) -> bool:
+    mover = game.turn if node.forbidden else game.turn.opponent
+    is_free = node.parent is not None and node.time_left is None
+    return is_free and name[0] == LETTERS[mover] and syntax.read_seconds(text) is not None
 
 
 # Writing
 
 _LINE_WIDTH = 90
 # Among a node's other properties, these would be read back as the game's own.
-_OF_THE_GAME = SINGLE | SETUP | GAME_INFO | {"PL"}
-_OF_THE_ROOT = _OF_THE_GAME - GAME_INFO
+_RESERVED = _HEADER | {*_SETUP, "PL"}
+# A node may have just one value of these, but nodes that were merged can bring several.
+_SINGLE = frozenset(
+    """AN AP BL BM BR BT CP DM DO DT EV FG GB GC GN GW HA HO IT KM MN N OB ON OT OW PB PC PM PW RE
+    RO SO ST TE TM UC US V WL WR WT""".split()  # noqa: SIM905
+)
 
 
 def sgf_text(game: Game) -> str:
@@ -369,46 +277,44 @@ def sgf_text(game: Game) -> str:
     text = re.sub("[\ud800-\udfff]", "\ufffd", "".join(pieces)) + "\n"
     # Every value ends with a bracket, and every variation starts a line.
     values = text.count("]") - text.count("\\]") + text.count("\n(;")
-    if values > MAX_GAME_VALUES or len(text.encode()) > MAX_GAME_BYTES:  # from a large library
-        cause = f"more than {MAX_GAME_VALUES:,} values or {MAX_GAME_BYTES >> 20} MB"
-        warning = FormatWarning(f"pyengine cannot read back an SGF game of {cause}")
-        warnings.warn(warning, stacklevel=2)
+    if values > syntax.MAX_GAME_VALUES or len(text.encode()) > syntax.MAX_GAME_BYTES:
+        cause = f"{syntax.MAX_GAME_VALUES:,} values or {syntax.MAX_GAME_BYTES >> 20} MB"
+        warnings.warn(f"pyengine cannot read back an SGF game of over {cause}", FormatWarning, 2)
     return text
 
 
 def _pieces(game: Game) -> Iterator[str]:
-    root, turn = game.root, game.start.turn
-    last = game.last
-    host, info = _host_of_info(game), "".join(_game_info(game))
+    """Each node, and each variation's closing bracket."""
+    root, last, reserved = game.root, game.last, _RESERVED
+    host, info = _host_of_info(game), _game_info(game)
     kept = {name: values for name, values in root.properties.items() if name not in ("RU", "RE")}
-    before, after = _header(game)
-    yield f"(;{before}{info * (host is root)}{after}{_notes(root, kept, None, last, _OF_THE_GAME)}"
-    reserved = _OF_THE_GAME
-    pending: list[str | tuple[Node, Color, str]] = [")", *_below(root, turn)]
+    header = _header(game, info * (host is root))
+    yield f"(;{header}{_notes(root, kept, root is last, reserved)}"
+    pending = [None, *_below(root, game.start.turn)]
     while pending:
-        if isinstance(item := pending.pop(), str):
-            reserved = _OF_THE_ROOT  # the main line is over
-            yield item
+        if (item := pending.pop()) is None:
+            reserved = _RESERVED - _GAME_INFO  # the main line is over
+            yield ")"
             continue
-        node, color, bracket = item
-        notes = _notes(node, node.properties, color, last, reserved)
-        yield f"{bracket}{_move(node, color)}{info * (node is host)}{notes}"
+        start, node, color = item
+        if node is None:
+            yield start
+            continue
+        letter, properties = LETTERS[color], node.properties
+        if node.time_left is not None:
+            clock = [syntax.number_text(node.time_left), *properties.get(f"{letter}L", ())]
+            properties = {**properties, f"{letter}L": clock}
+        move = f"{letter}[{point_text(node.move) if node.move else ''}]{info * (node is host)}"
+        yield start + move + _notes(node, properties, node is last, reserved)
         pending += _below(node, color.opponent)
 
 
-def _move(node: Node, color: Color) -> str:
-    return f";{LETTERS[color]}[{point_text(node.move) if node.move else ''}]"
-
-
-def _below(node: Node, turn: Color) -> list[str | tuple[Node, Color, str]]:
-    """What follows a node, last first."""
-    following, stops = node.children, node.main is None
-    if len(following) == 1 and not stops:
-        return [(following[0], turn, "")]
-    items: list[str | tuple[Node, Color, str]] = []
-    for child in reversed(following):
-        items += [")", (child, turn, "(")]
-    return [*items, "(;)"] if stops and items else items
+def _below(node: Node, turn: Color) -> list[tuple[str, Node | None, Color] | None]:
+    """What follows a node, last first. None closes a variation."""
+    if len(node.children) == 1 and node.main:
+        return [(";", node.main, turn)]
+    items = [item for child in node.children[::-1] for item in (None, ("(;", child, turn))]
+    return [*items, ("(;)", None, turn)] if items and not node.main else [*items]
 
 
 def _host_of_info(game: Game) -> Node:
@@ -416,73 +322,73 @@ def _host_of_info(game: Game) -> Node:
     last fork to a variation that has its own."""
     for node in reversed(game.mainline()):
         others = node.parent.children[1:] if node.parent else []
-        if any(not GAME_INFO.isdisjoint(n.properties) for other in others for n in other.walk()):
+        if any(not _GAME_INFO.isdisjoint(n.properties) for other in others for n in other.walk()):
             return node
     return game.root
 
 
-def _header(game: Game) -> tuple[str, str]:
-    """The board and the rule; and the set-up stones."""
-    start, kept = game.start, game.root.properties
+def _header(game: Game, info: str) -> str:
+    """A file's own words for the rule are kept, with PYRULE unless they are clear and true."""
+    start, kept = game.start, game.root.properties.get("RU", [])[:1]
     size = start.width if start.width == start.height else f"{start.width}:{start.height}"
-    board = f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION if start.blocked else 1}]SZ[{size}]"
-    # The file's own words for the rule and the result are kept for as long as they are true.
-    words, is_clear = (kept.get("RU") or [str(start.rule)])[0], False
-    with contextlib.suppress(InvalidValueError):
-        is_clear = described_rule(one_line(words)) == (start.rule, "")
+    text = f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION if start.blocked else 1}]SZ[{size}]"
     if "rule" in game.assumed and start.rule is Rule.FREESTYLE:  # it stays a default, not a fact
-        board += property_text("RU", *kept.get("RU", ())[:1])
+        text += property_text("RU", *kept)
     else:
-        board += property_text("RU", words) + f"PYRULE[{start.rule}]" * (not is_clear)
-    board += f"PYCONNECT[{start.connect}]" * (start.connect != 5)
-    black, white = ([point_text(stone) for stone in start.stones(color)] for color in LETTERS)
-    stones = property_text("AB", *black) + property_text("AW", *white)
-    board += property_text("PYBLOCKED", *map(point_text, start.blocked))
-    return board, stones + f"PL[{LETTERS[start.turn]}]" * bool(stones or start.turn is Color.WHITE)
+        is_clear = not kept
+        with contextlib.suppress(InvalidValueError):
+            is_clear = is_clear or rules.described_rule(kept[0]) == (start.rule, "")
+        text += property_text("RU", *kept or [str(start.rule)])
+        text += f"PYRULE[{start.rule}]" * (not is_clear)
+    text += f"PYCONNECT[{start.connect}]" * (start.connect != 5) + info
+    black, white = map(start.stones, Color)
+    for name, points in zip(_SETUP, (black, white, start.blocked), strict=False):
+        text += property_text(name, *map(point_text, points))
+    return text + f"PL[{LETTERS[start.turn]}]" * bool(black or white or start.turn is Color.WHITE)
 
 
-def _game_info(game: Game) -> Iterator[str]:
-    for name, attribute in HEADERS.items():
-        if text := getattr(game, attribute):
-            yield property_text(name, str(text))
-    kept, result = game.root.properties, game.result
-    words = (kept.get("RE") or [""])[0]
-    if words and _agrees(read_result(words, " ".join(kept.get("TE", ()))), result, game):
-        yield property_text("RE", words)
-    elif result is not None:
-        yield property_text("RE", result_text(result))
-
-
-def _agrees(stated: Outcome | None, result: Outcome | None, game: Game) -> bool:
-    """Would a file that states this be read as `result`?"""
-    last = game.last
-    fouled = last.foul is not None
-    implied = last.ending is None or (fouled and last.ending.termination is Termination.FORFEIT)
-    if stated is None or result is None:
-        return stated is None and implied
-    if fouled and stated.termination is Termination.RECORDED:
-        return implied and stated.winner == result.winner
-    return stated == result or (last.ending is None and stated.winner == result.winner)
+def _game_info(game: Game) -> str:
+    """The names and the result: in a file's own words, for as long as those are true."""
+    kept, result, ending = game.root.properties, game.result, game.last.ending
+    words = "".join(kept.get("RE", ())[:1])
+    stated = read_result(words, " ".join(kept.get("TE", ())))
+    is_shown = stated and result and not ending and stated.winner == result.winner
+    if not (words and (stated == ending or is_shown)):
+        words = result_text(result) if result else ""
+    texts = {name: getattr(game, attribute) for name, attribute in _NAMES.items()} | {"RE": words}
+    return "".join(
+        property_text(name, syntax.one_line(str(text))) for name, text in texts.items() if text
+    )
 
 
 def _notes(
-    node: Node,
-    properties: dict[str, list[str]],
-    mover: Color | None,
-    last: Node,
-    reserved: frozenset[str],
+    node: Node, properties: dict[str, list[str]], is_last: bool, reserved: frozenset[str]
 ) -> str:
     """All that is said of a node but its move."""
-    if node.time_left is not None and mover is not None:
-        name = LETTERS[mover] + "L"
-        properties = {**properties, name: [number_text(node.time_left), *properties.get(name, ())]}
     text = ""
     if node.time is not None:
-        text += f"PYTIME[{number_text(node.time)}]"
-    if node.ending is not None and node is not last:
+        text += f"PYTIME[{syntax.number_text(node.time)}]"
+    if node.ending is not None and not is_last:
         text += f"PYEND[{result_text(node.ending)}]"
     if node.reason:
         text += property_text("PYREASON", node.reason)
     if properties:
-        text += properties_text(properties, reserved)
+        text += _properties_text(properties, reserved)
     return text + property_text("C", node.comment) if node.comment else text
+
+
+def _properties_text(properties: dict[str, list[str]], reserved: frozenset[str]) -> str:
+    """The `reserved` names, and what SGF does not allow, go into PYPROPERTY as `name:value`."""
+    text, odd = "", []
+    for name, values in sorted(properties.items()):
+        if not re.fullmatch("(?![BWC]$)[A-Z0-9_]{1,64}", name) or isinstance(values, str):
+            raise InvalidValueError(
+                f"cannot write the property {name!r}: it needs a name in capitals other than B, W"
+                " and C, and a list of texts"
+            )
+        room = (
+            0 if name in reserved or not name.isalpha() else 1 if name in _SINGLE else len(values)
+        )
+        text += property_text(name, *values[:room])
+        odd += [f"{name}:{value}" for value in values[room:]]
+    return text + property_text("PYPROPERTY", *odd)

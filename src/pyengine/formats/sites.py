@@ -8,21 +8,24 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Color, Move, Outcome, Rule, Termination
-from pyengine.errors import Error, InvalidValueError
+from pyengine.errors import InvalidValueError
 from pyengine.formats.rules import add_moves, add_result, flipped, read_result
 from pyengine.formats.source import MAX_LINE_BYTES, Source
 from pyengine.game import Game, moves_and_passes
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 _SIDE = 15
 
 
 def _play(game: Game, text: str) -> None:
-    add_moves(game, flipped(moves_and_passes(text), game.board))
+    add_moves(game, flipped(moves_and_passes(text), game.cursor.board))
 
 
 # Links
@@ -135,7 +138,7 @@ def _playok_game(tags: dict[str, str], text: str, source: Source) -> tuple[Game,
 
 # RenjuNet
 
-XML_START = re.compile(r"\s*<(?:\?xml|database\b|!--|!DOCTYPE)", re.IGNORECASE)
+XML_START = re.compile(r"\A\s*<(?:\?xml|database\b|!--|!DOCTYPE)", re.IGNORECASE)
 _CATEGORIES = {"1": Rule.RENJU, "2": Rule.STANDARD}
 _WINNERS = {"1": Color.BLACK, "0": Color.WHITE, "0.5": None}
 _TABLES = ("rule", "opening", "player", "tournament")
@@ -143,102 +146,68 @@ _REMARKS = ("id", "alt", "swap", "btime", "wtime")
 _DATE = re.compile(r"(?!0000)[0-9]{4}(?:-(?!00)[0-9]{2}){0,2}")
 
 
-@dataclass
-class _Entry:
-    """A game of the database, as it is written."""
-
-    line: int
-    attributes: dict[str, str]
-    texts: dict[str, str] = field(default_factory=dict)
-
-
-class _Database:
-    """Takes the XML a piece at a time, and keeps only the tables that the games refer to."""
-
-    def __init__(self, source: Source) -> None:
-        from xml.parsers import expat
-
-        self._source, self._fault = source, expat.ExpatError
-        self._parser = parser = expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._open, self._close
-        parser.CharacterDataHandler, parser.EntityDeclHandler = self._text, self._refuse_entity
-        self._rows: dict[tuple[str, str], dict[str, str]] = {}
-        self._open_tags: list[str] = []
-        self._entry: _Entry | None = None
-        self._finished: list[_Entry] = []
-        self._since_tag = 0
-
-    def entries(self) -> Iterator[_Entry]:
-        pieces = self._source.texts
-        for piece in itertools.chain([next(pieces).lstrip()], pieces, [None]):
-            self._since_tag += len(piece or "")
-            if self._since_tag > MAX_LINE_BYTES:
-                raise self._error("one element is larger than the limit of 1 MB")
-            try:
-                self._parser.Parse(piece or "", piece is None)
-            except self._fault as error:
-                yield from self._finished
-                cause = "it is cut short" if piece is None else str(error).partition(":")[0]
-                raise self._error(f"cannot read this XML: {cause}") from None
-            yield from self._finished
-            self._finished.clear()
-
-    def row(self, table: str, key: str | None) -> dict[str, str]:
-        return self._rows.get((table, key or ""), {})
-
-    def _error(self, cause: str) -> Error:
-        return self._source.error(f"line {self._parser.CurrentLineNumber}", cause)
-
-    def _open(self, tag: str, attributes: dict[str, str]) -> None:
-        if not self._open_tags and tag != "database":
-            raise self._error(f"this is XML, but no RenjuNet database: it holds {short_repr(tag)}")
-        if len(self._open_tags) > 20:
-            raise self._error("the elements are nested too deeply")
-        self._open_tags.append(tag)
-        if self._entry is None:
-            self._since_tag = 0
-        if tag == "game":
-            self._entry = _Entry(self._parser.CurrentLineNumber, attributes)
-        elif tag in _TABLES and attributes.get("id"):
-            self._rows[tag, attributes["id"]] = attributes
-
-    def _close(self, tag: str) -> None:
-        self._open_tags.pop()
-        if tag == "game" and self._entry is not None:
-            self._finished.append(self._entry)
-            self._entry = None
-
-    def _text(self, text: str) -> None:
-        if self._entry is not None:
-            texts, tag = self._entry.texts, self._open_tags[-1]
-            texts[tag] = texts.get(tag, "") + text
-
-    def _refuse_entity(self, *_: object) -> None:
-        raise self._error("this XML declares entities, which no RenjuNet database does")
-
-
 def read_rif(source: Source) -> Iterator[Game]:
-    database = _Database(source)
-    for count, entry in enumerate(database.entries(), 1):
-        with source.at(f"game {count}, line {entry.line}", may_skip=True):
-            yield _rif_game(entry, database, source)
+    """Keeps only the tables that the games refer to."""
+    tables: dict[str, dict[str, dict[str, str]]] = {name: {} for name in _TABLES}
+    numbers = itertools.count(1)
+    for element in _elements(source):
+        if element.tag == "game":
+            known = f" (id {short_repr(element.get('id'))})" * ("id" in element.attrib)
+            with source.at(f"game {next(numbers)}{known}", may_skip=True):
+                yield _rif_game(element, tables, source)
+        elif element.tag in tables and element.get("id"):
+            tables[element.tag][element.attrib["id"]] = element.attrib
 
 
-def _rif_game(entry: _Entry, database: _Database, source: Source) -> Game:
-    given = {name: value.strip() for name, value in entry.attributes.items()}
+def _elements(source: Source) -> Iterator[Element]:
+    """Each element that is not inside a game, taken out of the tree as it ends."""
+    from xml.etree.ElementTree import ParseError, XMLPullParser
+
+    parser: Any = XMLPullParser(("start", "end"))
+    parents: list[Element] = []
+    open_games = unfinished = 0
+    try:
+        for piece in itertools.chain([next(source.texts).lstrip()], source.texts):
+            if (unfinished := unfinished + len(piece)) > MAX_LINE_BYTES:
+                raise source.error("", "one element is larger than the limit of 1 MB")
+            if not parents and "<!ENTITY" in piece:
+                raise source.error("", "this XML declares entities, which no RenjuNet file does")
+            parser.feed(piece)
+            for event, element in parser.read_events():
+                if event == "start":
+                    if not parents and element.tag != "database":
+                        raise source.error("", "this is XML, but no RenjuNet database")
+                    parents.append(element)
+                    open_games += element.tag == "game"
+                    continue
+                open_games -= parents.pop().tag == "game"
+                if parents and not open_games:
+                    parents[-1].remove(element)
+                    unfinished = 0
+                    yield element
+        if parents:
+            raise source.error("", "this XML is cut short")
+        parser.close()
+    except ParseError as error:
+        raise source.error("", f"cannot read this XML: {error}") from None
+
+
+def _rif_game(
+    element: Element, tables: dict[str, dict[str, dict[str, str]]], source: Source
+) -> Game:
+    given = {name: value.strip() for name, value in element.items()}
     rule, tournament, opening = (
-        database.row(table, given.get(table)) for table in ("rule", "tournament", "opening")
+        tables[name].get(given.get(name, ""), {}) for name in ("rule", "tournament", "opening")
     )
     game = source.game((_SIDE, _SIDE), _CATEGORIES.get(rule.get("category", "")))
-    _play(game, entry.texts.get("move", ""))
+    _play(game, " ".join(text for move in element.iter("move") for text in move.itertext()))
     if written := given.get("bresult", ""):
         if written not in _WINNERS:
             raise InvalidValueError(f"bresult must be 1, 0.5 or 0, not {short_repr(written)}")
         add_result(game, Outcome(_WINNERS[written], Termination.RECORDED), written)
     game.black_name, game.white_name = (
         f"{player.get('name', '')} {player.get('surname', '')}".strip()
-        for player in (database.row("player", given.get(side)) for side in ("black", "white"))
+        for player in (tables["player"].get(given.get(side, ""), {}) for side in ("black", "white"))
     )
     date = _DATE.match(tournament.get("start", ""))
     game.event, game.date = tournament.get("name", ""), date[0] if date else ""
@@ -249,5 +218,5 @@ def _rif_game(entry: _Entry, database: _Database, source: Source) -> Game:
         "GC": "\n".join(f"{name}: {text}" for name, text in remarks.items() if text),
     }
     game.root.properties = {name: [text] for name, text in kept.items() if text}
-    game.root.comment = entry.texts.get("info", "").strip()
+    game.root.comment = element.findtext("info", "").strip()
     return game

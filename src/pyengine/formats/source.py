@@ -7,16 +7,14 @@ import contextlib
 import functools
 import io
 import itertools
-import os
 import re
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import BinaryIO
 
-from pyengine._util.checks import short_repr
+from pyengine._util.checks import require_int, short_repr
 from pyengine._util.text import guess_encoding
-from pyengine.board import Board, Rule
+from pyengine.board import Board, Rule, Size, as_rule, sides
 from pyengine.errors import Error, FormatError, InvalidValueError
 from pyengine.game import Game
 
@@ -42,14 +40,14 @@ class FormatWarning(UserWarning):
     __module__ = "pyengine.formats"
 
 
-def printable(name: str | os.PathLike[str]) -> str:
+def _printable(name: str) -> str:
     """A file's name, fit for a one-line message."""
-    return "".join(char if char.isprintable() else "?" for char in os.fspath(name))
+    return "".join(char if char.isprintable() else "?" for char in name)
 
 
 def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
     if size > limit:
-        raise FormatError(f"{printable(name)}: larger than the limit of {limit >> 20} MB")
+        raise FormatError(f"{_printable(name)}: larger than the limit of {limit >> 20} MB")
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -74,23 +72,32 @@ def _fits(sample: bytes, codec: str) -> bool:
     return 4 * lost < len(sample) - len(sample.decode("ascii", "ignore")) or not lost
 
 
-@dataclass
 class Source:
     """A file, and the arguments of `read_games`. None leaves a matter to the file."""
 
-    name: str
-    size: tuple[int, int] | None = None
-    connect: int | None = None
-    rule: Rule | None = None
-    flip: bool = False
-    encoding: str | None = None
-    defaults: Board | None = None
-    on_error: Callable[[FormatError], object] | None = None
-    on_warning: Callable[[FormatWarning], object] | None = None
-    wants_list: bool = False
-    """The caller expects one position a line."""
-    unread: set[str] = field(default_factory=set)
-    """What the file holds that no game does: see `Game.unread`."""
+    def __init__(
+        self,
+        name: str,
+        size: Size | None,
+        connect: int | None,
+        rule: Rule | str | None,
+        flip: bool,
+        encoding: str | None = None,
+        defaults: Board | None = None,
+        on_error: Callable[[FormatError], object] | None = None,
+        on_warning: Callable[[FormatWarning], object] | None = None,
+        wants_list: bool = False,
+    ) -> None:
+        check_encoding(encoding)
+        self.name, self.flip, self.encoding, self.defaults = name, flip, encoding, defaults
+        self.size = None if size is None else sides(size)
+        self.connect = None if connect is None else require_int("connect", connect, 3, 6)
+        self.rule = None if rule is None else as_rule(rule)
+        self.on_error, self.on_warning = on_error, on_warning
+        self.wants_list = wants_list
+        """The caller expects one position a line."""
+        self.unread: set[str] = set()
+        """What the file holds that no game does: see `Game.unread`."""
 
     # The contents
 
@@ -103,6 +110,8 @@ class Source:
 
     def decode(self, start: bytes) -> str:
         """Make `texts` the file's text, with LF for every line end, and return the first piece."""
+        if start.startswith((b"\x1f\x8b", b"PK\x03\x04")):
+            raise self.error("", "this is a zip or gzip file: unpack it first")
         line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         texts = map(line_ends.decode, self._decoded(start))
         first = next(texts, "").removeprefix("\ufeff")
@@ -179,7 +188,7 @@ class Source:
     # Faults and doubts
 
     def error(self, place: str, cause: object) -> FormatError:
-        return FormatError(f"{printable(self.name)}{', ' * bool(place)}{place}: {cause}")
+        return FormatError(f"{_printable(self.name)}{', ' * bool(place)}{place}: {cause}")
 
     def warn(self, place: str, cause: str) -> None:
         (self.on_warning or warnings.warn)(FormatWarning(str(self.error(place, cause))))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import functools
 import os
 from collections.abc import Iterator, Set
 from time import perf_counter
@@ -19,7 +18,7 @@ from pyengine.errors import (
     InvalidValueError,
     NoMoveError,
 )
-from pyengine.game.tree import Node, Replay, as_move_or_pass, is_foul, moves_and_passes, set_up
+from pyengine.game.tree import Cursor, Node, as_move_or_pass, is_foul, moves_and_passes, set_up
 
 DEFAULT_LIMIT = Limit(time=1)
 _PICKLE_VERSION = 2
@@ -67,8 +66,10 @@ def _as_clock(clock: ClockLike | None) -> Clock | None:
 class _Undone(NamedTuple):
     """What one `undo` took."""
 
-    nodes: list[tuple[Node, int, bool]]
-    """Each with its place among its parent's children, and whether it continued the line."""
+    stood_at: Node
+    children: list[Node]
+    """These and the rest are what the node that it went back to had."""
+    main: Node | None
     ending: Outcome | None
     reason: str
 
@@ -132,10 +133,11 @@ class Game:
         self.black_name = _name_of(black) if black_name is None else black_name
         self.white_name = _name_of(white) if white_name is None else white_name
         self.event, self.date = event, date
-        self._replay = Replay(board)
-        self._root = self._node = Node()
-        for move in self._replay.steps:
-            self._node = self._node.add(move)
+        self._root, self._start = Node(), board.root()
+        self.cursor = Cursor(self._root, self._start)
+        """For readers of files, which add moves with no regard to the clock."""
+        for move in board.moves:
+            self.cursor.append(move)
         self._undone: list[_Undone] = []
         self._turn_began = perf_counter()
 
@@ -145,20 +147,16 @@ class Game:
     def board(self) -> Board:
         """The current position, as a copy: changing it does not change the game.
         After a pass, the stones from before it are set-up stones."""
-        return self._replay.board.copy()
+        return self.cursor.board.copy()
 
     @property
     def start(self) -> Board:
         """The position before the first move: empty, or the set-up stones."""
         return self._start.copy()
 
-    @functools.cached_property
-    def _start(self) -> Board:
-        return self._replay.start()
-
     @property
     def turn(self) -> Color:
-        return self._replay.board.turn
+        return self.cursor.board.turn
 
     @property
     def player(self) -> Player | None:
@@ -168,12 +166,12 @@ class Game:
     @property
     def moves(self) -> list[Move]:
         """The stones played on the way to the current position."""
-        return [move for move in self._replay.steps if move is not None]
+        return _stones(self.node.path())
 
     @property
     def ply(self) -> int:
         """How many moves and passes led to the current position."""
-        return len(self._replay.steps)
+        return self.cursor.ply
 
     @property
     def root(self) -> Node:
@@ -183,7 +181,7 @@ class Game:
     @property
     def node(self) -> Node:
         """The current place in the record: the last move, or the root."""
-        return self._node
+        return self.cursor.node
 
     @property
     def last(self) -> Node:
@@ -196,20 +194,20 @@ class Game:
 
     def positions(self) -> Iterator[tuple[Node, Board]]:
         """Each node of the main line, with a copy of the position before its move."""
-        replay = Replay(self._start)
+        cursor = Cursor(self._root, self._start)
         for node in self.mainline():
-            yield node, replay.board.copy()
-            replay.push(node.move)
+            yield node, cursor.board.copy()
+            cursor.enter(node)
 
     def board_at(self, node: Node) -> Board:
         """The position after a node's move."""
-        return self._replay_to(node).board
+        return self._cursor_at(node).board
 
     def outcome(self) -> Outcome | None:
         """How the game ended at the current position, or None while it goes on."""
         if self.clock is not None and self._caller_is_thinking():
             self._charge(self.clock, perf_counter() - self._turn_began)
-        return self._node.ending or self._replay.board.outcome()
+        return self.node.ending or self.cursor.board.outcome()
 
     def is_game_over(self) -> bool:
         return self.outcome() is not None
@@ -217,7 +215,7 @@ class Game:
     @property
     def result(self) -> Outcome | None:
         """How the main line ends, wherever the game stands."""
-        if (last := self.last) is self._node:
+        if (last := self.last) is self.node:
             return self.outcome()
         return last.ending or self.board_at(last).outcome()
 
@@ -235,12 +233,12 @@ class Game:
             time = perf_counter() - self._turn_began
         if time is not None and (time := require_finite("time", time)) < 0:
             raise InvalidValueError(f"a move's time must not be negative, not {time:g}")
-        if self._node.ending is not None or not self._advance(step, time):
+        if self.node.ending is not None or not self._advance(step, time):
             raise IllegalMoveError(
-                f"{step or 'a pass'} comes after the end of the game: {self._node.ending}"
+                f"{step or 'a pass'} comes after the end of the game: {self.node.ending}"
             )
         if comment:
-            self._node.comment = comment
+            self.node.comment = comment
 
     def step(self) -> Result:
         """Ask the player whose turn it is for a move, and play it unless its time has run out.
@@ -291,7 +289,7 @@ class Game:
         color = as_color("color", color)
         if self.clock is None:
             return None
-        ending = self._node.ending
+        ending = self.node.ending
         if ending and ending.termination is Termination.TIME and ending.winner is color.opponent:
             return 0.0
         left = self._banked(self.clock, color)
@@ -337,7 +335,7 @@ class Game:
         a resignation, is a step of its own. `plies` takes back exactly that many moves, and any
         such ending with them.
         """
-        top = self._node
+        top, above = self.node, self.node
         if plies is not None:
             plies = require_int("plies", plies, 0)
         elif top.ending is not None:
@@ -350,69 +348,68 @@ class Game:
                 if self.ply
                 else "there is no move to take back"
             )
-        if not plies and top.ending is None:
-            return []
-        taken: list[tuple[Node, int, bool]] = []
-        while len(taken) < plies and (parent := self._node.parent) is not None:
-            node = self._node
-            taken.append((node, parent.children.index(node), was_main := parent.main is node))
-            parent.children.remove(node)
-            if was_main:
-                parent.main = None
-            self._replay.pop()
-            self._node = parent
-        taken.reverse()
-        self._undone.append(_Undone(taken, top.ending, top.reason))
-        top.ending, top.reason = None, ""
-        self._turn_began = perf_counter()
-        return [node.move for node, _, _ in taken if node.move is not None]
+        taken: list[Node] = []
+        while len(taken) < plies and above.parent is not None:
+            taken.append(above)
+            above = above.parent
+        if taken or top.ending:
+            self._undone.append(
+                _Undone(top, above.children, above.main, above.ending, above.reason)
+            )
+            self._turn_began = perf_counter()
+        if taken:
+            self.cursor.rewind(above)
+            above.children = [child for child in above.children if child is not taken[-1]]
+            above.main = None if above.main is taken[-1] else above.main
+        elif top.ending:
+            top.ending, top.reason = None, ""
+        return _stones(taken[::-1])
 
     def redo(self) -> list[Move]:
         """Put back what the last `undo` took, unless the game has moved on since."""
         if not self._undone:
             raise NoMoveError("there is no move to redo")
-        taken, ending, reason = self._undone.pop()
-        for node, place, was_main in taken:
-            self._node.children.insert(place, node)
-            if was_main:
-                self._node.main = node
-            self._replay.push(node.move)
-            self._node = node
-        self._node.ending, self._node.reason = ending, reason
+        above, taken = self.node, list[Node]()
+        node, above.children, above.main, above.ending, above.reason = self._undone.pop()
+        while node is not above and node.parent is not None:
+            taken.insert(0, node)
+            node = node.parent
+        for node in taken:
+            self.cursor.enter(node)
         self._turn_began = perf_counter()
-        return [node.move for node, _, _ in taken if node.move is not None]
+        return _stones(taken)
 
     def back(self) -> None:
         """Go to the position one move earlier."""
-        if self._node.parent is None:
+        if self.node.parent is None:
             raise NoMoveError("this is the start of the game")
-        self._replay.pop()
-        self._arrive(self._node.parent)
+        self.cursor.rewind(self.node.parent)
+        self._begin_turn()
 
     def forward(self) -> None:
         """Go one move on along the current line."""
-        if (following := self._node.next) is None:
+        if (following := self.node.next) is None:
             raise NoMoveError("this is the end of the line")
-        self._replay.push(following.move)
-        self._arrive(following)
+        self.cursor.enter(following)
+        self._begin_turn()
 
     def goto(self, place: Node | int) -> None:
         """Go to a node, or to the position after that many moves of the main line."""
         if not isinstance(place, Node):
             line = [self._root, *self.mainline()]
             place = line[require_int("the move number", place, 0, len(line) - 1)]
-        self._replay = self._replay_to(place)
-        self._arrive(place)
+        self.cursor = self._cursor_at(place)
+        self._begin_turn()
 
     def add_variation(self, moves: Moves, after: Node | None = None) -> Node:
         """Record other moves from a node, by default the current one, without going there.
         Returns the node of the first."""
-        above = self._node if after is None else after
-        replay, line = self._replay_to(above), list(moves_and_passes(moves))
+        above = self.node if after is None else after
+        trial, line = self._cursor_at(above), list(moves_and_passes(moves))
         if not line:
             raise InvalidValueError("a variation needs at least one move")
         for move in line:
-            replay.push(move)
+            trial.enter(Node(move, trial.node))
         main = above.main
         first = node = above.branch(line[0])
         above.main = main
@@ -421,30 +418,16 @@ class Game:
         self._undone.clear()
         return first
 
-    def append(self, move: Move | None) -> Node:
-        """For readers of files: play a move, or None for a pass, as a new child of the current
-        node. It is checked, but unlike `push` it ignores the clock and what was tried here."""
-        self._replay.push(move)
-        self._node = self._node.add(move)
-        return self._node
-
-    def rewind(self, earlier: Node) -> None:
-        """For readers of files: go back to a node that the current one comes from."""
-        while self._node is not earlier and (parent := self._node.parent) is not None:
-            self._replay.pop()
-            self._node = parent
-
     def validate(self) -> None:
         """Check every move of a tree that was built with `Node.add`."""
-        replay = Replay(self._start)
-        pending: list[Node | None] = [*self._root.children]  # None takes a move back
-        while pending:
-            if (node := pending.pop()) is None:
-                replay.pop()
-            elif not node.forbidden:
-                replay.push(node.move)
-                pending += [None, *node.children]
-            elif node.children or not is_foul(replay.board, node.move):
+        cursor = Cursor(self._root, self._start)
+        for node in self._root.walk():
+            if node.parent is None:
+                continue
+            cursor.rewind(node.parent)
+            if not node.forbidden:
+                cursor.enter(node)
+            elif node.children or not is_foul(cursor.board, node.move):
                 raise IllegalMoveError(f"{node.text} is not a foul at the end of a line, as marked")
 
     # Saving and copying
@@ -519,7 +502,7 @@ class Game:
 
     def _branches(self) -> list[int]:
         """Which child leads to the current node, at each move."""
-        return [node.parent.children.index(node) for node in self._node.path() if node.parent]
+        return [node.parent.children.index(node) for node in self.node.path() if node.parent]
 
     def _follow(self, branches: list[int]) -> None:
         node = self._root
@@ -527,46 +510,44 @@ class Game:
             node = node.children[branch]
         self.goto(node)
 
-    def _replay_to(self, node: Node) -> Replay:
+    def _cursor_at(self, node: Node) -> Cursor:
         require_type("node", node, Node)
-        replay, above = Replay(self._start), self._root
+        cursor = Cursor(self._root, self._start)
         for step in node.path():
-            if step not in above.children:
+            if step not in cursor.node.children:
                 break
-            replay.push(step.move)
-            above = step
-        if above is not node:
+            cursor.enter(step)
+        if cursor.node is not node:
             raise InvalidValueError(f"{node!r} is not in this game")
-        return replay
+        return cursor
 
-    def _arrive(self, node: Node) -> None:
-        """A new turn begins."""
-        self._node = node
+    def _begin_turn(self) -> None:
         self._undone.clear()
         self._turn_began = perf_counter()
 
     def _advance(self, move: Move | None, spent: float | None) -> bool:
         """Play and record a move. False if it came too late to count."""
-        left = None
+        above, left = self.node, None
+        tried = (child for child in above.children if child.move == move)
+        node = next(tried, None) or Node(move, above)
         if spent is not None and self.clock is not None:
-            self._replay.push(move)  # an illegal move is refused before a late one
-            self._replay.pop()
+            self.cursor.enter(node)  # an illegal move is refused before a late one
+            self.cursor.rewind(above)
             if (left := self._charge(self.clock, spent)) is None:
                 return False
-        self._replay.push(move)
-        above = self._node
-        continues, node = above.next is None, above.branch(move)
-        if continues and above.main is not node:
-            above.children.remove(node)
-            above.children.insert(0, node)
+        self.cursor.enter(node)
+        if above.next is None:
+            above.children = [node, *(child for child in above.children if child is not node)]
             above.main = node
+        elif node not in above.children:
+            above.children.append(node)
         if spent is not None:
             node.time, node.time_left = spent, left
-        self._arrive(node)
+        self._begin_turn()
         return True
 
     def _end(self, ending: Outcome, reason: str) -> None:
-        self._node.ending, self._node.reason, self._node.main = ending, reason, None
+        self.node.ending, self.node.reason, self.node.main = ending, reason, None
         self._undone.clear()
 
     def _require_unfinished(self) -> None:
@@ -582,7 +563,7 @@ class Game:
 
     def _banked(self, clock: Clock, color: Color) -> float:
         """A side's clock after its last timed move."""
-        node = self._node.parent if color is self.turn else self._node
+        node = self.node.parent if color is self.turn else self.node
         while node is not None and node.parent is not None:
             if node.time_left is not None:
                 return node.time_left
@@ -590,7 +571,7 @@ class Game:
         return clock.time
 
     def _caller_is_thinking(self) -> bool:
-        at_rest = self._node.next or self._node.ending or self._replay.board.is_game_over()
+        at_rest = self.node.next or self.node.ending or self.cursor.board.is_game_over()
         return self.player is None and not at_rest
 
     def _callers_side(self) -> Color | None:
@@ -598,6 +579,10 @@ class Game:
         if (self.black is None) == (self.white is None):
             return None
         return Color.BLACK if self.black is None else Color.WHITE
+
+
+def _stones(nodes: list[Node]) -> list[Move]:
+    return [node.move for node in nodes if node.move is not None]
 
 
 def _name_of(player: Player | None) -> str:

@@ -1,4 +1,4 @@
-"""The moves of a game: a tree of nodes, and a board that follows one line of it."""
+"""The moves of a game: a tree of nodes, and a board that moves about in it."""
 
 from __future__ import annotations
 
@@ -69,14 +69,12 @@ class Node:
     @property
     def next(self) -> Node | None:
         """The legal move or the pass that continues this line."""
-        main = self.main
-        return None if main is None or main.forbidden else main
+        return self.main if self.main and not self.main.forbidden else None
 
     @property
     def foul(self) -> Node | None:
         """The forbidden move that ends this line."""
-        main = self.main
-        return main if main is not None and main.forbidden else None
+        return self.main if self.main and self.main.forbidden else None
 
     def line(self) -> list[Node]:
         """The moves that follow this node, without the variations."""
@@ -104,10 +102,9 @@ class Node:
 
     def branch(self, move: Move | None) -> Node:
         """The child with that move, added if there is none."""
-        for child in self.children:
-            if child.move == move:
-                return child
-        return self.add(move)
+        return next((child for child in self.children if child.move == move), None) or self.add(
+            move
+        )
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, each line to its end before the next variation."""
@@ -148,6 +145,59 @@ class Node:
             setattr(self, name, value)
 
 
+class Cursor:
+    """A place in a tree, and the position there. A refused move raises, and changes nothing.
+
+    A Board cannot pass, so after a pass `board` is a set-up position with the other side to move.
+    """
+
+    __slots__ = ("_before_passes", "board", "node", "ply")
+
+    def __init__(self, root: Node, start: Board) -> None:
+        self.node, self.board, self.ply = root, start.copy(), 0
+        self._before_passes: list[Board] = []
+
+    def enter(self, child: Node) -> None:
+        """Go one move on."""
+        if child.move is None:
+            self._pass()
+        else:
+            self.board.push(child.move)
+        self.node = child
+        self.ply += 1
+
+    def append(self, move: Move | None) -> Node:
+        """Go on to a new last child."""
+        if move is None:
+            self._pass()
+        else:
+            self.board.push(move)
+        self.node = node = self.node.add(move)
+        self.ply += 1
+        return node
+
+    def rewind(self, earlier: Node) -> None:
+        """Go back to a node that the current one comes from."""
+        while (node := self.node) is not earlier and node.parent is not None:
+            if node.move is None:
+                self.board = self._before_passes.pop()
+            else:
+                self.board.pop()
+            self.node = node.parent
+            self.ply -= 1
+
+    def _pass(self) -> None:
+        board = self.board
+        if board.is_game_over():
+            raise IllegalMoveError("a pass comes after the end of the game")
+        if self.node.is_pass:  # so a run of passes needs just two boards
+            self.board = self._before_passes[-1]
+        else:
+            black, white = map(board.stones, Color)
+            self.board = set_up(board, black, white, board.turn.opponent, board.blocked)
+        self._before_passes.append(board)
+
+
 def as_move_or_pass(move: Move | str) -> Move | None:
     """A Move from a Move or its text, and None from "pass"."""
     return None if isinstance(move, str) and _PASS.fullmatch(move.strip()) else as_move(move)
@@ -172,45 +222,3 @@ def set_up(like: Board, black: Moves, white: Moves, turn: Color | None, blocked:
 def is_foul(board: Board, move: Move | None) -> bool:
     """Does renju forbid this move here?"""
     return not board.is_game_over() and move in board.forbidden_moves
-
-
-class Replay:
-    """A position that can also pass, and take a pass back.
-
-    A Board cannot, so after a pass `board` is a set-up position with the other side to move.
-    """
-
-    __slots__ = ("_before_passes", "board", "steps")
-
-    def __init__(self, board: Board) -> None:
-        self.board = board.copy()
-        self.steps: list[Move | None] = [*board.moves]
-        """The moves so far. None is a pass."""
-        self._before_passes: list[Board] = []
-
-    def start(self) -> Board:
-        """The position before the first step, as a new board."""
-        return (self._before_passes[0] if self._before_passes else self.board).root()
-
-    def push(self, move: Move | None) -> None:
-        """A refused move raises, and changes nothing."""
-        if move is None:
-            before, self.board = self.board, self._after_pass()
-            self._before_passes.append(before)
-        else:
-            self.board.push(move)
-        self.steps.append(move)
-
-    def pop(self) -> None:
-        if self.steps.pop() is None:
-            self.board = self._before_passes.pop()
-        else:
-            self.board.pop()
-
-    def _after_pass(self) -> Board:
-        board = self.board
-        if board.is_game_over():
-            raise IllegalMoveError("a pass comes after the end of the game")
-        if self.steps and self.steps[-1] is None:  # so a run of passes needs just two boards
-            return self._before_passes[-1]
-        return set_up(board, *map(board.stones, Color), board.turn.opponent, board.blocked)
