@@ -88,6 +88,23 @@ def test_study(benchmark, ask, route, scale):
     benchmark(ask, f"/api/{route}", {"game": quiet_game(scale), "time": 0.001})
 
 
+@on_both_sizes
+def test_hint(benchmark, ask, scale):
+    benchmark(ask, "/api/hint", {"game": quiet_game(scale), "time": 0.001})
+
+
+@pytest.mark.parametrize("moves", [3, 5])
+def test_puzzle(benchmark, ask, moves):
+    benchmark(ask, "/api/puzzle", {"moves": moves, "seed": 0})
+
+
+@pytest.mark.parametrize("moves", [3, 5])
+def test_attempt(benchmark, ask, moves):
+    puzzle = json.loads(ask("/api/puzzle", {"moves": moves, "seed": 0}))
+    asked = {"game": {"moves": puzzle["moves"]}, "move": puzzle["solution"][0], "moves": moves}
+    assert json.loads(benchmark(ask, "/api/attempt", asked))["is_right"]
+
+
 def test_swap2(benchmark, ask):
     benchmark(ask, "/api/swap2", {"game": {"moves": ["h8", "i9", "h10"]}, "time": 0.001})
 

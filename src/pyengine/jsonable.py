@@ -24,6 +24,13 @@ def names_on(board: Board) -> Names:
     return tictactoe.MARKS if tictactoe.is_tictactoe(board) else COLORS
 
 
+def reworded(text: str, names: Names) -> str:
+    """A sentence about Black and White, with the sides called by those names."""
+    for color in Color:
+        text = text.replace(COLORS[color], names[color])
+    return text
+
+
 def moves(points: Iterable[Move]) -> list[str]:
     return [str(point) for point in points]
 

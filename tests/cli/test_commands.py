@@ -89,6 +89,22 @@ def test_convert(cli):
     assert next(pe.read_games("one.psq")).board == pe.Board("j10 k11 l12", size=15)
 
 
+def test_blocked_points_reach_the_search(cli):
+    position = ("h8 a1 i8 a3 j8 r1", "--blocked", "f8")
+    assert json.loads(cli("analyse", *position, "--depth", 4, "--json"))["move"] == "k8"
+    assert json.loads(cli("solve", *position, "--flip", "--json"))["move"] == "k8"
+
+
+def test_puzzles(cli):
+    options = (3, "--moves", 2, "--seed", 1, "--size", 15, "--rule", "caro")
+    assert "3 games" in cli("puzzles", *options, "--out", "p.sgf")
+    assert cli("puzzles", *options) == Path("p.sgf").read_text()
+    made = pe.puzzles(3, 2, 1, 15, "caro")
+    for game, puzzle in zip(pe.read_games("p.sgf"), made, strict=True):
+        assert (game.start, game.moves) == (puzzle.board, puzzle.solution.pv)
+        assert game.result.winner is game.start.turn
+
+
 def test_bench(cli):
     found = json.loads(cli("bench", "--depth", 4, "--json"))
     assert found["signature"] == pe.bench(4).signature
@@ -130,6 +146,9 @@ def test_bench(cli):
         ("play --clock 0", "above zero"),
         ("play --swap2 a1 a2 a3 a4 a5 a6", "at most 5 moves"),
         ("play --save nowhere/a.sgf", "no folder"),
+        ("puzzles --moves 8", "from 1 to 7"),
+        ("puzzles --out p.psq", "use .sgf"),
+        ("analyse h8 --blocked h8", "h8 is blocked"),
         ("match engine:windw=3", "did you mean 'window'"),
         ("match engine --games 3", "pairs"),
         ("tune window=0", "window must be from"),

@@ -20,7 +20,7 @@ def saved_game(cli, *options, typed=""):
 def test_a_typo_asks_again_and_the_end_of_input_leaves(cli):
     game, out = saved_game(cli, typed="oops\nz99\n\nJ10\nj10\n")
     assert [str(move) for move in game.moves[::2]] == ["j10"]
-    assert all(cause in out for cause in ("cannot read 'oops'", "off the 18x18", "is occupied"))
+    assert all(cause in out for cause in ("cannot read 'oops'", "from a1 to r18", "is occupied"))
 
 
 def test_undo_hint_and_resign(cli):
@@ -206,3 +206,26 @@ def test_the_plain_diagram_marks_the_last_move_a_hint_and_the_winning_line(cli):
     out = cli("play", *options, typed="hint\ne1\n")
     assert " 1  X  X  X  X <.> .\n 2  O  O  O (O) .  .\n" in out
     assert " 1 [X][X][X][X][X] .\n" in out
+
+
+def test_a_hint_gives_its_reason_and_marks_the_threat(cli):
+    out = cli("play", "b2 a2 c2 a5 d2 f5 e2", "--size", 7, "--color", "both", typed="hint\n")
+    assert "Hint: f2 blocks a four" in out
+    assert " 2  O {X}{X}{X}{X}<.> .\n" in out
+
+
+def test_an_illegal_move_is_explained(cli):
+    board = pe.Board.setup(rule="renju", blocked="c3", moves="f8 a1 g8 a3 h6 a5 h7 a7")
+    options = ("--rule", "renju", "--blocked", "c3", "--color", "both")
+    out = cli("play", *board.moves, *options, typed="h8\nc3\nf8\n")
+    assert all(f"{board.why_illegal(move)}.\n" in out for move in ("h8", "c3", "f8"))
+
+
+@pytest.mark.parametrize("options", [(), ("--swap2",), ("--flip",)])
+def test_caro_and_blocked_points_are_played_and_saved(cli, options):
+    variant = ("--size", 9, "--rule", "caro", "--blocked", "e5 a1")
+    game, out = saved_game(cli, *variant, "--color", "none", *options)
+    assert game.is_game_over()
+    assert game.start == pe.Board.setup(size=9, rule="caro", blocked="e5 a1")
+    assert " 1  # " in out
+    assert "--blocked" in cli("play", "game.sgf", "--blocked", "b2", status=2)

@@ -35,10 +35,9 @@ def ask(server, route, body=None, **headers):
 
 
 def test_the_routes_are_few_and_described(server):
-    routes = "analyse export import info play ponder position review solve swap2"
-    assert sorted(ask(server, "/openapi.json")[1]["paths"]) == [
-        f"/api/{name}" for name in routes.split()
-    ]
+    slow = ("analyse", "attempt", "hint", "play", "ponder", "puzzle", "review", "solve", "swap2")
+    routes = {f"/api/{name}" for name in (*slow, "export", "import", "info", "position")}
+    assert ask(server, "/openapi.json")[1]["paths"].keys() == routes
 
 
 def test_the_server_decides_the_rules(server):
@@ -67,6 +66,9 @@ def test_the_answers_are_as_described(server):
         "Review": review,
         "ReviewedMove": review["moves"][0],
         "Solution": ask(server, "/api/solve", {"game": game})[1],
+        "Hint": ask(server, "/api/hint", {"game": game, "time": 0.1})[1],
+        "Puzzle": ask(server, "/api/puzzle", {"moves": 2})[1],
+        "Attempt": ask(server, "/api/attempt", {"game": game, "move": "k8", "moves": 2})[1],
     }.items():
         assert answer.keys() == described[name]["properties"].keys(), name
 
@@ -125,6 +127,40 @@ def test_caro_and_blocked_points(server, rule, winner):
     with request(server, "/api/export", game) as response:
         read = ask(server, "/api/import", response.read())[1]["games"][0]["game"]
     assert (read["rule"], read["setup"]["blocked"]) == (rule, ["h8"])
+
+
+def test_a_hint_has_its_reason_and_the_threat(server):
+    game = {"moves": ["h8", "g8", "i8", "a3", "j8", "a5", "k8"]}
+    _, hint = ask(server, "/api/hint", {"game": game})
+    assert (hint["move"], hint["reason"][:13]) == ("l8", "blocks a four")
+    assert hint["threats"] == [{"kind": "four", "stones": ["h8", "i8", "j8", "k8"]}]
+
+
+@pytest.mark.parametrize(("rule", "moves"), [("freestyle", 3), ("renju", 2), ("caro", 4)])
+def test_a_puzzle_is_solved_against_its_defence(server, rule, moves):
+    game = {"width": 15, "height": 15, "rule": rule}
+    _, puzzle = ask(server, "/api/puzzle", {"game": game, "moves": moves, "seed": 1})
+    played, solution = puzzle["moves"], puzzle["solution"]
+    board = pe.Board(played, size=15, rule=rule)
+    for left in range(moves, 0, -1):
+        asked = {"game": {**game, "moves": played}, "moves": left}
+        if left == moves:
+            others = [str(move) for move in pe.Engine().move_region(board)][::9]
+            for move in set(others) - {solution[0]}:
+                assert not ask(server, "/api/attempt", {**asked, "move": move})[1]["is_right"]
+        _, verdict = ask(server, "/api/attempt", {**asked, "move": solution[0]})
+        assert (verdict["is_right"], len(verdict["solution"])) == (True, 2 * left - 2)
+        played, solution = [*played, solution[0], *verdict["solution"][:1]], verdict["solution"][1:]
+    assert pe.Board(played, size=15, rule=rule).outcome().winner is board.turn
+
+
+def test_any_move_that_wins_in_time_is_right_and_a_slower_one_is_not(server):
+    def is_right(move, moves):
+        asked = {"game": {"moves": ["h8", "a1", "i8", "a3", "j8", "r1"]}, "move": move}
+        return ask(server, "/api/attempt", {**asked, "moves": moves})[1]["is_right"]
+
+    assert [is_right(move, 2) for move in ("g8", "k8", "l8", "h9")] == [True, True, False, False]
+    assert not is_right("g8", 1)
 
 
 def test_the_page_is_served_and_no_other_file(server):
@@ -309,6 +345,8 @@ def test_twenty_clients_get_an_answer_or_a_refusal(server):
         ("import", b"(;SZ[15];B[hh];W[hh])", 422, "occupied"),
         ("play", {"depth": 0}, 422, "depth"),
         ("review", {"game": {}}, 422, "no move"),
+        ("attempt", {"game": {"moves": ["h8"]}, "move": "h8", "moves": 2}, 422, "occupied"),
+        ("puzzle", {"moves": 9}, 422, "moves"),
         ("swap2", {"game": {"moves": ["h8"]}}, 422, "Swap2"),
         ("export", {"tree": {"moves": ["a1"], "parents": [1]}}, 422, "parent of node 1"),
         ("export", {"tree": {"moves": ["a1"], "parents": []}}, 422, "as many parents"),

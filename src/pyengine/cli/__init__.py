@@ -21,6 +21,7 @@ COMMANDS = {
     "analyse": "analyse:analyse",
     "review": "review:review",
     "solve": "analyse:solve",
+    "puzzles": "convert:puzzles",
     "prove": "proofs:prove",
     "verify": "proofs:verify",
     "serve": "serve:command",

@@ -1,4 +1,4 @@
-"""The commands that write games in another form: convert and export."""
+"""The commands that write a file of games: convert, export and puzzles."""
 
 from __future__ import annotations
 
@@ -12,7 +12,14 @@ import typer
 import pyengine as pe
 from pyengine.cli import files, options
 from pyengine.cli.options import describe
-from pyengine.formats import FORMATS, READ_FORMATS, format_for, games_bytes, losses, write_games
+from pyengine.formats import (
+    FORMATS,
+    READ_FORMATS,
+    format_for,
+    games_bytes,
+    losses,
+    write_games,
+)
 
 _GAMES_COMPARED = 50  # to see what a format leaves out; all would double a long file's time
 _READ, _WRITTEN = ", ".join(READ_FORMATS), ", ".join(FORMATS)
@@ -83,6 +90,35 @@ def export(
     run = (path for path in folder.glob("*") if path.suffix not in options.GAME_SUFFIXES)
     options.check_output(target, options.GAME_SUFFIXES, reads=run)
     _write(pe.selfplay_games(folder), folder, target, format_for(target))
+
+
+def puzzles(
+    *,
+    count: Annotated[int, typer.Argument(metavar="[COUNT]", min=1, help="How many.")] = 1,
+    moves: Annotated[
+        int, typer.Option(metavar="N", help="The winner's moves, 1 to 7, the last one included.")
+    ] = 3,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="An SGF file; by default, standard output.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat the same puzzles.")] = None,
+    variant: options.Variant,
+    blocked: files.Blocked = None,
+) -> None:
+    """Make puzzles, each with one fastest win, as SGF with the solution."""
+    from pyengine.engine.puzzles import find_puzzles
+
+    if out is not None:
+        options.check_output(out, [".sgf"])
+    found = find_puzzles(pe.Board.setup(blocked=blocked or "", **variant), count, moves, seed)
+    _write(map(puzzle_game, found), Path(), out, "sgf")
+
+
+def puzzle_game(puzzle: pe.Puzzle) -> pe.Game:  # BRIDGE: use formats.puzzle_game
+    board = puzzle.board
+    black, white = map(board.stones, pe.Color)
+    game = board.turn, board.size, board.connect, board.rule
+    return pe.Game(pe.Board.setup(black, white, *game, puzzle.solution.pv, board.blocked))
 
 
 def _write(

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import pyengine as pe
 from pyengine.board import move_text
-from pyengine.review import COLORS, Judgement, Names, Review, ReviewedMove, score_words
+from pyengine.jsonable import reworded
+from pyengine.review import Judgement, Names, Review, ReviewedMove, score_words
 
 _FAULTS = {
     Judgement.INACCURACY: "inaccuracies",
@@ -60,8 +61,4 @@ def verdict(done: Review, side: pe.Color, names: Names) -> list[str]:
 
 def ending(outcome: pe.Outcome | None, names: Names) -> str:
     """The result, as a sentence."""
-    if outcome is None:
-        return "The game is unfinished."
-    if outcome.winner is None:
-        return f"{outcome}."
-    return f"{outcome}.".replace(COLORS[outcome.winner], names[outcome.winner])
+    return reworded(f"{outcome}.", names) if outcome else "The game is unfinished."

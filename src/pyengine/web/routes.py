@@ -11,6 +11,7 @@ import time
 from collections.abc import AsyncGenerator, Callable
 from typing import Annotated, Any
 
+import anyio
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
@@ -20,7 +21,8 @@ from pyengine import jsonable
 from pyengine import review as reviews
 from pyengine._util.checks import require_int, short_repr
 from pyengine.board import default_size
-from pyengine.engine import MAX_LEVEL
+from pyengine.engine import MAX_LEVEL, StopToken
+from pyengine.engine.puzzles import find_puzzles
 from pyengine.game import SWAP2_TURNS
 from pyengine.jsonable import Json
 from pyengine.players import FACTORIES, LEVELS
@@ -122,9 +124,11 @@ async def position(record: schema.Game, request: Request) -> Json:
     game = await _game(record)
     board, outcome = game.board, game.outcome()
     region = request.app.state.engines.ponderer.move_region(board)  # which takes no search
+    forbidden = [] if outcome else board.forbidden_moves
     return {
         **games.stones_of(board),
-        "forbidden": [] if outcome else jsonable.moves(board.forbidden_moves),
+        "forbidden": jsonable.moves(forbidden),
+        "refusals": {str(move): board.why_illegal(move) for move in (*forbidden, *board.blocked)},
         "region": [] if outcome else jsonable.moves(region),
         "outcome": outcome and jsonable.outcome(outcome),
     }
@@ -162,6 +166,24 @@ async def ponder(asked: schema.PonderRequest, engines: Engines) -> AsyncGenerato
     async with engines.long_search():
         await engines.run(think, engines.ponderer)
     yield {}
+
+
+@_search_route(schema.SearchRequest, schema.Hint)
+async def hint(asked: schema.SearchRequest, engines: Engines) -> AsyncGenerator[Json]:
+    """A good move, the reason for it, and the threats that it answers. It takes 1 s by default."""
+    limit = pe.Limit(time=engines.seconds(asked.time, _PLAY_SECONDS))
+    board = await _searchable(asked.game)
+
+    def advise(engine: pe.Engine) -> Json:
+        move = engine.play(board, limit).move
+        threats = [
+            {"kind": threat.kind, "stones": jsonable.moves(threat.stones)}
+            for threat in board.threats(board.turn.opponent)
+            if move in threat.defences
+        ]
+        return {"move": str(move), "reason": _reason(engine, board, move), "threats": threats}
+
+    yield await engines.run(advise)
 
 
 @_search_route(schema.SearchRequest, schema.Swap2Choice)
@@ -240,6 +262,42 @@ async def solve(asked: schema.SolveRequest, engines: Engines) -> AsyncGenerator[
         yield from_proof(solution.proof, board, solution.nodes, solution.time)
 
 
+@_search_route(schema.PuzzleRequest, schema.Puzzle)
+async def puzzle(asked: schema.PuzzleRequest, engines: Engines) -> AsyncGenerator[Json]:
+    """A position that arises from `game`, where the side to move wins in exactly so many moves,
+    and by only one first move."""
+    seconds, start, token = engines.seconds(asked.time), await _searchable(asked.game), StopToken()
+    puzzles = find_puzzles(start, 1, asked.moves, asked.seed, token)
+    async with engines.long_search():
+        with anyio.move_on_after(seconds) as wait:
+            found = await engines.run(lambda _: next(puzzles, None), token=token)
+    if wait.cancelled_caught or found is None:
+        raise pe.InvalidValueError(f"no puzzle was found in {seconds:g} s")
+    moves = found.board.moves[len(start.moves) :]
+    yield {"moves": jsonable.moves(moves), "solution": jsonable.moves(found.solution.pv)}
+
+
+@_search_route(schema.AttemptRequest, schema.Attempt)
+async def attempt(asked: schema.AttemptRequest, engines: Engines) -> AsyncGenerator[Json]:
+    """Judge a move in a puzzle: any that wins in time is right."""
+    board, move = await _searchable(asked.game), pe.Move.parse(asked.move)
+    plies, seconds = 2 * asked.moves - 2, engines.seconds(asked.time, _SOLVE_SECONDS)
+    (after := board.copy()).push(move)
+
+    def judge(engine: pe.Engine) -> Json:
+        outcome, line = after.outcome(), []
+        if outcome is None and plies:
+            found = engine.solve(after, pe.Limit(time=seconds, depth=plies), shortest=True)
+            if found.verdict is pe.Verdict.LOSS and found.proof and found.proof.plies <= plies:
+                line = jsonable.moves(found.pv)
+            elif found.time >= seconds:
+                raise pe.InvalidValueError(f"{move} could not be judged in {seconds:g} s")
+        is_right = bool(line or (outcome and outcome.winner is board.turn))
+        return {"is_right": is_right, "reason": _reason(engine, board, move), "solution": line}
+
+    yield await engines.run(judge)
+
+
 @router.post("/import", response_model=schema.Imported, openapi_extra={"requestBody": _FILE})
 async def import_games(
     request: Request,
@@ -298,6 +356,10 @@ def _checked_level(name: str, level: int | None) -> int | None:
     if name not in LEVELS:
         raise pe.InvalidValueError(f"the player {name!r} has no levels")
     return require_int("level", level, 1, LEVELS[name])
+
+
+def _reason(engine: pe.Engine, board: pe.Board, move: pe.Move) -> str:
+    return jsonable.reworded(engine.explain(board, move), jsonable.names_on(board))
 
 
 def _report(result: pe.Result, board: pe.Board) -> Json:

@@ -214,6 +214,22 @@ class SolveRequest(SearchRequest):
     model_config = _example(game={"width": 4, "height": 4, "connect": 3})
 
 
+class PuzzleRequest(SearchRequest):
+    model_config = _example(game={"width": 15, "height": 15}, moves=3)
+
+    moves: int = Field(default=3, ge=1, le=5, description="The winner's, the last one included.")
+    seed: int | None = Field(default=None, description="The same seed gives the same puzzle.")
+
+
+class AttemptRequest(SearchRequest):
+    model_config = _example(
+        game={"moves": ["h8", "a1", "i8", "a3", "j8", "a5"]}, move="k8", moves=2
+    )
+
+    move: str
+    moves: int = Field(ge=1, le=5, description="Those that are left for the win, with this one.")
+
+
 class Outcome(BaseModel):
     winner: Side | None
     termination: str
@@ -228,6 +244,7 @@ class Position(BaseModel):
     blocked: list[str]
     turn: Side
     forbidden: list[str] = Field(description="What renju forbids to the side to move.")
+    refusals: dict[str, str] = Field(description="For those and the blocked points, the reason.")
     region: list[str] = Field(description="The moves that the crop leaves to the search.")
     outcome: Outcome | None
 
@@ -318,6 +335,28 @@ class Imported(BaseModel):
 class Swap2Choice(BaseModel):
     moves: list[str] = Field(description="The stones that it sets, or its first move as White.")
     side: Side | None = Field(description="The colour that it takes. Null leaves the choice.")
+
+
+class Threat(BaseModel):
+    kind: str = Field(description="open four, four or open three.")
+    stones: list[str]
+
+
+class Hint(BaseModel):
+    move: str
+    reason: str = Field(description='What it does, such as "blocks an open three".')
+    threats: list[Threat] = Field(description="Those that it answers, the gravest first.")
+
+
+class Puzzle(BaseModel):
+    moves: list[str] = Field(description="Those that lead to it, from the game of the request.")
+    solution: list[str] = Field(description="Against the longest defence.")
+
+
+class Attempt(BaseModel):
+    is_right: bool = Field(description="Does the move win in time?")
+    reason: str = Field(description="What it does.")
+    solution: list[str] = Field(description="If it is right: the longest defence, and the rest.")
 
 
 class Player(BaseModel):

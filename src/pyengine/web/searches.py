@@ -53,10 +53,15 @@ class Engines:
             )
         return asked or min(default, self._max_time)
 
-    async def run(self, work: Callable[[Any], _T], player: pe.Player | None = None) -> _T:
+    async def run(
+        self,
+        work: Callable[[Any], _T],
+        player: pe.Player | None = None,
+        token: StopToken | None = None,
+    ) -> _T:
         """`work(player)` in one of the pool's places; by default with that place's engine, which
-        also stands in for a `ponderer` that another game has."""
-        token = StopToken()
+        also stands in for a `ponderer` that another game has. A hang-up sets the `token`."""
+        token = token or StopToken()
 
         def in_place(engine: pe.Engine) -> _T:
             with contextlib.ExitStack() as stack:

@@ -160,6 +160,8 @@ class Table:
         """A stone, or in a Swap2 opening a colour."""
         if self.computer is not None:
             raise pe.IllegalMoveError("It is not your turn")
+        if isinstance(choice, pe.Move) and (why := self.game.board.why_illegal(choice)):
+            raise pe.IllegalMoveError(jsonable.reworded(why, self.names))
         if (opening := self.opening) is None:
             assert isinstance(choice, pe.Move)
             self._push(choice)
@@ -235,8 +237,10 @@ class Table:
     def give_hint(self) -> str:
         adviser = tictactoe.PerfectPlayer() if self.is_tictactoe else self._adviser
         self.hint = hint = self.game.hint(self._advice_limit(), adviser)
-        square = f" (square {self.game.board.index(hint) + 1})" * self.is_tictactoe
-        return f"Hint: {hint}{square}."
+        board = self.game.board
+        square = f" (square {board.index(hint) + 1})" * self.is_tictactoe
+        text = f"Hint: {hint}{square} {self._adviser.explain(board, hint)}."
+        return jsonable.reworded(text, self.names)
 
     @functools.cached_property
     def _adviser(self) -> pe.Engine:

@@ -16,10 +16,10 @@ Marks = Mapping[pe.Move, str]
 """The style of each point that stands out."""
 
 FAINT = "fg:#808080"
-CURSOR, HINT = "bg:#d70000", "bg:#af5fd7"
+CURSOR, HINT, _THREAT = "bg:#d70000", "bg:#af5fd7", "bg:#d75f00"
 _LAST, _WINNING, _WOOD, _GRID = "bg:#0087ff", "bg:#00af5f", "bg:#d7af5f", "fg:#875f00"
 _STONES = {pe.Color.BLACK: "fg:#000000", pe.Color.WHITE: "fg:#ffffff"}
-_BRACKETS = {_WINNING: "[{}]", _LAST: "({})", HINT: "<{}>"}
+_BRACKETS = {_WINNING: "[{}]", _LAST: "({})", HINT: "<{}>", _THREAT: "{{{}}}"}
 _CROSSINGS = ("┌┬┐", "├┼┤", "└┴┘")
 _SQUARE = 11  # the width of a tic-tac-toe square: room for "loss in 2"
 
@@ -40,7 +40,12 @@ class Picture(NamedTuple):
 
 
 def advice(table: Table) -> Marks:
-    return {table.hint: HINT} if table.hint else {}
+    """A hint, and the stones of any threat that it answers."""
+    if table.hint is None:
+        return {}
+    threats = () if table.is_tictactoe else table.game.board.threats(table.game.turn.opponent)
+    stones = (stone for each in threats if table.hint in each.defences for stone in each.stones)
+    return {**dict.fromkeys(stones, _THREAT), table.hint: HINT}
 
 
 def ranked(table: Table) -> str:

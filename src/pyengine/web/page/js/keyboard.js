@@ -5,6 +5,7 @@ import { moveCursor, placeAtCursor } from "./board/input.js";
 import { hint } from "./engine/computer.js";
 import { back, first, forward, last, sideways } from "./game/actions.js";
 import { redo, undo } from "./game/play.js";
+import { showMove } from "./game/puzzle.js";
 import { state } from "./game/store.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -22,6 +23,7 @@ const SHORTCUTS = {
     ArrowDown: () => sideways(1),
   },
   setup: {},
+  puzzle: { h: showMove },
 };
 
 function actionFor({ key, target, shiftKey, repeat }) {

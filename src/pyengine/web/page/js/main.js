@@ -14,6 +14,7 @@ import { followProof } from "./engine/proof.js";
 import { followGame } from "./engine/review.js";
 import { synchronise, takeTicket } from "./game/backup.js";
 import { openKept, tabsSession } from "./game/kept.js";
+import { followPuzzle } from "./game/puzzle.js";
 import { other } from "./game/session.js";
 import { attempt, change, state, subscribe } from "./game/store.js";
 import { outcomeText, sideName } from "./game/words.js";
@@ -23,6 +24,7 @@ import { listenToFrame, renderFrame } from "./panels/frame.js";
 import { renderGraph } from "./panels/graph.js";
 import { renderPlay } from "./panels/play.js";
 import { renderProof } from "./panels/proof.js";
+import { renderPuzzle } from "./panels/puzzle.js";
 import { renderRecord } from "./panels/record.js";
 import { renderReview } from "./panels/review.js";
 import { renderSetup } from "./panels/setup.js";
@@ -61,9 +63,9 @@ async function main() {
   takeTicket();
   state.info = await api.info();
   // The followers set the state that the others draw.
-  subscribe(followTurn, followGame, followProof, followSubject);
+  subscribe(followTurn, followGame, followProof, followSubject, followPuzzle);
   subscribe(renderBoard, renderPlay, renderAnalysis, renderProof, renderReview, renderGraph);
-  subscribe(renderSetup, renderFrame, renderRecord, announcePosition);
+  subscribe(renderSetup, renderPuzzle, renderFrame, renderRecord, announcePosition);
   await restore();
   guardDoubleClicks();
   listenToFrame();

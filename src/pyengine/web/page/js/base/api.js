@@ -60,6 +60,12 @@ export const position = async (game) => (await post("position", game, patiently(
 
 export const play = async (request, options) => (await post("play", request, options)).json();
 
+export const hint = async (request, options) => (await post("hint", request, options)).json();
+
+export const puzzle = async (request, options) => (await post("puzzle", request, options)).json();
+
+export const attempt = async (request, options) => (await post("attempt", request, options)).json();
+
 export const ponder = (request, options) => post("ponder", request, options);
 
 export const solve = async (request, options) => (await post("solve", request, options)).json();

@@ -38,9 +38,10 @@ function lay(game, flip) {
 
 const drawRegion = layer("region", (points) => (points ? [shapes.region(layout, points)] : []));
 
-const drawWin = layer("win", (points) =>
-  points?.length ? [shapes.winningLine(layout, points)] : [],
-);
+const drawWin = layer("win", (points, threats) => [
+  ...(points?.length ? [shapes.band(layout, points, "winning-line")] : []),
+  ...(threats ?? []).map(({ stones }) => shapes.band(layout, stones, "threat")),
+]);
 
 const drawStones = layer("stones", (stones, pending) => [
   ...CONTENTS.flatMap((kind) => stones[kind].map((point) => shapes.stone(layout, point, kind))),
@@ -85,7 +86,8 @@ const drawCaptions = layer("captions", (stones, properties = {}) => {
 
 const drawMarks = layer("marks", (session, position, numbered) => {
   if (session.mode === "setup") return [];
-  const fouls = new Set([...position.forbidden, foulAfter(session.node)?.move].filter(Boolean));
+  const crossed = [...position.forbidden, foulAfter(session.node)?.move, session.puzzle?.wrong];
+  const fouls = new Set(crossed.filter(Boolean));
   const studied = session.mode === "analyse" ? [options, judgements] : [];
   return [
     ...[...fouls].map((point) => shapes.forbidden(layout, point)),
@@ -115,7 +117,8 @@ const drawAdvice = layer("advice", (report, preview, hints, better, turn) => {
 });
 
 /** The points to ring, as one text: a hint, a proof's move, or the defences against it. */
-function hintsOf({ hint, proof }) {
+function hintsOf({ hint, proof, session: { puzzle } }) {
+  if (puzzle?.isShown) return puzzle.solution[0];
   const { move, defences = [] } = proof?.answer ?? {};
   return hint?.point ?? (defences.length ? defences.map((each) => each.move).join(" ") : move);
 }
@@ -128,7 +131,7 @@ export function renderBoard(state) {
   const stones = drafted ?? position;
   const better = session.mode === "analyse" ? session.node.review?.better?.[0] : null;
   drawRegion(view.region ? stones.region : null);
-  drawWin(stones.outcome?.winning_line);
+  drawWin(stones.outcome?.winning_line, state.hint?.threats);
   drawStones(stones, pending);
   drawMarks(session, position, view.numbers);
   drawCaptions(stones, session.mode === "analyse" ? session.node.note.properties : undefined);

@@ -3,7 +3,7 @@
 
 import { byId, changes, html } from "../base/dom.js";
 import { mention } from "../base/notice.js";
-import { isBarred, isTaken, place } from "../game/actions.js";
+import { isTaken, place } from "../game/actions.js";
 import { usersTurn } from "../game/play.js";
 import { pointName } from "../game/points.js";
 import { boardOf, CONTENTS, SIDES } from "../game/session.js";
@@ -68,7 +68,7 @@ function sideAt(point) {
     const isHeld = CONTENTS.some((kind) => draft[kind].includes(point));
     return draft.tool === "erase" || isHeld ? null : draft.tool;
   }
-  const free = !isTaken(position, point) && !isBarred(position, point);
+  const free = !isTaken(position, point) && !(point in position.refusals);
   return free && !pending && usersTurn(session, position) ? position.turn : null;
 }
 

@@ -88,11 +88,12 @@ export function numbered(layout, point, side, number, isLast = false) {
 export const lastMove = (layout, point) =>
   badge(layout, point, svg("circle", { class: "last-move", r: 0.17 }));
 
-export function winningLine(layout, points) {
+/** A band under the stones of a line: `kind` is "winning-line" or "threat". */
+export function band(layout, points, kind) {
   const centres = points.map((point) => layout.centre(point));
   centres.sort((one, two) => one.x - two.x || one.y - two.y);
   const [from, to] = [centres[0], centres.at(-1)];
-  return svg("line", { class: "winning-line", x1: from.x, y1: from.y, x2: to.x, y2: to.y });
+  return svg("line", { class: kind, x1: from.x, y1: from.y, x2: to.x, y2: to.y });
 }
 
 export function region(layout, points) {

@@ -55,7 +55,7 @@ function row({ id, title, game, length, total, result, saved }) {
   );
   button.disabled = deleted.has(id);
   button.addEventListener("click", () => open(id).catch(complain));
-  const onShow = id === state.session.kept.id && !deleted.has(id);
+  const onShow = id === (state.session.puzzle?.before ?? state.session).kept.id && !deleted.has(id);
   const action = onShow ? html("small", {}, "On the board") : actionButton(id);
   return html("li", { "data-id": id }, button, action);
 }

@@ -94,10 +94,10 @@ export async function hint() {
   update({ hint: { point: null } });
   try {
     const onWaiting = (waiting) => update({ hint: { point: null, waiting } });
-    const { move: point } = await api.play(requestFor(HINT_SECONDS), { signal, onWaiting });
+    const advice = await api.hint(requestFor(HINT_SECONDS), { signal, onWaiting });
     signal.throwIfAborted();
-    update({ hint: { point } });
-    announce(`Hint: ${point}.`);
+    update({ hint: { ...advice, point: advice.move } });
+    announce(`Hint: ${advice.move}. It ${advice.reason}.`);
   } catch (error) {
     if (signal.aborted) return;
     update({ hint: null });

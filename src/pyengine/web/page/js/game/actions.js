@@ -3,16 +3,13 @@
 import { notify } from "../base/notice.js";
 import { withStone } from "./draft.js";
 import { played, usersTurn } from "./play.js";
+import { tryInPuzzle } from "./puzzle.js";
 import { isLookingBack, positionAt, revised, SIDES } from "./session.js";
 import { change, judge, state, update } from "./store.js";
 import * as tree from "./tree.js";
 import { moveText } from "./words.js";
 
 export const isTaken = (position, point) => SIDES.some((side) => position[side].includes(point));
-
-/** An empty point that the rules refuse. A click on it is answered with the reason. */
-export const isBarred = ({ forbidden, blocked }, point) =>
-  forbidden.includes(point) || blocked.includes(point);
 
 /**
  * The session after moves are tried from a node. They never lengthen a game that was played or
@@ -40,9 +37,9 @@ export function place(point) {
   if (seen.mode === "setup") return change((session) => withStone(session, point));
   if (isLookingBack(seen)) return leaveVariation();
   if (!usersTurn(seen, judged) || isTaken(judged, point)) return null;
-  if (!isBarred(judged, point) && !pending) {
-    update({ pending: { point, side: judged.turn } });
-  }
+  if (!pending && point in judged.refusals) return notify(`${judged.refusals[point]}.`, null, true);
+  if (seen.mode === "puzzle") return tryInPuzzle(point);
+  if (!pending) update({ pending: { point, side: judged.turn } });
   return change(async (session, position) => {
     if (!followsFrom(seen, session) || !usersTurn(session, position) || isTaken(position, point)) {
       update({ pending: null });
@@ -90,8 +87,10 @@ export const leaveVariation = () =>
     return tree.lineThrough(root).findLast((main) => tree.isWithin(node, main));
   });
 
+/** From a puzzle, it goes back to the game that was open. */
 export const setMode = (mode) =>
-  change((session) => {
+  change((shown) => {
+    const session = shown.puzzle?.before ?? shown;
     if (session.mode === "setup") return null;
     return { ...session, mode, node: mode === "play" ? session.tip : session.node };
   });

@@ -14,6 +14,7 @@ export const playerToAct = (session) =>
 /** May the user place a stone now? */
 export function usersTurn(session, position) {
   if (position.outcome || isLookingBack(session)) return false;
+  if (session.mode === "puzzle") return session.puzzle.solution.length > 0;
   return session.mode !== "play" || (!playerToAct(session) && stageOf(session)?.stones !== 0);
 }
 

@@ -33,7 +33,7 @@ export const newSession = (game, root = makeNode(), fields = {}) => ({
   kept: {},
   /** The name of the file that it came from. */
   file: "",
-  /** "play", "analyse" or "setup". */
+  /** "play", "analyse", "setup" or "puzzle". */
   mode: "analyse",
   /** The move on show. */
   node: endOf(root),
@@ -57,6 +57,8 @@ export const newSession = (game, root = makeNode(), fields = {}) => ({
   warnings: [],
   /** The position being set up. */
   draft: null,
+  /** The puzzle being solved: see puzzle.js. */
+  puzzle: null,
   ...fields,
 });
 

@@ -96,7 +96,7 @@ async function apply(edit, quietly) {
   const { root, revision } = state.session ?? {};
   const onlyLooks = session.root === root && session.revision === revision && !session.draft;
   if (!quietly) (onlyLooks ? dismissUnlessOffering : dismiss)();
-  keep(session).then(
+  keep(session.puzzle?.before ?? session).then(
     (written) => written && synchronise(state.info),
     ({ message }) =>
       report(new Error(`The browser cannot keep this game: ${message}. Download it.`)),

@@ -45,7 +45,8 @@ function statusTexts() {
   if (stalled || computer === "waiting" || advice?.waiting) return ["Waiting for the server…"];
   if (computer) return [`${mover} is thinking…`];
   if (opening) return openingTexts(state);
-  if (advice) return [advice.point ? `Hint: ${advice.point}` : "Looking for a hint…"];
+  if (advice?.point) return [`Hint: ${advice.point}`, `It ${advice.reason}.`];
+  if (advice) return ["Looking for a hint…"];
   return [players[other(position.turn)] ? "Your move" : `${mover} to move`, forcedText(state)];
 }
 
