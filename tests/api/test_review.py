@@ -276,7 +276,8 @@ def test_a_game_lost_by_a_foul_says_so(engine, tmp_path):
     (game,) = pe.read_games(tmp_path / "foul.sgf")
     done = review(game, engine, QUICK)
     assert (len(done), str(done.foul), done.turning_point) == (8, "9. h8", done.foul)
-    assert done.summary()[1] == "Black lost by a foul: 9. h8 is forbidden as a double three."
+    assert done.summary()[1] == f"Black lost by a foul: 9. {game.board.why_illegal('h8')}."
+    assert "double three" in done.summary()[1]
     notes = annotated(game, done)
     assert "by a foul" in notes.root.comment
     assert [node.move for node in notes.last.children] == [done.foul.move, done.foul.best.move]
@@ -285,9 +286,18 @@ def test_a_game_lost_by_a_foul_says_so(engine, tmp_path):
 
 def test_a_game_lost_to_a_forbidden_block_says_so(engine):
     board = Board("f8 i9 g8 j10 h6 k11 m13 a1 h7 l12 o1 h8", size=15, rule="renju")
-    assert review(Game(board), engine, QUICK).foul_words == (
-        "Black could not block without a foul: h8 is forbidden as a double three."
-    )
+    words = review(Game(board), engine, QUICK).foul_words
+    assert words.startswith("Black could not block without a foul. h8 is forbidden")
+    assert "double three" in words
+
+
+def test_a_better_move_has_its_reason(engine):
+    game = Game(Board("h8 h9 i8 i9 j8 a1"))
+    done = review(game, engine, Limit(depth=8))
+    assert done[5].reason.startswith("blocks an open three")
+    assert done[5].advice().endswith(f". It {done[5].reason}.")
+    assert [bool(each.reason) for each in done] == [each.is_flagged for each in done]
+    assert done[5].reason in annotated(game, done).last.comment
 
 
 def test_with_no_limit_every_score_has_one_depth(engine):

@@ -86,8 +86,8 @@ def test_the_other_formats_refuse_blocked_points(format):
 
 
 def test_a_diagram_with_a_blocked_point():
-    (game,) = parse_games("   a b c\n 1 # . X\n 2 . # .\n 3 . . .\n", connect=3)
-    assert game.board == pe.Board.setup("c1", blocked="a1 b2", size=3, connect=3)
+    board = pe.Board.setup("c1", blocked="a1 b2", size=3, connect=3)
+    assert next(parse_games(board.diagram(), connect=3)).board == board
 
 
 def test_swap2_on_a_board_with_blocked_points():

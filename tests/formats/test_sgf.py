@@ -6,7 +6,7 @@ import pytest
 from support import require
 
 import pyengine as pe
-from pyengine.formats import FormatWarning, format_games, parse_games
+from pyengine.formats import FormatWarning, format_games, parse_games, puzzle_game
 
 BLACK, WHITE = pe.Color.BLACK, pe.Color.WHITE
 
@@ -159,3 +159,11 @@ def test_saving_a_game_past_the_limits_warns(monkeypatch):
     game.push("a5")
     with pytest.warns(FormatWarning, match="cannot read back"):
         format_games([game])
+
+
+def test_a_puzzle_is_a_set_up_position_with_its_solution():
+    (puzzle,) = pe.puzzles(1, moves=2, seed=1, size=15, rule="renju")
+    (game,) = parse_games(format_games([puzzle_game(puzzle)]))
+    assert (game.start, game.moves) == (puzzle.board, puzzle.solution.pv)
+    assert (game.ply, game.result.winner) == (3, puzzle.board.turn)
+    assert game.root.comment.endswith(" to play and win in 2 moves.")

@@ -14,6 +14,7 @@ from pyengine.formats.files import (
     write_games,
     write_openings,
 )
+from pyengine.formats.sgf import puzzle_game
 from pyengine.formats.source import FormatWarning
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "games_bytes",
     "losses",
     "parse_games",
+    "puzzle_game",
     "read_games",
     "read_openings",
     "write_games",

@@ -7,6 +7,7 @@ import itertools
 import re
 import warnings
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Color, Move, Rule, Termination, as_rule
@@ -17,6 +18,10 @@ from pyengine.formats.rules import FOUL, LETTERS, read_result, result_text
 from pyengine.formats.sgf_syntax import CLOSE, NODE, OPEN, Token, point_text, property_text
 from pyengine.formats.source import FormatWarning, Source
 from pyengine.game import Game, Node
+from pyengine.game.tree import set_up
+
+if TYPE_CHECKING:
+    from pyengine.engine.puzzles import Puzzle
 
 VERSION = 2
 """Of the private properties, whose names start with PY. It is stored as PYFORMAT. Version 2 adds
@@ -281,6 +286,18 @@ def sgf_text(game: Game) -> str:
         cause = f"{syntax.MAX_GAME_VALUES:,} values or {syntax.MAX_GAME_BYTES >> 20} MB"
         warnings.warn(f"pyengine cannot read back an SGF game of over {cause}", FormatWarning, 2)
     return text
+
+
+def puzzle_game(puzzle: Puzzle) -> Game:
+    """A puzzle as SGF's problems are written: it is set up, and the main line is its solution."""
+    board, solution = puzzle.board, puzzle.solution.pv
+    black, white = map(board.stones, Color)
+    game, moves = Game(set_up(board, black, white, board.turn, board.blocked)), len(solution[::2])
+    task = f"{board.turn.name.title()} to play and win in {moves} move{'s' * (moves != 1)}."
+    game.root.comment = task
+    for move in solution:
+        game.push(move)
+    return game
 
 
 def _pieces(game: Game) -> Iterator[str]:

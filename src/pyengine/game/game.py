@@ -244,7 +244,7 @@ class Game:
         """Ask the player whose turn it is for a move, and play it unless its time has run out.
 
         If the player raises, or its move is illegal, the error is passed on and the game is as it
-        was; `forfeit` can then end it.
+        was; `finish` can then end it.
         """
         self._require_unfinished()
         if (player := self.player) is None:
@@ -302,11 +302,6 @@ class Game:
         both sides or neither."""
         loser = (self._callers_side() or self.turn) if color is None else as_color("color", color)
         self.finish(loser.opponent, Termination.RESIGNATION)
-
-    def forfeit(self, color: Color | None = None, reason: str = "") -> None:
-        """`color`, by default the side to move, loses by a crash, a hang or an illegal move."""
-        loser = self.turn if color is None else as_color("color", color)
-        self.finish(loser.opponent, Termination.FORFEIT, reason)
 
     def finish(
         self,

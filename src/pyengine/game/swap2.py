@@ -108,10 +108,6 @@ class Swap2:
         return self.players[self.seat]
 
     @property
-    def can_push(self) -> bool:
-        return not self.is_over and SWAP2_TURNS[len(self._board.moves)].can_push
-
-    @property
     def can_take(self) -> bool:
         return not self.is_over and SWAP2_TURNS[len(self._board.moves)].can_take
 
@@ -138,7 +134,7 @@ class Swap2:
 
     def push(self, move: Move | str) -> None:
         """Set the next stone. A fourth stone means that two are being added."""
-        if not self.can_push:
+        if self.is_over or not SWAP2_TURNS[len(self._board.moves)].can_push:
             raise IllegalMoveError(f"no stone can be set now. {self.prompt()}")
         self._board.push(move)
         if self._board.is_game_over():

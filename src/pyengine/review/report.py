@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -124,6 +125,8 @@ class ReviewedMove:
     """How many fours `best` starts with, if it loses all the same. They are no defence."""
     singled_out: bool = False
     """Its side lost by small steps, and this was the largest: a little less cost flags it."""
+    reason: str = ""
+    """For a flagged move, what the better one does, such as "blocks an open three"."""
 
     @property
     def color(self) -> Color:
@@ -180,18 +183,22 @@ class ReviewedMove:
         return 100 * math.exp(-_ACCURACY_DECAY * max(least, self.cost))
 
     def advice(self, names: Names = COLORS) -> str:
-        """For a flagged move, what is wrong with it and what to play. Otherwise empty."""
+        """For a flagged move, what is wrong with it, what to play and why. Otherwise empty."""
         if not self.is_flagged:
             return ""
-        better, instead = self.best.move, score_words(self.best.score, self.color, names)
+        harm = f"Now {score_words(self.after, self.color, names)}. "
+        gain = f": {score_words(self.best.score, self.color, names)}"
         if self.judgement is Judgement.MISSED_WIN:
-            return f"{better} was better: {instead}."
-        if is_win(-self.score):
-            defence = "holds out longer" if is_win(-self.best.score) else "holds on"
-            return f"Now {score_words(self.after, names=names)}. {better} was better: it {defence}."
-        if self.cost > self.loss:
-            return f"It makes a bad position worse. {better} was better."
-        return f"Now {score_words(self.after, self.color, names)}. {better} was better: {instead}."
+            harm = ""
+        elif is_win(-self.score):
+            gain = ": it holds out longer" if is_win(-self.best.score) else ": it holds on"
+        elif self.cost > self.loss:
+            harm, gain = "It makes a bad position worse. ", ""
+        return f"{harm}{self.best.move} was better{gain}.{self._why(names)}"
+
+    def _why(self, names: Names) -> str:
+        reason = re.sub("Black|White", lambda side: names[Color[side[0].upper()]], self.reason)
+        return f" It {reason}." if reason else ""
 
     def comment(self) -> str:
         """The score for the mover, and for a flagged move, the judgement and the advice."""
@@ -308,4 +315,5 @@ class Review(list[ReviewedMove]):
         verdict = f"lost the game for {mover}" if lost else "was the turning point"
         slip = ", and missed a forced win" * (point.judgement is Judgement.MISSED_WIN)
         after, instead = (score_words(s, side, names) for s in (point.after, point.best.score))
-        return f"{point} {verdict}{slip} ({after}). {point.best.move} was better ({instead})."
+        better = f"{point.best.move} was better ({instead}).{point._why(names)}"
+        return f"{point} {verdict}{slip} ({after}). {better}"

@@ -15,7 +15,7 @@ from pyengine._util.checks import require_finite, require_int, require_type
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Color, Move
 from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require_limit
-from pyengine.errors import Error, IllegalMoveError, InvalidValueError
+from pyengine.errors import Error, InvalidValueError
 from pyengine.game import Game, swap2_stones
 from pyengine.review.report import Review, ReviewedMove, is_win
 
@@ -100,6 +100,7 @@ class _Reviewer:
         self._seconds: float | None = None
         self._latest: Review | None = None
         self._stopped = False
+        self._reasons: dict[tuple[int, Move], str] = {}
 
     def deepen(self, seconds: float) -> Review:
         """Iterative deepening over the whole game, so that all its scores have one depth."""
@@ -137,7 +138,16 @@ class _Reviewer:
         )
         if (point := done.turning_point) is not None and not point.is_flagged:
             self._single_out(done, point.color, limit)
+        done[:] = map(self._with_reason, done)
+        done.foul = done.foul and self._with_reason(done.foul)
         return done
+
+    def _with_reason(self, each: ReviewedMove) -> ReviewedMove:
+        if not each.is_flagged:
+            return each
+        if (key := (each.number, each.best.move)) not in self._reasons:
+            self._reasons[key] = self._engine.explain(self._boards[each.number - 1], each.best.move)
+        return dataclasses.replace(each, reason=self._reasons[key])
 
     def _single_out(self, done: Review, loser: Color, limit: Limit) -> None:
         """Flag the weakest move that still looks weak after a longer search."""
@@ -234,24 +244,14 @@ def _a_ply_earlier(score: Score) -> Score:
 
 
 def _leading_fours(board: Board, line: list[Move]) -> int:
-    """How many of a line's first moves are fours: after a pass, one more stone would win."""
-    game = Game(board)
+    """How many of the mover's first moves in a line are fours."""
+    after = board.copy()
     for count, (move, reply) in enumerate(zip(line[::2], line[1::2], strict=False)):
-        game.push(move)
-        game.push("pass")
-        trial = game.board
-        if not any(_wins(trial, point) for point in trial.legal_moves):
+        after.push(move)
+        if not any(threat.kind.endswith("four") for threat in after.threats(board.turn)):
             return count
-        game.back()
-        game.push(reply)
+        after.push(reply)
     return len(line) // 2
-
-
-def _wins(board: Board, move: Move) -> bool:
-    board.push(move)
-    outcome = board.outcome()
-    board.pop()
-    return outcome is not None and outcome.winner is not None
 
 
 def _with_losses_carried_on(moves: list[ReviewedMove]) -> list[ReviewedMove]:
@@ -267,20 +267,11 @@ def _with_losses_carried_on(moves: list[ReviewedMove]) -> list[ReviewedMove]:
 def _foul_words(board: Board, number: int, foul: Move | None) -> str:
     """How a forbidden point decided the game that ended on `board`, or nothing if none did."""
     if foul is not None:
-        return f"Black lost by a foul: {number}. {_refusal(board, foul)}."
+        return f"Black lost by a foul: {number}. {board.why_illegal(foul)}."
     outcome, earlier = board.outcome(), board.copy()
     if outcome is None or outcome.winner is not Color.WHITE or len(board.moves) < 2:
         return ""
     five, _ = earlier.pop(), earlier.pop()
     if five not in earlier.forbidden_moves:
         return ""
-    return f"Black could not block without a foul: {_refusal(earlier, five)}."
-
-
-def _refusal(board: Board, move: Move) -> str:
-    """Such as "h8 is forbidden to Black: a double three"."""
-    try:
-        board.copy().push(move)
-    except IllegalMoveError as error:
-        return str(error).replace(" to Black:", " as")
-    return f"{move} is marked as forbidden"
+    return f"Black could not block without a foul. {earlier.why_illegal(five)}."
