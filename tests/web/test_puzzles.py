@@ -36,7 +36,7 @@ def test_a_puzzle_is_judged_and_defended_and_the_game_waits(open_tab, expect):
     tab = open_tab()
     tab.new_game("person")
     tab.place("a1", "b2")
-    tab.click("#mode-puzzle")
+    tab.click("#puzzle-start")
     tab.says("#puzzle-task", "wins in 3 moves")
     with tab.expect_response("**/api/puzzle") as found:
         tab.check("#puzzle [value='2']")
@@ -54,7 +54,7 @@ def test_a_puzzle_is_judged_and_defended_and_the_game_waits(open_tab, expect):
 
 def test_a_wrong_move_is_not_played_and_another_win_is_right(open_tab, pose, expect):
     pose(tab := open_tab())
-    tab.click("#mode-puzzle")
+    tab.click("#puzzle-start")
     tab.check("#puzzle [value='2']")
     tab.says("#puzzle-task", "Black wins in 2 moves")
     tab.click("#at-h9")
@@ -69,15 +69,17 @@ def test_a_wrong_move_is_not_played_and_another_win_is_right(open_tab, pose, exp
 
 
 def test_a_reload_or_a_slow_puzzle_leaves_the_game_as_it_was(open_tab, pose):
-    tab = open_tab("#moves=h8i9j10&at=2")
+    tab = open_tab("#moves=h8i9j10")
+    tab.click("#mode-play")
     held = tab.hold("puzzle")
-    tab.click("#mode-puzzle")
+    tab.click("#puzzle-start")
     tab.says("#puzzle-task", "Looking")
     tab.wait_for(lambda: held)
     tab.click("#mode-analyse")
-    tab.stands_at(2, "i9")
+    tab.stands_at(3, "j10")
     pose(tab)
-    tab.click("#mode-puzzle")
+    tab.click("#mode-play")
+    tab.click("#puzzle-start")
     tab.has_stones(6)
     tab.reload()
-    tab.stands_at(2, "i9")
+    tab.stands_at(3, "j10")

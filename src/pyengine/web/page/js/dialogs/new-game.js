@@ -141,6 +141,7 @@ async function submit(event) {
     byId("grid").focus({ preventScroll: true });
   } catch (error) {
     showText("new-error", error.message);
+    byId("new-error").scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -4,7 +4,6 @@ import { all, byId, changes, enable, onPress, setText } from "../base/dom.js";
 import { inBrowser } from "../base/storage.js";
 import { tapsTwice } from "../board/input.js";
 import { setMode } from "../game/actions.js";
-import { newPuzzle } from "../game/puzzle.js";
 import { boardOf } from "../game/session.js";
 import { setView, state } from "../game/store.js";
 import { givenTitleOf, isTicTacToe, sideName, variantText } from "../game/words.js";
@@ -32,8 +31,7 @@ export function renderFrame({ session, view, proof }) {
   root.classList.toggle("tictactoe", isTicTacToe(board));
   byId("mode-play").ariaPressed = mode === "play";
   byId("mode-analyse").ariaPressed = mode === "analyse" || mode === "setup";
-  byId("mode-puzzle").ariaPressed = mode === "puzzle";
-  for (const each of [...MODES, "puzzle"]) enable(`mode-${each}`, mode !== "setup");
+  for (const each of MODES) enable(`mode-${each}`, mode !== "setup");
   for (const part of all("[data-modes]")) part.hidden = !part.dataset.modes.includes(mode);
   for (const part of all("[data-side]")) setText(part, sideName(board, part.dataset.side));
   const title = mode === "analyse" && givenTitleOf(session);
@@ -50,7 +48,6 @@ function switchTheme() {
 
 export function listenToFrame() {
   for (const mode of MODES) onPress(`mode-${mode}`, () => setMode(mode));
-  onPress("mode-puzzle", () => state.session.puzzle || newPuzzle());
   for (const box of all("[data-view]")) {
     box.addEventListener("change", () => setView({ [box.dataset.view]: box.checked }));
   }

@@ -28,5 +28,5 @@ export function renderPuzzle({ session: { puzzle }, position }) {
 
 for (const radio of lengths) radio.addEventListener("change", () => newPuzzle(Number(radio.value)));
 onPress("puzzle-show", showMove);
-onPress("puzzle-next", () => newPuzzle());
+for (const id of ["puzzle-start", "puzzle-next"]) onPress(id, () => newPuzzle());
 onPress("puzzle-leave", leavePuzzle);
