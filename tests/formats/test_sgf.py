@@ -167,3 +167,15 @@ def test_a_puzzle_is_a_set_up_position_with_its_solution():
     assert (game.start, game.moves) == (puzzle.board, puzzle.solution.pv)
     assert (game.ply, game.result.winner) == (3, puzzle.board.turn)
     assert game.root.comment.endswith(" to play and win in 2 moves.")
+
+
+def test_a_collection_reads_the_same_wherever_its_pieces_end():
+    games = "(;SZ[9]C[a\\\\]PB[b[1]];B[aa]C[\\]\\\\\\]])\nAnd:\n(;SZ[9];B[bb]?)(;SZ[9];B[cc])"
+    for edge in (1 << 16, (1 << 16) - 2048):
+        for shift in range(len(games)):
+            errors = []
+            text = " " * (edge - shift) + games + " " * 3_000
+            first, last = parse_games(text, format="sgf", on_error=errors.append)
+            assert (first.root.comment, first.black_name) == ("a\\", "b[1]")
+            assert (first.node.comment, last.node.text) == ("]\\]", "c3")
+            assert ["game 2, line 3, column 14" in str(error) for error in errors] == [True]

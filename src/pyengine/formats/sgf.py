@@ -121,7 +121,8 @@ class _Reader:
             raise InvalidValueError(f"not five in a row: GM is {short_repr(kind)}, and gomoku is 4")
         if sides := header.get("SZ"):
             if not (found := _SIZE.fullmatch(sides.strip())):
-                raise InvalidValueError(f"SZ must be like 15 or 7:6, not {short_repr(sides)}")
+                wanted = "like 15 or 7:6, with sides 3 to 32"
+                raise InvalidValueError(f"SZ must be {wanted}, not {short_repr(sides)}")
             size = int(found[1]), int(found[2] or found[1])
         rule = self._source.rule or (as_rule(header["PYRULE"]) if "PYRULE" in header else None)
         if rule is None:
