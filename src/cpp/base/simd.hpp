@@ -9,7 +9,15 @@
 
 #include "base/inline.hpp"
 
-#if defined(__SSE2__) && !defined(PYENGINE_PORTABLE)
+// At most one of these is set: PYENGINE_VECTOR_BITS (x86), PYENGINE_NEON and PYENGINE_WASM.
+#if defined(PYENGINE_PORTABLE)
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define PYENGINE_NEON 1
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define PYENGINE_WASM 1
+#elif defined(__SSE2__)
 #pragma GCC diagnostic push
 #if !defined(__clang__)  // GCC 12 warns of its own intrinsics' deliberately undefined values
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
@@ -24,8 +32,14 @@
 #else
 #define PYENGINE_VECTOR_BITS 128
 #endif
-#else
+#endif
+#ifndef PYENGINE_VECTOR_BITS
 #define PYENGINE_VECTOR_BITS 0
+#endif
+// Is there one instruction for dot_bytes()? Apple's processors all have it.
+#if (PYENGINE_NEON && defined(__ARM_FEATURE_DOTPROD)) || \
+    (PYENGINE_WASM && defined(__wasm_relaxed_simd__))
+#define PYENGINE_BYTE_DOT 1
 #endif
 
 namespace pyengine::simd {
@@ -88,6 +102,8 @@ using Raw = __m256i;
 #elif PYENGINE_VECTOR_BITS == 128
 using Raw = __m128i;
 #define PYENGINE_OP(name) _mm_##name
+#elif PYENGINE_WASM
+using Raw = v128_t;
 #endif
 
 // One bit per byte: does it hold all of `bits`?
@@ -96,6 +112,13 @@ using Raw = __m128i;
   return _mm512_testn_epi8_mask(as<Raw>(~bytes), _mm512_set1_epi8(static_cast<char>(bits)));
 #elif PYENGINE_VECTOR_BITS > 0
   return static_cast<std::uint32_t>(PYENGINE_OP(movemask_epi8)(as<Raw>((bytes & bits) == bits)));
+#elif PYENGINE_NEON
+  const U8 places = as<U8>(U64{} + 0x8040201008040201U);
+  uint8x16_t sums = as<uint8x16_t>(((bytes & bits) == bits) & places);
+  for (int round = 0; round < 3; ++round) sums = vpaddq_u8(sums, sums);
+  return as<U16>(sums)[0];
+#elif PYENGINE_WASM
+  return wasm_i8x16_bitmask(as<Raw>((bytes & bits) == bits));
 #else
   const U64 gathered =
       (as<U64>((bytes & bits) == bits) & 0x8040201008040201U) * 0x0101010101010101U;
@@ -109,6 +132,10 @@ using Raw = __m128i;
   return _mm512_movepi32_mask(as<Raw>(truths));
 #elif PYENGINE_VECTOR_BITS > 0
   return static_cast<unsigned>(PYENGINE_OP(movemask_ps)(as<F32>(truths)));
+#elif PYENGINE_NEON
+  return vaddvq_u32(as<uint32x4_t>(truths & I32{1, 2, 4, 8}));
+#elif PYENGINE_WASM
+  return wasm_i32x4_bitmask(as<Raw>(truths));
 #else
   const I32 bits = truths & I32{1, 2, 4, 8};
   return static_cast<unsigned>(bits[0] | bits[1] | bits[2] | bits[3]);
@@ -125,6 +152,10 @@ using Raw = __m128i;
   return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(low, high)));
 #elif PYENGINE_VECTOR_BITS == 128
   return static_cast<unsigned>(_mm_movemask_epi8(_mm_packs_epi16(as<Raw>(truths), Raw{})));
+#elif PYENGINE_NEON
+  return vaddvq_u16(as<uint16x8_t>(truths & I16{1, 2, 4, 8, 16, 32, 64, 128}));
+#elif PYENGINE_WASM
+  return wasm_i16x8_bitmask(as<Raw>(truths));
 #else
   const U64 bits = as<U64>(truths & I16{1, 2, 4, 8, 16, 32, 64, 128});
   return ((bits[0] | bits[1]) * 0x0001000100010001U) >> 48;
@@ -142,6 +173,8 @@ using Raw = __m128i;
   using Words = std::int16_t __attribute__((vector_size(kBytes / 2)));
 #if PYENGINE_VECTOR_BITS == 256  // GCC's own conversion goes by halves
   return as<I32>(_mm256_cvtepi16_epi32(as<__m128i>(load<Words>(from))));
+#elif PYENGINE_NEON
+  return as<I32>(vmovl_s16(as<int16x4_t>(load<Words>(from))));
 #else
   return __builtin_convertvector(load<Words>(from), I32);
 #endif
@@ -162,6 +195,10 @@ using Raw = __m128i;
 [[nodiscard]] PYENGINE_INLINE I8 add_saturating(I8 a, I8 b) {
 #if PYENGINE_VECTOR_BITS > 0
   return as<I8>(PYENGINE_OP(adds_epi8)(as<Raw>(a), as<Raw>(b)));
+#elif PYENGINE_NEON
+  return as<I8>(vqaddq_s8(as<int8x16_t>(a), as<int8x16_t>(b)));
+#elif PYENGINE_WASM
+  return as<I8>(wasm_i8x16_add_sat(as<Raw>(a), as<Raw>(b)));
 #else
   const I8 sum = as<I8>(as<U8>(a) + as<U8>(b));
   const I8 limit = (a >> 7) ^ 127;
@@ -179,6 +216,10 @@ using Raw = __m128i;
 [[nodiscard]] PYENGINE_INLINE U8 excess(U8 bytes, U8 thresholds) {
 #if PYENGINE_VECTOR_BITS > 0
   return as<U8>(PYENGINE_OP(subs_epu8)(as<Raw>(bytes), as<Raw>(thresholds)));
+#elif PYENGINE_NEON
+  return as<U8>(vqsubq_u8(as<uint8x16_t>(bytes), as<uint8x16_t>(thresholds)));
+#elif PYENGINE_WASM
+  return as<U8>(wasm_u8x16_sub_sat(as<Raw>(bytes), as<Raw>(thresholds)));
 #else
   return max(bytes, thresholds) - thresholds;
 #endif
@@ -188,6 +229,10 @@ using Raw = __m128i;
 [[nodiscard]] PYENGINE_INLINE I16 add_positive(I16 a, I16 b) {
 #if PYENGINE_VECTOR_BITS > 0
   return as<I16>(PYENGINE_OP(adds_epi16)(as<Raw>(a), as<Raw>(b)));
+#elif PYENGINE_NEON
+  return as<I16>(vqaddq_s16(as<int16x8_t>(a), as<int16x8_t>(b)));
+#elif PYENGINE_WASM
+  return as<I16>(wasm_i16x8_add_sat(as<Raw>(a), as<Raw>(b)));
 #else
   return as<I16>(min(as<U16>(a) + as<U16>(b), U16{} + INT16_MAX));
 #endif
@@ -197,6 +242,11 @@ using Raw = __m128i;
 [[nodiscard]] PYENGINE_INLINE U16 spread_low_word(U64 lanes) {
 #if PYENGINE_VECTOR_BITS > 0
   return as<U16>(PYENGINE_OP(shufflehi_epi16)(PYENGINE_OP(shufflelo_epi16)(as<Raw>(lanes), 0), 0));
+#elif PYENGINE_NEON
+  const U64 picks{0x0100010001000100, 0x0908090809080908};
+  return as<U16>(vqtbl1q_u8(as<uint8x16_t>(lanes), as<uint8x16_t>(picks)));
+#elif PYENGINE_WASM
+  return __builtin_shufflevector(as<U16>(lanes), as<U16>(lanes), 0, 0, 0, 0, 4, 4, 4, 4);
 #else
   const U64 twice = (lanes & 0xFFFF) | ((lanes & 0xFFFF) << 16);
   return as<U16>(twice | (twice << 32));
@@ -207,6 +257,10 @@ using Raw = __m128i;
 [[nodiscard]] PYENGINE_INLINE I16 round_shift_8(I16 words) {
 #if PYENGINE_VECTOR_BITS > 128
   return as<I16>(PYENGINE_OP(mulhrs_epi16)(as<Raw>(words), as<Raw>(I16{} + 128)));
+#elif PYENGINE_NEON
+  return as<I16>(vrshrq_n_s16(as<int16x8_t>(words), 8));
+#elif PYENGINE_WASM  // with no constant, since V8 builds one afresh for each use
+  return (words >> 7) - (words >> 8);
 #else
   return (words + 128) >> 8;
 #endif
@@ -225,6 +279,10 @@ using Raw = __m128i;
 #else
   return as<I16>(packed);
 #endif
+#elif PYENGINE_NEON
+  return as<I16>(vqmovn_high_s32(vqmovn_s32(as<int32x4_t>(low)), as<int32x4_t>(high)));
+#elif PYENGINE_WASM
+  return as<I16>(wasm_i16x8_narrow_i32x4(as<Raw>(low), as<Raw>(high)));
 #else
   I16 packed{};
   for (int i = 0; i < kBytes / 2; ++i) {
@@ -248,6 +306,10 @@ template <typename Vector>
 [[nodiscard]] PYENGINE_INLINE Vector pinned(Vector vector) {
 #if PYENGINE_VECTOR_BITS > 0
   __asm__("" : "+v"(vector));
+#elif PYENGINE_NEON  // volatile holds back GCC's scheduler; as an output, it would be copied
+  __asm__ volatile("" : : "w"(vector));
+#elif PYENGINE_WASM
+  __asm__ volatile("" : "+r"(vector));
 #endif
   return vector;
 }
@@ -258,6 +320,13 @@ template <typename Vector>
   return as<U32>(_mm512_dpwssd_epi32(as<Raw>(sum), as<Raw>(a), as<Raw>(b)));
 #elif PYENGINE_VECTOR_BITS > 0
   return sum + as<U32>(PYENGINE_OP(madd_epi16)(as<Raw>(a), as<Raw>(b)));
+#elif PYENGINE_NEON
+  const auto x = as<int16x8_t>(a);
+  const auto y = as<int16x8_t>(b);
+  return sum +
+         as<U32>(vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)));
+#elif PYENGINE_WASM
+  return sum + as<U32>(wasm_i32x4_dot_i16x8(as<Raw>(a), as<Raw>(b)));
 #else
   const auto low = [](I16 v) { return as<I32>(as<U32>(v) << 16) >> 16; };
   const auto high = [](I16 v) { return as<I32>(v) >> 16; };
@@ -265,12 +334,42 @@ template <typename Vector>
 #endif
 }
 
+// In each 16-bit lane, the sum of the products of its two byte pairs. `a` must not be negative.
+[[nodiscard]] PYENGINE_INLINE I16 dot_byte_pairs(I8 a, I8 b) {
+#if PYENGINE_VECTOR_BITS > 128
+  return as<I16>(PYENGINE_OP(maddubs_epi16)(as<Raw>(a), as<Raw>(b)));
+#elif PYENGINE_NEON
+  const auto x = as<int8x16_t>(a);
+  const auto y = as<int8x16_t>(b);
+  return as<I16>(vpaddq_s16(vmull_s8(vget_low_s8(x), vget_low_s8(y)), vmull_high_s8(x, y)));
+#else
+  return (as<I16>(a) & 0xFF) * (as<I16>(as<U16>(b) << 8) >> 8) +
+         (as<I16>(a) >> 8) * (as<I16>(b) >> 8);
+#endif
+}
+
+// Adds to each 32-bit lane its two 16-bit halves.
+[[nodiscard]] PYENGINE_INLINE U32 add_pairs(U32 sum, I16 words) {
+#if PYENGINE_NEON
+  return as<U32>(vpadalq_s16(as<int32x4_t>(sum), as<int16x8_t>(words)));
+#elif PYENGINE_WASM
+  return sum + as<U32>(wasm_i32x4_extadd_pairwise_i16x8(as<Raw>(words)));
+#else
+  return dot_words(sum, words, I16{} + 1);
+#endif
+}
+
 // Adds to each 32-bit lane the products of its four byte pairs. `a` must not be negative.
 [[nodiscard]] PYENGINE_INLINE U32 dot_bytes(U32 sum, I8 a, I8 b) {
 #if PYENGINE_VECTOR_BITS == 512
   return as<U32>(_mm512_dpbusd_epi32(as<Raw>(sum), as<Raw>(a), as<Raw>(b)));
-#elif PYENGINE_VECTOR_BITS == 256
-  return dot_words(sum, as<I16>(_mm256_maddubs_epi16(as<Raw>(a), as<Raw>(b))), I16{} + 1);
+#elif PYENGINE_NEON && PYENGINE_BYTE_DOT
+  return as<U32>(vdotq_s32(as<int32x4_t>(sum), as<int8x16_t>(a), as<int8x16_t>(b)));
+#elif PYENGINE_WASM && \
+    PYENGINE_BYTE_DOT  // "relaxed": processors differ, but only for a negative `a`
+  return as<U32>(wasm_i32x4_relaxed_dot_i8x16_i7x16_add(as<Raw>(b), as<Raw>(a), as<Raw>(sum)));
+#elif PYENGINE_VECTOR_BITS == 256 || PYENGINE_NEON || PYENGINE_WASM
+  return add_pairs(sum, dot_byte_pairs(a, b));
 #else
   const auto low = [](I8 v) { return as<I16>(as<U16>(v) << 8) >> 8; };
   const auto high = [](I8 v) { return as<I16>(v) >> 8; };
@@ -282,26 +381,42 @@ template <typename Vector>
 // each lane's first two bytes must fit, and so must those of its last two.
 class ByteDot {
  public:
-#if PYENGINE_VECTOR_BITS == 512
-  PYENGINE_INLINE void add(I8 a, I8 b) { sum_ = dot_bytes(sum_, a, b); }
-  [[nodiscard]] PYENGINE_INLINE U32 added_to(U32 total) const { return total + sum_; }
-#else
+#if PYENGINE_VECTOR_BITS == 512 || PYENGINE_BYTE_DOT
   PYENGINE_INLINE void add(I8 a, I8 b) {
-#if PYENGINE_VECTOR_BITS == 256
-    const auto pairs = as<I16>(_mm256_maddubs_epi16(as<Raw>(a), as<Raw>(b)));
-#else
-    const I16 pairs = (as<I16>(a) & 0xFF) * (as<I16>(as<U16>(b) << 8) >> 8) +
-                      (as<I16>(a) >> 8) * (as<I16>(b) >> 8);
-#endif
-    sum_ = pinned(as<U32>(as<I16>(sum_) + pairs));
+    sum_ = dot_bytes(sum_, a, b);
+    if constexpr (PYENGINE_VECTOR_BITS == 0) sum_ = pinned(sum_);
   }
-  [[nodiscard]] PYENGINE_INLINE U32 added_to(U32 total) const {
-    return dot_words(total, as<I16>(sum_), I16{} + 1);
-  }
-#endif
+  [[nodiscard]] PYENGINE_INLINE U32 added_to(U32 total) const { return total + sum_; }
 
  private:
   U32 sum_{};
+#elif PYENGINE_NEON
+  // A lane for each byte, so that neighbours are added only once, at the end.
+  PYENGINE_INLINE void add(I8 a, I8 b) {
+    const auto x = as<int8x16_t>(a);
+    const auto y = as<int8x16_t>(b);
+    low_ = vmlal_s8(low_, vget_low_s8(x), vget_low_s8(y));
+    high_ = vmlal_high_s8(high_, x, y);
+    __asm__ volatile("" : : "w"(low_), "w"(high_) : "memory");  // or GCC copies `b` to the stack
+  }
+  [[nodiscard]] PYENGINE_INLINE U32 added_to(U32 total) const {
+    return add_pairs(total, as<I16>(vpaddq_s16(low_, high_)));
+  }
+
+ private:
+  int16x8_t low_{};
+  int16x8_t high_{};
+#else
+  PYENGINE_INLINE void add(I8 a, I8 b) {
+    sum_ = pinned(as<U32>(as<I16>(sum_) + dot_byte_pairs(a, b)));
+  }
+  [[nodiscard]] PYENGINE_INLINE U32 added_to(U32 total) const {
+    return add_pairs(total, as<I16>(sum_));
+  }
+
+ private:
+  U32 sum_{};
+#endif
 };
 
 #if PYENGINE_VECTOR_BITS > 128
@@ -335,15 +450,23 @@ template <typename Lane, typename Vector, typename Combine>
 }
 
 [[nodiscard]] PYENGINE_INLINE std::int32_t sum_lanes(U32 vector) {
+#if PYENGINE_NEON
+  return vaddvq_s32(as<int32x4_t>(vector));
+#else
   const auto four = fold<std::uint32_t>(vector, [](auto a, auto b) { return a + b; });
   const auto two = four + decltype(four){four[2], four[3], four[0], four[1]};
   return static_cast<std::int32_t>(two[0] + two[1]);
+#endif
 }
 
 [[nodiscard]] PYENGINE_INLINE std::int32_t max_lane(I32 vector) {
+#if PYENGINE_NEON
+  return vmaxvq_s32(as<int32x4_t>(vector));
+#else
   const auto four = fold<std::int32_t>(vector, [](auto a, auto b) { return max(a, b); });
   const auto two = max(four, decltype(four){four[2], four[3], four[0], four[1]});
   return max(two, decltype(four){two[1], two[0], two[3], two[2]})[0];
+#endif
 }
 
 // sum_lanes() of four vectors at once.
@@ -358,6 +481,14 @@ PYENGINE_INLINE void sum_lanes(U32 a, U32 b, U32 c, U32 d, std::int32_t* sums) {
   const U32 all =
       as<U32>(PYENGINE_OP(unpacklo_epi64)(ab, cd)) + as<U32>(PYENGINE_OP(unpackhi_epi64)(ab, cd));
   store(sums, fold<std::uint32_t>(all, [](auto p, auto q) { return p + q; }));
+#elif PYENGINE_NEON
+  const auto pair = [](auto p, auto q) { return vpaddq_u32(as<uint32x4_t>(p), as<uint32x4_t>(q)); };
+  store(sums, pair(pair(a, b), pair(c, d)));
+#elif PYENGINE_WASM
+  const auto pair = [](U32 p, U32 q) {
+    return __builtin_shufflevector(p, q, 0, 2, 4, 6) + __builtin_shufflevector(p, q, 1, 3, 5, 7);
+  };
+  store(sums, pair(pair(a, b), pair(c, d)));
 #else
   for (const U32 vector : {a, b, c, d}) *sums++ = sum_lanes(vector);
 #endif

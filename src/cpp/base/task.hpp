@@ -30,9 +30,11 @@ class Task {
   Task& operator=(const Task&) = delete;
   virtual ~Task() = default;
 
-  // Does the work on a new thread.
+  // Does the work on a new thread. WebAssembly has none, so there the caller must run() it.
   void start() {
+#if !defined(__wasm__) || defined(_REENTRANT)
     thread_ = std::thread([this] { run(); });
+#endif
   }
 
   // Does the work on this thread.
