@@ -7,70 +7,89 @@
 namespace pyengine::bindings {
 namespace {
 
-// The reply, the symmetry and the step; or, on the plane, the fence's two numbers and the step.
+// The reply, the symmetry and the step.
 using CaseTuple = std::tuple<int, int, Link>;
-// The claim, the step, its symmetry, the move or -1, and the plies.
-using PlaceTuple = std::tuple<int, Link, int, int, int>;
 
 // A Guide, and the bytes that it reads.
-class OpenGuide {
+struct OpenGuide {
+  OpenGuide(const py::buffer& bytes, bool check_sum)
+      : data(bytes.request()),
+        guide({{static_cast<const char*>(data.ptr), static_cast<std::size_t>(data.size)},
+               check_sum}) {}
+  OpenGuide(const Board& board, const py::buffer& steps, int first)
+      : data(steps.request()),
+        guide(board,
+              {static_cast<const std::int32_t*>(data.ptr),
+               static_cast<const std::int32_t*>(data.ptr) + data.size * data.itemsize / 4},
+              first) {}
+
+  py::buffer_info data;
+  Guide guide;
+};
+
+// A Place, with all that goes with it.
+class Bookmark {
  public:
-  OpenGuide(const py::buffer& data, bool check_sum)
-      : data_(data.request()),
-        guide_({{static_cast<const char*>(data_.ptr), static_cast<std::size_t>(data_.size)},
-                check_sum}) {}
+  Bookmark(std::shared_ptr<OpenGuide> open, Place place, Board board)
+      : open_(std::move(open)), place_(std::move(place)), board_(std::move(board)) {}
 
-  [[nodiscard]] const Certificate& certificate() const { return guide_.certificate(); }
-
-  PlaceTuple start(int claim) { return pack(guide_.start(claim)); }
-  PlaceTuple after(const PlaceTuple& place, const Board& board, int reply) {
-    return pack(guide_.after(unpack(place), board, board.variant().cell_at(reply)));
+  [[nodiscard]] int move() const {
+    return place_.move == kNoCell ? -1 : board_.variant().index(place_.move);
   }
-  std::vector<std::pair<int, int>> defences(const PlaceTuple& place, const Board& board) {
-    auto found = guide_.defences(unpack(place), board);
-    for (auto& [reply, plies] : found) reply = board.variant().index(reply);
-    return found;
+  [[nodiscard]] int plies() const { return place_.plies; }
+  [[nodiscard]] Bookmark after(const Board& board, int reply) const {
+    return {open_, open_->guide.after(place_, board, board.variant().cell_at(reply)), board};
   }
-  std::vector<int> line(const PlaceTuple& place, const Board& board) {
-    return indices(board.variant(), guide_.line(unpack(place), board));
+  [[nodiscard]] std::vector<int> defences() const {
+    return indices(board_.variant(), open_->guide.defences(place_, board_));
   }
-  [[nodiscard]] py::bytes extract(const PlaceTuple& place, const Board& board) const {
-    return {guide_.extract(unpack(place), board)};
+  [[nodiscard]] std::vector<int> line() const {
+    return indices(board_.variant(), open_->guide.line(place_, board_));
   }
-  std::optional<std::pair<int, std::vector<int>>> look_up(const Board& board, int effort) {
-    const std::optional<Guide::Advice> advice = guide_.look_up(board, effort);
-    if (!advice) return {};
-    return std::pair(advice->plies, indices(board.variant(), advice->line));
+  [[nodiscard]] py::bytes certificate() const {
+    std::string bytes;
+    without_gil([&] { bytes = open_->guide.extract(place_, board_); });
+    return {bytes};
+  }
+  // The steps of a ProofWriter, and the one at hand; nothing if it reads a certificate.
+  [[nodiscard]] std::optional<std::pair<std::vector<std::int32_t>, Link>> written() const {
+    if (open_->guide.certificate()) return {};
+    if (place_.step == kNoLink || place_.plies == 1) return {{{move(), plies(), 0}, 0}};
+    return {{open_->guide.written(), place_.step}};
   }
 
  private:
-  [[nodiscard]] const Variant& variant_of(int claim) const {
-    return certificate().claims().at(claim).board.variant();
-  }
-  [[nodiscard]] PlaceTuple pack(const Place& place) const {
-    const int move = place.move == kNoCell ? -1 : variant_of(place.claim).index(place.move);
-    return {place.claim, place.step, place.symmetry, move, place.plies};
-  }
-  [[nodiscard]] Place unpack(const PlaceTuple& place) const {
-    const auto [claim, step, symmetry, move, plies] = place;
-    return {claim, step, symmetry, move < 0 ? kNoCell : variant_of(claim).cell_at(move), plies};
-  }
-
-  py::buffer_info data_;
-  Guide guide_;
+  std::shared_ptr<OpenGuide> open_;
+  Place place_;
+  Board board_;
 };
+
+std::optional<Bookmark> start_at(const std::shared_ptr<OpenGuide>& open, const Board& board) {
+  const std::optional<Place> place = open->guide.start(board);
+  if (!place) return {};
+  return Bookmark(open, *place, board);
+}
+
+std::optional<std::pair<Bookmark, std::vector<int>>> look_up(const std::shared_ptr<OpenGuide>& open,
+                                                             const Board& board, double seconds) {
+  const std::optional<Guide::Advice> advice = open->guide.look_up(board, effort_for(seconds));
+  if (!advice) return {};
+  return {{Bookmark(open, advice->place, board), indices(board.variant(), advice->line)}};
+}
 
 // That the side to move wins. With plane cases, the board is the winner's square.
 Claim make_claim(const Board& board, int origin, int plies, Link step,
-                 const std::vector<CaseTuple>& cases, const std::vector<CaseTuple>& plane_cases) {
+                 const std::vector<CaseTuple>& cases, const std::vector<Link>& plane_cases,
+                 std::pair<int, int> islands) {
   const Variant& variant = board.variant();
   Claim claim{board, board.turn(), variant.cell_at(origin), plies, step};
   for (const auto& [reply, symmetry, next] : cases) {
     claim.cases.push_back({variant.cell_at(reply), symmetry, next});
   }
-  for (const auto& [home, away, next] : plane_cases) {
-    claim.plane.square = variant.width() / 2;
-    claim.plane.cases.push_back({{home, away}, next});
+  if (!plane_cases.empty()) {
+    claim.plane = {.square = variant.width() / 2,
+                   .cases = plane_cases,
+                   .islands = {islands.first, islands.second}};
   }
   return claim;
 }
@@ -84,9 +103,9 @@ std::vector<std::pair<std::pair<int, int>, Link>> steps_by_reply(const Claim& cl
     steps.push_back({{reply.x, reply.y}, each.step});
   }
   std::pair<int, int> reply;
-  for (const PlaneCase& each : claim.plane.cases) {
+  for (const Link step : claim.plane.cases) {
     const auto [x, y] = reply;
-    steps.emplace_back(reply = y < x ? std::pair(x, y + 1) : std::pair(x + 1, 0), each.step);
+    steps.emplace_back(reply = y < x ? std::pair(x, y + 1) : std::pair(x + 1, 0), step);
   }
   return steps;
 }
@@ -106,29 +125,37 @@ void bind_certificates(py::module_& module) {
   module.attr("LARGEST_CERTIFICATE") = kLargestCertificate;
   py::class_<Claim>(module, "Claim", py::module_local())
       .def(py::init(&make_claim), arg("board"), arg("origin"), arg("plies"), arg("step"),
-           arg("cases"), arg("plane_cases"))
+           arg("cases") = std::vector<CaseTuple>{}, arg("plane_cases") = std::vector<Link>{},
+           arg("islands") = std::pair(0, 0))
       .def_readonly("plies", &Claim::plies)
       .def_readonly("step", &Claim::step)
       .def("position", &position_of)
       .def("is_unbounded", [](const Claim& claim) { return claim.plane.square != 0; })
       .def("steps_by_reply", &steps_by_reply);
 
-  py::class_<OpenGuide>(module, "Guide", py::module_local())
+  py::class_<Bookmark>(module, "Place", py::module_local())
+      .def_property_readonly("move", &Bookmark::move)
+      .def_property_readonly("plies", &Bookmark::plies)
+      .def("after", &Bookmark::after, arg("board"), arg("reply"))
+      .def("defences", &Bookmark::defences)
+      .def("line", &Bookmark::line)
+      .def("certificate", &Bookmark::certificate)
+      .def("written", &Bookmark::written);
+
+  py::class_<OpenGuide, std::shared_ptr<OpenGuide>>(module, "Guide", py::module_local())
       .def(py::init<const py::buffer&, bool>(), arg("data"), arg("check_sum"))
-      .def("claims", [](const OpenGuide& guide) { return guide.certificate().claims(); })
-      .def("start", &OpenGuide::start, arg("claim"))
-      .def("after", &OpenGuide::after, arg("place"), arg("board"), arg("reply"))
-      .def("defences", &OpenGuide::defences, arg("place"), arg("board"))
-      .def("line", &OpenGuide::line, arg("place"), arg("board"))
-      .def("extract", &OpenGuide::extract, arg("place"), arg("board"))
-      .def("look_up", &OpenGuide::look_up, arg("board"), arg("effort"));
+      .def(py::init<const Board&, const py::buffer&, int>(), arg("board"), arg("steps"),
+           arg("first"))
+      .def("claims", [](const OpenGuide& open) { return open.guide.claims(); })
+      .def("start", &start_at, arg("board"))
+      .def("look_up", &look_up, arg("board"), arg("seconds"));
 
   py::class_<Library>(module, "Library", py::module_local())
       .def(py::init<>())
       .def(
           "take",
           [](Library& library, const OpenGuide& from, const Claim& claim) {
-            return library.take(from.certificate(), claim);
+            return library.take(from.guide.certificate().value(), claim);
           },
           arg("guide"), arg("claim"))
       .def("first_step", [](Library& library) { return library.with_move(kNoStep, {}, 0); })

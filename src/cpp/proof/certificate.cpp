@@ -138,15 +138,12 @@ class CertificateWriter {
   }
 
   void put_plane(const Plane& plane) {
-    put_number(bytes_, plane.fence);
     put_number(bytes_, std::ssize(plane.imagined));
     for (const Offset stone : plane.imagined) put_point(bytes_, stone, {});
     put_number(bytes_, std::ssize(plane.cases));
-    for (const PlaneCase& each : plane.cases) {
-      put_number(bytes_, each.fence.home);
-      put_number(bytes_, each.fence.away);
-      put_number(bytes_, places_[each.step]);
-    }
+    for (const Link step : plane.cases) put_number(bytes_, places_[step]);
+    put_number(bytes_, plane.islands.home);
+    put_number(bytes_, plane.islands.away);
   }
 
   const Strategies& steps_;
@@ -284,14 +281,11 @@ Claim Certificate::read_claim(Cursor& cursor, int version) {
 Plane Certificate::read_plane(Cursor& cursor) {
   Plane plane{.square = cursor.number(kMaxSide)};
   if (plane.square == 0) return plane;
-  plane.fence = cursor.number(kFarthestOffset);
   plane.imagined.resize(cursor.number(2 * kMaxSide * kMaxSide));
   for (Offset& stone : plane.imagined) stone = cursor.point({});
   plane.cases.resize(cursor.number(kFarthestOffset * kFarthestOffset / 2));
-  for (PlaneCase& each : plane.cases) {
-    each = {{cursor.number(kFarthestOffset), cursor.number(kFarthestOffset)},
-            cursor.number(kLargestCertificate)};
-  }
+  for (Link& step : plane.cases) step = cursor.number(kLargestCertificate);
+  plane.islands = {cursor.number(kFarthestOffset), cursor.number(kFarthestOffset)};
   return plane;
 }
 

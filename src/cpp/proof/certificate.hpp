@@ -70,21 +70,16 @@ struct Fence {
   int away = 0;
 };
 
-struct PlaneCase {
-  Fence fence;
-  Link step = kNoLink;
-};
-
 // What a claim adds if it is proved on the plane, and so for every larger board too.
 struct Plane {
   int square = 0;  // the winner wins within so many points of the origin; 0 for any other claim
-  int fence = 0;   // about the origin, if there are no cases
   std::vector<Offset> imagined{};  // the winner's stones that only the board, or the plane, has
   // For the replies (1, 0), (1, 1), (2, 0), (2, 1) and so on. The last stands for all the rest.
-  std::vector<PlaneCase> cases{};
+  std::vector<Link> cases{};
+  Fence islands{};  // of that last case
 
   // The reply must have 0 <= y <= x.
-  [[nodiscard]] const PlaneCase& case_for(Offset reply) const {
+  [[nodiscard]] Link case_for(Offset reply) const {
     const auto index = static_cast<std::size_t>(reply.x * (reply.x + 1) / 2 - 1 + reply.y);
     return cases[std::min(index, cases.size() - 1)];
   }
@@ -105,7 +100,7 @@ struct Claim {
   void for_each_link(Visit visit) {
     visit(step);
     for (Case& each : cases) visit(each.step);
-    for (PlaneCase& each : plane.cases) visit(each.step);
+    for (Link& each : plane.cases) visit(each);
   }
 };
 

@@ -29,10 +29,6 @@ class Certifier {
  private:
   static constexpr int kUnlisted = -1;  // in place of a written step
 
-  static void require_fit(bool fits) {
-    if (!fits) throw std::invalid_argument("it does not fit its position");
-  }
-
   [[nodiscard]] int number(int at) const {
     require_fit(at >= 0 && at < std::ssize(written_));
     return written_[at];

@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "board/board.hpp"
 
 namespace pyengine {
+
+inline void require_fit(bool fits) {
+  if (!fits) throw std::invalid_argument("it does not fit its position");
+}
 
 // A certificate for the steps of a ProofWriter, from the one at `first`. It spells out the short
 // wins that those leave unsaid. Throws std::invalid_argument if they do not fit the board.

@@ -2,27 +2,30 @@
 #pragma once
 
 #include <algorithm>
+#include <tuple>
 
 #include "board/tactics.hpp"
 
 namespace pyengine {
 
-// Ranks the mover's replies, the most natural lowest: the block of a four, and then by their
-// distance from the opponent's gravest threat, or failing that from the last move.
+// Ranks the mover's replies, the most natural lowest: a block that stops the opponent's four, and
+// one that does not; and then by their distance from the opponent's gravest lesser threat, or
+// failing that from the last move.
 [[nodiscard]] inline auto defence_order(const Position& position) {
   const Variant& variant = position.variant();
   const Color winner = !position.turn();
   Cell focus = position.move_to(position.ply());
   if (focus == kNoCell) focus = variant.cell(variant.width() / 2, variant.height() / 2);
-  for (const Threat threat : {kDouble, kFourThree, kUnstoppable, kWin}) {
-    if (position.threats().any(winner, threat)) focus = position.threats().first(winner, threat);
+  for (const Threat threat : {kDouble, kFourThree, kUnstoppable}) {
+    if (!position.threats().any(winner, threat) || position.threats().any(winner, kWin)) continue;
+    focus = position.threats().first(winner, threat);
   }
   const Forced forced = judge(position);
   return [&position, &variant, winner, focus, forced](Cell reply) {
     const int dx = variant.x(reply) - variant.x(focus);
     const int dy = variant.y(reply) - variant.y(focus);
-    if (forced.plies == 0 && forced.blocks().contains(reply)) return -1;
-    return position.threats().at(reply, winner, kWin) ? 0 : dx * dx + dy * dy;
+    const bool stops = forced.plies == 0 && forced.blocks().contains(reply);
+    return std::tuple(!stops, !position.threats().at(reply, winner, kWin), dx * dx + dy * dy);
   };
 }
 

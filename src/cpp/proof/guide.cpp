@@ -1,10 +1,12 @@
 #include "proof/guide.hpp"
 
-#include <algorithm>
+#include <bit>
 #include <span>
 #include <stdexcept>
+#include <unordered_map>
 
 #include "board/tactics.hpp"
+#include "proof/certify.hpp"
 #include "proof/defence.hpp"
 #include "proof/library.hpp"
 
@@ -12,6 +14,42 @@ namespace pyengine {
 namespace {
 
 constexpr int kShortWinPlies = 5;
+
+// The symmetry that does `inner`, and then `outer`.
+int composed(int outer, int inner) {
+  int both = 0;
+  while (Offset{1, 2}.turned(both) != Offset{1, 2}.turned(inner).turned(outer)) ++both;
+  return both;
+}
+
+// A step's point, along the board's own axes.
+Offset placed(const Place& place, Offset offset) {
+  const Offset turned = offset.turned(place.symmetry);
+  if (!offset.from_reply) return turned;
+  return {place.first_reply.x + turned.x, place.first_reply.y + turned.y};
+}
+
+Cell centre_of(const Variant& variant) {
+  return variant.cell(variant.width() / 2, variant.height() / 2);
+}
+
+// Does the claim hold on this kind of board, with its first move on this cell?
+bool fits_around(const Claim& claim, const Board& board, Cell origin) {
+  const Variant& variant = board.variant();
+  const int square = claim.plane.square;
+  return !claim.plane.cases.empty() && variant.rule() == Rule::kFreestyle &&
+         variant.connect() == claim.board.variant().connect() &&
+         board.lines().blocked_cells() == 0 &&
+         Offset{-square, -square}.from(origin, variant) != kNoCell &&
+         Offset{square, square}.from(origin, variant) != kNoCell;
+}
+
+bool is_same_position(const Board& one, const Board& other) {
+  bool same = one.variant() == other.variant() && one.turn() == other.turn();
+  one.variant().for_each_cell(
+      [&](Cell cell) { same = same && one.lines().at(cell) == other.lines().at(cell); });
+  return same;
+}
 
 // One of a board's own symmetries, about its centre.
 Cell mirrored(const Variant& variant, Cell cell, int symmetry) {
@@ -22,59 +60,46 @@ Cell mirrored(const Variant& variant, Cell cell, int symmetry) {
   return variant.cell((doubled.x + right) / 2, (doubled.y + bottom) / 2);
 }
 
-// The set-up stones, and then the moves as they were played.
-std::vector<Cell> stones_in_order(const Board& board) {
-  std::vector<Cell> stones;
-  board.variant().for_each_cell([&](Cell cell) {
-    if (!board.lines().is_empty(cell) && std::ranges::count(board.moves(), cell) == 0) {
-      stones.push_back(cell);
-    }
-  });
-  stones.insert(stones.end(), board.moves().begin(), board.moves().end());
-  return stones;
-}
-
-// The stones that `board`, mirrored, has beyond those of `start`; nothing if it lacks any.
-std::optional<std::array<std::vector<Cell>, 2>> stones_since(const Board& start, const Board& board,
-                                                             int symmetry) {
-  std::array<std::vector<Cell>, 2> stones;
-  int shared = 0;
+// `start` under a symmetry, if `board` has all its stones and the same blocked points.
+std::optional<Board> image_within(const Board& start, int symmetry, const Board& board) {
   const Variant& variant = board.variant();
-  for (const Cell cell : stones_in_order(board)) {
-    const Color color = board.lines().holds(cell, kBlack) ? kBlack : kWhite;
+  std::array<std::vector<int>, kWall + 1> points;
+  bool within = start.lines().blocked_cells() == board.lines().blocked_cells();
+  variant.for_each_cell([&](Cell cell) {
+    if (start.lines().is_empty(cell)) return;
     const Cell image = mirrored(variant, cell, symmetry);
-    if (start.lines().holds(image, color)) {
-      ++shared;
-    } else {
-      stones[color].push_back(image);
-    }
-  }
-  if (shared != variant.area() - start.empty_cells()) return {};
-  return stones;
+    within = within && board.lines().at(image) == start.lines().at(cell);
+    points[start.lines().at(cell)].push_back(variant.index(image));
+  });
+  if (!within) return {};
+  return Board(variant, points[1 + kBlack], points[1 + kWhite], start.turn(), points[kWall]);
 }
 
 }  // namespace
 
-// A search for an order in which a game's stones follow a claim.
-struct Guide::OrderSearch {
-  std::array<std::vector<Cell>, 2> stones;
-  int plies = 0;  // how many there are
-  int symmetry = 0;
-  int shuffled = 0;                   // so many of each side's first stones may come in any order
-  int moves_left = 0;                 // for trying such orders
-  std::unordered_map<Key, int> seen;  // the fewest plies with which each place was reached
-  std::optional<Place> best;
-  int best_symmetry = 0;
+Guide::Guide(const Board& board, std::vector<std::int32_t> steps, int first)
+    : written_(std::move(steps)) {
+  require_fit(first >= 0 && first + 2 < std::ssize(written_));
+  claims_.push_back({.board = board,
+                     .winner = written_[first] >= 0 ? board.turn() : !board.turn(),
+                     .plies = written_[first + 1],
+                     .step = first});
+}
 
-  // Those that the side to move may play next.
-  [[nodiscard]] std::span<const Cell> choices(const Position& position) const {
-    const std::span<const Cell> own = stones[position.turn()];
-    const auto played = static_cast<std::size_t>(position.ply() / 2);
-    if (played >= own.size()) return {};
-    const auto loose = static_cast<std::size_t>(shuffled);
-    return played < loose ? own.first(std::min(loose, own.size())) : own.subspan(played, 1);
+Certificate::Entry Guide::entry(Link step, bool with_answers) const {
+  if (certificate_) return certificate_->entry(step, with_answers);
+  const auto number = [&](Link at) {
+    require_fit(at >= 0 && at < std::ssize(written_));
+    return written_[at];
+  };
+  const int width = claims_[0].board.variant().width();
+  const auto point = [&](Link at) { return Offset{number(at) % width, number(at) / width}; };
+  Certificate::Entry found{.move = point(step), .plies = number(step + 1), .answers = {}};
+  for (Link i = 0; with_answers && i < number(step + 2); ++i) {
+    found.answers.emplace_back(point(step + 3 + 2 * i), number(step + 4 + 2 * i));
   }
-};
+  return found;
+}
 
 void Guide::set_up(const Board& board) {
   if (board.state() != State::kPlaying) throw std::invalid_argument("its game is over");
@@ -88,230 +113,411 @@ void Guide::make(Cell cell) {
   position_->scan();
 }
 
-Cell Guide::cell_of(const Place& place, Offset offset) const {
-  const Claim& claim = certificate_.claims()[place.claim];
-  return offset.turned(place.symmetry).from(claim.origin, claim.board.variant());
+Place Guide::start(int claim) {
+  set_up(claims_.at(claim).board);
+  return begin(claim, claims_[claim].origin, 0);
 }
 
-Place Guide::checked(const Place& place) const {
-  if (place.move == kNoCell || !position_->empty().contains(place.move) ||
-      position_->is_forbidden(place.move) || place.plies < 1) {
-    throw std::invalid_argument("it does not fit its position");
+std::optional<Place> Guide::start(const Board& board) {
+  const Cell centre = centre_of(board.variant());
+  const bool is_empty = board.empty_cells() == board.variant().area();
+  for (int claim = 0; claim < std::ssize(claims_); ++claim) {
+    const Claim& about = claims_[claim];
+    if (is_same_position(about.board, board)) return start(claim);
+    if (is_empty && board.turn() == about.winner && about.board.turn() == about.winner &&
+        fits_around(about, board, centre)) {
+      set_up(board);
+      return begin(claim, centre, 0);
+    }
   }
+  return {};
+}
+
+Place Guide::begin(int claim, Cell origin, int symmetry) const {
+  const Claim& about = claims_[claim];
+  const bool has_cases = !about.cases.empty() || !about.plane.cases.empty();
+  Place place{.claim = claim,
+              .step = has_cases ? kCases : about.step,
+              .origin = origin,
+              .symmetry = symmetry,
+              .plies = about.plies};
+  for (const Offset stone : about.plane.imagined) place.imagined.push_back(stone.turned(symmetry));
+  if (position_->turn() != about.winner) return place;
+  if (const Forced five = judge(*position_); five.plies == 1) {
+    place.plies = 1;
+    return with_move(place, Offset::between(origin, five.move, position_->variant()));
+  }
+  return with_move(place, placed(place, entry(about.step, false).move));
+}
+
+// Lemma 5: a move that the board lacks, or that a spare stone has made, gives a spare stone.
+Place Guide::with_move(Place place, Offset move) const {
+  place.meant = move;
+  place.move = move.from(place.origin, position_->variant());
+  if (is_on_plane(place) && place.plies > 1 &&
+      (place.move == kNoCell || std::ranges::count(place.imagined, move) != 0)) {
+    place.move = spare_move(place);
+  }
+  require_fit(place.move != kNoCell && position_->empty().contains(place.move) &&
+              !position_->is_forbidden(place.move) && place.plies >= 1);
   return place;
 }
 
-Place Guide::start(int claim) {
-  const Claim& about = certificate_.claims().at(claim);
-  set_up(about.board);
-  Place place{.claim = claim, .step = about.cases.empty() ? about.step : kNoLink};
-  place.plies = about.plies;
-  if (about.board.turn() != about.winner) return place;
-  if (const Forced five = judge(*position_); five.plies == 1) {
-    place.move = five.move;
-    place.plies = 1;
-    return place;
+// The empty cell nearest to the origin. Ties go by the steps' own axes, so that a game is played
+// alike in every mirror image.
+Cell Guide::spare_move(const Place& place) const {
+  for (int ring = 1; ring < kMaxSide; ++ring) {
+    for (int y = -ring; y <= ring; ++y) {
+      for (int x = -ring; x <= ring; ++x) {
+        const Cell cell = placed(place, {x, y}).from(place.origin, position_->variant());
+        if (cell != kNoCell && position_->empty().contains(cell)) return cell;
+      }
+    }
   }
-  place.move = cell_of(place, certificate_.entry(about.step, false).move);
-  return checked(place);
+  return kNoCell;
 }
 
-std::vector<Case> Guide::listed(const Place& place) const {
-  if (place.step == kNoLink) return certificate_.claims()[place.claim].cases;
-  const Certificate::Entry entry = certificate_.entry(place.step);
-  std::vector<Case> cases;
-  cases.reserve(entry.answers.size() + 1);
-  for (const auto& [offset, step] : entry.answers) {
-    const Cell reply = cell_of(place, offset);
-    if (reply != kNoCell) cases.push_back({reply, place.symmetry, step});
+Place Guide::settled(Place place) const {
+  if (place.move == kNoCell) return place;
+  const Offset made = Offset::between(place.origin, place.move, position_->variant());
+  if (made != place.meant) {
+    if (std::erase(place.imagined, place.meant) == 0) place.imagined.push_back(place.meant);
+    place.imagined.push_back(made);
   }
-  cases.push_back({kNoCell, place.symmetry, entry.otherwise});
-  return cases;
+  place.move = kNoCell;
+  --place.plies;
+  return place;
 }
 
-// position_ is the one after the reply.
-Place Guide::after(const Place& place, Cell reply) const {
-  const Threats& threats = position_->threats();
-  const Color winner = position_->turn();
-  Place stays = place;
-  stays.plies -= place.move == kNoCell ? 1 : 2;
-  if (threats.any(winner, kWin)) {
-    stays.move = threats.first(winner, kWin);
-    stays.plies = 1;
-    return stays;
+// The listed replies that are on the board, and then, with no reply, the step for all others.
+// The cases of the plane are left to answer().
+std::vector<Case> Guide::table_of(const Place& place) const {
+  const Variant& variant = position_->variant();
+  std::vector<Case> table;
+  if (place.step == kNoLink) return table;
+  if (place.step == kCases) {
+    const Claim& claim = claims_[place.claim];
+    for (const Case& each : claim.cases) {
+      const Offset reply = Offset::between(claim.origin, each.reply, variant);
+      table.push_back({placed(place, reply).from(place.origin, variant),
+                       composed(place.symmetry, each.symmetry), each.step});
+    }
+    return table;
   }
-  Place next = stays;
-  next.move = kNoCell;
-  for (const Case& each : listed(place)) {
-    if (each.reply != reply && each.reply != kNoCell) continue;
-    if (each.step == kNoLink) break;
-    const Certificate::Entry entry = certificate_.entry(each.step, false);
-    next.step = each.step;
-    next.symmetry = each.symmetry;
-    next.move = cell_of(next, entry.move);
-    next.plies = std::min(next.plies, entry.plies);
-    break;
+  const Certificate::Entry listed = entry(place.step, true);
+  table.reserve(listed.answers.size() + 1);
+  for (const auto& [offset, step] : listed.answers) {
+    const Cell reply = placed(place, offset).from(place.origin, variant);
+    if (reply != kNoCell) table.push_back({reply, place.symmetry, step});
   }
-  stays.move = position_->variant().is_caro() ? kNoCell : threats.first(!winner, kWin);
-  return checked(stays.move == kNoCell || stays.move == next.move ? next : stays);
+  if (listed.otherwise != kNoLink) table.push_back({kNoCell, place.symmetry, listed.otherwise});
+  return table;
+}
+
+// The loser's winning point, for rule 2. On the plane it may be off the board, or under a spare
+// stone.
+std::optional<Offset> Guide::threat_of(const Place& place, Cell reply) const {
+  const Variant& variant = position_->variant();
+  const Color loser = !position_->turn();
+  if (!is_on_plane(place)) {
+    const Cell five = variant.is_caro() ? kNoCell : position_->threats().first(loser, kWin);
+    if (five == kNoCell) return {};
+    return Offset::between(place.origin, five, variant);
+  }
+  const int connect = variant.connect();
+  const Offset from = Offset::between(place.origin, reply, variant);
+  for (int direction = 0; direction < kDirections; ++direction) {
+    const Window window = position_->lines().window(reply, direction);
+    const Window own = (window >> loser) & ~(window >> !loser) & kEachCell;
+    for (int first = 1 - connect; first <= 0; ++first) {
+      const Window line = (kEachCell >> (64 - 2 * connect)) << 2 * (kWindowCentre + first);
+      if (std::popcount(line & own) != connect - 1) continue;
+      const int gap = std::countr_zero(line & ~own) / 2 - kWindowCentre;
+      const Offset five{from.x + gap * Variant::kStepX[direction],
+                        from.y + gap * Variant::kStepY[direction]};
+      const bool on_board = content(window, gap) == 1U + !loser;
+      if (on_board == (std::ranges::count(place.imagined, five) != 0)) return five;
+    }
+  }
+  return {};
+}
+
+Place Guide::answer(Place place, const std::vector<Case>& table, Cell reply) const {
+  const Variant& variant = position_->variant();
+  const auto at = [&](Cell cell) { return Offset::between(place.origin, cell, variant); };
+  --place.plies;
+  if (const Cell five = position_->threats().first(position_->turn(), kWin); five != kNoCell) {
+    place.plies = 1;  // rule 1
+    return with_move(place, at(five));
+  }
+
+  Case next;
+  const auto found = std::ranges::find_if(
+      table, [&](const Case& each) { return each.reply == reply || each.reply == kNoCell; });
+  if (found != table.end()) next = *found;
+  if (const Plane& plane = claims_[place.claim].plane;
+      place.step == kCases && !plane.cases.empty()) {
+    place.first_reply = at(reply);
+    for (int i = 0; next.step == kNoLink; ++i) {  // lemma 4
+      next.symmetry = i ^ place.symmetry;
+      const Offset seen = place.first_reply.turned(inverse_symmetry(next.symmetry));
+      if (seen.x > 0 && 0 <= seen.y && seen.y <= seen.x) next.step = plane.case_for(seen);
+      require_fit(i < 7 || next.step != kNoLink);
+    }
+  }
+
+  const std::optional<Offset> threat = threat_of(place, reply);
+  if (next.step != kNoLink) {
+    const Certificate::Entry step = entry(next.step, false);
+    const int symmetry = std::exchange(place.symmetry, next.symmetry);
+    const Offset move = placed(place, step.move);
+    if (!threat || *threat == move) {  // rule 3
+      place.step = next.step;
+      place.plies = std::min(place.plies, step.plies);
+      return with_move(place, move);
+    }
+    place.symmetry = symmetry;
+  }
+  if (certificate_) {
+    require_fit(threat.has_value());
+    return with_move(place, *threat);  // rule 2
+  }
+  const Forced quick = short_win(*position_);
+  require_fit(quick.plies > 0);
+  place.step = kNoLink;
+  place.plies = quick.plies;
+  return with_move(place, at(quick.move));
 }
 
 Place Guide::after(const Place& place, const Board& board, Cell reply) {
   set_up(board);
-  return after(place, reply);
+  return answer(settled(place), table_of(place), reply);
 }
 
-std::vector<std::pair<Cell, int>> Guide::defences(const Place& place, const Board& board) {
-  set_up(board);
-  std::vector<std::pair<Cell, int>> found;
-  if (place.plies == 1) return found;
-  if (place.move != kNoCell) make(place.move);
+std::vector<Cell> Guide::natural_replies() {
   if (judge(*position_).plies == 1) throw std::invalid_argument("it lets the loser win");
-  const std::vector<Case> cases = listed(place);
-  MoveList replies;
-  position_->add_moves(replies, Scope::kBoard);
-  for (const Cell reply : replies) {
-    const bool four = position_->threats().at(reply, position_->turn(), kFour);
-    const bool block = position_->threats().any(!position_->turn(), kWin);
-    make(reply);
-    const int plies = after(place, reply).plies;
-    position_->unmake();
-    const bool named = four || block || std::ranges::count(cases, reply, &Case::reply) != 0;
-    if (plies > (named ? 1 : kShortWinPlies)) found.emplace_back(reply, plies);
+  MoveList legal;
+  position_->add_moves(legal, Scope::kBoard);
+  if (legal.empty()) throw std::invalid_argument("it ends in a draw");
+  std::vector<Cell> replies(legal.begin(), legal.end());
+  std::ranges::stable_sort(replies, {}, defence_order(*position_));
+  return replies;
+}
+
+int Guide::plies_after(const Place& place, const std::vector<Case>& table, Cell reply) {
+  make(reply);
+  const int plies = answer(place, table, reply).plies;
+  position_->unmake();
+  return plies;
+}
+
+std::vector<Cell> Guide::defences(const Place& place, const Board& board) {
+  set_up(board);
+  if (place.plies == 1) return {};
+  if (place.move != kNoCell) make(place.move);
+  const Place made = settled(place);
+  const std::vector<Case> table = table_of(place);
+  const Color loser = position_->turn();
+  std::vector<Cell> found;
+  std::vector<int> plies(kMaxCells);
+  for (const Cell reply : natural_replies()) {
+    const bool named = position_->threats().any(!loser, kWin) ||
+                       position_->threats().at(reply, loser, kFour) ||
+                       std::ranges::count(table, reply, &Case::reply) != 0;
+    plies[reply] = plies_after(made, table, reply);
+    if (plies[reply] > (named ? 1 : kShortWinPlies)) found.push_back(reply);
   }
+  std::ranges::stable_sort(found, std::greater{}, [&](Cell reply) { return plies[reply]; });
   return found;
 }
 
-// By the plies that the steps claim, and so without a look at fours that are not listed.
-Cell Guide::longest_defence(const Place& place) const {
-  Cell best = kNoCell;
-  if (!position_->threats().any(!position_->turn(), kWin)) {
-    const auto order = defence_order(*position_);
-    std::pair<int, int> longest;
-    for (const Case& each : listed(place)) {
-      const Cell reply = each.reply;
-      if (reply == kNoCell || !position_->empty().contains(reply)) continue;
-      const std::pair rank(certificate_.entry(each.step, false).plies, -order(reply));
-      if (rank <= longest || position_->is_forbidden(reply)) continue;
-      best = reply;
-      longest = rank;
+// A ProofWriter's plies are exact, so some reply lasts for all of them. A certificate's are only
+// bounds, and it is not worth a look at the replies that it does not list.
+Cell Guide::longest_defence(const Place& place, const std::vector<Case>& table) {
+  const Cell natural = natural_defence(*position_);
+  if (judge(*position_).plies == 1) throw std::invalid_argument("it lets the loser win");
+  if (natural == kNoCell) throw std::invalid_argument("it ends in a draw");
+  std::vector<Cell> replies;
+  if (!certificate_) {
+    replies = natural_replies();
+  } else if (!position_->threats().any(!position_->turn(), kWin)) {
+    for (const Case& each : table) {
+      if (each.reply == kNoCell || !position_->empty().contains(each.reply)) continue;
+      if (!position_->is_forbidden(each.reply)) replies.push_back(each.reply);
     }
+    std::ranges::stable_sort(replies, {}, defence_order(*position_));
   }
-  if (best == kNoCell) best = natural_defence(*position_);
-  if (best == kNoCell) throw std::invalid_argument("it ends in a draw");
-  return best;
-}
-
-std::vector<Cell> Guide::play_out(Place place) {
-  std::vector<Cell> moves;
-  for (;;) {
-    if (place.move != kNoCell) {
-      moves.push_back(place.move);
-      if (position_->threats().at(place.move, position_->turn(), kWin)) return moves;
-      make(place.move);
-    }
-    if (judge(*position_).plies == 1) throw std::invalid_argument("it lets the loser win");
-    moves.push_back(longest_defence(place));
-    make(moves.back());
-    place = after(place, moves.back());
+  std::pair longest{natural, 0};
+  for (const Cell reply : replies) {
+    const int plies = plies_after(place, table, reply);
+    if (plies > longest.second) longest = {reply, plies};
+    if (plies >= place.plies - 1) break;
   }
+  return longest.first;
 }
 
 std::vector<Cell> Guide::line(const Place& place, const Board& board) {
   set_up(board);
-  return play_out(place);
+  std::vector<Cell> moves;
+  for (Place next = place;;) {
+    if (next.move != kNoCell) {
+      moves.push_back(next.move);
+      if (position_->threats().at(next.move, position_->turn(), kWin)) return moves;
+      make(next.move);
+    }
+    next = settled(next);
+    const std::vector<Case> table = table_of(next);
+    moves.push_back(longest_defence(next, table));
+    make(moves.back());
+    next = answer(next, table, moves.back());
+  }
 }
 
 std::string Guide::extract(const Place& place, const Board& board) const {
-  const Claim& whole = certificate_.claims()[place.claim];
   const Variant& variant = board.variant();
-  Claim claim{.board = board, .winner = whole.winner, .origin = whole.origin, .plies = place.plies};
+  if (!certificate_) {
+    if (place.step != kNoLink && place.plies > 1) {
+      return certify(board, written_, static_cast<int>(place.step));
+    }
+    return certify(board, {variant.index(place.move), place.plies, 0}, 0);
+  }
+  const Claim& whole = claims_[place.claim];
+  Claim claim{.board = board, .winner = whole.winner, .origin = place.origin, .plies = place.plies};
   Library library;
   Step table = kNoStep;
-  if (place.plies > 1 && place.step == kNoLink) {
-    claim.cases = library.take(certificate_, whole).cases;
+  if (place.plies > 1 && place.step == kCases) {
+    const Claim copy = library.take(*certificate_, whole);
+    claim.plane = copy.plane;
+    for (const Case& each : copy.cases) {
+      const Offset reply = placed(place, Offset::between(whole.origin, each.reply, variant));
+      claim.cases.push_back(
+          {reply.from(place.origin, variant), composed(place.symmetry, each.symmetry), each.step});
+    }
+    std::ranges::sort(claim.cases, {}, &Case::reply);
   } else if (place.plies > 1) {
-    table = library.take(certificate_, place.step,
-                         [&](Offset at) { return at.turned(place.symmetry); });
+    claim.plane = {.square = whole.plane.square, .imagined = place.imagined};
+    table = library.take(*certificate_, place.step, [&](Offset at) { return placed(place, at); });
   }
-  const Cell move = place.move == kNoCell ? claim.origin : place.move;
-  claim.step = library.with_move(table, Offset::between(claim.origin, move, variant), place.plies);
+  claim.step =
+      library.with_move(table, place.move == kNoCell ? Offset{} : place.meant, place.plies);
   return library.write({claim});
 }
 
-void Guide::find_order_in_all_claims(const Board& board, OrderSearch& state) {
-  const Variant& variant = board.variant();
-  for (int claim = 0; claim < std::ssize(certificate_.claims()); ++claim) {
-    const Claim& about = certificate_.claims()[claim];
-    if (board.lines().blocked_cells() != 0 || about.board.lines().blocked_cells() != 0) continue;
-    if (about.plane.square != 0) continue;
-    if (about.board.variant() != variant || about.winner != board.turn()) continue;
-    const Place first = start(claim);
-    state.plies = about.board.empty_cells() - board.empty_cells();
-    if (state.plies >= std::min(about.plies, kMaxPly)) continue;
-    const int symmetries = variant.width() == variant.height() ? 8 : 4;
-    for (state.symmetry = 0; state.symmetry < symmetries; ++state.symmetry) {
-      auto stones = stones_since(about.board, board, state.symmetry);
-      if (!stones) continue;
-      state.stones = std::move(*stones);
-      state.seen.clear();
-      find_order(first, state);
-    }
-  }
-}
+// A search for an order in which a game's stones follow a claim.
+struct Guide::OrderSearch {
+  const Board& board;
+  std::array<std::vector<Cell>, 2> stones;
+  bool in_order = true;                 // must they come as the game's own moves?
+  int moves_left = 0;                   // for trying other orders
+  std::unordered_map<Key, int> seen{};  // the fewest plies with which each place was reached
+  std::optional<Place> best{};
 
-// The game's own order comes first, and costs next to nothing. A game that entered the proof by
-// a transposition is found by the same few shuffled stones at every later move.
+  // The stones that the side to move may play next, and perhaps some that it has played.
+  [[nodiscard]] std::span<const Cell> choices(const Position& position) const {
+    if (!in_order) return stones[position.turn()];
+    const auto left = static_cast<std::size_t>(position.empty_cells() - board.empty_cells());
+    if (left > board.moves().size()) return {};
+    return std::span(board.moves()).last(left).first(1);
+  }
+  [[nodiscard]] bool is_reached(const Position& position) const {
+    return position.empty_cells() <= board.empty_cells();
+  }
+  void offer(const Place& place, const Position& position) {
+    const bool better = !best || place.plies < best->plies;
+    if (better && position.turn() == board.turn()) best = place;
+  }
+};
+
+// The game's own order comes first, and costs next to nothing. Of other orders it takes the one
+// that wins soonest. The order of the last move is among them, so what that announced still holds.
 std::optional<Guide::Advice> Guide::look_up(const Board& board, int effort) {
   const Variant& variant = board.variant();
-  const int most_of_one_side = (variant.area() - board.empty_cells() + 1) / 2;
-  OrderSearch state;
-  state.moves_left = effort;
-  for (;; state.shuffled += std::max(2, state.shuffled / 2)) {
-    find_order_in_all_claims(board, state);
-    if (state.best || state.moves_left < 0 || state.shuffled >= most_of_one_side) break;
-  }
-  if (!state.best) return {};
-
-  std::array stones{board.lines().stones(kBlack), board.lines().stones(kWhite)};
-  for (std::vector<int>& points : stones) {
-    for (int& point : points) {
-      point = variant.index(mirrored(variant, variant.cell_at(point), state.best_symmetry));
+  OrderSearch state{.board = board, .stones = {}, .moves_left = effort};
+  for (const Color color : {kBlack, kWhite}) {
+    for (const int stone : board.lines().stones(color)) {
+      state.stones[color].push_back(variant.cell_at(stone));
     }
   }
-  Advice advice{.plies = state.best->plies,
-                .line = line(*state.best, {variant, stones[kBlack], stones[kWhite], board.turn()})};
-  for (Cell& cell : advice.line)
-    cell = mirrored(variant, cell, inverse_symmetry(state.best_symmetry));
-  return advice;
+  for (const bool in_order : {true, false}) {
+    state.in_order = in_order;
+    for (int claim = 0; claim < std::ssize(claims_); ++claim) {
+      state.seen.clear();
+      find_order_in_claim(claim, board, state);
+    }
+    if (state.best) return Advice{*state.best, line(*state.best, board)};
+  }
+  return {};
+}
+
+void Guide::find_order_in_claim(int claim, const Board& board, OrderSearch& state) {
+  const Claim& about = claims_[claim];
+  const Variant& variant = board.variant();
+  const bool is_empty = about.board.empty_cells() == about.board.variant().area();
+  if (is_empty && variant.area() - board.empty_cells() >= std::min(about.plies, kMaxPly)) return;
+  Board empty(variant);
+  empty.set_up({}, {}, about.board.turn());
+
+  if (is_empty && !about.plane.cases.empty()) {  // its first move may be wherever the square fits
+    std::vector<Cell> origins = state.stones[about.winner];
+    if (origins.empty()) origins = {centre_of(variant)};
+    std::erase_if(origins, [&](Cell origin) { return !fits_around(about, board, origin); });
+    std::ranges::stable_sort(origins, {}, [&](Cell origin) {
+      return Offset::between(centre_of(variant), origin, variant).distance();
+    });
+    if (!origins.empty()) set_up(empty);
+    for (const Cell origin : origins) {
+      // Two symmetries bring a reply on an axis or a diagonal to its case: answer() tries them
+      // upwards from 0, or downwards from 7.
+      for (const int symmetry : {0, 7}) find_order(begin(claim, origin, symmetry), state);
+    }
+    return;
+  }
+  if (about.board.variant() != variant) return;
+  if (about.board.empty_cells() - board.empty_cells() >= std::min(about.plies, kMaxPly)) return;
+  for (int symmetry = 0; symmetry < (variant.width() == variant.height() ? 8 : 4); ++symmetry) {
+    const std::optional<Board> image = image_within(about.board, symmetry, board);
+    if (!image) continue;
+    set_up(*image);
+    find_order(begin(claim, mirrored(variant, about.origin, symmetry), symmetry), state);
+  }
 }
 
 // position_ is the one before the place's move.
 void Guide::find_order(const Place& place, OrderSearch& state) {
-  if (position_->ply() >= state.plies) {
-    const bool better = !state.best || place.plies < state.best->plies;
-    if (position_->ply() > state.plies || place.move == kNoCell || !better) return;
-    state.best = place;
-    state.best_symmetry = state.symmetry;
+  if (state.is_reached(*position_)) return state.offer(place, *position_);
+  // Most wrong orders end here: they would have won before so many stones were played.
+  if (place.plies <= position_->empty_cells() - state.board.empty_cells()) return;
+  const Color mover = position_->turn();
+  if (place.move != kNoCell) {
+    if (!state.board.lines().holds(place.move, mover)) return;
+    if (std::ranges::count(state.choices(*position_), place.move) == 0) return;
+    make(place.move);
+    find_order(settled(place), state);
+    position_->unmake();
     return;
   }
-  const bool moves = place.move != kNoCell;
-  const std::span<const Cell> ours = state.choices(*position_);
-  if (moves && (place.plies == 1 || std::ranges::count(ours, place.move) == 0)) return;
-  const Key key = position_->key() ^ mix(8 * static_cast<Key>(place.step) + place.symmetry);
+
+  Key key = mix(position_->key() + 8 * static_cast<Key>(place.step) + place.symmetry);
+  key = mix(key + (static_cast<Key>(place.origin) << 16) + pack_offset(place.first_reply));
+  for (const Offset stone : place.imagined) key += mix(pack_offset(stone));
   int& fewest = state.seen.try_emplace(key, place.plies + 1).first->second;
   if (fewest <= place.plies) return;
   fewest = place.plies;
 
-  if (moves) make(place.move);
+  // A four that is not blocked ends the game, so only the last stone can have left it.
+  const bool must_block = position_->threats().any(!mover, kWin) &&
+                          !position_->variant().is_caro() &&
+                          position_->empty_cells() > state.board.empty_cells() + 1;
+  const std::vector<Case> table = table_of(place);
   for (const Cell reply : state.choices(*position_)) {
     if (!position_->empty().contains(reply) || position_->is_forbidden(reply)) continue;
-    if (position_->ply() / 2 < state.shuffled && --state.moves_left < 0) break;
+    if (!state.board.lines().holds(reply, mover)) continue;
+    if (must_block && !position_->threats().at(reply, !mover, kWin)) continue;
+    if (!state.in_order && --state.moves_left < 0) break;
     make(reply);
-    find_order(after(place, reply), state);
+    find_order(answer(place, table, reply), state);
     position_->unmake();
   }
-  if (moves) position_->unmake();
 }
 
 }  // namespace pyengine

@@ -1,11 +1,11 @@
-// Plays from a certificate, by the rules in docs/proofs.md. It trusts what it reads, but for this:
-// every method throws std::invalid_argument rather than give a move that is not legal.
+// Plays from a proof, by the rules in docs/proofs.md. It trusts what it reads, but for this: every
+// method throws std::invalid_argument rather than give a move that is not legal.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "board/position.hpp"
@@ -13,56 +13,89 @@
 
 namespace pyengine {
 
-// Where a game stands in a certificate. The Boards that go with one are those before its move.
+constexpr Link kCases = -2;  // in place of a step: the claim's cases answer the next reply
+
+// Where a game stands in a proof. The Boards that go with one are those before its move.
 struct Place {
   int claim = 0;
-  Link step = kNoLink;  // whose table answers the next reply; none for a claim's cases
+  Link step = kNoLink;  // whose table answers the next reply
+  Cell origin = 0;
   int symmetry = 0;
-  Cell move = kNoCell;  // the winner's; none if the claim starts with the loser to move
+  Cell move = kNoCell;  // the winner's; none if the loser is to move
   int plies = 0;
+
+  // For a claim on the plane. These are counted from the origin, along the board's own axes.
+  Offset first_reply{};
+  Offset meant{};                  // the move on the plane; if `move` differs, it is a spare stone
+  std::vector<Offset> imagined{};  // the winner's stones that only the board, or the plane, has
 };
+
+// What a look-up may spend, for a move that has this long: about a fiftieth of it.
+[[nodiscard]] inline int effort_for(double seconds) {
+  return static_cast<int>(std::clamp(100'000 * seconds, 40'000.0, 200'000.0));
+}
 
 class Guide {
  public:
   struct Advice {
-    int plies = 0;
+    Place place;
     std::vector<Cell> line;  // to the winning stone, against a long defence
   };
 
-  explicit Guide(Certificate certificate) : certificate_(std::move(certificate)) {}
+  explicit Guide(Certificate certificate)
+      : certificate_(std::move(certificate)), claims_(certificate_->claims()) {}
+  // From the steps of a ProofWriter, which leave the short wins unsaid.
+  Guide(const Board& board, std::vector<std::int32_t> steps, int first);
 
-  [[nodiscard]] const Certificate& certificate() const { return certificate_; }
+  [[nodiscard]] const std::vector<Claim>& claims() const { return claims_; }
+  // One of these two is empty.
+  [[nodiscard]] const std::optional<Certificate>& certificate() const { return certificate_; }
+  [[nodiscard]] const std::vector<std::int32_t>& written() const { return written_; }
 
   [[nodiscard]] Place start(int claim);
+  // The start of a claim that is about this position, or about a part of this empty board.
+  [[nodiscard]] std::optional<Place> start(const Board& board);
   // `board` is the one after the place's move and the reply.
   [[nodiscard]] Place after(const Place& place, const Board& board, Cell reply);
-  // The replies that put up a fight, each with the plies that are then left.
-  [[nodiscard]] std::vector<std::pair<Cell, int>> defences(const Place& place, const Board& board);
+  // The replies that put up a fight, the longest first.
+  [[nodiscard]] std::vector<Cell> defences(const Place& place, const Board& board);
   [[nodiscard]] std::vector<Cell> line(const Place& place, const Board& board);
   // A certificate with one claim, which starts at this place.
   [[nodiscard]] std::string extract(const Place& place, const Board& board) const;
 
-  // The win that a claim gives the side to move, if one leads to this position under a symmetry of
-  // the board. Up to `effort` moves are spent on other orders of its stones than the game's own.
+  // The win, for either side, of a claim that leads to this position, turned or reflected. Up to
+  // `effort` moves are spent on other orders of its stones than the game's own.
   [[nodiscard]] std::optional<Advice> look_up(const Board& board, int effort);
 
  private:
   struct OrderSearch;
 
-  // These work on position_.
+  // These work on position_. A `table` is what table_of() gives for the place.
   void set_up(const Board& board);
   void make(Cell cell);
-  [[nodiscard]] Place after(const Place& place, Cell reply) const;
-  [[nodiscard]] Place checked(const Place& place) const;
-  [[nodiscard]] Cell longest_defence(const Place& place) const;
-  [[nodiscard]] std::vector<Cell> play_out(Place place);
-  void find_order_in_all_claims(const Board& board, OrderSearch& state);
+  [[nodiscard]] Place begin(int claim, Cell origin, int symmetry) const;
+  // `place` with its move made.
+  [[nodiscard]] Place settled(Place place) const;
+  [[nodiscard]] std::vector<Case> table_of(const Place& place) const;
+  // `place` is settled, and position_ is the one after the reply.
+  [[nodiscard]] Place answer(Place place, const std::vector<Case>& table, Cell reply) const;
+  [[nodiscard]] std::optional<Offset> threat_of(const Place& place, Cell reply) const;
+  [[nodiscard]] Place with_move(Place place, Offset move) const;
+  [[nodiscard]] Cell spare_move(const Place& place) const;
+  [[nodiscard]] std::vector<Cell> natural_replies();
+  [[nodiscard]] int plies_after(const Place& place, const std::vector<Case>& table, Cell reply);
+  [[nodiscard]] Cell longest_defence(const Place& place, const std::vector<Case>& table);
+  void find_order_in_claim(int claim, const Board& board, OrderSearch& state);
   void find_order(const Place& place, OrderSearch& state);
 
-  [[nodiscard]] Cell cell_of(const Place& place, Offset offset) const;
-  [[nodiscard]] std::vector<Case> listed(const Place& place) const;
+  [[nodiscard]] Certificate::Entry entry(Link step, bool with_answers) const;
+  [[nodiscard]] bool is_on_plane(const Place& place) const {
+    return claims_[place.claim].plane.square != 0;
+  }
 
-  Certificate certificate_;
+  std::optional<Certificate> certificate_;
+  std::vector<std::int32_t> written_;
+  std::vector<Claim> claims_;
   std::unique_ptr<Position> position_;  // made when it is first needed
 };
 

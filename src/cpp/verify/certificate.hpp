@@ -19,7 +19,7 @@ struct Refusal : std::runtime_error {
 constexpr std::size_t kMostBytes = std::size_t{256} << 20;
 constexpr int kMostSide = 32;
 constexpr int kMostPlies = 2 * kMostSide * kMostSide;
-constexpr int kMostReach = 63;  // of an offset or a fence
+constexpr int kMostReach = 63;  // of an offset, and of the play on the plane
 constexpr int kNone = -1;
 
 enum class Rule : std::uint8_t { kFreestyle, kStandard, kRenju, kCaro, kCaro6 };
@@ -54,16 +54,9 @@ struct Case {
   int step = kNone;
 };
 
-// The points within `home` of the origin, and those within `away` of a case's reply.
-struct Fence {
-  int home = 0;
-  int away = 0;
-};
-
 // One reply to a first move on the plane.
 struct PlaneCase {
   Offset reply;
-  Fence fence;
   int step = kNone;
 };
 
@@ -84,10 +77,12 @@ struct Claim {
   // Unless `square` is 0, the claim is checked on the plane, where the winner may win only within
   // so many points of the origin. By lemma 5 it then holds on this board, and on any larger one.
   int square = 0;
-  int fence = 0;                 // about the origin, for a claim without cases
   std::vector<Offset> imagined;  // the winner's stones that only the board, or only the plane, has
   // For the replies (1, 0), (1, 1), (2, 0), (2, 1) and so on. The last stands for all the rest.
   std::vector<PlaneCase> plane_cases;
+  // That last case is played within `home` of the origin, and within `away` of its reply.
+  int home = 0;
+  int away = 0;
 };
 
 struct Certificate {
@@ -244,14 +239,14 @@ class Reader {
   }
 
   void plane(Claim& claim) {
-    claim.fence = number(kMostReach);
     for (int count = number(kMostPlies); count > 0; --count) claim.imagined.push_back(point({}));
     Offset reply;
     for (int count = number(kMostReach * kMostReach / 2); count > 0; --count) {
       reply = reply.y < reply.x ? Offset{reply.x, reply.y + 1} : Offset{reply.x + 1, 0};
-      const Fence fence{number(kMostReach), number(kMostReach)};
-      claim.plane_cases.push_back({reply, fence, step_at(number(kMostBytes))});
+      claim.plane_cases.push_back({reply, step_at(number(kMostBytes))});
     }
+    claim.home = number(kMostReach);
+    claim.away = number(kMostReach);
   }
 
   std::string_view bytes_;

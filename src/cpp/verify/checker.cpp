@@ -21,8 +21,8 @@ namespace {
 // What a step's offsets are in a game.
 struct Frame {
   int symmetry = 0;
-  Offset reply{};                  // of a plane case
-  const Fence* islands = nullptr;  // if that case stands for all the farther ones
+  Offset reply{};        // of a plane case
+  bool islands = false;  // does that case stand for all the farther ones?
 
   [[nodiscard]] Offset place(Offset offset) const {
     if ((symmetry & 4) != 0) std::swap(offset.x, offset.y);
@@ -32,7 +32,7 @@ struct Frame {
   }
 };
 
-// For each line, and then for each point: how many more of the loser's stones it may hold.
+// For each spot: how many more of the loser's stones it may hold.
 using Margins = std::vector<std::uint8_t>;
 constexpr std::uint8_t kAny = 255;
 constexpr int kFails = 0;  // in place of a number of plies
@@ -48,13 +48,12 @@ class Checker {
         frame_(frame),
         opening_(std::move(opening)),
         stop_(stop),
-        lines_(game.lines().size()),
         winner_(claim.winner),
         loser_(other(claim.winner)) {}
 
   // Throws Refusal unless `step` wins within `allowed` plies.
   Finding check(Stone turn, int step, int allowed) {
-    Margins margins(lines_ + game_.area());
+    Margins& margins = scratch_.emplace_back(game_.spots().size());
     const int plies = turn == winner_ ? attack(kNone, kNone, step, allowed, margins)
                                       : defend(step, allowed, margins);
     if (plies == kFails) refuse(claim_, failure_);
@@ -80,7 +79,7 @@ class Checker {
   int attack(int current, int reply, int next, int allowed, Margins& margins) {
     if (allowed < 1) return fail("the win takes longer than is claimed");
     if (const int five = game_.winning_point(winner_); five != kNone) {  // rule 1
-      margins[lines_ + five] = 0;
+      margins[game_.spot_of(five)] = 0;
       return 1;
     }
     int move = next == kNone ? kNone : point(steps_[next].move);
@@ -101,7 +100,7 @@ class Checker {
         margins[line] = std::min(margins[line], room(game_.counts()[line], claim_.connect));
       }
     }
-    margins[lines_ + move] = 0;
+    margins[game_.spot_of(move)] = 0;
     const int plies = defend(next, allowed - 1, margins);
     take_back();
     return plies == kFails ? kFails : plies + 1;
@@ -118,7 +117,7 @@ class Checker {
     if (first == game_.area()) return fail("the game is drawn");
 
     if (const int five = game_.winning_point(winner_); five != kNone) {  // lemma 1
-      margins[lines_ + five] = 0;
+      margins[game_.spot_of(five)] = 0;
       if (!game_.is_caro()) return try_each(std::array{five}, step, allowed, margins);
       std::vector<int> stops = game_.ends(five, winner_);
       stops.push_back(five);
@@ -147,7 +146,7 @@ class Checker {
     }
     if (claim_.square != 0) {
       if (passed == kFails) return kFails;
-      if (margins[lines_ - 1] == 0) return fail("the zone is not finite");
+      if (margins[Game::kUntouched] == 0) return fail("the zone is not finite");
     }
     if (passed == kFails) std::ranges::fill(margins, 0);  // then every point is tried
 
@@ -176,7 +175,7 @@ class Checker {
   std::vector<int> zone(int step, const Margins& margins) {
     std::vector<int> points;
     const auto add = [&](int each) {
-      if (claim_.square != 0) require_fenced(each);
+      if (claim_.square != 0 && each == kNone) refuse_here("a step names a point too far away");
       if (game_.at(each) == kEmpty && std::exchange(in_zone_[each], 1) == 0) points.push_back(each);
     };
     for (const Answer& listed : steps_[step].answers) add(point(listed.reply));
@@ -184,12 +183,7 @@ class Checker {
     for (const std::uint8_t* at = margins.data(); at < end; ++at) {
       at = static_cast<const std::uint8_t*>(std::memchr(at, 0, end - at));
       if (at == nullptr) break;
-      const std::size_t index = at - margins.data();
-      if (index >= lines_) {
-        add(static_cast<int>(index - lines_));
-      } else {
-        std::ranges::for_each(game_.lines()[index], add);
-      }
+      std::ranges::for_each(game_.spots()[at - margins.data()], add);
     }
     for (const int each : points) in_zone_[each] = 0;
     return points;
@@ -203,10 +197,8 @@ class Checker {
   }
 
   [[nodiscard]] int point(Offset offset) {
-    const Fence* const islands = frame_.islands;
-    if (islands != nullptr &&
-        distance(offset) > (offset.from_reply ? islands->away : islands->home)) {  // lemma 6
-      refuse_here("a step names a point outside its own island");
+    if (frame_.islands && distance(offset) > (offset.from_reply ? claim_.away : claim_.home)) {
+      refuse_here("a step names a point outside its own island");  // lemma 6
     }
     return game_.point_at(frame_.place(offset));
   }
@@ -246,9 +238,10 @@ class Checker {
       return true;
     };
     margins = old.margins;
+    extend(margins);
     for (const int each : played_) {
       if (each == kNone || std::ranges::binary_search(old.stones[game_.at(each)], each)) continue;
-      if (game_.at(each) != loser_ || !spend(margins[lines_ + each])) return false;
+      if (game_.at(each) != loser_ || !spend(margins[game_.spot_of(each)])) return false;
       for (const int line : game_.lines_through(each)) {
         if (!spend(margins[line])) return false;
       }
@@ -281,15 +274,26 @@ class Checker {
 
   // Margins of its own for the position at hand, which those after it do not overwrite.
   Margins& scratch() {
-    while (scratch_.size() <= played_.size()) scratch_.emplace_back(lines_ + game_.area());
-    return scratch_[played_.size()];
+    while (scratch_.size() < played_.size() + 2) scratch_.emplace_back(game_.spots().size());
+    return scratch_[played_.size() + 1];
+  }
+
+  // Adds the spots that play has reached since. Until then, nothing set them apart from the rest.
+  void extend(Margins& margins) const {
+    const std::size_t known = margins.size();
+    margins.resize(game_.spots().size());
+    for (std::size_t spot = known; spot < margins.size(); ++spot) {
+      margins[spot] = game_.spots()[spot].size() == 1 ? kAny : margins[Game::kUntouched];
+    }
   }
 
   void play(int move, Stone stone) {
-    require_fenced(move);
+    if (claim_.square != 0) require_near(game_.offset_of(move));
     game_.place(move, stone);
     played_.push_back(move);
     if (stone == winner_) winner_hash_ += hash(move);
+    if (scratch_[0].size() == game_.spots().size()) return;
+    for (Margins& margins : scratch_) extend(margins);
   }
   void take_back() {
     if (game_.at(played_.back()) == winner_) winner_hash_ -= hash(played_.back());
@@ -297,8 +301,12 @@ class Checker {
     played_.pop_back();
   }
 
-  void require_fenced(int each) {
-    if (!game_.is_fenced(each)) refuse_here("the play leaves its fence");
+  void require_near(Offset stone) {
+    if (distance(stone) > kMostReach) refuse_here("the play goes too far away");
+    if (frame_.islands && distance(stone) > claim_.home &&
+        distance(stone, frame_.reply) > claim_.away) {
+      refuse_here("the play leaves the two islands");  // lemma 6
+    }
   }
   [[noreturn]] void refuse_here(const char* fault) {
     fail(fault);
@@ -317,7 +325,6 @@ class Checker {
   Frame frame_;
   std::string opening_;
   const std::atomic<bool>& stop_;
-  std::size_t lines_;
   Stone winner_;
   Stone loser_;
   std::vector<int> played_;  // kNone for a pass
@@ -374,7 +381,7 @@ std::vector<int> distinct_cases(const Certificate& certificate, const Claim& cla
 }
 
 // What lemmas 4 to 6 ask of a claim on the plane, beyond the checks of its parts.
-void require_plane(const Certificate& certificate, const Claim& claim, const Game& board) {
+void require_plane(const Certificate& certificate, const Claim& claim, Game& board) {
   const auto require = [&](bool holds, const char* fault) {
     if (!holds) refuse(claim, std::string(": ") + fault);
   };
@@ -385,18 +392,20 @@ void require_plane(const Certificate& certificate, const Claim& claim, const Gam
               board.point_at({claim.square, claim.square}) != kNone,
           "the square does not fit on the board");
   if (claim.plane_cases.empty()) return;
-  require(std::ranges::count(claim.board, kEmpty) == board.area() && claim.imagined.empty() &&
-              claim.turn == claim.winner && distance(certificate.steps[claim.step].move) == 0,
-          "its cases need an empty board, and the winner's first move on the origin");
-  const auto& [reply, fence, step] = claim.plane_cases.back();
+  play_first_move(certificate, claim, board);
+  require(board.at(claim.origin) == claim.winner && claim.imagined.empty() &&
+              std::ranges::count(claim.board, kEmpty) ==
+                  board.area() - (claim.turn == claim.winner ? 0 : 1),
+          "its cases must reply to a lone stone on the origin");
+  const Offset reply = claim.plane_cases.back().reply;
   require(reply.y == 0, "some replies have no case");
-  require(claim.square <= fence.home && fence.home + fence.away + claim.connect <= reply.x,
+  require(claim.square <= claim.home && claim.home + claim.away + claim.connect <= reply.x,
           "the two islands can meet");
 }
 
 Finding check_on_board(const Certificate& certificate, const Claim& claim, int index,
                        const std::atomic<bool>& stop) {
-  Game game(claim);
+  Game game = Game::board(claim);
   if (index == kNone) {
     return Checker(certificate, claim, game, {}, "", stop)
         .check(claim.turn, claim.step, claim.plies);
@@ -413,11 +422,10 @@ Finding check_on_board(const Certificate& certificate, const Claim& claim, int i
 // Lemma 5: the plane has the board's stones, less the winner's spare ones, plus its imagined ones.
 Finding check_on_plane(const Certificate& certificate, const Claim& claim,
                        const std::atomic<bool>& stop) {
-  Game board(claim);
-  Game plane(claim, {.home = claim.fence}, {});
+  const Game board = Game::board(claim);
+  Game plane = Game::plane(claim);
   const auto put = [&](Offset offset, Stone stone) {
     const int point = plane.point_at(offset);
-    if (!plane.is_fenced(point)) refuse(claim, ": a stone is outside the fence");
     if (plane.at(point) != kEmpty) refuse(claim, ": two stones share a point");
     plane.place(point, stone);
   };
@@ -439,17 +447,17 @@ Finding check_on_plane(const Certificate& certificate, const Claim& claim,
 
 Finding check_plane_case(const Certificate& certificate, const Claim& claim, const PlaneCase& each,
                          const std::atomic<bool>& stop) {
-  Game plane(claim, each.fence, each.reply);
+  Game plane = Game::plane(claim);
   const int first = plane.point_at({});
   const int reply = plane.point_at(each.reply);
   plane.place(first, claim.winner);
   plane.place(reply, other(claim.winner));
-  const bool last = &each == &claim.plane_cases.back();
-  const Frame frame{.reply = each.reply, .islands = last ? &each.fence : nullptr};
+  const Frame frame{.reply = each.reply, .islands = &each == &claim.plane_cases.back()};
+  const int made = claim.turn == claim.winner ? 2 : 1;
   const Finding found =
       Checker(certificate, claim, plane, frame, plane.name(first) + plane.name(reply), stop)
-          .check(claim.winner, each.step, claim.plies - 2);
-  return {.plies = 2 + found.plies, .positions = found.positions};
+          .check(claim.winner, each.step, claim.plies - made);
+  return {.plies = made + found.plies, .positions = found.positions};
 }
 
 }  // namespace
@@ -458,7 +466,7 @@ std::vector<Part> parts_of(const Certificate& certificate) {
   std::vector<Part> parts;
   for (int number = 0; number < std::ssize(certificate.claims); ++number) {
     const Claim& claim = certificate.claims[number];
-    Game game(claim);
+    Game game = Game::board(claim);
     for (int point = 0; point < game.area(); ++point) {
       const Stone stone = game.at(point);
       if ((stone == kBlack || stone == kWhite) && game.wins(point, stone)) {

@@ -17,47 +17,43 @@ constexpr int distance(Offset from, Offset to = {}) {
   return std::max({from.x - to.x, to.x - from.x, from.y - to.y, to.y - from.y});
 }
 
-// A board, and a count of the stones on each line. A line is `connect` points in a row.
+// A board or the plane, and a count of the stones on each line. A line is `connect` points in a
+// row. Lines and single points, which both have margins, are numbered together as *spots*. On the
+// plane they get their numbers as play reaches them, and spot 0 stands for all the other lines.
 class Game {
  public:
   // A line's count is the loser's stones on it, plus this for each of the winner's.
   static constexpr int kWinners = 8;
+  static constexpr int kUntouched = 0;
 
   // The claim's own board, with its stones.
-  explicit Game(const Claim& claim)
-      : claim_(claim),
-        width_(claim.width),
-        height_(claim.height),
-        origin_{claim.origin % claim.width, claim.origin / claim.width} {
-    for (const Stone stone : claim.board) board_.push_back(stone == kOffBoard ? stone : kEmpty);
-    fenced_.assign(board_.size(), 1);
-    list_lines(kMostSide);
-    for (int point = 0; point < area(); ++point) {
-      if (at(point) != claim.board[point]) place(point, claim.board[point]);
+  static Game board(const Claim& claim) {
+    Game game(claim, claim.width, claim.height, claim.origin, kMostSide);
+    for (int point = 0; point < game.area(); ++point) {
+      if (claim.board[point] == kOffBoard) game.board_[point] = kOffBoard;
     }
+    for (int point = 0; point < game.area(); ++point) game.number_spots(point);
+    for (int point = 0; point < game.area(); ++point) {
+      if (game.at(point) != claim.board[point]) game.place(point, claim.board[point]);
+    }
+    return game;
   }
 
-  // Enough of the empty plane for every line that has a point inside the fence. The reply's
-  // coordinates are not negative.
-  Game(const Claim& claim, Fence fence, Offset reply) : claim_(claim) {
-    const int rim = claim.connect - 1;
-    origin_ = {std::max(fence.home, fence.away - reply.x) + rim,
-               std::max(fence.home, fence.away - reply.y) + rim};
-    width_ = origin_.x + std::max(fence.home, reply.x + fence.away) + rim + 1;
-    height_ = origin_.y + std::max(fence.home, reply.y + fence.away) + rim + 1;
-    board_.assign(width_ * height_, kEmpty);
-    for (int point = 0; point < area(); ++point) {
-      const Offset offset = offset_of(point);
-      fenced_.push_back(distance(offset) <= fence.home || distance(offset, reply) <= fence.away);
-    }
-    list_lines(claim.square);
+  // The empty plane. Stones must stay within kMostReach of the origin, so it holds all their lines.
+  static Game plane(const Claim& claim) {
+    const int side = 2 * (kMostReach + claim.connect) + 1;
+    return {claim, side, side, side * side / 2, claim.square};
   }
 
   [[nodiscard]] int area() const { return static_cast<int>(board_.size()); }
-  // The points of each. The last has none, and stands for every line that misses the fence.
-  [[nodiscard]] const std::vector<std::vector<int>>& lines() const { return lines_; }
-  [[nodiscard]] const std::vector<int>& lines_through(int point) const { return through_[point]; }
+  // The points of each.
+  [[nodiscard]] const std::vector<std::vector<int>>& spots() const { return spots_; }
+  // Of each spot. A single point has kWinners, since it is no line for the loser to complete.
   [[nodiscard]] const std::vector<std::uint8_t>& counts() const { return counts_; }
+  // For a point on a line that has held a stone.
+  [[nodiscard]] int spot_of(int point) const { return spot_of_[point]; }
+  // For a point that has held a stone.
+  [[nodiscard]] const std::vector<int>& lines_through(int point) const { return through_[point]; }
 
   // kNone if it is off the board, or beyond the part of the plane that is held.
   [[nodiscard]] int point_at(Offset offset) const {
@@ -69,10 +65,10 @@ class Game {
     return {point % width_ - origin_.x, point / width_ - origin_.y};
   }
   [[nodiscard]] Stone at(int point) const { return point == kNone ? kOffBoard : board_[point]; }
-  [[nodiscard]] bool is_fenced(int point) const { return point != kNone && fenced_[point] != 0; }
 
   // Stones are lifted in the reverse of the order in which they were placed.
   void place(int point, Stone stone) {
+    if (!numbered_[point]) number_spots(point);
     board_[point] = stone;
     std::vector<int>& fours = fours_[stone];
     earlier_fours_.push_back(fours.size());
@@ -82,7 +78,7 @@ class Game {
     for (const int line : through_[point]) {
       counts[line] += added;
       if (counts[line] != four) continue;
-      if (stone != claim_.winner || in_square_[line]) fours.push_back(line);
+      if (stone != claim_.winner || is_in_square(line)) fours.push_back(line);
     }
   }
   void lift(int point) {
@@ -113,7 +109,7 @@ class Game {
   [[nodiscard]] int winning_point(Stone stone) const {
     for (const int line : fours_[stone]) {
       if (counts_[line] != weight(stone) * (claim_.connect - 1)) continue;
-      for (const int point : lines_[line]) {
+      for (const int point : spots_[line]) {
         if (board_[point] != kEmpty) continue;
         if (claim_.rule == Rule::kFreestyle || wins(point, stone)) return point;
       }
@@ -149,24 +145,47 @@ class Game {
  private:
   static constexpr std::array<Offset, 4> kWays{{{1, 0}, {0, 1}, {1, 1}, {1, -1}}};
 
-  void list_lines(int square) {
-    through_.resize(board_.size());
-    for (int first = 0; first < area(); ++first) {
-      for (const Offset way : kWays) {
+  Game(const Claim& claim, int width, int height, int origin, int square)
+      : claim_(claim),
+        width_(width),
+        height_(height),
+        origin_{origin % width, origin / width},
+        square_(square),
+        board_(width * height, kEmpty),
+        numbered_(board_.size()),
+        spot_of_(board_.size(), kNone),
+        through_(board_.size()) {}
+
+  // Numbers a point, the lines through it, and their points. A line with a numbered_ point has
+  // been numbered before.
+  void number_spots(int point) {
+    number_point(point);
+    for (const Offset way : kWays) {
+      for (int back = 0; back < claim_.connect; ++back) {
         std::vector<int> line(claim_.connect);
-        for (int i = 0; i < claim_.connect; ++i) line[i] = along(first, way, i);
-        if (std::ranges::any_of(line, [&](int point) { return at(point) == kOffBoard; })) continue;
-        if (std::ranges::none_of(line, [&](int point) { return is_fenced(point); })) continue;
-        for (const int point : line) through_[point].push_back(static_cast<int>(lines_.size()));
-        in_square_.push_back(std::ranges::all_of(
-            line, [&](int point) { return distance(offset_of(point)) <= square; }));
-        lines_.push_back(std::move(line));
+        for (int i = 0; i < claim_.connect; ++i) line[i] = along(point, way, i - back);
+        const auto rules_out = [&](int each) { return at(each) == kOffBoard || numbered_[each]; };
+        if (std::ranges::any_of(line, rules_out)) continue;
+        for (const int each : line) number_point(each);
+        for (const int each : line) through_[each].push_back(static_cast<int>(spots_.size()));
+        spots_.push_back(std::move(line));
+        counts_.push_back(0);
       }
     }
-    lines_.emplace_back();
-    counts_.assign(lines_.size(), 0);
+    numbered_[point] = true;
+  }
+  void number_point(int point) {
+    if (spot_of_[point] != kNone) return;
+    spot_of_[point] = static_cast<int>(spots_.size());
+    spots_.push_back({point});
+    counts_.push_back(kWinners);
   }
 
+  // May the winner win with this line? On a board, the square holds them all.
+  [[nodiscard]] bool is_in_square(int line) const {
+    return distance(offset_of(spots_[line].front())) <= square_ &&
+           distance(offset_of(spots_[line].back())) <= square_;
+  }
   [[nodiscard]] int weight(Stone stone) const { return stone == claim_.winner ? kWinners : 1; }
   [[nodiscard]] bool has_fouls(Stone stone) const {
     return claim_.rule == Rule::kRenju && stone == kBlack;
@@ -233,15 +252,16 @@ class Game {
   }
 
   const Claim& claim_;
-  int width_ = 0;
-  int height_ = 0;
+  int width_;
+  int height_;
   Offset origin_;  // from the top left
+  int square_;
   std::vector<Stone> board_;
-  std::vector<std::uint8_t> fenced_;  // is each point inside the fence? On a board, all are
-  std::vector<std::vector<int>> lines_;
-  std::vector<bool> in_square_;            // may the winner win with each line? On a board, yes
+  std::vector<bool> numbered_;  // do all the lines through each point have their numbers?
+  std::vector<int> spot_of_;
   std::vector<std::vector<int>> through_;  // the lines through each point
-  std::vector<std::uint8_t> counts_;
+  std::vector<std::vector<int>> spots_ = std::vector<std::vector<int>>(1);
+  std::vector<std::uint8_t> counts_{0};
   // Each side's lines that have lacked just one stone, and how many it had before each stone.
   std::array<std::vector<int>, 2> fours_;
   std::vector<std::size_t> earlier_fours_;

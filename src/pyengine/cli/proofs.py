@@ -17,13 +17,9 @@ _UNFINISHED = 1
 
 
 def prove(
+    *,
+    source: files.Start,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where the certificate goes.")],
-    position: options.Position = None,
-    size: options.Size = None,
-    connect: options.Connect = None,
-    index: options.Index = None,
-    ply: options.Ply = None,
-    flip: options.Flip = False,
     move: Annotated[
         str | None, typer.Option(metavar="POINT", help="The first move; by default the engine's.")
     ] = None,
@@ -49,10 +45,8 @@ def prove(
 ) -> int:
     """Prove a freestyle win for the side to move, however long it takes. Repeat it to resume."""
     # The certificate that it extends is copied into the new one, so that may be replaced.
-    options.check_output(out, [".proof"], reads=map(files.game_file, position or ()))
-    variant = options.variant(size, connect, None)
-    board = files.load_board(position, variant, index=index, ply=ply, flip=flip)
-    run = LongProof(board, out, move, extend, nodes, hash_mb, flip, unbounded)
+    options.check_output(out, [".proof"], reads=[source.path])
+    run = LongProof(source.picture(), out, move, extend, nodes, hash_mb, source.flip, unbounded)
     run.run(folder, workers, scheduler)
     print(run)
     return 0 if run.is_proved else _UNFINISHED

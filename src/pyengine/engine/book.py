@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import math
 import mmap
 import os
 import time
@@ -59,28 +60,28 @@ class Book:
         self.choice = choice
         self._own = None if isinstance(choice, bool) else open_certificate(choice)
 
-    def look_up(self, board: Board, limit: Limit, mirror: Sequence[int]) -> Result | None:
-        """The winning move, seen through that symmetry, if a proof leads to this position."""
-        start, guide = time.perf_counter(), self._own
-        game = board.turn, board.rule, board.connect
-        if self.choice is True and game == (Color.BLACK, Rule.FREESTYLE, 5):
+    def find(self, board: Board, limit: Limit) -> tuple[core.Place, list[int]] | None:
+        """The place in a proof, for either side, that leads to this position, and its main line."""
+        guide = self._own
+        if self.choice is True and (board.rule, board.connect) == (Rule.FREESTYLE, 5):
             guide = _shipped()
         if guide is None:
             return None
+        seconds = min(limit.time or math.inf, math.inf if limit.clock is None else limit.clock / 40)
         with as_proof_error(SHIPPED if self._own is None else self.choice):
-            found = guide.look_up(board._core, _effort(limit))
-        if found is None:
+            return guide.look_up(board._core, seconds)
+
+    def look_up(self, board: Board, limit: Limit, mirror: Sequence[int]) -> Result | None:
+        """The winning move, seen through that symmetry, if a proof leads to this position."""
+        if self.choice is True and board.turn is Color.WHITE:
             return None
-        plies, line = found
+        start, found = time.perf_counter(), self.find(board, limit)
+        if found is None or found[0].move < 0:
+            return None
+        place, line = found
         pv = [board.move_at(mirror[index]) for index in line]
-        score, seconds = Score.mate(plies, board.turn), time.perf_counter() - start
+        score, seconds = Score.mate(place.plies, board.turn), time.perf_counter() - start
         return Result(pv[0], score, pv, time=seconds, stopped_by=StoppedBy.PROOF)
-
-
-def _effort(limit: Limit) -> int:
-    """The moves that a look-up may spend on transpositions: about a fiftieth of the move's time."""
-    seconds = min(limit.time or 2, 2 if limit.clock is None else limit.clock / 40)
-    return max(500, int(100_000 * min(seconds, 2)))
 
 
 @functools.cache

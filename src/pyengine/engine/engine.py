@@ -269,8 +269,9 @@ class Engine:
         With `shortest` it goes on to rule out every faster win of that kind, if the limit allows:
         the Solution's `is_shortest` tells. By any moves, that is quick for wins of up to 5 moves,
         and may take a hundred times as long for each move more.
+        Otherwise, and limited only by time, it answers from the `book` where that has a proof.
         """
-        from pyengine.engine.proof import read_solution
+        from pyengine.engine.proof import read_solution, solve_with_book
 
         require_limit(limit)
         if method not in ("any", "fours"):
@@ -278,10 +279,13 @@ class Engine:
         require_unfinished(board)
         root, settings = board.copy(), self._settings_for(board)
         aim = method == "fours", bool(shortest)
-        task = self._native().solve(root._core, settings, _native_limit(limit), *aim)
-        wait_for_task(task)
-        # BRIDGE: use read_solution
-        return dataclasses.replace(read_solution(task, root), is_shortest=task.is_shortest())
+
+        def search(within: Limit) -> Solution:
+            task = self._native().solve(root._core, settings, _native_limit(within), *aim)
+            wait_for_task(task)
+            return read_solution(task, root)
+
+        return search(limit) if any(aim) else solve_with_book(self._book, root, limit, search)
 
     def explain(self, board: Board, move: Move | str) -> str:
         """What a legal move does, for a beginner: "blocks an open three", or "makes a four-three

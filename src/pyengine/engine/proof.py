@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import random
+import time
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,13 +16,14 @@ from pyengine._util.checks import require_int, require_type
 from pyengine._util.machine import worker_count
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Color, Move, Word
-from pyengine.engine.book import SHIPPED, as_proof_error, open_certificate, read_certificate
+from pyengine.engine.book import SHIPPED, Book, as_proof_error, open_certificate, read_certificate
 from pyengine.engine.result import StoppedBy
+from pyengine.engine.search import Limit
 from pyengine.errors import FormatError, ProofError
 
-# A pickle's version says which form of strategy it holds.
+# A pickle's version says whether it holds the solver's steps, or a certificate.
 _LISTED_PICKLE, _CERTIFIED_PICKLE = 1, 2
-_MOVE, _PLIES, _COUNT, _REPLIES = range(4)
+_BRIEF_NODES = 50_000
 _NAME = "this proof"
 
 
@@ -52,12 +55,12 @@ class Proof:
 
     __module__ = "pyengine"
 
-    __slots__ = ("_board", "_data", "_strategy")
+    __slots__ = ("_board", "_data", "_place")
 
-    def __init__(self, board: Board, strategy: Listed | Certified) -> None:
+    def __init__(self, board: Board, place: core.Place) -> None:
         """Proofs come from `Engine.solve` and `Proof.load`."""
         self._board = board
-        self._strategy = strategy
+        self._place = place
         self._data: bytes | None = None  # the certificate, once it has been asked for
 
     @staticmethod
@@ -72,12 +75,8 @@ class Proof:
         path = SHIPPED if path is None else path
         guide = open_certificate(path)
         with as_proof_error(os.fspath(path)):
-            for number, claim in enumerate(guide.claims()):
-                start = board_of(claim.position())
-                if board is None or board == start:
-                    start = start if board is None else board.copy()
-                    return Proof(start, Certified(guide, guide.start(number)))
-            raise ProofError("it holds no proof that starts from this position")
+            start = board_of(guide.claims()[0].position()) if board is None else board.copy()
+            return Proof(start, _start(guide, start))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a certificate, which `pyengine verify` checks without the engine."""
@@ -91,7 +90,7 @@ class Proof:
     @property
     def move(self) -> Move | None:
         """The winner's move; None at the root of a loss."""
-        index = self._strategy.move
+        index = self._place.move
         return None if index < 0 else self._board._points[index]
 
     @property
@@ -101,7 +100,7 @@ class Proof:
     @property
     def plies(self) -> int:
         """No defence makes the game last more plies than this, `move` included."""
-        return self._strategy.plies
+        return self._place.plies
 
     @property
     def defences(self) -> list[Move]:
@@ -109,28 +108,26 @@ class Proof:
 
         All other replies lose within five more plies, and `after` answers those too.
         """
-        longest = sorted(self._strategy.defences(self._board), key=lambda pair: -pair[1])
-        board = self._played()
-        return [move for index, _ in longest if board.is_legal(move := board.move_at(index))]
+        with as_proof_error(_NAME):
+            return [self._board.move_at(index) for index in self._place.defences()]
 
     def after(self, defence: Move | str) -> Proof:
         """The proof once `move` and any legal `defence` are played. An illegal one raises."""
-        board = self._played()
-        board.push(defence)
-        return Proof(board, self._strategy.after(board.index(defence), board))
-
-    def mainline(self) -> list[Move]:
-        """The play against the longest defence, up to the winning stone."""
-        return [self._board._points[index] for index in self._strategy.line(self._board)]
-
-    def _played(self) -> Board:
         board = self._board.copy()
         if (move := self.move) is not None:
             board.push(move)
-        return board
+        board.push(defence)
+        with as_proof_error(_NAME):
+            return Proof(board, self._place.after(board._core, board.index(defence)))
+
+    def mainline(self) -> list[Move]:
+        """The play against the longest defence, up to the winning stone."""
+        with as_proof_error(_NAME):
+            return [self._board._points[index] for index in self._place.line()]
 
     def _certificate(self) -> bytes:
-        self._data = self._data or self._strategy.certificate(self._board)
+        with as_proof_error(_NAME):
+            self._data = self._data or self._place.certificate()
         return self._data
 
     def __repr__(self) -> str:
@@ -153,20 +150,30 @@ class Proof:
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        strategy, board = self._strategy, self._board
-        if isinstance(strategy, Certified):
-            return {"version": _CERTIFIED_PICKLE, "board": board, "data": self._certificate()}
-        steps = strategy.steps.tolist()
-        return {"version": _LISTED_PICKLE, "board": board, "steps": steps, "at": strategy.at}
+        if (written := self._place.written()) is None:
+            return {"version": _CERTIFIED_PICKLE, "board": self._board, "data": self._certificate()}
+        steps, at = written  # far quicker than to spell out a certificate
+        return {"version": _LISTED_PICKLE, "board": self._board, "steps": steps, "at": at}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if (version := state["version"]) == _LISTED_PICKLE:
-            self._strategy = Listed(array("i", state["steps"]), state["at"])
-        elif version == _CERTIFIED_PICKLE:
-            self._strategy = Certified.start(state["data"])
-        else:
+        if (version := state["version"]) not in (_LISTED_PICKLE, _CERTIFIED_PICKLE):
             raise FormatError(f"this proof was pickled by a newer pyengine (format {version})")
         self._board, self._data = state["board"], state.get("data")
+        steps = array("i", state.get("steps", ())).tobytes()
+        self._place = _first_place(self._board, self._data, steps, state.get("at", 0))
+
+
+def _first_place(board: Board, certificate: bytes | None, steps: bytes, at: int) -> core.Place:
+    """Of a certificate; or else of the solver's steps, which leave the short wins unsaid."""
+    with as_proof_error(_NAME):
+        guide = core.Guide(certificate, True) if certificate else core.Guide(board._core, steps, at)
+        return _start(guide, board)
+
+
+def _start(guide: core.Guide, board: Board) -> core.Place:
+    if (place := guide.start(board._core)) is None:
+        raise ProofError("it holds no proof that starts from this position")
+    return place
 
 
 @dataclass(frozen=True)
@@ -184,8 +191,8 @@ class Solution:
     nodes: int = 0
     time: float = 0.0
     stopped_by: StoppedBy | None = None
-    """MATE for a win or a loss; EXHAUSTED for a draw, or if there is no win by fours where only
-    that was asked for; and otherwise what ran out."""
+    """MATE for a win or a loss, or PROOF if it is from the book; EXHAUSTED for a draw, or if
+    there is no win by fours where only that was asked for; and otherwise what ran out."""
     is_shortest: bool = False
     """Has every faster win been ruled out? See `Engine.solve`."""
 
@@ -211,117 +218,30 @@ def read_solution(task: core.Solve, board: Board) -> Solution:
     verdict = Verdict(name)
     stopped_by = None if reason is None else StoppedBy(reason)
     if verdict in (Verdict.WIN, Verdict.LOSS):
-        strategy = Certified.start(certificate) if certificate else Listed(array("i", steps), root)
-        proof = Proof(board, strategy)
-        return Solution(verdict, proof.mainline(), proof, nodes, seconds, stopped_by)
+        proof = Proof(board, _first_place(board, certificate, steps, root))
+        pv = proof.mainline()
+        return Solution(verdict, pv, proof, nodes, seconds, stopped_by, task.is_shortest())
     pv = [board.move_at(drawing_move)] if verdict is Verdict.DRAW else []
     return Solution(verdict, pv, None, nodes, seconds, stopped_by)
 
 
-@dataclass(frozen=True)
-class Listed:
-    """A strategy without zones: a flat array of steps, each named by its offset. An
-    object is one place in it. Points are indices, and a `board` is the one before `move`.
+def solve_with_book(
+    book: Book, board: Board, limit: Limit, search: Callable[[Limit], Solution]
+) -> Solution:
+    """What `search` proves. Where the book has a proof, it only looks briefly for a faster one.
 
-    A step is its move, plies and count, then a (reply, step) pair for each defence. Any other reply
-    loses to a win that one look at the board shows.
+    As in play, a depth or a node count is a wish for a search. The proof keeps `board`.
     """
-
-    steps: array[int]
-    at: int
-    short_wins: core.ShortWins = field(default_factory=core.ShortWins)
-
-    @property
-    def move(self) -> int:
-        """-1 at the root of a loss."""
-        return self.steps[self.at + _MOVE]
-
-    @property
-    def plies(self) -> int:
-        return self.steps[self.at + _PLIES]
-
-    def defences(self, board: Board) -> list[tuple[int, int]]:
-        """Each with the plies that are left after it."""
-        return [(reply, self.steps[at + _PLIES]) for reply, at in self._answers().items()]
-
-    def after(self, reply: int, board: Board) -> Listed:
-        """`board` is the one after the reply."""
-        if (at := self._answers().get(reply)) is not None:
-            return Listed(self.steps, at, self.short_wins)
-        return Listed(array("i", [*self.short_wins.find(board._core), 0]), 0, self.short_wins)
-
-    def line(self, board: Board) -> list[int]:
-        board, place, start = board.copy(), self, len(board.moves)
-        while True:
-            if place.move >= 0:
-                board.push(board.move_at(place.move))
-            if board.is_game_over():
-                return [board.index(move) for move in board.moves[start:]]
-            reply, place = place._longest_defence(board)
-            board.push(board.move_at(reply))
-
-    def certificate(self, board: Board) -> bytes:
-        with as_proof_error(_NAME):
-            return core.certify(board._core, self.steps.tolist(), self.at)
-
-    def _longest_defence(self, played: Board) -> tuple[int, Listed]:
-        def option(reply: int) -> tuple[int, Listed]:
-            played.push(played.move_at(reply))
-            place = self.after(reply, played)
-            played.pop()
-            return reply, place
-
-        ranked = [reply for reply, _ in sorted(self.defences(played), key=lambda pair: -pair[1])]
-        # With no defence left, block where the winner would play next, or else play beside it.
-        block = option(played.index(played.legal_moves[0]))[1].move
-        legal = [reply for reply in (*ranked, block) if played.is_legal(played.move_at(reply))]
-        replies = [*legal[:1], *legal[-1:], self.short_wins.natural_defence(played._core)]
-        return max(map(option, replies), key=lambda pair: pair[1].plies)
-
-    def _answers(self) -> dict[int, int]:
-        first = self.at + _REPLIES
-        pairs = self.steps[first : first + 2 * self.steps[self.at + _COUNT]]
-        return dict(zip(pairs[::2], pairs[1::2], strict=True))
-
-
-@dataclass(frozen=True)
-class Certified:
-    """A strategy that is read from a certificate. It has the methods of Listed."""
-
-    guide: core.Guide
-    place: core.Place
-
-    @staticmethod
-    def start(data: bytes) -> Certified:
-        """The first claim of a certificate."""
-        with as_proof_error(_NAME):
-            guide = core.Guide(data, check_sum=True)
-            return Certified(guide, guide.start(0))
-
-    @property
-    def move(self) -> int:
-        *_, move, _ = self.place
-        return move
-
-    @property
-    def plies(self) -> int:
-        return self.place[-1]
-
-    def defences(self, board: Board) -> list[tuple[int, int]]:
-        with as_proof_error(_NAME):
-            return self.guide.defences(self.place, board._core)
-
-    def after(self, reply: int, board: Board) -> Certified:
-        with as_proof_error(_NAME):
-            return Certified(self.guide, self.guide.after(self.place, board._core, reply))
-
-    def line(self, board: Board) -> list[int]:
-        with as_proof_error(_NAME):
-            return self.guide.line(self.place, board._core)
-
-    def certificate(self, board: Board) -> bytes:
-        with as_proof_error(_NAME):
-            return self.guide.extract(self.place, board._core)
+    start = time.perf_counter()
+    if limit.depth or limit.nodes or (found := book.find(board, limit)) is None:
+        return search(limit)
+    brief = search(Limit(time=limit.time, nodes=_BRIEF_NODES))
+    if brief.proof is not None and brief.proof.plies <= found[0].plies:
+        return brief
+    proof = Proof(board, found[0])
+    verdict = Verdict.WIN if proof.winner is board.turn else Verdict.LOSS
+    pv = [board.move_at(index) for index in found[1]]
+    return Solution(verdict, pv, proof, brief.nodes, time.perf_counter() - start, StoppedBy.PROOF)
 
 
 def board_of(position: core.Position) -> Board:

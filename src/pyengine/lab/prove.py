@@ -10,6 +10,7 @@ all the replies beyond it. docs/proofs.md has the argument.
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import threading
 import time
@@ -32,9 +33,7 @@ HASH_MB = 768
 _FIRST_MOVE_NODES = 2_000_000
 _NO_LIMIT = 1 << 62
 _SYMMETRIES = range(8)
-# How far the play on the unbounded board may go: beyond the winner's square, and from the reply.
-_PAST_SQUARE, _FROM_REPLY = 8, 12
-_ISLANDS_PAST_SQUARE, _ISLANDS_FROM_REPLY = 6, 8
+_FIRST_TRY_NODES = 16_000_000
 
 Offset = tuple[int, int]
 _worker = threading.local()
@@ -107,11 +106,12 @@ def cases_of(played: Board) -> dict[Move, tuple[int, Case]]:
 def plane_cases(square: Board) -> list[Case]:
     """The cases of the unbounded board, in a certificate's order. The winner has only `square`."""
     size, radius = (square.width, square.height), square.width // 2
-    islands = radius + _ISLANDS_PAST_SQUARE, _ISLANDS_FROM_REPLY
-    far, home = sum(islands) + square.connect, radius + _PAST_SQUARE
+    islands = radius + square.connect - 2, 2 * square.connect - 3
+    far, home = sum(islands) + square.connect, radius + 2 * (square.connect - 1)
+    away = 3 * (square.connect - 1)
     return [
         # The replies in the square share one fence, and so the prover keeps what it has learned.
-        Case(size, (radius, radius), (x, y), (home, _FROM_REPLY if x > radius else 0))
+        Case(size, (radius, radius), (x, y), (home, away if x > radius else 0))
         for x in range(1, far)
         for y in range(x + 1)
     ] + [Case(size, (radius, radius), (far, 0), islands)]
@@ -128,22 +128,23 @@ class _Hints:
     def __init__(self, earlier: core.Guide | None) -> None:
         self._earlier = earlier
         claims = [] if earlier is None else earlier.claims()
-        self._known: dict[Offset, Path | int] = {
-            reply: step for claim in claims for reply, step in claim.steps_by_reply()
-        }
+        self._known: list[tuple[Offset, Path | int]] = [
+            *{reply: step for claim in claims for reply, step in claim.steps_by_reply()}.items()
+        ]
 
     def add(self, case: Case, file: Path) -> None:
-        self._known[case.reply] = file
+        self._known.insert(0, (case.reply, file))
 
-    def nearest(self, case: Case) -> bytes:
-        if not self._known:
-            return b""
-        newest_first = reversed(self._known)
-        found = self._known[min(newest_first, key=lambda offset: math.dist(offset, case.reply))]
+    def nearest(self, case: Case) -> list[bytes]:
+        """The certificates of up to two, of which the newer comes first in a tie."""
+        ranked = sorted(self._known, key=lambda known: math.dist(known[0], case.reply))
+        return [self._certificate(found) for _, found in ranked[:2]]
+
+    def _certificate(self, found: Path | int) -> bytes:
         if isinstance(found, Path):
             return found.read_bytes()
         assert self._earlier is not None
-        library, model = core.Library(), core.Claim(Board()._core, 0, 0, found, [], [])
+        library, model = core.Library(), core.Claim(Board()._core, 0, 0, found)
         return library.write([library.take(self._earlier, model)])
 
 
@@ -213,8 +214,8 @@ class LongProof(Run):
     def jobs(self) -> Iterator[Job]:
         limits = self.nodes or _NO_LIMIT, self.hash_mb
         for case in [case for name, case in self._cases.items() if name not in self.done]:
-            board, hint = case.board(self._played), self._hints.nearest(case)
-            yield functools.partial(_prove_case, case, board, hint, *limits)
+            board, hints = case.board(self._played), self._hints.nearest(case)
+            yield functools.partial(_prove_case, case, board, hints, *limits)
 
     def add(self, entry: Entry) -> None:
         if certificate := entry.pop("certificate"):
@@ -274,9 +275,11 @@ class LongProof(Run):
             taken[case] = library.take(guide, guide.claims()[0])
         replies = self._replies.items()
         cases = [(board.index(at), symmetry, taken[case].step) for at, (symmetry, case) in replies]
-        plane = [(*case.fence, taken[case].step) for case in self._plane]
+        plane = [taken[case].step for case in self._plane]
+        islands = self._plane[-1].fence if plane else (0, 0)
         origin, plies = board.index(self._played.peek()), max(each.plies for each in taken.values())
-        claim = core.Claim(board._core, origin, plies + 2, library.first_step(), cases, plane)
+        first = library.first_step()
+        claim = core.Claim(board._core, origin, plies + 2, first, cases, plane, islands)
         return library.write([*claims, claim])
 
 
@@ -329,16 +332,24 @@ def _after(board: Board, move: Move | str) -> Board:
     return after
 
 
-def _prove_case(case: Case, board: Board, hint: bytes, nodes: int, hash_mb: int) -> Entry:
-    """The case's entry, with a `certificate` that is empty if no win was found."""
+def _prove_case(case: Case, board: Board, hints: list[bytes], nodes: int, hash_mb: int) -> Entry:
+    """The case's entry, with a `certificate` that is empty if no win was found.
+
+    A model that leans on an edge can be far worse than the next, so they take ever longer turns.
+    """
     if getattr(_worker, "hash_mb", None) != hash_mb:
         _worker.prover = core.CaseProver(native_settings(Params()), hash_mb)
         _worker.hash_mb = hash_mb
-    start = time.process_time()
-    with as_proof_error("a proof that serves as a model"):
-        origin = board.index(Move(*case.origin))
-        task = _worker.prover.start(board._core, origin, case.reply, case.fence, hint, nodes)
-        wait_for_task(task)
-        certificate, used = task.result()
+    start, origin = time.process_time(), board.index(Move(*case.origin))
+    certificate, used = b"", 0
+    for turn, hint in enumerate(itertools.cycle(hints or [b""])):
+        budget = min(_FIRST_TRY_NODES << turn, nodes - used)
+        with as_proof_error("a proof that serves as a model"):
+            task = _worker.prover.start(board._core, origin, case.reply, case.fence, hint, budget)
+            wait_for_task(task)
+            certificate, spent = task.result()
+        used += spent
+        if certificate or spent < budget or used >= nodes:
+            break
     seconds = round(time.process_time() - start, 2)
     return {"case": case.name, "nodes": used, "seconds": seconds, "certificate": certificate}

@@ -1,11 +1,7 @@
 #include "bindings/bindings.hpp"
 #include "bindings/engine/names.hpp"
-#include "board/tactics.hpp"
 #include "engine/puzzle_task.hpp"
-#include "proof/certify.hpp"
-#include "proof/defence.hpp"
 #include "solver/case_prover.hpp"
-#include "solver/main_line.hpp"
 #include "solver/solve_task.hpp"
 
 namespace pyengine::bindings {
@@ -17,25 +13,6 @@ py::tuple to_python(const Solution& solution) {
   return py::make_tuple(solution.verdict, solution.drawing_move, steps, solution.first_step,
                         py::bytes(solution.certificate), solution.nodes, solution.seconds,
                         solution.stopped_by);
-}
-
-// The move and the plies. A Position is slow to make, so a proof keeps one for all its steps.
-std::pair<int, int> find_short_win(Position& scratch, const Board& board) {
-  scratch.reset(board, Crop{});
-  const Forced win = short_win(scratch);
-  if (win.plies <= 0) throw std::invalid_argument("the proof does not fit its position");
-  return {board.variant().index(win.move), win.plies};
-}
-
-int find_defence(Position& scratch, const Board& board) {
-  scratch.reset(board, Crop{});
-  return board.variant().index(natural_defence(scratch));
-}
-
-py::bytes certify_steps(const Board& board, const std::vector<std::int32_t>& steps, int first) {
-  std::string certificate;
-  without_gil([&] { certificate = certify(board, steps, first); });
-  return {certificate};
 }
 
 std::shared_ptr<CaseTask> start_case(std::shared_ptr<CaseProver> prover, const Board& board,
@@ -75,17 +52,6 @@ void bind_solver(py::module_& module) {
       .def("moves", [](const PuzzleTask& task) {
         return indices(task.board().variant(), task.board().moves());
       });
-  module.def(
-      "main_line",
-      [](const Board& board, const std::vector<std::int32_t>& steps, int first) {
-        return indices(board.variant(), main_line(board, steps, first));
-      },
-      arg("board"), arg("steps"), arg("first"));
-  py::class_<Position>(module, "ShortWins", py::module_local())
-      .def(py::init<>())
-      .def("find", &find_short_win, arg("board"))
-      .def("natural_defence", &find_defence, arg("board"));
-  module.def("certify", &certify_steps, arg("board"), arg("steps"), arg("first"));
 
   py::class_<CaseTask, Task, std::shared_ptr<CaseTask>>(module, "Case", py::module_local())
       .def("result", [](const CaseTask& task) {
