@@ -113,6 +113,7 @@ def reviewed_move(row: ReviewedMove, names: Names = COLORS) -> Json:
         "best": line(row.best, names),
         "outlook": outlook(row.after, names),
         "advice": row.advice(names) if better else "",
+        "reason": reworded(row.reason, names),
         "better": moves(better),
         "better_outlook": outlook(row.best.score, names),
     }

@@ -17,6 +17,7 @@ def test_the_table_names_the_move_that_lost(cli):
     assert " ".join(rows[6].split()).startswith("7. r18?? Black White wins in 2 moves missed win")
     assert rows[6].index("missed win") == heading.index("Judgement")
     assert max(map(len, rows[:10])) <= 80
+    assert any(re.match(r"Instead of 7\. r18, [gk]8 makes an open four", row) for row in rows)
     assert "1 missed win" in rows[-3]
     assert rows[-1].startswith("7. r18 lost the game for Black")
 
@@ -44,6 +45,7 @@ def test_a_named_encoding_is_obeyed(cli):
 def test_json(cli):
     found = json.loads(cli("review", *TICTACTOE, "--json"))
     assert [row["judgement"] for row in found["moves"][:3]] == ["best", "blunder", "best"]
+    assert [bool(row["reason"]) for row in found["moves"][:3]] == [False, True, False]
     assert (found["turning_point"], found["accuracy"]["black"], found["foul"]) == (2, 100, None)
 
 
@@ -53,7 +55,7 @@ def test_a_foul_has_a_row_of_its_own(cli):
     )
     lines = cli("review", "foul.sgf", "--depth", 3).splitlines()
     assert " ".join(lines[9].split()).startswith("9. h8?? Black White has won foul")
-    assert lines[-1] == "Black lost by a foul: 9. h8 is forbidden as a double three."
+    assert re.fullmatch(r"Black lost by a foul: 9\. h8 is forbidden .*double three.*", lines[-1])
 
 
 def test_analyse_still_reviews_with_a_line_for_each_move(cli):

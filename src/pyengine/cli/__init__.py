@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
+import gc
 import importlib
 import io
 import os
@@ -48,6 +50,8 @@ _UsageError: type[Exception] = next(
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run a command line, by default this process's, and return its exit status."""
+    if args is None:
+        atexit.register(gc.freeze)  # a last search for garbage only delays the exit
     words = list(sys.argv[1:] if args is None else args) or ["--help"]
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="replace")  # a name from a file need not fit the terminal

@@ -18,6 +18,7 @@ from pyengine.formats import (
     format_for,
     games_bytes,
     losses,
+    puzzle_game,
     write_games,
 )
 
@@ -112,13 +113,6 @@ def puzzles(
         options.check_output(out, [".sgf"])
     found = find_puzzles(pe.Board.setup(blocked=blocked or "", **variant), count, moves, seed)
     _write(map(puzzle_game, found), Path(), out, "sgf")
-
-
-def puzzle_game(puzzle: pe.Puzzle) -> pe.Game:  # BRIDGE: use formats.puzzle_game
-    board = puzzle.board
-    black, white = map(board.stones, pe.Color)
-    game = board.turn, board.size, board.connect, board.rule
-    return pe.Game(pe.Board.setup(black, white, *game, puzzle.solution.pv, board.blocked))
 
 
 def _write(

@@ -212,7 +212,8 @@ def _play_by_lines(table: Table) -> None:
         elif sequel == "review":
             done = table.reviewer()(StopToken())
             print("", *report.rows(done, table.side, table.names), "", sep="\n")
-            options.say("\n".join(report.verdict(done, table.side, table.names)))
+            verdict = report.verdict(done, table.side, table.names)
+            options.say("\n".join([*report.reasons(done, table.names), *verdict]))
 
 
 def _next_line() -> str:

@@ -38,6 +38,15 @@ def rows(done: Review, side: pe.Color, names: Names) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
 
+def reasons(done: Review, names: Names) -> list[str]:
+    """A sentence on each better move."""
+    return [
+        f"Instead of {each}, {each.best.move} {reworded(each.reason, names)}."
+        for each in done.played
+        if each.reason
+    ]
+
+
 def judgement(done: Review, move: ReviewedMove) -> str:
     if move.in_opening:
         return "opening"

@@ -15,7 +15,7 @@ from pyengine import review as reviews
 from pyengine._util.checks import import_extra, short_repr
 from pyengine.cli import files, options
 from pyengine.cli.options import printable
-from pyengine.cli.report import ending, rows, verdict
+from pyengine.cli.report import ending, reasons, rows, verdict
 from pyengine.cli.saving import GameFile
 from pyengine.review import SECONDS, Review
 
@@ -135,4 +135,5 @@ def _print_table(source: files.Source, done: Review, side: pe.Color, headed: boo
         options.say(title)
     print(*rows(done, side, names), "", sep="\n")
     depth = f" Reviewed at depth {done.depth}." if done.depth else ""
-    options.say("\n".join([ending(done.outcome, names) + depth, *verdict(done, side, names)]))
+    result = ending(done.outcome, names) + depth
+    options.say("\n".join([*reasons(done, names), result, *verdict(done, side, names)]))

@@ -280,6 +280,7 @@ class ReviewedMove(Verdict):
     mate_plies: int | None
     win_probability: float
     best: Line = Field(description="The engine's choice in its place.")
+    reason: str = Field(description="For an inaccuracy or worse, what that choice does.")
 
 
 class Review(Summary):

@@ -229,8 +229,7 @@ class Screen:
     def _verdict(self, review: Review) -> tuple[str, str]:
         """The status and the message for the reviewed move on show."""
         move, side, names = review[self._index], self._table.side, self._table.names
-        text = f"{score_words(move.after, side, names)}. {move.advice(names)}"
+        text = move.advice(names) or f"{score_words(move.after, side, names)}."
         if move.better:
-            instead = score_words(move.best.score, side, names)
-            text += f" Better: {move_text(move.better[:_BETTER_PLIES])} ({instead})."
+            text += f" The line: {move_text(move.better[:_BETTER_PLIES])}."
         return f"{move}{move.judgement.mark} {report.judgement(review, move)}", text
