@@ -164,7 +164,7 @@ class Session:
             case "BEGIN" | "TURN" | "BOARD":
                 result = self.play(self.stones.after(command), command)
                 message = f"{wire.search_text(result)} | pv {move_text(result.pv)}"
-                return [*[message] * bool(result.nodes), point_text(result.move)]
+                return [*[message] * (result.stopped_by is not None), point_text(result.move)]
             case "SWAP2BOARD":
                 points = (_read_point(row, self.stones.size) for row in command.rows)
                 with self.thinking(command) as limit:
