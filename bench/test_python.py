@@ -24,6 +24,7 @@ class Inputs:
         self.grid, self.pickled = board.to_numpy(), pickle.dumps(board)
         self.move, self.boards = board.legal_moves[0], [board] * scale
         self.limit = pe.Limit(nodes=1000 * scale)
+        self.threatened = with_threats(board)
         self.won = pe.Board("h8 a1 i8 a3 j9 o1 j10 o3", size=size)
         self.proof = self.engine.solve(self.won, pe.Limit(nodes=10**5)).proof
 
@@ -42,6 +43,17 @@ def quiet_game(size, plies):
             for _ in range(taken_back):
                 board.pop()
     return board
+
+
+def with_threats(board):
+    """The board with black stones added, until Black has two threats."""
+    black, white = map(board.stones, pe.Color)
+    for move in pe.Engine().move_region(board):
+        more = pe.Board.setup([*black, move], white, pe.Color.WHITE, board.size)
+        if len(more.threats(pe.Color.BLACK)) >= 2:
+            return more
+        black += [] if more.is_game_over() else [move]
+    raise AssertionError("the board has no room for threats")
 
 
 def set_up(given):
@@ -66,6 +78,11 @@ CALLS = {
     "symmetries": lambda given: given.board.symmetries(),
     "diagram": lambda given: given.board.diagram(),
     "svg": lambda given: given.board.svg(),
+    "image": lambda given: given.board.image(numbers=True).size,
+    "threats": lambda given: given.threatened.threats(pe.Color.BLACK),
+    "why_illegal": lambda given: given.board.why_illegal(given.board.peek()),
+    "key": lambda given: given.board.key(),
+    "symmetric key": lambda given: given.board.key(symmetric=True),
     "repr": lambda given: repr(given.board),
     "pickle": lambda given: pickle.dumps(given.board),
     "unpickle": lambda given: pickle.loads(given.pickled),
@@ -81,6 +98,8 @@ CALLS = {
     "evaluate_many": lambda given: pe.evaluate_many([given.grid] * 10 * given.scale),
     "swap2": lambda given: given.engine.swap2(pe.Board(size=given.size), given.limit),
     "solve": lambda given: given.engine.solve(given.won, given.limit),
+    "shortest": lambda given: given.engine.solve(given.won, given.limit, shortest=True),
+    "explain": lambda given: given.engine.explain(given.board, given.move),
     "Proof.mainline": lambda given: given.proof.mainline(),
 }
 
@@ -90,10 +109,18 @@ CALLS = {
 @pytest.mark.parametrize("call", CALLS)
 def test_call(benchmark, call, size, scale):
     benchmark.group = call
+    if call == "image":
+        require("PIL")
     assert benchmark(CALLS[call], inputs(size, scale))
 
 
 inputs = functools.cache(Inputs)
+
+
+@pytest.mark.benchmark(group="100 puzzles")
+@pytest.mark.parametrize("moves", [3, 5])
+def test_puzzles(benchmark, moves):
+    assert len(benchmark.pedantic(pe.puzzles, (100, moves, 1), rounds=1)) == 100
 
 
 @pytest.mark.benchmark(group="a pool")

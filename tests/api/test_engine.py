@@ -157,6 +157,35 @@ def test_play_varies_among_symmetric_moves_as_its_seed_says():
     assert len(set(replies(1))) >= 4
 
 
+@pytest.mark.parametrize("level", range(1, 11))
+def test_every_level_keeps_to_its_root_moves(level):
+    engine, limit = pe.Engine(level=level, seed=level), Limit(time=0.01)
+    # Symmetric, in the book, with a five to make, with a four to block, and with a three to block.
+    for moves in (
+        "",
+        "j10 a1",
+        "h8 a1 i8 a3 j8 a5 k8 a7",
+        "h8 g8 i8 a3 j8 a5 k8",
+        "h8 a1 i8 a3 j8",
+    ):
+        for allowed in (["r2"], ["r2", "c17", "q1"]):
+            assert str(engine.play(Board(moves), limit, allowed).move) in allowed
+    board = Board("h8 a1 i8 a3 j8 a5 k8 a7")
+    assert str(engine.start_play(board, limit, "r2 l8 c17").result().move) == "l8"
+    with pe.EnginePool(1) as pool:
+        assert str(pool.play(board, limit, level, root_moves="r2").result().move) == "r2"
+
+
+def test_an_engine_loads_only_the_network_that_it_plays_with():
+    code = """
+        import pyengine as pe
+        from pyengine._native.weights import shipped_network
+        pe.Engine().play(pe.Board("h8", rule="renju"), pe.Limit(nodes=1))
+        print(shipped_network.cache_info().currsize)
+    """
+    assert run_python(code) == "1\n"
+
+
 def test_root_moves(engine):
     result = engine.analyse(Board(QUIET), Limit(depth=3), multipv=5, root_moves=["a1", "r18"])
     assert {str(line.move) for line in result.lines} == {"a1", "r18"}

@@ -8,7 +8,7 @@
 
 #include "check.hpp"
 #include "engine/puzzle_task.hpp"
-#include "solver/main_line.hpp"
+#include "proof/guide.hpp"
 #include "solver/mate_search.hpp"
 
 namespace pyengine::tests {
@@ -137,7 +137,8 @@ void compare_solver(Engine& engine, const Board& board, bool fours_only, int mat
   CHECK(solution.verdict == (mate > 0 ? Verdict::kWin : Verdict::kLoss));
   CHECK(solution.is_shortest && solution.plies == std::abs(mate));
   if (solution.steps.empty()) return;
-  CHECK(std::ssize(main_line(board, solution.steps, solution.first_step)) == solution.plies);
+  Guide guide(board, solution.steps, solution.first_step);
+  CHECK(std::ssize(guide.line(guide.start(0), board)) == solution.plies);
 }
 
 TEST(shortest_wins_agree_with_an_unpruned_search) {
@@ -187,10 +188,10 @@ TEST(an_unpruned_search_confirms_puzzles) {
     task.run();
     const Solution& solution = task.result();
     CHECK(solution.verdict == Verdict::kWin);
-    const std::vector<Cell> line = main_line(task.board(), solution.steps, solution.first_step);
+    const Cell move = task.board().variant().cell_at(solution.steps[solution.first_step]);
     Unpruned unpruned(task.board(), false);
-    CHECK(line.size() == 5 && unpruned.winning_moves(3).empty());
-    CHECK(unpruned.winning_moves(5) == std::vector{line[0]});
+    CHECK(solution.plies == 5 && unpruned.winning_moves(3).empty());
+    CHECK(unpruned.winning_moves(5) == std::vector{move});
   }
 }
 

@@ -1,5 +1,6 @@
 #include "engine/puzzle_task.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 #include "solver/mate_search.hpp"
@@ -8,8 +9,11 @@
 namespace pyengine {
 namespace {
 
-constexpr int kPuzzleLevel = 7;       // strong enough for natural play, and to see most short wins
-constexpr int kOverlookingLevel = 2;  // a lone five is left only by a player who misses a four
+// One side is strong enough to play naturally, and to see most short wins. The other is weaker, and
+// more so as games go by with no puzzle, since on a small board two good players draw.
+constexpr int kStrongerLevel = 7;
+constexpr int kWeakestLevel = 2;
+constexpr int kGamesPerLevel = 20;
 constexpr int kOpeningPlies = 6;
 constexpr int kOpeningTemperature = 60;
 constexpr int kLongestPuzzleGame = 120;
@@ -41,20 +45,23 @@ void PuzzleTask::work() {
   const auto tools = std::make_unique<Tools>();
   tools->table.make_room(plies_ > kMateAtAGlance ? kNodesPerCandidate : 0);
   for (int game = 0; game < kMostGames && may_go_on(); ++game) {
-    if (play_game(*tools)) result_.stopped_by = StoppedBy::kMate;
+    // A lone five is left only by a player who misses a four.
+    const int weaker = plies_ == 1 ? 0 : kStrongerLevel - 1 - game / kGamesPerLevel;
+    if (play_game(*tools, std::max(weaker, kWeakestLevel))) result_.stopped_by = StoppedBy::kMate;
   }
   if (may_go_on()) result_.stopped_by = StoppedBy::kExhausted;
   result_.seconds = clock_.elapsed();
 }
 
-bool PuzzleTask::play_game(Tools& tools) {
+bool PuzzleTask::play_game(Tools& tools, int weaker_level) {
   board_ = start_;
   tools.engine.new_game();
   Request request;
-  request.level = plies_ == 1 ? kOverlookingLevel : kPuzzleLevel;
   request.seed = seed_ = mix(seed_);
+  const Color stronger = seed_ % 2 == 0 ? kBlack : kWhite;
   for (int ply = 0; ply < kLongestPuzzleGame && board_.state() == State::kPlaying; ++ply) {
     if (!may_go_on()) return false;
+    request.level = board_.turn() == stronger ? kStrongerLevel : weaker_level;
     request.temperature = ply < kOpeningPlies ? kOpeningTemperature : 0;
     const Report report = tools.engine.search(board_, settings_, request);
     result_.nodes += report.nodes;

@@ -38,7 +38,7 @@ class PuzzleTask : public Task {
 
   void work() override;
   // These return true if they have found the puzzle.
-  bool play_game(Tools& tools);
+  bool play_game(Tools& tools, int weaker_level);
   bool try_position(Tools& tools);
   [[nodiscard]] bool may_go_on();
 

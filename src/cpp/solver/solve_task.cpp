@@ -38,6 +38,8 @@ constexpr double kLeastAnalysisNodes = 20'000;
 constexpr double kMostAnalysisNodes = 500'000;
 constexpr double kAnalysisShare = 0.1;  // of the limit
 constexpr int kQuickToRuleOut = 9;      // plies: a faster win than this needs no seeking
+// Ruling out can take for ever, so where only a depth limits it, it has this many nodes.
+constexpr std::uint64_t kMostNodesForShortest = 200'000'000;
 
 // A mate is found sooner than by the search that plays best, if it follows fours further and takes
 // less of the network's word.
@@ -59,6 +61,9 @@ SolveTask::SolveTask(std::shared_ptr<Workspace> workspace, const Settings& setti
       proof_bytes_(proof_bytes),
       fours_only_(fours_only),
       shortest_(shortest) {
+  if (shortest && limits.nodes == 0 && limits.time <= 0 && limits.clock < 0) {
+    limits_.nodes = kMostNodesForShortest;
+  }
   settings_.tunables = kForMates;
   settings_.patterns = settings.patterns;
   if (settings.evaluation != Evaluation::kPatterns) settings_.networks = settings.networks;
@@ -80,7 +85,15 @@ void SolveTask::work() {
     } else if (!try_fours(kNoBudget) && !fours_can_win_) {
       result_.stopped_by = StoppedBy::kExhausted;
     }
-    if (result_.plies != 0) shorten();
+    if (result_.plies != 0) {
+      shorten();
+    } else if (shortest_ && !fours_only_ && limits_.depth > 0 &&
+               result_.stopped_by == StoppedBy::kDepth) {
+      helpers_.join();
+      result_.stopped_by = StoppedBy::kRunning;
+      rule_out_faster();  // the engine's search may have pruned a win within that depth
+      if (may_go_on()) result_.stopped_by = StoppedBy::kDepth;
+    }
   } catch (const Interrupted&) {  // NOLINT(bugprone-empty-catch): may_go_on() has noted why
   } catch (const std::bad_alloc&) {
     result_.stopped_by = StoppedBy::kMemory;
@@ -151,14 +164,15 @@ void SolveTask::shorten_fours() {
   result_.is_shortest = result_.plies <= plies;
 }
 
-// Tries each shorter length in turn, so the first win that it finds is the shortest.
+// Tries each length in turn, so the first win that it finds is the shortest.
 void SolveTask::rule_out_faster() {
   Position& position = searcher().position();
   workspace_->table.make_room(limits_.nodes == 0 ? UINT64_MAX : limits_.nodes / 4);
   MateSearch search(position, workspace_->table, [this] { return may_go_on(); });
-  const bool mover_wins = result_.verdict == Verdict::kWin;
-  int plies = mover_wins ? 1 : 2;
-  for (; plies < result_.plies; plies += 2) {
+  int plies = 1;
+  for (; result_.plies == 0 || plies < result_.plies; ++plies) {
+    const bool mover_wins = plies % 2 == 1;
+    if (result_.verdict == (mover_wins ? Verdict::kLoss : Verdict::kWin)) continue;
     if (limits_.depth > 0 && plies > limits_.depth) return;
     const bool found = mover_wins ? search.find(plies) != kNoCell : search.loses(plies);
     if (search.stopped()) return;

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from pyengine._native import core
-from pyengine._util.checks import require_int, require_type
-from pyengine.board.drawing import Marks, Picture, diagram
+from pyengine._util.checks import require_int, require_type, short_repr
+from pyengine.board.drawing import Picture, diagram
 from pyengine.board.move import LegalMoves, Move, as_move, as_moves, move_text, points, symmetries
 from pyengine.board.rules import (
     MAX_SIDE,
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Moves = str | Iterable[Move | str]
+Marks = Mapping[Move, object] | Mapping[str, object]
 
 _PICKLE_VERSION = 1
 _BLOCKED = 3
@@ -386,14 +387,23 @@ class Board:
         forbidden points are red crosses, and blocked ones squares.
 
         `flip` puts row 1 at the bottom, and `numbers` numbers the moves. `marks` puts green labels
-        of up to five characters on points, as in `{"h8": "A", "i9": "53%"}`.
+        of up to four characters on points, as in `{"h8": "A", "i9": "53%"}`.
         """
-        return Picture(self, flip, numbers, marks).svg()
+        return self._picture(flip, numbers, marks).svg()
 
     def image(self, flip: bool = False, numbers: bool = False, marks: Marks | None = None) -> Image:
         """The picture of `svg` as a Pillow image, whose font has few characters beyond ASCII. It
         needs the extra `image`."""
-        return Picture(self, flip, numbers, marks).image()
+        return self._picture(flip, numbers, marks).image()
+
+    def _picture(self, flip: bool, numbers: bool, marks: Marks | None) -> Picture:
+        if not isinstance(marks, Mapping | None):
+            raise TypeError(f"marks must be such as {{'h8': 'A'}}, not {short_repr(marks)}")
+        labels = {self._points[self.index(point)]: text for point, text in (marks or {}).items()}
+        stones = {move: color for color in Color for move in self.stones(color)}
+        line = outcome.winning_line if (outcome := self.outcome()) else []
+        shown = stones, self.blocked, self.forbidden_moves, line, self._moves, labels
+        return Picture(self.size, *shown, flip, numbers)
 
     def _repr_svg_(self) -> str:
         return self.svg()

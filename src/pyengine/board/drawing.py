@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyengine._util.checks import import_extra, short_repr
@@ -14,14 +15,12 @@ from pyengine.errors import InvalidValueError
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from pyengine.board.board import Board
-
-Marks = Mapping[Move, object] | Mapping[str, object]
-
 _SYMBOLS = {0: ".", 1: "X", 0xFF: "O", 3: "#"}  # by the core's byte for a point
 _WOOD, _GRID, _DARK, _LIGHT = "#e3bc74", "#5c4420", "#1b1b1b", "#fafafa"
-_RED, _BLUE, _GREEN = "#e03131", "#1c7ed6", "#237032"
-_LONGEST_MARK = 5
+_RED = "#e03131"
+# Each ink, for a light ground and for a black stone.
+_PLAIN, _BLUE, _GREEN = (_DARK, _LIGHT), ("#1465c8", "#62b8ff"), ("#14772a", "#7df08f")
+_LONGEST_MARK = 4
 _SMOOTHING = 4  # a disc is drawn so many times as large, and then reduced
 
 
@@ -55,24 +54,26 @@ class Text(NamedTuple):
     text: str
 
 
+@dataclass
 class Picture:
-    """A board as shapes, each painted over those before it. They are measured in pixels."""
+    """What is to be shown, which becomes shapes that are measured in pixels."""
 
-    def __init__(self, board: Board, flip: bool, numbers: bool, marks: Marks | None) -> None:
-        if not isinstance(marks, Mapping | None):
-            raise TypeError(f"marks must be such as {{'h8': 'A'}}, not {short_repr(marks)}")
-        self._pitch = max(28, min(64, 420 // max(board.size)))  # from line to line
+    size: tuple[int, int]
+    stones: Mapping[Move, Color]
+    blocked: Sequence[Move]
+    forbidden: Sequence[Move]
+    winning_line: Sequence[Move]
+    moves: Sequence[Move]
+    marks: Mapping[Move, object]
+    flip: bool
+    numbers: bool
+
+    def __post_init__(self) -> None:
+        self._pitch = max(32, min(64, 480 // max(self.size)))  # from line to line
         self._radius = self._pitch // 2 - 1
-        self._flipped_from = board.height - 1 if flip else None
-        self.width, self.height = (round((side + 1.25) * self._pitch) for side in board.size)
-        labels = {board.move_at(board.index(at)): _mark(text) for at, text in (marks or {}).items()}
-        self.shapes: list[Stroke | Disc | Text] = [
-            *self._grid(board),
-            *self._stones(board, numbers),
-        ]
-        for move, text in labels.items():
-            self.shapes.append(Disc(self._at(move.x, move.y), self._radius - 2, _GREEN))
-            self.shapes.append(self._label(move, _LIGHT, text))
+        self.width, self.height = (round((side + 1.25) * self._pitch) for side in self.size)
+        # Each is painted over those before it.
+        self.shapes = [*self._grid(), *self._stones(), *self._labels()]
 
     def svg(self) -> str:
         from html import escape
@@ -112,43 +113,47 @@ class Picture:
         return image
 
     def _at(self, x: int, y: int) -> tuple[int, int]:
-        row = y if self._flipped_from is None else self._flipped_from - y
+        row = self.size[1] - 1 - y if self.flip else y
         return round((x + 1.5) * self._pitch), round((row + 1.5) * self._pitch)
 
-    def _grid(self, board: Board) -> Iterator[Stroke | Text]:
+    def _grid(self) -> Iterator[Stroke | Text]:
         margin, size = self._pitch // 2, round(0.45 * self._pitch)
-        for x in range(board.width):
-            yield Stroke(top := self._at(x, 0), self._at(x, board.height - 1), 1, _GRID)
+        columns, rows = map(range, self.size)
+        for x in columns:
+            yield Stroke(top := self._at(x, 0), self._at(x, rows[-1]), 1, _GRID)
             yield Text((top[0], margin), size, _GRID, column_name(x))
-        for y in range(board.height):
-            yield Stroke(left := self._at(0, y), self._at(board.width - 1, y), 1, _GRID)
+        for y in rows:
+            yield Stroke(left := self._at(0, y), self._at(columns[-1], y), 1, _GRID)
             yield Text((margin, left[1]), size, _GRID, str(y + 1))
         half = self._radius - 2
-        for x, y in (self._at(move.x, move.y) for move in board.blocked):
+        for x, y in (self._at(move.x, move.y) for move in self.blocked):
             yield Stroke((x - half, y), (x + half, y), 2 * half + 1, _GRID)
         arm = self._pitch // 4
-        for x, y in (self._at(move.x, move.y) for move in board.forbidden_moves):
+        for x, y in (self._at(move.x, move.y) for move in self.forbidden):
             yield Stroke((x - arm, y - arm), (x + arm, y + arm), 3, _RED)
             yield Stroke((x - arm, y + arm), (x + arm, y - arm), 3, _RED)
 
-    def _stones(self, board: Board, numbers: bool) -> Iterator[Disc | Text]:
-        moves, outcome = board.moves, board.outcome()
-        winning = outcome.winning_line if outcome else []
-        for color in Color:
-            for move in board.stones(color):
-                rim, thickness = (_RED, self._pitch // 9) if move in winning else (_DARK, 1)
-                yield Disc(centre := self._at(move.x, move.y), self._radius, rim)
-                yield Disc(centre, self._radius - thickness, _DARK if color > 0 else _LIGHT)
-        for move in moves[-1:]:
-            radius = self._pitch // 3 if numbers else self._pitch // 7
-            yield Disc(self._at(move.x, move.y), radius, _BLUE)
-        for number, move in enumerate(moves if numbers else [], 1):
-            on_white = board[move] is Color.WHITE and number < len(moves)
-            yield self._label(move, _DARK if on_white else _LIGHT, str(number))
+    def _stones(self) -> Iterator[Disc]:
+        for move, color in self.stones.items():
+            rim, thickness = (_RED, self._pitch // 10) if move in self.winning_line else (_DARK, 1)
+            yield Disc(centre := self._at(move.x, move.y), self._radius, rim)
+            yield Disc(centre, self._radius - thickness, _DARK if color is Color.BLACK else _LIGHT)
 
-    def _label(self, move: Move, color: str, text: str) -> Text:
-        size = round(self._pitch * min(0.5, 1.25 / max(1, len(text))))
-        return Text(self._at(move.x, move.y), size, color, text)
+    def _labels(self) -> Iterator[Disc | Text]:
+        moves, numbers = self.moves, self.numbers
+        labels = {move: (str(n), _PLAIN) for n, move in enumerate(moves, 1) if numbers}
+        labels |= {move: (str(len(moves)) if numbers else "", _BLUE) for move in moves[-1:]}
+        labels |= {move: (_mark(value), _GREEN) for move, value in self.marks.items()}
+        for move, (text, inks) in labels.items():
+            centre, stone = self._at(move.x, move.y), self.stones.get(move)
+            ink = inks[stone is Color.BLACK]
+            if stone is None:
+                yield Disc(centre, self._radius - 1, ink)
+                ink = _LIGHT
+            if text:
+                yield Text(centre, round(self._pitch * min(0.5, 1.25 / len(text))), ink, text)
+            else:
+                yield Disc(centre, self._pitch // 7, ink)
 
 
 def _mark(value: object) -> str:

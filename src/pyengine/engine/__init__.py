@@ -6,7 +6,15 @@ The modules that are not imported here are loaded on first use, to keep `import 
 from pyengine.engine.engine import MAX_LEVEL, MAX_THREADS, Engine
 from pyengine.engine.params import Params, Tunable, native_settings, tunables
 from pyengine.engine.result import MATE, POINTS_PER_LOGIT, Line, Result, Score, StoppedBy
-from pyengine.engine.search import Limit, Player, Progress, StopToken, require_limit, wait_for_task
+from pyengine.engine.search import (
+    Limit,
+    Player,
+    Progress,
+    StopToken,
+    require_limit,
+    seconds_for,
+    wait_for_task,
+)
 
 __all__ = [
     "MATE",
@@ -26,6 +34,7 @@ __all__ = [
     "Tunable",
     "native_settings",
     "require_limit",
+    "seconds_for",
     "tunables",
     "wait_for_task",
 ]

@@ -171,11 +171,11 @@ class Engine:
         return result
 
     @_interruptible
-    def start_play(self, board: Board, limit: Limit) -> Search:
+    def start_play(self, board: Board, limit: Limit, root_moves: Moves | None = None) -> Search:
         """`play` in the background. The board may be changed as soon as this returns."""
         from pyengine.engine.job import Search
 
-        job, found = Search(), self._start_play(board, limit)
+        job, found = Search(), self._start_play(board, limit, root_moves)
         if isinstance(found, Result):
             job.set_result(found)
         else:
@@ -266,10 +266,12 @@ class Engine:
         """Prove the position a win, loss or draw for the side to move, ignoring the crop.
 
         `method="fours"` looks only for a win in which every move makes a four (a VCF).
-        With `shortest` it goes on to rule out every faster win of that kind, if the limit allows:
-        the Solution's `is_shortest` tells. By any moves, that is quick for wins of up to 5 moves,
-        and may take a hundred times as long for each move more.
         Otherwise, and limited only by time, it answers from the `book` where that has a proof.
+
+        With `shortest` it rules out every faster win of that kind, if the limit allows: the
+        Solution's `is_shortest` tells. By any moves, that is quick for wins of up to 5 moves, and
+        far slower for each move more. An UNKNOWN that the depth has ended then means that neither
+        side wins within so many plies. With a depth alone, it gives up after 200 million nodes.
         """
         from pyengine.engine.proof import read_solution, solve_with_book
 

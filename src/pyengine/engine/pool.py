@@ -150,18 +150,19 @@ class EnginePool:
         *,
         seed: int | None = None,
         params: Params | None = None,
+        root_moves: Moves | None = None,
     ) -> Job[Result]:
         """The move of a new `Engine` with this `level`, `seed` and `params`.
 
         The board is copied at once. A time limit starts when the job leaves the queue.
         """
         require_limit(limit)
-        position = _snapshot(board)
+        position, moves = _snapshot(board, root_moves)
         level = None if level is None else require_int("level", level, 1, MAX_LEVEL)
 
         def work(engine: Engine) -> Result:
             engine.level = level
-            return engine.play(position, limit)
+            return engine.play(position, limit, moves)
 
         return self._put(Job(), work, params, seed)
 
@@ -267,9 +268,10 @@ class EnginePool:
         return f"<EnginePool workers={self.workers} pending={self.pending}>"
 
 
-def _snapshot(board: Board) -> Board:
+def _snapshot(board: Board, root_moves: Moves | None) -> tuple[Board, Moves | None]:
+    """Copies, safe from what the caller does next with its arguments."""
     require_unfinished(board)
-    return board.copy()
+    return board.copy(), None if root_moves is None else list(as_moves(root_moves))
 
 
 def _analysing(
@@ -279,9 +281,8 @@ def _analysing(
     root_moves: Moves | None,
     stream: Stream | None = None,
 ) -> _Work[Result]:
-    """The work of an analysis, safe from what the caller does next with its arguments."""
-    moves = None if root_moves is None else list(as_moves(root_moves))
-    question = _snapshot(board), limit, require_int("multipv", multipv, 1), moves
+    position, moves = _snapshot(board, root_moves)
+    question = position, limit, require_int("multipv", multipv, 1), moves
 
     def work(engine: Engine) -> Result:  # not `Engine.analyse`, which refuses an empty limit
         search = engine._start_search(*question, stream=stream is not None, blocking=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from pyengine._native import core
 from pyengine._util.checks import random_for, require_int
@@ -24,7 +24,7 @@ class Puzzle:
 
     board: Board
     """With the moves of the game that led to it."""
-    solution: Solution
+    solution: Solution = field(compare=False)
     """Its `pv` is the play against the longest defence, and its `proof` answers any other."""
 
 
@@ -75,6 +75,4 @@ def find_puzzles(
         else:
             seen.add(key)
             repeats = 0
-            yield Puzzle(
-                board, replace(read_solution(task, board.copy()), is_shortest=True)
-            )  # BRIDGE: use read_solution
+            yield Puzzle(board, read_solution(task, board.copy()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from _thread import RLock  # `threading` would slow the import
 from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass, fields
@@ -75,6 +76,13 @@ def require_limit(limit: Limit) -> None:
     require_type("limit", limit, Limit)
     if limit.is_empty:
         raise InvalidValueError("the limit is empty: give a time, depth, nodes or clock")
+
+
+def seconds_for(limit: Limit, moves: int) -> float:
+    """What a search outside the core may spend, if the clock must last for that many more."""
+    if limit.clock is None:
+        return limit.time or math.inf
+    return min(limit.time or math.inf, limit.clock / moves + limit.increment, limit.clock / 2)
 
 
 @runtime_checkable

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from pyengine._util.checks import require_type
 from pyengine.board import Board, Color, Move
 from pyengine.engine.result import Result, Score, StoppedBy
-from pyengine.engine.search import Limit, Player, require_limit
+from pyengine.engine.search import Limit, Player, require_limit, seconds_for
 from pyengine.errors import InvalidValueError
 
 Analyse = Callable[[Board, Limit], Result]
@@ -37,7 +37,7 @@ _GLANCE_SHARE = 1 / 4  # of the budget
 _SURVIVORS = 4  # one in so many goes on to the next round
 _FINALISTS = 3
 _MEMORY = 0.3  # the weight of earlier rounds: a score that is steady is more likely to last
-_CLOCK_SHARE = 1 / 12
+_MOVES_TO_PLAN = 12
 _SHORTEST = 1e-5
 _SPREAD = 3  # how far a random stone lies from another
 _error = operator.attrgetter("error")
@@ -71,6 +71,8 @@ class Swap2Choice:
 def stones_at_turn(board: Board) -> int:
     """0, 3 or 5. Refuses a position at which no turn of a Swap2 opening begins."""
     require_type("board", board, Board)
+    if board.width * board.height - len(board.blocked) <= COUNTER_OFFER:
+        raise InvalidValueError(f"Swap2 needs over {COUNTER_OFFER} points that are not blocked")
     counts = [len(board.stones(color)) for color in Color]
     if counts not in ([0, 0], [2, 1], [3, 2]) or (board.turn is Color.WHITE) != any(counts):
         raise InvalidValueError(
@@ -120,12 +122,8 @@ class Budget:
     """One limit, shared among many searches."""
 
     def __init__(self, analyse: Analyse, limit: Limit) -> None:
-        seconds = min(
-            math.inf if limit.time is None else limit.time,
-            math.inf if limit.clock is None else limit.clock * _CLOCK_SHARE,
-        )
         self._analyse = analyse
-        self._deadline = time.perf_counter() + seconds
+        self._deadline = time.perf_counter() + seconds_for(limit, _MOVES_TO_PLAN)
         self._nodes: float = limit.nodes or math.inf
         self._depth = limit.depth
         self._stopped = False
