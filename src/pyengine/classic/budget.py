@@ -9,10 +9,10 @@ from __future__ import annotations
 import math
 import time
 
-from pyengine.engine import Limit, StoppedBy
+from pyengine.engine import Limit, StoppedBy, seconds_for
 
 _NODES_PER_POLL = 16
-_CLOCK_SHARE = 1 / 20
+_MOVES_TO_PLAN = 20
 
 
 class OutOfBudgetError(Exception):
@@ -28,10 +28,7 @@ class Budget:
     def __init__(self, limit: Limit) -> None:
         self._start = time.perf_counter()
         self._nodes = min(limit.nodes, 2**62) if limit.nodes else math.inf
-        self._seconds = limit.time or math.inf
-        if limit.clock is not None:
-            allowance = min(limit.clock * _CLOCK_SHARE + limit.increment, limit.clock / 2)
-            self._seconds = min(self._seconds, allowance)
+        self._seconds = seconds_for(limit, _MOVES_TO_PLAN)
         self.nodes_spent = 0
         """By the searches that have ended."""
         self.share = 1.0
