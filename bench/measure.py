@@ -142,10 +142,12 @@ def book(games: int = 10_000, long_games: int = 100, nodes: int = 300_000) -> No
         print(f"{name}: {count} wins, in {min(plies)} to {max(plies)} plies", flush=True)
 
 
-def claims(engine: pe.Engine, limit: pe.Limit, seed: int) -> Iterator[tuple[pe.Board, int]]:
+def claims(
+    engine: pe.Engine, limit: pe.Limit, empty: pe.Board, seed: int
+) -> Iterator[tuple[pe.Board, int]]:
     """The first claimed win of each self-play game, if it is of 9 plies or more."""
     for number in itertools.count(seed):
-        board = some_opening(Recipe(seed=number, nodes=2_000, margin=0.25))
+        board = some_opening(Recipe(empty, number, nodes=2_000, margin=0.25))
         engine.new_game()
         while not board.is_game_over() and len(board.moves) < 100:
             result = engine.play(board, limit)
@@ -157,13 +159,20 @@ def claims(engine: pe.Engine, limit: pe.Limit, seed: int) -> Iterator[tuple[pe.B
 
 
 @app.command()
-def mates(peer: Peer = None, count: int = 1000, nodes: int = 10_000, seed: int = 0) -> None:
+def mates(
+    peer: Peer = None,
+    count: int = 1000,
+    nodes: int = 10_000,
+    seed: int = 0,
+    rule: str = "freestyle",
+    size: int = 18,
+) -> None:
     """Plays claimed wins out against the peer, or else our engine uncropped, with ten times the
     nodes. The claimant keeps its hash table and its limit, as in a game."""
     engine, limit = pe.Engine(), pe.Limit(nodes=nodes)
-    longest = late = 0
+    empty, longest, late = pe.Board(size=size, rule=rule), 0, 0
     with GomocupPlayer(peer) if peer else pe.Engine(params=pe.Params(None)) as defender:
-        for start, plies in itertools.islice(claims(engine, limit, seed), count):
+        for start, plies in itertools.islice(claims(engine, limit, empty, seed), count):
             board, longest = start.copy(), max(longest, plies)
             try:
                 while not board.is_game_over() and len(board.moves) < len(start.moves) + plies:
@@ -282,10 +291,11 @@ def everything(release: str) -> None:
     speed(seconds=0.25)
     tactics()
     mates(nodes=3000)
+    mates(nodes=3000, rule="caro", size=15)
     timing()
     memory()
     proofs()
-    for rule, size in ("freestyle", 18), ("standard", 15), ("renju", 15):
+    for rule, size in ("freestyle", 18), ("standard", 15), ("renju", 15), ("caro", 15):
         calibration(rule, size, games=1500, seed=7)
 
 

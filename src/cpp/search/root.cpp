@@ -31,13 +31,17 @@ Root::Root(Searcher& searcher, const Request& request)
                defences(searcher.position(), unused) == 0;
 }
 
+int Root::place_of(Cell move) const {
+  int place = 0;
+  while (place < move_count() && moves_[place].item.move != move) ++place;
+  return place;
+}
+
 void Root::add(const MoveQueue::Item& item) {
   for (const int symmetry : symmetries_) {
-    const Cell image = searcher_.position().variant().image(item.move, symmetry);
-    const auto twin =
-        std::ranges::find(moves_, image, [](const RootMove& known) { return known.item.move; });
-    if (twin != moves_.end()) {
-      twin->mirrored.push_back(item.move);
+    const int twin = place_of(searcher_.position().variant().image(item.move, symmetry));
+    if (twin != move_count()) {
+      moves_[twin].mirrored.push_back(item.move);
       return;
     }
   }
@@ -82,9 +86,7 @@ std::vector<Line> Root::reported_lines() const {
     // That the moves which occurred to a weak level lose does not mean that the position is lost.
     all.push_back(overlooks_ && is_loss(line.score) ? Line{.score = static_score_, .moves = {move}}
                                                     : line);
-    const auto searched =
-        std::ranges::find(moves_, move, [](const RootMove& known) { return known.item.move; });
-    for (const Cell twin : searched->mirrored) {
+    for (const Cell twin : moves_[place_of(move)].mirrored) {
       const int symmetry = *std::ranges::find(symmetries_, twin,
                                               [&](int each) { return variant.image(move, each); });
       for (Cell& cell : all.emplace_back(line).moves) cell = variant.image(cell, symmetry);
@@ -215,11 +217,7 @@ void Root::guess_lines() {
 // An aborted iteration may have proved that the best move loses, before it found another. If so,
 // this picks the next move that is not known to lose.
 void Root::avoid_known_loss() {
-  const Cell chosen = lines_[0].moves[0];
-  const auto refuted = [&](const RootMove& m) {
-    return m.item.move == chosen && m.loss != kNoValue;
-  };
-  if (is_loss(lines_[0].score) || std::none_of(moves_.begin(), moves_.end(), refuted)) return;
+  if (is_loss(lines_[0].score) || moves_[place_of(lines_[0].moves[0])].loss == kNoValue) return;
   const auto other = std::find_if(moves_.begin(), moves_.end(),
                                   [](const RootMove& move) { return move.loss == kNoValue; });
   if (other != moves_.end()) lines_[0].moves = {other->item.move};

@@ -35,6 +35,8 @@ class Root {
     std::vector<Cell> mirrored;  // its mirror images, which are not searched themselves
   };
 
+  // The move's place in moves_, or move_count() if it has none.
+  [[nodiscard]] int place_of(Cell move) const;
   void add(const MoveQueue::Item& item);
   // A proof takes any long win, with no look for a faster one.
   [[nodiscard]] bool suffices(int score) const;

@@ -25,16 +25,13 @@ Walk Walker::walk(Board board, std::uint64_t seed) {
     searcher.reset(board, settings_);
     const Forced forced = judge(searcher.position());
     if (forced.plies != 0) break;
-    Line line{.score = 0, .moves = {forced.move}};
-    if (forced.move == kNoCell || !walk.played.empty()) {
-      Root root(searcher, {});
-      const bool searched = forced.move == kNoCell || forced.other != kNoCell;
-      do {
-        root.deepen(root.depth() + 1);
-      } while (searched && searcher.nodes() < nodes_ && root.depth() < kDeepestLabel &&
-               !is_mate(root.lines()[0].score));
-      line = root.lines()[0];
-    }
+    Root root(searcher, {});
+    const bool has_choice = forced.move == kNoCell || forced.other != kNoCell;
+    do {
+      root.deepen(root.depth() + 1);
+    } while (has_choice && searcher.nodes() < nodes_ && root.depth() < kDeepestLabel &&
+             !is_mate(root.lines()[0].score));
+    const Line& line = root.lines()[0];
     const bool strays = forced.move == kNoCell && (walk.played.empty() || line.score < kAheadScore);
     const Cell move = strays ? likely_move(seed = mix(seed + 1)) : line.moves[0];
     walk.played.push_back(move);
