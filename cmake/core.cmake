@@ -1,6 +1,9 @@
 # How the core is compiled, both for the library and for the Python modules.
 
-find_package(Threads REQUIRED)
+if(NOT PYENGINE_JAVASCRIPT)
+  find_package(Threads REQUIRED)
+  set(threads Threads::Threads)
+endif()
 
 # Keep these flags in step with base/cpu_level.h.
 set(flags_baseline "")
@@ -81,7 +84,7 @@ function(pyengine_add_core name type level)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/cpp>)
-  target_link_libraries(${name} PUBLIC Threads::Threads)
+  target_link_libraries(${name} PUBLIC ${threads})
   target_compile_options(${name} PUBLIC ${flags_${level}} PRIVATE ${warnings})
   # GCC would pack neighbouring scalars into vectors, which costs the search 3% of its speed.
   target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)

@@ -1,0 +1,327 @@
+// The engine, for the worker. A search runs on the calling thread.
+#include <emscripten/emscripten.h>
+
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "binding.hpp"
+#include "board/stable_key.hpp"
+#include "engine/engine.hpp"
+#include "engine/explain.hpp"
+#include "engine/puzzle_task.hpp"
+#include "eval/weights_file.hpp"
+#include "proof/guide.hpp"
+#include "search/score.hpp"
+#include "solver/solve_task.hpp"
+
+// See imports.js. WebAssembly may be suspended in this call, while the worker reads its messages.
+extern "C" bool must_stop();
+
+namespace pyengine::js {
+namespace {
+
+constexpr std::array<const char*, kRules> kNetworkFiles{
+    "network.weights", "standard.weights", "renju.weights", "caro.weights", "caro.weights"};
+constexpr double kForEver = 1e9;  // seconds
+constexpr int kMostRepeats =
+    100;  // of puzzles in a row, before a small board is taken to have no more
+
+// With no second thread, the only moments at which a search can report or be stopped are those at
+// which it reads its clock. While a Ticker lives, now() calls its function every few milliseconds.
+class Ticker {
+ public:
+  explicit Ticker(std::function<void()> tick) : tick_(std::move(tick)) { running_ = this; }
+  Ticker(const Ticker&) = delete;
+  Ticker& operator=(const Ticker&) = delete;
+  ~Ticker() { running_ = nullptr; }
+
+  static double now() {
+    const double milliseconds = emscripten_get_now();
+    if (running_ != nullptr && milliseconds >= running_->next_) {
+      running_->next_ = milliseconds + kMilliseconds;
+      running_->tick_();
+    }
+    return milliseconds / 1000;
+  }
+
+ private:
+  static constexpr double kMilliseconds = 8;
+  static inline Ticker* running_ = nullptr;
+
+  std::function<void()> tick_;
+  double next_ = emscripten_get_now() + 1;
+};
+
+// There is always a time limit, since a search without one never reads its clock.
+Limits read_limits(const val& job) {
+  const val limit = job["limit"];
+  const auto number = [&](const char* field, double otherwise) {
+    return limit[field].isUndefined() ? otherwise : limit[field].as<double>();
+  };
+  const double clock = number("clock", -1);
+  return {.depth = static_cast<int>(std::min<double>(number("depth", 0), kMaxDepth + 1)),
+          .nodes = static_cast<std::uint64_t>(number("nodes", 0)),
+          .time = number("time", clock < 0 ? kForEver : 0),
+          .clock = clock,
+          .increment = number("increment", 0),
+          .now = Ticker::now};
+}
+
+val to_score(int value, std::optional<int> draw) {
+  const auto chance = [](int points) {
+    return 1 / (1 + std::exp(-static_cast<double>(points) / kPointsPerLogit));
+  };
+  val score = val::object();
+  score.set("value", value);
+  if (is_mate(value)) {
+    score.set("matePlies", (value > 0 ? kMate : -kMate) - value);
+    score.set("winProbability", value > 0 ? 1 : 0);
+    score.set("drawProbability", 0);
+    return score;
+  }
+  score.set("matePlies", val::null());
+  score.set("winProbability", chance(value));
+  score.set("drawProbability",
+            draw ? val(std::min(2 * chance(-std::abs(value)), chance(*draw))) : val::null());
+  return score;
+}
+
+// Its moves are seen through one of the board's symmetries.
+val to_result(const Variant& variant, const Report& report, int symmetry) {
+  const auto to_line = [&](const Line& line) {
+    const val pv = array_of(
+        line.moves, [&](Cell cell) { return point_name(variant, variant.image(cell, symmetry)); });
+    val found = val::object();
+    found.set("move", pv[0]);
+    found.set("score", to_score(line.score, report.draw));
+    found.set("pv", pv);
+    return found;
+  };
+  val result = to_line(report.lines[0]);
+  result.set("lines", array_of(report.lines, to_line));
+  result.set("depth", report.depth);
+  result.set("nodes", static_cast<double>(report.nodes));
+  result.set("time", report.seconds);
+  result.set("stoppedBy", name_of(bindings::kStoppedByNames, report.stopped_by));
+  return result;
+}
+
+std::vector<Cell> line_of(const Board& board, const Solution& solution) {
+  if (solution.verdict == Verdict::kUnknown) return {};
+  if (solution.verdict == Verdict::kDraw) return {board.variant().cell_at(solution.drawing_move)};
+  Guide guide = solution.certificate.empty() ? Guide(board, solution.steps, solution.first_step)
+                                             : Guide({solution.certificate, false});
+  return guide.line(guide.start(0), board);
+}
+
+val to_solution(const Board& board, const Solution& solution) {
+  const val pv = points(board.variant(), line_of(board, solution));
+  val found = val::object();
+  found.set("verdict", name_of(bindings::kVerdictNames, solution.verdict));
+  found.set("move", pv[0].isUndefined() ? val::null() : pv[0]);
+  found.set("pv", pv);
+  found.set("plies", solution.plies == 0 ? val::null() : val(solution.plies));
+  found.set("isShortest", solution.is_shortest);
+  found.set("nodes", static_cast<double>(solution.nodes));
+  found.set("time", solution.seconds);
+  found.set("stoppedBy", name_of(bindings::kStoppedByNames, solution.stopped_by));
+  return found;
+}
+
+void run_until_stopped(Task& task) {
+  const Ticker ticker([&] {
+    if (must_stop()) task.stop();
+  });
+  task.run();
+}
+
+// The next random number. A counter, since a puzzle's own seeds are a chain of mix().
+std::uint64_t roll(std::uint64_t& state) { return mix(state += 0x632BE59BD9B4E019U); }
+
+std::uint64_t read_seed(const val& seed) { return static_cast<std::int64_t>(seed.as<double>()); }
+
+// A `job` is a `Job` of core.ts.
+class Player {
+ public:
+  val open(int hash_mb) {
+    engine_.emplace(1, hash_mb);
+    return {};
+  }
+
+  val new_game(const val& seed) {
+    engine_->new_game();
+    if (seed.isNumber()) random_ = read_seed(seed);
+    return {};
+  }
+
+  // The file that a search of this position needs, or null if it has been loaded.
+  val missing_weights(const val& position) {
+    const Variant variant = read_board(position).variant();
+    if (!NetworkEval::covers(variant)) {
+      return settings_->patterns ? val::null() : val("patterns.weights");
+    }
+    if (settings_->network(variant) != nullptr) return val::null();
+    return val(kNetworkFiles.at(static_cast<std::size_t>(variant.rule())));
+  }
+
+  val load_weights(const std::string& name, const std::string& bytes) {
+    const Weights weights = parse_weights(bytes);
+    if (weights.index() == 0) settings_->patterns = std::get<0>(weights);
+    for (int rule = 0; rule < kRules; ++rule) {
+      if (name == kNetworkFiles[rule]) settings_->networks[rule] = std::get<1>(weights);
+    }
+    return {};
+  }
+
+  val search(const val& job) {
+    const Board board = read_board(job["position"]);
+    Request request{.limits = read_limits(job),
+                    .multipv = job["multipv"].as<int>(),
+                    .root_moves = {},
+                    .level = job["level"].as<int>()};
+    request.stream = request.level == kAnalyse;
+    for (const int index : emscripten::convertJSArrayToNumberVector<int>(job["rootMoves"])) {
+      request.root_moves.push_back(board.variant().cell_at(index));
+    }
+    const bool plays = request.level != kAnalyse;
+    const int symmetry = plays && request.root_moves.empty() ? random_symmetry(board) : 0;
+    if (plays) request.seed = roll(random_);
+
+    const auto task = engine_->prepare(board, settings_, std::move(request));
+    engine_->adopt(task);
+    const auto pass_reports_on = [&] {
+      for (const Report& report : task->take_reports()) {
+        job.call<void>("report", to_result(board.variant(), report, symmetry));
+      }
+    };
+    const Ticker ticker([&] {
+      pass_reports_on();
+      if (must_stop()) task->stop();
+    });
+    task->run();
+    pass_reports_on();
+    return to_result(board.variant(), task->result(), symmetry);
+  }
+
+  val solve(const val& job) {
+    const Board board = read_board(job["position"]);
+    const auto task = engine_->solve(board, *settings_, read_limits(job),
+                                     job["foursOnly"].as<bool>(), job["shortest"].as<bool>());
+    run_until_stopped(*task);
+    return to_solution(board, task->result());
+  }
+
+  val explain(const val& job) {
+    const Board board = read_board(job["position"]);
+    const Cell move = board.variant().cell_at(job["rootMoves"][0].as<int>());
+    return val(pyengine::explain(board, move, *settings_));
+  }
+
+  // Fewer than the job's count if it is stopped.
+  val puzzles(const val& job) {
+    const Board start = read_board(job["position"]);
+    const int moves = job["moves"].as<int>();
+    std::uint64_t seed = read_seed(job["seed"]);
+    std::set<std::uint64_t> seen;
+    val found = val::array();
+    for (int repeats = 0; std::ssize(seen) < job["count"].as<int>() && !must_stop();) {
+      PuzzleTask task(settings_, start, moves, roll(seed), read_limits(job));
+      run_until_stopped(task);
+      if (task.result().stopped_by == StoppedBy::kStop) break;
+      if (task.result().verdict != Verdict::kWin || repeats == kMostRepeats) {
+        throw std::invalid_argument(
+            "games on this board gave only " + std::to_string(seen.size()) +
+            " such puzzles: try a larger board, or another number of moves");
+      }
+      repeats = seen.insert(stable_key(task.board(), true)).second ? 0 : repeats + 1;
+      if (repeats > 0) continue;
+      val puzzle = val::object();
+      puzzle.set("moves", points(start.variant(), task.board().moves()));
+      puzzle.set("solution", to_solution(task.board(), task.result()));
+      found.call<void>("push", puzzle);
+    }
+    return found;
+  }
+
+  val load_book(const std::string& bytes) {
+    guide_.reset();
+    book_ = bytes;
+    guide_.emplace(Certificate(book_, true));
+    return {};
+  }
+
+  // The book's winning move, or null.
+  val look_up(const val& job) {
+    const Board board = read_board(job["position"]);
+    const Clock clock(read_limits(job), board.empty_cells());
+    // The least effort, since it cannot be stopped.
+    const auto advice = guide_->look_up(board, effort_for(0));
+    if (!advice) return val::null();
+    const Report report{
+        .lines = {{.score = mate_score(0, advice->place.plies), .moves = advice->line}},
+        .draw = {},
+        .seconds = clock.elapsed()};
+    val result = to_result(board.variant(), report, random_symmetry(board));
+    result.set("stoppedBy", "proof");
+    return result;
+  }
+
+ private:
+  // One of those that leave the position as it is: any such image of a move is as good.
+  int random_symmetry(const Board& board) {
+    std::vector<int> own;
+    for (int symmetry = 0; symmetry < Variant::kSymmetries; ++symmetry) {
+      bool same = true;
+      board.variant().for_each_cell([&](Cell cell) {
+        same = same &&
+               board.lines().at(cell) == board.lines().at(board.variant().image(cell, symmetry));
+      });
+      if (same) own.push_back(symmetry);
+    }
+    return own[roll(random_) % own.size()];
+  }
+
+  std::optional<Engine> engine_;
+  std::shared_ptr<Settings> settings_ = std::make_shared<Settings>();
+  std::uint64_t random_ = 0;
+  std::string book_;
+  std::optional<Guide> guide_;
+};
+
+// Only a plain export can be suspended, and a plain export takes no objects. So a long method is
+// called in three steps: it is planned, run_planned() runs it, and its answer is taken.
+struct Planned {
+  static inline std::function<val()> call;
+  static inline val answer;
+
+  template <auto kMethod>
+  static void plan(Player& player, const val& job) {
+    call = [&player, job] { return Guarded<kMethod>::call(player, job); };
+  }
+  static val take_answer(Player& /*player*/) { return std::exchange(answer, val()); }
+};
+
+}  // namespace
+
+extern "C" EMSCRIPTEN_KEEPALIVE void run_planned() { Planned::answer = Planned::call(); }
+
+EMSCRIPTEN_BINDINGS(player) {
+  emscripten::class_<Player>("Player")
+      .constructor<>()
+      .function("open", &Guarded<&Player::open>::call)
+      .function("newGame", &Guarded<&Player::new_game>::call)
+      .function("missingWeights", &Guarded<&Player::missing_weights>::call)
+      .function("loadWeights", &Guarded<&Player::load_weights>::call)
+      .function("planSearch", &Planned::plan<&Player::search>)
+      .function("planSolve", &Planned::plan<&Player::solve>)
+      .function("planExplain", &Planned::plan<&Player::explain>)
+      .function("planPuzzles", &Planned::plan<&Player::puzzles>)
+      .function("takeAnswer", &Planned::take_answer)
+      .function("loadBook", &Guarded<&Player::load_book>::call)
+      .function("lookUp", &Guarded<&Player::look_up>::call);
+}
+
+}  // namespace pyengine::js
