@@ -43,6 +43,16 @@ jobs:
         with:
           name: wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
+      - if: runner.os == 'Windows'
+        shell: bash
+        run: |
+          python -m pip install "pyinstaller>=6" wheelhouse/*-cp313-cp313-*.whl
+          python packaging/windows_zip.py dist
+      - if: runner.os == 'Windows'
+        uses: actions/upload-artifact@v4
+        with:
+          name: windows-brain
+          path: dist/*.zip
 
   source:
     runs-on: ubuntu-latest

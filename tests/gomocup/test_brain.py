@@ -1,4 +1,5 @@
 import io
+import random
 import subprocess
 import sys
 import textwrap
@@ -72,6 +73,25 @@ def test_the_third_kind_of_stone_is_a_blocked_point_for_the_rest_of_the_game(mon
 def test_a_continuous_game_goes_on_after_a_five():
     five = "".join(f"{x},12,3\n" for x in range(5))
     assert talk(f"START 15\nINFO rule 2\n{QUICK}{FOUR.replace('DONE', f'{five}DONE')}")[1] == "4,0"
+
+
+@pytest.mark.parametrize("order", ["by points", "shuffled in turns"])
+def test_the_proof_is_followed_from_a_board_in_any_order(order):
+    rng, board = random.Random(order), pe.Board(size=15)
+    with Manager() as manager, pe.Engine(level=5, seed=0) as opponent:
+        manager.ask("START 15", "INFO timeout_turn 5000")
+        while not board.is_game_over():
+            sides = [rng.sample(stones, len(stones)) for stones in map(board.stones, pe.Color)]
+            pairs = zip(*sides, strict=True)
+            rows = [f"{at.x},{at.y},{n}" for pair in pairs for n, at in enumerate(pair, 1)]
+            said, move = manager.ask(
+                "BOARD", *(sorted(rows) if order == "by points" else rows), "DONE"
+            )
+            assert said.startswith("MESSAGE the game is proved"), board
+            board.push(pe.Move(*map(int, move.split(","))))
+            if not board.is_game_over():
+                board.push(opponent.play(board, pe.Limit(nodes=1000)).move)
+    assert board.outcome().winner is pe.Color.BLACK
 
 
 def test_black_still_answers_when_every_empty_point_is_forbidden():

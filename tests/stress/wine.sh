@@ -35,6 +35,12 @@ step_tools() {
   rm -rf "${WINDOWS_PYTHON:?}/lib" # pip's own packages, in a folder that Wine could take for Lib
   # pip leaves out the last three, which only Windows needs.
   pip_for_windows pyinstaller pefile pywin32-ctypes colorama
+  # pydantic, which typer imports, takes random bytes from a library that Wine 8 lacks.
+  x86_64-w64-mingw32-gcc-posix -shared -x c - -o "$WINDOWS_PYTHON/bcryptprimitives.dll" <<'END'
+#include <windows.h>
+#include <ntsecapi.h>
+BOOL ProcessPrng(PBYTE bytes, SIZE_T count) { return RtlGenRandom(bytes, count); }
+END
 }
 
 step_wheel() {
@@ -77,7 +83,7 @@ step_games() (
 )
 
 step_tests() {
-  windows_python -m pytest -p no:cacheprovider ${TESTS:-tests/api tests/gomocup tests/cli tests/formats}
+  windows_python -m pytest -p no:cacheprovider tests/{api,cli,formats,gomocup}
 }
 
 steps=("$@")
