@@ -80,18 +80,44 @@ def any_of_them(board, rng):
     return rng.choice([far_move, spite, spite, engine_move, engine_move, engine_move])(board, rng)
 
 
-PROOF_TESTERS = {"far": far_move, "spite": spite, "engine": engine_move, "mixed": any_of_them}
+def stubborn(board, rng):
+    """Mostly the proof's own longest defences, and now and then a line of its own."""
+    found = pe.Engine(hash_mb=1).solve(board, pe.Limit(time=0.0001))
+    defences = found.proof.defences[:3] if found.proof and len(board.moves) > 1 else []
+    return rng.choice(defences) if defences and rng.random() < 0.9 else any_of_them(board, rng)
 
 
-def play_from_proof(white, seed, size=18):
-    """The plies of a game, in which Black must follow the proof and keep every promise."""
+def along_the_edge(board, rng):
+    """Builds lines that the edge cuts short. On the unbounded board they would be threats."""
+    corner = [move for move in board.legal_moves if move.x + move.y in (2, 3)]
+    return rng.choice(corner) if corner and rng.random() < 0.8 else spite(board, rng)
+
+
+PROOF_TESTERS = {
+    "far": far_move,
+    "spite": spite,
+    "engine": engine_move,
+    "mixed": any_of_them,
+    "stubborn": stubborn,
+    "edge": along_the_edge,
+}
+
+
+def without_order(board):
+    stones = map(board.stones, (pe.Color.BLACK, pe.Color.WHITE))
+    return pe.Board.setup(*stones, size=(board.width, board.height))
+
+
+def play_from_proof(white, seed, size=18, bare=False):
+    """The plies of a game, in which Black must follow the proof and keep every promise. With
+    `bare`, Black is shown only the stones."""
     board, black, rng = pe.Board(size=size), pe.Engine(seed=seed), random.Random(seed)
-    promised = size * size
+    promised = board.width * board.height
     while not board.is_game_over():
         if board.turn is pe.Color.WHITE:
             board.push(white(board, rng))
             continue
-        result = black.play(board, pe.Limit(time=0.001))
+        result = black.play(without_order(board) if bare else board, pe.Limit(time=0.001))
         assert result.stopped_by is pe.StoppedBy.PROOF, repr(board)
         assert len(board.moves) + result.score.mate_plies <= promised, repr(board)
         promised = len(board.moves) + result.score.mate_plies

@@ -80,8 +80,8 @@ struct Plane {
 
   // The reply must have 0 <= y <= x.
   [[nodiscard]] Link case_for(Offset reply) const {
-    const auto index = static_cast<std::size_t>(reply.x * (reply.x + 1) / 2 - 1 + reply.y);
-    return cases[std::min(index, cases.size() - 1)];
+    const int index = reply.x * (reply.x + 1) / 2 - 1 + reply.y;
+    return index < std::ssize(cases) ? cases[index] : cases.back();
   }
 };
 

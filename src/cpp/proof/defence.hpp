@@ -25,7 +25,8 @@ namespace pyengine {
     const int dx = variant.x(reply) - variant.x(focus);
     const int dy = variant.y(reply) - variant.y(focus);
     const bool stops = forced.plies == 0 && forced.blocks().contains(reply);
-    return std::tuple(!stops, !position.threats().at(reply, winner, kWin), dx * dx + dy * dy);
+    return std::tuple(!stops, !position.threats().at(reply, winner, kWin), dx * dx + dy * dy,
+                      reply);
   };
 }
 

@@ -1,6 +1,7 @@
 #include "proof/guide.hpp"
 
 #include <bit>
+#include <climits>
 #include <span>
 #include <stdexcept>
 #include <unordered_map>
@@ -163,18 +164,23 @@ Place Guide::with_move(Place place, Offset move) const {
   return place;
 }
 
-// The empty cell nearest to the origin. Ties go by the steps' own axes, so that a game is played
-// alike in every mirror image.
+// Of the empty cells nearest to the origin, the one nearest to the move that was meant. Ties go by
+// the steps' own axes, so that a game is played alike in every mirror image.
 Cell Guide::spare_move(const Place& place) const {
-  for (int ring = 1; ring < kMaxSide; ++ring) {
+  std::pair best{INT_MAX, kNoCell};
+  for (int ring = 1; ring < kMaxSide && best.second == kNoCell; ++ring) {
     for (int y = -ring; y <= ring; ++y) {
       for (int x = -ring; x <= ring; ++x) {
-        const Cell cell = placed(place, {x, y}).from(place.origin, position_->variant());
-        if (cell != kNoCell && position_->empty().contains(cell)) return cell;
+        const Offset at = placed(place, {x, y});
+        const Cell cell = at.from(place.origin, position_->variant());
+        if (cell == kNoCell || !position_->empty().contains(cell)) continue;
+        const int dx = at.x - place.meant.x;
+        const int dy = at.y - place.meant.y;
+        if (dx * dx + dy * dy < best.first) best = {dx * dx + dy * dy, cell};
       }
     }
   }
-  return kNoCell;
+  return best.second;
 }
 
 Place Guide::settled(Place place) const {
@@ -278,12 +284,9 @@ Place Guide::answer(Place place, const std::vector<Case>& table, Cell reply) con
     }
     place.symmetry = symmetry;
   }
-  if (certificate_) {
-    require_fit(threat.has_value());
-    return with_move(place, *threat);  // rule 2
-  }
+  if (certificate_ && threat) return with_move(place, *threat);  // rule 2
   const Forced quick = short_win(*position_);
-  require_fit(quick.plies > 0);
+  require_fit(!certificate_ && quick.plies > 0);
   place.step = kNoLink;
   place.plies = quick.plies;
   return with_move(place, at(quick.move));
@@ -300,7 +303,7 @@ std::vector<Cell> Guide::natural_replies() {
   position_->add_moves(legal, Scope::kBoard);
   if (legal.empty()) throw std::invalid_argument("it ends in a draw");
   std::vector<Cell> replies(legal.begin(), legal.end());
-  std::ranges::stable_sort(replies, {}, defence_order(*position_));
+  std::ranges::sort(replies, {}, defence_order(*position_));
   return replies;
 }
 
@@ -345,7 +348,7 @@ Cell Guide::longest_defence(const Place& place, const std::vector<Case>& table) 
       if (each.reply == kNoCell || !position_->empty().contains(each.reply)) continue;
       if (!position_->is_forbidden(each.reply)) replies.push_back(each.reply);
     }
-    std::ranges::stable_sort(replies, {}, defence_order(*position_));
+    std::ranges::sort(replies, {}, defence_order(*position_));
   }
   std::pair longest{natural, 0};
   for (const Cell reply : replies) {

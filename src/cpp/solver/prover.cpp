@@ -211,7 +211,8 @@ std::optional<Win> Prover::attack(Step hint, Means means, Zone& zone) {
   std::optional<Win> win = replay(block != kNoCell ? block : strategies_.move(hint), hint, zone);
   if (win) return win;
   const Forced quick = block != kNoCell ? Forced{} : judge(look());
-  if (quick.plies != 3 && (win = reuse(hint, block, zone))) return win;
+  if (quick.plies != 3) win = reuse(hint, block, zone);
+  if (win) return win;
   const std::uint64_t before = nodes();
   if (block != kNoCell) {
     win = play(block, hint, means, zone);

@@ -298,7 +298,7 @@ def verify(
         checker = core.Verification(data)
         claims, owners = checker.claims(), checker.parts()
         parts = [[i for i, owner in enumerate(owners) if owner == n] for n in range(len(claims))]
-        chosen = [rng.sample(each, min(len(each), wanted or len(each))) for each in parts]
+        chosen = [_sample(each, wanted, rng) for each in parts]
         positions = _check(checker, [part for each in chosen for part in each], workers, progress)
     verified = []
     for claim, every, some in zip(claims, parts, chosen, strict=True):
@@ -307,6 +307,12 @@ def verify(
         counts = len(every), len(some), sum(positions[part] for part in some)
         verified.append(Verified(board_of(position), winner, plies, *counts, unbounded))
     return verified
+
+
+def _sample(parts: list[int], wanted: int | None, rng: random.Random) -> list[int]:
+    """It always has the last part, which on the unbounded board stands for all the far replies."""
+    *others, last = parts
+    return [last, *rng.sample(others, min(len(parts), wanted or len(parts)) - 1)]
 
 
 def _check(
