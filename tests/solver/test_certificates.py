@@ -29,6 +29,17 @@ def test_a_saved_proof_loads_and_verifies(rule, blocked, tmp_path):
         check_proof(loaded)
 
 
+def test_a_short_win_is_played_out_where_black_nearly_runs_out_of_moves(engine):
+    rows = "OXOXX.X. XOXOXOXX OOXX.XOO O...XO.. XX...O.. O.O..XXO XOOX.X.X OOX.OOXO".replace(
+        " ", ""
+    )
+    black, white = ([pe.Move(i % 8, i // 8) for i in range(64) if rows[i] == own] for own in "XO")
+    board = pe.Board.setup(black, white, pe.Color.WHITE, size=8, rule="renju")
+    proof = engine.solve(board, ENOUGH).proof
+    assert pe.verify(proof)[0].winner is pe.Color.WHITE
+    check_proof(proof)
+
+
 def test_a_certificate_of_format_1_still_holds():
     (claim,) = pe.verify(STORED)
     assert (claim.board, claim.winner) == (pe.Board(size=(6, 5), connect=4), pe.Color.BLACK)

@@ -86,7 +86,7 @@ def test_a_strategy_that_leans_on_an_edge_is_refused(engine, tmp_path):
 
     assert on_the_plane("a3 q2 c17")[0].unbounded
     # In the corner these have no room for five. On the plane they are an open three.
-    with pytest.raises(pe.ProofError, match="unbounded board fails after .*: the loser wins"):
+    with pytest.raises(pe.ProofError, match=r"unbounded board fails after .*: the loser wins"):
         on_the_plane("a3 b2 c1")
 
 

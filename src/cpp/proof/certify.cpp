@@ -6,7 +6,6 @@
 #include <stdexcept>
 #include <unordered_map>
 
-#include "board/tactics.hpp"
 #include "proof/library.hpp"
 
 namespace pyengine {
@@ -42,7 +41,7 @@ class Certifier {
   }
 
   Win attack(int at) {
-    const Forced quick = short_win(position_);
+    const Forced quick = unsaid_win(position_);
     if (quick.plies == 1) return {.step = kNoStep, .plies = 1};
     Cell move = quick.move;
     if (at == kUnlisted) {
@@ -96,6 +95,16 @@ class Certifier {
 };
 
 }  // namespace
+
+Forced unsaid_win(const Position& position) {
+  if (const Forced quick = short_win(position); quick.move != kNoCell) return quick;
+  const Threats& threats = position.threats();
+  const Color us = position.turn();
+  if (threats.any(us, kUnstoppable)) return {.plies = 3, .move = threats.first(us, kUnstoppable)};
+  const Cell cell =
+      threats.find(us, kFourThree, [&](Cell at) { return four_three_wins(position, at, us); });
+  return {.plies = cell == kNoCell ? 0 : 5, .move = cell};
+}
 
 std::string certify(const Board& board, const std::vector<std::int32_t>& steps, int first) {
   return std::make_unique<Certifier>(board, steps)->certify(board, first);

@@ -285,7 +285,7 @@ Place Guide::answer(Place place, const std::vector<Case>& table, Cell reply) con
     place.symmetry = symmetry;
   }
   if (certificate_ && threat) return with_move(place, *threat);  // rule 2
-  const Forced quick = short_win(*position_);
+  const Forced quick = unsaid_win(*position_);
   require_fit(!certificate_ && quick.plies > 0);
   place.step = kNoLink;
   place.plies = quick.plies;
