@@ -264,6 +264,15 @@ def test_a_proof_is_followed_to_its_end_with_one_search(server, monkeypatch, see
     assert board.outcome().winner is pe.Color.BLACK
 
 
+@pytest.mark.parametrize("moves", [[], ["h8"], ["h8", "h9"]])
+def test_solve_knows_the_shipped_proofs(serve, moves):
+    game = {"width": 15, "height": 15, "moves": moves}
+    with serve() as server:
+        _, found = ask(server, "/api/solve", {"game": game, "time": 0.5})
+    assert (found["winner"], bool(found["defences"])) == ("black", len(moves) == 1)
+    assert pe.Board([*moves, *found["pv"]], size=15).outcome().winner is pe.Color.BLACK
+
+
 @pytest.mark.parametrize(
     "moves",
     [

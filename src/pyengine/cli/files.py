@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import pyengine as pe
 from pyengine._util.checks import require_int, short_repr
@@ -136,12 +136,6 @@ def start(
 
 
 Start = Annotated[Source, options.Group(start)]
-
-
-def load_board(  # BRIDGE: use a parameter `source: files.Start`, and `source.picture()`
-    position: Any, variant: dict[str, Any], flip: bool = False, index: Any = None, ply: Any = None
-) -> pe.Board:
-    return start(Reader(variant, index, flip), position, ply).picture()
 
 
 def game_file(word: str) -> Path | None:
