@@ -45,7 +45,7 @@ def serving(port=0, **settings):
                 url=url,
                 friend=FRIEND,
                 searching=lambda: pool.pending,
-                ponderer_is_busy=lambda: app.state.engines.ponderer.is_pondering,
+                ponderer=app.state.engines.ponderer,
             )
         finally:
             running.should_exit = True

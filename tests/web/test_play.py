@@ -154,7 +154,7 @@ def test_pondering_is_off_until_asked_for_and_ends_with_the_turn(open_tab, serve
     tab.new_game("engine", ponder=True)
     tab.place("h8")
     tab.says("#player-white", "Pondering")
-    tab.wait_for(lambda: "ponder" in asked and server.ponderer_is_busy())
+    tab.wait_for(lambda: "ponder" in asked and server.ponderer.is_pondering)
     assert json.loads(asked["ponder"].post_data)["expected"] == "j10"
     tab.unroute("**/api/play")
     tab.place("j10")

@@ -102,19 +102,25 @@ def test_the_copies_of_kept_games_open_only_to_a_key_that_came_with_a_ticket(ser
     assert os.name != "posix" or folder.stat().st_mode & 0o77 == 0
 
 
-def test_pondering_lasts_until_the_hang_up_and_the_next_move_builds_on_it(server):
-    def nodes(pondered):
-        asked = {"game": {"moves": [*GAME["moves"], "a1"]}, "depth": 8, "pondered": pondered}
-        return ask(server, "/api/play", asked)[1]["nodes"]
+def test_pondering_lasts_until_the_hang_up_and_its_engine_plays_next(server, monkeypatch):
+    engines, play = [], pe.Engine.play
 
+    def noted(engine, *arguments, **options):
+        engines.append(engine)
+        return play(engine, *arguments, **options)
+
+    monkeypatch.setattr(pe.Engine, "play", noted)
+    asked = {"game": {"moves": [*GAME["moves"], "a1"]}, "depth": 2, "pondered": True}
     connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
     body = json.dumps({"game": GAME, "expected": "a1"})
     connection.request("POST", "/api/ponder", body, {"Content-Type": "application/json"})
-    wait_until(server.ponderer_is_busy)
-    assert nodes(pondered=True) == nodes(pondered=False)  # another game does not have to wait
+    wait_until(lambda: server.ponderer.is_pondering)
+    assert ask(server, "/api/play", asked)[0] == 200  # another game does not have to wait
     connection.close()
     wait_until(lambda: not server.searching())
-    assert nodes(pondered=True) < nodes(pondered=False)
+    assert not server.ponderer.is_pondering
+    assert ask(server, "/api/play", asked)[0] == 200
+    assert [engine is server.ponderer for engine in engines] == [False, True]
 
 
 @pytest.mark.parametrize(("rule", "winner"), [("standard", "black"), ("caro", None)])

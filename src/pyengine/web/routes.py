@@ -290,7 +290,7 @@ async def attempt(asked: schema.AttemptRequest, engines: Engines) -> AsyncGenera
             found = engine.solve(after, pe.Limit(time=seconds, depth=plies), shortest=True)
             if found.verdict is pe.Verdict.LOSS and found.proof and found.proof.plies <= plies:
                 line = jsonable.moves(found.pv)
-            elif found.time >= seconds:
+            elif found.stopped_by in (pe.StoppedBy.TIME, pe.StoppedBy.MEMORY):
                 raise pe.InvalidValueError(f"{move} could not be judged in {seconds:g} s")
         is_right = bool(line or (outcome and outcome.winner is board.turn))
         return {"is_right": is_right, "reason": _reason(engine, board, move), "solution": line}
