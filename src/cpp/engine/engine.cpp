@@ -75,7 +75,9 @@ std::shared_ptr<SearchTask> Engine::prepare(const Board& board,
                                             std::shared_ptr<const Settings> settings,
                                             Request request) {
   require_idle();
-  assert(board.state() == State::kPlaying && settings->patterns);
+  assert(board.state() == State::kPlaying);
+  assert(settings->patterns ||
+         (settings->uses_network(board.variant()) && settings->defence == Settings::kEvenStyle));
   settings->require_evaluation(board.variant());
   if (settings != settings_) new_game();
   settings_ = settings;
