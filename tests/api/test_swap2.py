@@ -115,3 +115,11 @@ def test_what_is_refused_changes_nothing(moves, act, cause):
     with pytest.raises(pe.Error, match=cause):
         act(opening)
     assert (opening.board, opening.is_over) == (Board(moves, size=15), False)
+
+
+def test_the_engine_opens_around_blocked_points_if_they_leave_room(engine):
+    board = pe.Board.setup(size=7, blocked="d4 c3 e5")
+    assert all(map(board.is_legal, engine.swap2(board, pe.Limit(nodes=500)).moves))
+    cramped = pe.Board.setup(size=3, connect=3, blocked="a1 b1 c1 a2 b2 c2")
+    with pytest.raises(pe.InvalidValueError, match="not blocked"):
+        engine.swap2(cramped, pe.Limit(nodes=500))
