@@ -1,7 +1,10 @@
 // The engine, for the worker. A search runs on the calling thread.
 #include <emscripten/emscripten.h>
+#include <emscripten/heap.h>
+#include <unistd.h>
 
-#include <cmath>
+#include <cstdlib>
+#include <cstring>
 #include <functional>
 #include <optional>
 #include <set>
@@ -14,11 +17,24 @@
 #include "engine/puzzle_task.hpp"
 #include "eval/weights_file.hpp"
 #include "proof/guide.hpp"
-#include "search/score.hpp"
-#include "solver/solve_task.hpp"
+#include "results.hpp"
 
 // See imports.js. WebAssembly may be suspended in this call, while the worker reads its messages.
 extern "C" bool must_stop();
+
+// Emscripten's own would clear even pages that are new, and so are zero. For the hash table, that
+// takes tens of milliseconds in which nothing can stop a search, and commits memory that a short
+// one never uses.
+extern "C" void* calloc(std::size_t count, std::size_t size) {
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, size, &bytes)) return nullptr;
+  const char* const first_new = static_cast<char*>(sbrk(0));
+  char* const block = static_cast<char*>(emscripten_builtin_malloc(bytes));
+  if (block != nullptr && block < first_new) {
+    std::memset(block, 0, std::min<std::size_t>(bytes, first_new - block));
+  }
+  return block;
+}
 
 namespace pyengine::js {
 namespace {
@@ -70,67 +86,6 @@ Limits read_limits(const val& job) {
           .now = Ticker::now};
 }
 
-val to_score(int value, std::optional<int> draw) {
-  const auto chance = [](int points) {
-    return 1 / (1 + std::exp(-static_cast<double>(points) / kPointsPerLogit));
-  };
-  val score = val::object();
-  score.set("value", value);
-  if (is_mate(value)) {
-    score.set("matePlies", (value > 0 ? kMate : -kMate) - value);
-    score.set("winProbability", value > 0 ? 1 : 0);
-    score.set("drawProbability", 0);
-    return score;
-  }
-  score.set("matePlies", val::null());
-  score.set("winProbability", chance(value));
-  score.set("drawProbability",
-            draw ? val(std::min(2 * chance(-std::abs(value)), chance(*draw))) : val::null());
-  return score;
-}
-
-// Its moves are seen through one of the board's symmetries.
-val to_result(const Variant& variant, const Report& report, int symmetry) {
-  const auto to_line = [&](const Line& line) {
-    const val pv = array_of(
-        line.moves, [&](Cell cell) { return point_name(variant, variant.image(cell, symmetry)); });
-    val found = val::object();
-    found.set("move", pv[0]);
-    found.set("score", to_score(line.score, report.draw));
-    found.set("pv", pv);
-    return found;
-  };
-  val result = to_line(report.lines[0]);
-  result.set("lines", array_of(report.lines, to_line));
-  result.set("depth", report.depth);
-  result.set("nodes", static_cast<double>(report.nodes));
-  result.set("time", report.seconds);
-  result.set("stoppedBy", name_of(bindings::kStoppedByNames, report.stopped_by));
-  return result;
-}
-
-std::vector<Cell> line_of(const Board& board, const Solution& solution) {
-  if (solution.verdict == Verdict::kUnknown) return {};
-  if (solution.verdict == Verdict::kDraw) return {board.variant().cell_at(solution.drawing_move)};
-  Guide guide = solution.certificate.empty() ? Guide(board, solution.steps, solution.first_step)
-                                             : Guide({solution.certificate, false});
-  return guide.line(guide.start(0), board);
-}
-
-val to_solution(const Board& board, const Solution& solution) {
-  const val pv = points(board.variant(), line_of(board, solution));
-  val found = val::object();
-  found.set("verdict", name_of(bindings::kVerdictNames, solution.verdict));
-  found.set("move", pv[0].isUndefined() ? val::null() : pv[0]);
-  found.set("pv", pv);
-  found.set("plies", solution.plies == 0 ? val::null() : val(solution.plies));
-  found.set("isShortest", solution.is_shortest);
-  found.set("nodes", static_cast<double>(solution.nodes));
-  found.set("time", solution.seconds);
-  found.set("stoppedBy", name_of(bindings::kStoppedByNames, solution.stopped_by));
-  return found;
-}
-
 void run_until_stopped(Task& task) {
   const Ticker ticker([&] {
     if (must_stop()) task.stop();
@@ -148,6 +103,9 @@ class Player {
  public:
   val open(int hash_mb) {
     engine_.emplace(1, hash_mb);
+    // The table has tried its full size. calloc() cannot tell that those pages are still zero, so
+    // they are set aside, at the cost of address space alone.
+    set_aside_.reset(new char[static_cast<std::size_t>(hash_mb - 1) << 20]);
     return {};
   }
 
@@ -285,6 +243,7 @@ class Player {
   }
 
   std::optional<Engine> engine_;
+  std::unique_ptr<char[]> set_aside_;
   std::shared_ptr<Settings> settings_ = std::make_shared<Settings>();
   std::uint64_t random_ = 0;
   std::string book_;

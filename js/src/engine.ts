@@ -103,7 +103,7 @@ export class Engine {
     requireOptions(options, ["level", "seed", "hashMb", "book"]);
     const level = requireInteger("level", options.level ?? FULL_STRENGTH, 1, FULL_STRENGTH);
     const seed = requireSeed(options.seed ?? randomSeed());
-    const hashMb = requireInteger("hashMb", options.hashMb ?? 64, 1, 1024);
+    const hashMb = requireInteger("hashMb", options.hashMb ?? 64, 1, 512);
     const book = requireChoice("book", options.book ?? false, [true, false]);
     const channel = new Channel();
     try {

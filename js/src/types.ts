@@ -45,7 +45,7 @@ export interface EngineOptions {
   level?: number;
   /** With a seed, and no limit of time, the same calls give the same moves. */
   seed?: number;
-  /** The most that the hash table grows to, from 1 to 1024 MB. By default 64. */
+  /** The most that the hash table grows to, from 1 to 512 MB. By default 64. */
   hashMb?: number;
   /** Whether `play` follows the proofs that Black wins freestyle, which are a large download. */
   book?: boolean;
