@@ -11,7 +11,8 @@ const NATIVE_BENCH = `import time
 pe.bench(9); start = time.process_time(); nodes = pe.bench(given).nodes
 print(json.dumps({"nodes": nodes, "cpu": time.process_time() - start}))`;
 
-const browser = await launch(["--js-flags=--expose-gc"]);
+// Left alone, V8's space for young objects keeps growing for thousands of games, and hides any leak.
+const browser = await launch(["--js-flags=--expose-gc --max-semi-space-size=1"]);
 const devtools = await browser.newBrowserCDPSession();
 const { url, served } = await host();
 const positions = middlegames();
