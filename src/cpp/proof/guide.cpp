@@ -15,6 +15,8 @@ namespace pyengine {
 namespace {
 
 constexpr int kShortWinPlies = 5;
+// For stones that have no order: about 20 ms. Long games of the shipped proof take up to 6.
+constexpr int kLeastEffortUnordered = 150'000;
 
 // The symmetry that does `inner`, and then `outer`.
 int composed(int outer, int inner) {
@@ -409,18 +411,20 @@ std::string Guide::extract(const Place& place, const Board& board) const {
 // A search for an order in which a game's stones follow a claim.
 struct Guide::OrderSearch {
   const Board& board;
-  std::array<std::vector<Cell>, 2> stones;
-  bool in_order = true;                 // must they come as the game's own moves?
-  int moves_left = 0;                   // for trying other orders
+  std::array<std::vector<Cell>, 2> stones{};  // those that were set up, and then the moves
+  std::size_t loose = 0;                // so many of each side's first stones may come in any order
+  int moves_left = 0;                   // for trying such orders
   std::unordered_map<Key, int> seen{};  // the fewest plies with which each place was reached
   std::optional<Place> best{};
 
   // The stones that the side to move may play next, and perhaps some that it has played.
   [[nodiscard]] std::span<const Cell> choices(const Position& position) const {
-    if (!in_order) return stones[position.turn()];
-    const auto left = static_cast<std::size_t>(position.empty_cells() - board.empty_cells());
-    if (left > board.moves().size()) return {};
-    return std::span(board.moves()).last(left).first(1);
+    const std::span<const Cell> own = stones[position.turn()];
+    const auto left =
+        static_cast<std::size_t>(position.empty_cells() - board.empty_cells() + 1) / 2;
+    if (left > own.size()) return {};
+    if (own.size() - left < loose) return own.first(std::min(loose, own.size()));
+    return own.last(left).first(1);
   }
   [[nodiscard]] bool is_reached(const Position& position) const {
     return position.empty_cells() <= board.empty_cells();
@@ -431,25 +435,32 @@ struct Guide::OrderSearch {
   }
 };
 
-// The game's own order comes first, and costs next to nothing. Of other orders it takes the one
-// that wins soonest. The order of the last move is among them, so what that announced still holds.
+// The game's own order comes first, and costs next to nothing. A game that entered the proof by a
+// transposition is found by the same few loose stones at every later move. Of several orders it
+// takes the one that wins soonest, so what the last move announced still holds.
 std::optional<Guide::Advice> Guide::look_up(const Board& board, int effort) {
   const Variant& variant = board.variant();
-  OrderSearch state{.board = board, .stones = {}, .moves_left = effort};
+  OrderSearch state{.board = board, .moves_left = effort};
   for (const Color color : {kBlack, kWhite}) {
     for (const int stone : board.lines().stones(color)) {
-      state.stones[color].push_back(variant.cell_at(stone));
+      const Cell cell = variant.cell_at(stone);
+      if (std::ranges::count(board.moves(), cell) == 0) state.stones[color].push_back(cell);
     }
+    state.loose = std::max(state.loose, state.stones[color].size());
   }
-  for (const bool in_order : {true, false}) {
-    state.in_order = in_order;
+  if (state.loose != 0) state.moves_left = std::max(effort, kLeastEffortUnordered);
+  for (const Cell move : board.moves()) {
+    state.stones[board.lines().holds(move, kBlack) ? kBlack : kWhite].push_back(move);
+  }
+  const std::size_t most = std::max(state.stones[kBlack].size(), state.stones[kWhite].size());
+  for (;; state.loose += std::max<std::size_t>(2, state.loose / 2)) {
     for (int claim = 0; claim < std::ssize(claims_); ++claim) {
       state.seen.clear();
       find_order_in_claim(claim, board, state);
     }
     if (state.best) return Advice{*state.best, line(*state.best, board)};
+    if (state.moves_left < 0 || state.loose >= most) return {};
   }
-  return {};
 }
 
 void Guide::find_order_in_claim(int claim, const Board& board, OrderSearch& state) {
@@ -462,7 +473,8 @@ void Guide::find_order_in_claim(int claim, const Board& board, OrderSearch& stat
 
   if (is_empty && !about.plane.cases.empty()) {  // its first move may be wherever the square fits
     std::vector<Cell> origins = state.stones[about.winner];
-    if (origins.empty()) origins = {centre_of(variant)};
+    origins.resize(std::max<std::size_t>(1, std::min(state.loose, origins.size())),
+                   centre_of(variant));
     std::erase_if(origins, [&](Cell origin) { return !fits_around(about, board, origin); });
     std::ranges::stable_sort(origins, {}, [&](Cell origin) {
       return Offset::between(centre_of(variant), origin, variant).distance();
@@ -492,7 +504,6 @@ void Guide::find_order(const Place& place, OrderSearch& state) {
   if (place.plies <= position_->empty_cells() - state.board.empty_cells()) return;
   const Color mover = position_->turn();
   if (place.move != kNoCell) {
-    if (!state.board.lines().holds(place.move, mover)) return;
     if (std::ranges::count(state.choices(*position_), place.move) == 0) return;
     make(place.move);
     find_order(settled(place), state);
@@ -512,11 +523,11 @@ void Guide::find_order(const Place& place, OrderSearch& state) {
                           !position_->variant().is_caro() &&
                           position_->empty_cells() > state.board.empty_cells() + 1;
   const std::vector<Case> table = table_of(place);
-  for (const Cell reply : state.choices(*position_)) {
+  const std::span<const Cell> replies = state.choices(*position_);
+  for (const Cell reply : replies) {
     if (!position_->empty().contains(reply) || position_->is_forbidden(reply)) continue;
-    if (!state.board.lines().holds(reply, mover)) continue;
     if (must_block && !position_->threats().at(reply, !mover, kWin)) continue;
-    if (!state.in_order && --state.moves_left < 0) break;
+    if (replies.size() > 1 && --state.moves_left < 0) break;
     make(reply);
     find_order(answer(place, table, reply), state);
     position_->unmake();

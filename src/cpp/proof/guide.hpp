@@ -32,7 +32,7 @@ struct Place {
 
 // What a look-up may spend, for a move that has this long: about a fiftieth of it.
 [[nodiscard]] inline int effort_for(double seconds) {
-  return static_cast<int>(std::clamp(100'000 * seconds, 40'000.0, 200'000.0));
+  return static_cast<int>(std::clamp(100'000 * seconds, 500.0, 200'000.0));
 }
 
 class Guide {
@@ -64,7 +64,8 @@ class Guide {
   [[nodiscard]] std::string extract(const Place& place, const Board& board) const;
 
   // The win, for either side, of a claim that leads to this position, turned or reflected. Up to
-  // `effort` moves are spent on other orders of its stones than the game's own.
+  // `effort` moves are spent on other orders of its stones than the game's own; or more, if it
+  // has none.
   [[nodiscard]] std::optional<Advice> look_up(const Board& board, int effort);
 
  private:

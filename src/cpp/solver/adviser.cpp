@@ -15,7 +15,7 @@ constexpr int kMostDoublings = 7;
 constexpr int kFavouriteScore = 1'900;
 constexpr std::uint64_t kNodesPerReport = 256;
 
-std::uint64_t effort_for(int score) {
+std::uint64_t nodes_for(int score) {
   const int doublings = std::clamp((kClearScore - score) / kScorePerDoubling, 0, kMostDoublings);
   return kLeastEffort << doublings;
 }
@@ -48,7 +48,7 @@ Advice Adviser::search(const Board& board, const Request& request, std::uint64_t
   Root root(*searcher_, request);
   root.deepen(1);
   const auto score = [&] { return root.lines()[0].score; };
-  const auto effort = [&] { return std::max(least, effort_for(std::max(score(), floor))); };
+  const auto effort = [&] { return std::max(least, nodes_for(std::max(score(), floor))); };
   std::uint64_t reported = 0;
   const auto poll = [&](std::uint64_t nodes) -> std::uint64_t {
     const bool may_go_on = spend_(nodes - std::exchange(reported, nodes));
