@@ -3,6 +3,7 @@ import os
 import sys
 import threading
 
+import psutil
 import pytest
 from support import QUIET, faulty_brain, is_running, run_python, wait_until
 
@@ -34,9 +35,9 @@ def test_a_fault_is_named_and_leaves_no_process(tmp_path, fault):
         with pytest.raises(BrainError) as raised:
             brain.play(pe.Board(QUIET), pe.Limit(time=0.01))
         assert raised.value.fault == fault
-        if os.name == "posix":
-            pids = [int(pid) for pid in (tmp_path / "pids").read_text().split()]
-            wait_until(lambda: not any(map(is_running, pids)))
+        pids = [int(pid) for pid in (tmp_path / "pids").read_text().split()]
+        alive = is_running if os.name == "posix" else psutil.pid_exists
+        wait_until(lambda: not any(map(alive, pids)))
 
 
 def test_a_missing_program_is_named():

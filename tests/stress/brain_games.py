@@ -16,8 +16,10 @@ START_SECONDS = 2
 
 
 def seconds_to_first_ok(command):
+    """With one pipe for both outputs, as Piskvork has it."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     began = time.perf_counter()
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as brain:
+    with subprocess.Popen(command, **pipes) as brain:
         brain.stdin.write(b"START 20\r\n")
         brain.stdin.flush()
         assert brain.stdout.readline().strip() == b"OK"

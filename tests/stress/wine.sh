@@ -82,8 +82,10 @@ step_games() (
   "$python" tests/stress/brain_games.py env -u PYTHONPATH wine "$folder/pbrain-pyengine.exe"
 )
 
+# The test that is left out needs a symbolic link, which Wine only pretends to make.
 step_tests() {
-  windows_python -m pytest -p no:cacheprovider tests/{api,cli,formats,gomocup}
+  windows_python -m pytest -p no:cacheprovider tests/{api,cli,formats,gomocup} \
+    --deselect tests/cli/test_files.py::test_a_review_saved_over_a_collection_changes_only_its_game
 }
 
 steps=("$@")
