@@ -6,6 +6,7 @@ import contextlib
 import io
 import os
 import queue
+import re
 import sys
 import threading
 import time
@@ -27,7 +28,7 @@ _PONDER_DELAY = 0.002
 _MOST_WAITING = 2048  # commands; a faster writer then waits for us
 _END_PATIENCE = 0.3  # managers kill a brain half a second after END
 # How the commands begin that only Yixin-Board sends. Its first is YXSHOWINFO.
-_ONLY_YIXIN = ("YXSHOW", "YXB", "YXHASH", "YXNBEST", "YXSEARCH", "YXSWAP2")
+_ONLY_YIXIN = re.compile(r"YX(SHOW|BOARD|BLOCK|HASH|NBEST|SEARCH|BALANCE|SWAP2)|START \d+ \d+$")
 _NEW_POSITIONS = ("START", "YXSWAP2STEP1")
 _REACTION = 0.2  # seconds: what comes sooner after a request is a script, not a change of mind
 
@@ -68,7 +69,7 @@ class Brain:
             self._session.stop_pondering()
 
     def _answer(self, command: Command) -> list[str]:
-        if not self._yixin and command.word.startswith(_ONLY_YIXIN):
+        if not self._yixin and _ONLY_YIXIN.match(f"{command.word} {command.rest}"):
             from pyengine.gomocup.yixin import Yixin
 
             self._yixin = Yixin(self._session, self._say)
