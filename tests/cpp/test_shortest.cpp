@@ -146,7 +146,7 @@ TEST(shortest_wins_agree_with_an_unpruned_search) {
       {9, 9, 5, Rule::kFreestyle}, {9, 8, 5, Rule::kStandard},   {8, 8, 5, Rule::kRenju},
       {9, 9, 5, Rule::kCaro},      {8, 9, 5, Rule::kCaro6},      {6, 6, 4, Rule::kFreestyle},
       {9, 9, 5, Rule::kRenju},     {10, 9, 6, Rule::kFreestyle}, {4, 4, 3, Rule::kFreestyle}};
-  std::mt19937 random(1);  // NOLINT(*-msc51-cpp,*-msc32-c): the test must repeat
+  std::mt19937 random(1);  // NOLINT(*-random-generator-seed): the test must repeat
   Engine engine(1, 1);
   HashTable table(1);
   const auto position = std::make_unique<Position>();

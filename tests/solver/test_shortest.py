@@ -99,3 +99,10 @@ def test_the_shortest_win_by_fours_may_be_longer_than_by_any_moves(engine):
     assert (by_fours.is_shortest, by_any.is_shortest) == (True, True)
     assert (len(by_any.pv), len(by_fours.pv)) == (5, 7)
     assert not Reference(board).wins_by_fours(board.turn, 5)
+
+
+def test_in_renju_a_forbidden_block_is_faster_than_a_four_three(engine):
+    rows = "OXXOOX.O .OXXX.XX .X.XO.OX .XOOOOXO OXX.XXX. .OO..XXO OX..O.OX .OXOO.XO"
+    grid = [[".XO".index(point) for point in row] for row in rows.split()]
+    solution = engine.solve(Board.from_numpy(grid, pe.Color.WHITE, "renju"), AMPLE, shortest=True)
+    assert (str(solution), len(solution.pv)) == ("win in 5 plies", 5)

@@ -60,7 +60,7 @@ struct Tally {
       std::string text = many > 1 ? in_words(many) : open ? "an" : "a";
       text += open ? " open " : " ";
       text += connect == 5 ? in_words(stones) : "line";
-      if (many > 1) text += "s";
+      if (many > 1) text += 's';
       if (connect != 5) text += " of " + in_words(stones);
       return many > 1 ? text + " at once" : text;
     };
