@@ -13,7 +13,8 @@ constexpr std::size_t kBytesPerEntry = 48;  // of a hash map, about
 
 }  // namespace
 
-std::optional<int> ProofWriter::write(bool mover_wins) {
+std::optional<int> ProofWriter::write(bool mover_wins, int plies) {
+  last_ply_ = position_.ply() + plies;
   return mover_wins ? attack() : defend(kNoCell);
 }
 
@@ -53,7 +54,10 @@ std::optional<int> ProofWriter::defend(Cell after) {
   MoveList moves;
   if (forced.move == kNoCell) {
     plies = defences(position_, moves);
-    if (plies == 0) {
+    // In renju, the moves left out may lose faster than by the four-three: to a forbidden block.
+    if (plies == 0 || position_.ply() + plies > last_ply_) {
+      plies = 0;
+      moves.clear();
       position_.add_moves(moves, Scope::kBoard);
       if (moves.empty()) return {};
     }

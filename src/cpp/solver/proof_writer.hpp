@@ -31,7 +31,8 @@ class ProofWriter {
         fours_only_(fours_only) {}
 
   // The first step's offset, or nothing. A loss starts with a step whose move is -1.
-  [[nodiscard]] std::optional<int> write(bool mover_wins);
+  // `plies` is the length that the oracle's moves are known to keep to.
+  [[nodiscard]] std::optional<int> write(bool mover_wins, int plies = kMaxPly);
   [[nodiscard]] std::vector<std::int32_t>& steps() { return steps_; }
 
  private:
@@ -44,6 +45,7 @@ class ProofWriter {
   Oracle oracle_;
   std::size_t most_bytes_;
   bool fours_only_;
+  int last_ply_ = 0;
   std::vector<std::int32_t> steps_;
   std::unordered_map<Key, int> written_;
 };

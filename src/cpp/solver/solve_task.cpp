@@ -177,7 +177,7 @@ void SolveTask::rule_out_faster() {
     const bool found = mover_wins ? search.find(plies) != kNoCell : search.loses(plies);
     if (search.stopped()) return;
     if (!found) continue;
-    prove(mover_wins, [&] { return search.find_shortest(plies - position.ply()); });
+    prove(mover_wins, [&] { return search.find_shortest(plies - position.ply()); }, plies);
     break;
   }
   result_.is_shortest = result_.plies == plies;
@@ -359,9 +359,9 @@ void SolveTask::settle_draw(Cell move) {
   result_.stopped_by = StoppedBy::kExhausted;
 }
 
-void SolveTask::prove(bool mover_wins, const std::function<Cell()>& oracle) {
+void SolveTask::prove(bool mover_wins, const std::function<Cell()>& oracle, int within) {
   ProofWriter writer(searcher().position(), workspace_->table, oracle, proof_bytes_, fours_only_);
-  if (const std::optional<int> first = writer.write(mover_wins)) {
+  if (const std::optional<int> first = writer.write(mover_wins, within)) {
     const int plies = writer.steps()[*first + 1];
     if (result_.plies != 0 && plies >= result_.plies) return;
     result_.plies = plies;

@@ -67,7 +67,7 @@ class SolveTask : public Task {
   void settle_draw(Cell move);
   void prove_line(const Line& mate);
   // Writes the win down, and keeps it unless a faster one is known.
-  void prove(bool mover_wins, const std::function<Cell()>& oracle);
+  void prove(bool mover_wins, const std::function<Cell()>& oracle, int within = kMaxPly);
   [[nodiscard]] Cell engines_win();
   [[nodiscard]] Cell fours_win(int last_ply);
   [[nodiscard]] Cell threats_win();
