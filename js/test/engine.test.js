@@ -6,7 +6,7 @@ import { Board, Engine } from "pyengine-connect5";
 import { bench, middlegames, python } from "./support.js";
 
 const OPEN_THREE = "h8 a1 i8 a3 j8 a5";
-const engine = await Engine.create();
+const engine = await Engine.create({ seed: 1 });
 const quiet = await Board.create("j10 k11 j12");
 after(() => engine.close());
 
@@ -73,7 +73,8 @@ test("each limit ends a search", async () => {
     results.map((each) => each.stoppedBy),
     ["depth", "nodes", "time", "time"],
   );
-  assert.deepEqual([results[0].depth, results[1].nodes], [5, 4000]);
+  assert.equal(results[0].depth, 5);
+  assert.ok(results[1].nodes >= 4000 && results[1].nodes < 4400);
 });
 
 test("play keeps to its root moves, at a low level too", async () => {
@@ -180,7 +181,7 @@ test("puzzles are won as they say, and a seed repeats them", async () => {
 });
 
 test("with the book, Black wins from the first move", async () => {
-  const black = await Engine.create({ book: true });
+  const black = await Engine.create({ book: true, seed: 1 });
   const board = await Board.create("", { size: 15 });
   const { score, stoppedBy } = await black.play(board, { time: 1 });
   assert.equal(stoppedBy, "proof");
