@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import itertools
 import math
 import statistics
@@ -126,20 +125,6 @@ def proofs(seconds: float = 5.0) -> None:
         f" {sum(each.time for each in solutions):.1f} s in all"
     )
     print(f"{sum(len(pe.verify(each.proof, threads=1)) for each in won)} certificates verified")
-
-
-@app.command()
-def book(games: int = 10_000, long_games: int = 100, nodes: int = 300_000) -> None:
-    """Black plays from the shipped proof at 1 ms a move. A lost game or a broken promise raises."""
-    sys.path.append(str(Path(__file__).parents[1] / "tests"))
-    from opponents import PROOF_TESTERS, engine_move, play_from_proof
-
-    each = (games - long_games) // len(PROOF_TESTERS)
-    whites = [(name, white, each) for name, white in PROOF_TESTERS.items()]
-    whites.append((f"{nodes:,} nodes", functools.partial(engine_move, nodes=nodes), long_games))
-    for name, white, count in whites:
-        plies = [play_from_proof(white, seed) for seed in range(count)]
-        print(f"{name}: {count} wins, in {min(plies)} to {max(plies)} plies", flush=True)
 
 
 def claims(

@@ -40,7 +40,7 @@ VARIANTS = [
 BLOCKED = [{"size": 9, "rule": str(rule), "blocked": 7} for rule in pe.Rule]
 BLOCKED += [{"size": 9, "connect": connect, "blocked": 5} for connect in (3, 6)]
 """More games for `clustered_game`."""
-QUIET = "j10 k11 l10 k9"
+QUIET = "j10 k11 o10 j11"
 """An even position, which no search finishes."""
 
 LINUX_MEMORY = pytest.mark.skipif(

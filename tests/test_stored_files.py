@@ -5,11 +5,12 @@ import pickle
 import shutil
 
 import pytest
-from support import FIXTURES, QUIET
+from support import FIXTURES
 
 import pyengine as pe
 from pyengine.lab.selfplay import read_records
 
+EVALUATED = "j10 k11 l10 k9"
 V1 = FIXTURES / "v1"
 PARAMS = pe.Params(None, False, 1.5, "patterns", {"window": 40})
 
@@ -40,12 +41,12 @@ def test_pickles():
 
 @pytest.mark.parametrize(("name", "value"), [("network", 89), ("patterns", 85)])
 def test_weights(name, value):
-    assert pe.Engine(1, 1, weights=V1 / f"{name}.weights").evaluate(pe.Board(QUIET)) == value
+    assert pe.Engine(1, 1, weights=V1 / f"{name}.weights").evaluate(pe.Board(EVALUATED)) == value
 
 
 def test_the_formats_that_release_1_1_added(cli):
     stored = FIXTURES / "1.1"
-    assert pe.Engine(1, 1, weights=stored / "network.weights").evaluate(pe.Board(QUIET)) == 357
+    assert pe.Engine(1, 1, weights=stored / "network.weights").evaluate(pe.Board(EVALUATED)) == 357
     assert pe.verify(stored / "small.proof")[0].board == pe.Board(size=(6, 5), connect=4)
     shutil.copytree(stored / "selfplay", "run")
     cli("selfplay", 50, "--nodes", 50, "--size", 15, "--out", "run")

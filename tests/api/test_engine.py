@@ -284,7 +284,7 @@ def test_the_benchmark_takes_a_size_and_weights():
 
 def test_the_shortest_play_loads_no_futures_or_threading():
     code = """
-        import sys
+        import importlib.util, sys  # the first loads threading in some releases of Python
         before = set(sys.modules)
         import pyengine as pe
         pe.Engine(hash_mb=1).play(pe.Board(), pe.Limit(time=0.001))

@@ -37,7 +37,7 @@ def test_the_next_command_ends_it(engine, command):
 
 def test_the_expected_reply_is_answered_with_less_work(engine):
     cold = warm = 0
-    for move in ("k10", "j9", "j11", "l9", "i10", "k12"):
+    for move in ("k10", "j9", "k9", "l9", "i10", "k12"):
         reply = Board(f"{QUIET} {move}")
         engine.new_game()
         cold += engine.play(reply, Limit(depth=10)).nodes

@@ -58,7 +58,7 @@ inline Board played(const std::string& moves, int side = 18, Rule rule = Rule::k
 }
 
 // An even position, which no search finishes.
-inline Board quiet() { return played("j10 k11 l10 k9"); }
+inline Board quiet() { return played("j10 k11 o10 j11"); }
 
 inline Request within(const Limits& limits) {
   Request request;

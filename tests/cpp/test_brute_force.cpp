@@ -163,7 +163,7 @@ void compare_search(Engine& engine, const Board& board, Plain& plain, int mover,
 void compare_with_plain(std::initializer_list<Rule> rules, bool with_blocked) {
   const char* const asked = std::getenv("POSITIONS");  // NOLINT(concurrency-mt-unsafe)
   const int positions = asked == nullptr ? 150 : std::stoi(asked);
-  std::mt19937 random(1);  // NOLINT(*-msc51-cpp,*-msc32-c): the test must repeat
+  std::mt19937 random(1);  // NOLINT(*-random-generator-seed): the test must repeat
   Engine engine(1, 1);
   const auto position = std::make_unique<Position>();
   int long_mates = 0;

@@ -12,11 +12,8 @@ from typing import TYPE_CHECKING
 from pyengine._native._cpu import level_count
 
 ALL_LEVELS = ("baseline", "avx2", "avx512")
-LEVELS = tuple(
-    level
-    for level in ALL_LEVELS[:level_count]
-    if importlib.util.find_spec(f"pyengine._native._core_{level}")
-)
+_CORES = {level: importlib.util.find_spec(f"{__name__}._core_{level}") for level in ALL_LEVELS}
+LEVELS = tuple(level for level in ALL_LEVELS[:level_count] if _CORES[level])
 """The levels that are built and that this CPU runs, slowest first."""
 
 
@@ -34,20 +31,14 @@ if TYPE_CHECKING:
 else:
     core = importlib.import_module(f"pyengine._native._core_{_chosen_level()}")
 
-__all__ = ["LEVELS", "build_digests", "core"]
+__all__ = ["LEVELS", "build_digest", "core"]
 
 
 @functools.cache
-def build_digests() -> dict[str, str]:
-    """What tells this build from any other, on every CPU."""
+def build_digest() -> str:
+    """What tells this build and its weights from any other, on every CPU."""
     import hashlib
 
-    cores = [importlib.util.find_spec(f"{__name__}._core_{level}") for level in ALL_LEVELS]
-    parts = {
-        "build": [Path(spec.origin) for spec in cores if spec and spec.origin],
-        "shipped weights": sorted((Path(__file__).parents[1] / "data").glob("*.weights")),
-    }
-    return {
-        name: hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
-        for name, files in parts.items()
-    }
+    files = [Path(spec.origin) for spec in _CORES.values() if spec and spec.origin]
+    files += sorted((Path(__file__).parents[1] / "data").glob("*.weights"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]

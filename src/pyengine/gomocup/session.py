@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from pyengine._native import build_digests
+from pyengine._native import build_digest
 from pyengine._util.checks import random_for, short_repr
 from pyengine._util.version import VERSION
 from pyengine.board import Board, Color, Move, Rule, move_text, sides
@@ -268,5 +268,5 @@ class Session:
         if self.served is not None:
             name = " ".join(str(vars(self.served)["name"]).replace('"', "'").split())
             return f'name="{name}"'
-        build = "-".join(build_digests().values())
+        build = build_digest()
         return f'name="pyengine", version="{VERSION}", build="{build}"'
