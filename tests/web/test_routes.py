@@ -110,9 +110,9 @@ def test_pondering_lasts_until_the_hang_up_and_its_engine_plays_next(server, mon
         return play(engine, *arguments, **options)
 
     monkeypatch.setattr(pe.Engine, "play", noted)
-    asked = {"game": {"moves": [*GAME["moves"], "a1"]}, "depth": 2, "pondered": True}
+    asked = {"game": {"moves": [*GAME["moves"], "l11"]}, "depth": 2, "pondered": True}
     connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
-    body = json.dumps({"game": GAME, "expected": "a1"})
+    body = json.dumps({"game": GAME, "expected": "l11"})
     connection.request("POST", "/api/ponder", body, {"Content-Type": "application/json"})
     wait_until(lambda: server.ponderer.is_pondering)
     assert ask(server, "/api/play", asked)[0] == 200  # another game does not have to wait
