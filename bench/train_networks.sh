@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains the shipped networks again, in the current folder: about two hours of one core.
+# Trains the shipped networks again, in the current folder: about three hours of one core.
 #
 # They go on from those of release 1.1.0, whose docs/tuning-and-training.md has their own recipe.
 # A later search plays other games from the same seeds, and each epoch here takes new walks, so this
@@ -22,4 +22,16 @@ train r1 --start old-renju.weights --rate 0.003 --walks 0.12 --out renju.weights
 
 pyengine selfplay 20000 --nodes 1000 --seed 305 --weights old-standard.weights --rule standard \
   --size 15 --out s1
-train s1 --start network.weights --rate 0.0025 --walks 0.08 --out standard.weights
+train s1 --start network.weights --rate 0.0025 --walks 0.08 --out first-standard.weights
+pyengine selfplay 40000 --nodes 1200 --seed 306 --weights first-standard.weights --rule standard \
+  --size 15 --out s2
+train s1 s2 --start first-standard.weights --epochs 2 --rate 0.003 --batch 4096 --walks 0.02 \
+  --confidence 0.88 --out standard.weights
+
+pyengine selfplay 20400 --nodes 1000 --seed 308 --weights first-standard.weights --rule caro \
+  --size 15 --out c1
+train c1 --start first-standard.weights --epochs 2 --rate 0.004 --batch 4096 --walks 0.03 \
+  --out first-caro.weights
+pyengine selfplay 16000 --nodes 1000 --seed 309 --weights first-caro.weights --rule caro --out c2
+train c1 c2 --start first-caro.weights --epochs 1 --rate 0.003 --batch 4096 --walks 0.02 \
+  --out caro.weights
