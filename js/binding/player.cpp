@@ -42,6 +42,8 @@ namespace {
 constexpr std::array<const char*, kRules> kNetworkFiles{
     "network.weights", "standard.weights", "renju.weights", "caro.weights", "caro.weights"};
 constexpr double kForEver = 1e9;  // seconds
+// A look-up cannot be stopped, so it gets no more effort than a move of this many seconds allows.
+constexpr double kLookUpSeconds = 0.3;
 constexpr int kMostRepeats =
     100;  // of puzzles in a row, before a small board is taken to have no more
 
@@ -215,8 +217,8 @@ class Player {
   val look_up(const val& job) {
     const Board board = read_board(job["position"]);
     const Clock clock(read_limits(job), board.empty_cells());
-    // The least effort, since it cannot be stopped.
-    const auto advice = guide_->look_up(board, effort_for(0));
+    const auto advice =
+        guide_->look_up(board, effort_for(std::min(clock.deadline(), kLookUpSeconds)));
     if (!advice) return val::null();
     const Report report{
         .lines = {{.score = mate_score(0, advice->place.plies), .moves = advice->line}},
