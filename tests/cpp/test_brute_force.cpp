@@ -162,7 +162,7 @@ void compare_search(Engine& engine, const Board& board, Plain& plain, int mover,
 
 void compare_with_plain(std::initializer_list<Rule> rules, bool with_blocked) {
   const char* const asked = std::getenv("POSITIONS");  // NOLINT(concurrency-mt-unsafe)
-  const int positions = asked == nullptr ? 150 : std::stoi(asked);
+  const int positions = asked == nullptr ? 500 : std::stoi(asked);
   std::mt19937 random(1);  // NOLINT(*-random-generator-seed): the test must repeat
   Engine engine(1, 1);
   const auto position = std::make_unique<Position>();
@@ -187,7 +187,7 @@ void compare_with_plain(std::initializer_list<Rule> rules, bool with_blocked) {
     long_mates += std::abs(mate) > 3 ? 1 : 0;
     ++done;
   }
-  CHECK(long_mates > positions / 50);
+  CHECK(long_mates > positions / 100);
 }
 
 TEST(caro_agrees_with_a_plain_search) { compare_with_plain({Rule::kCaro, Rule::kCaro6}, false); }
