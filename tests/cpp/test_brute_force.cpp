@@ -69,7 +69,8 @@ class Plain {
       const int length = after - before;
       if (length > 6 * step) return rule_ == Rule::kFreestyle || rule_ == Rule::kCaro6;
       const bool caro = rule_ == Rule::kCaro || rule_ == Rule::kCaro6;
-      return length == 6 * step && !(caro && points_[before] == -stone && points_[after] == -stone);
+      const bool shut_in = caro && points_[before] == -stone && points_[after] == -stone;
+      return length == 6 * step && !shut_in;
     });
   }
 
