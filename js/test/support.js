@@ -57,8 +57,8 @@ export function python(code, given = null, env = {}) {
 
 /** The positions of `pyengine bench`. */
 export function middlegames() {
-  const path = python("print(json.dumps(pe.__path__[0]))");
-  return readFileSync(join(path, "data", "middlegames.txt"), "ascii")
+  const path = python("print(json.dumps(pe.__file__))");
+  return readFileSync(join(path, "..", "data", "middlegames.txt"), "ascii")
     .trim()
     .split("\n");
 }

@@ -147,12 +147,13 @@ def test_a_review_streams_and_goes_into_a_link(firefox, server, review_depth):
 
 def test_a_kept_game_of_1_1_opens_and_follows_to_another_port(firefox, serve, tmp_path):
     game = KEPT["games"]["passes"]
-    with serve(backups=tmp_path) as one, serve(backups=tmp_path) as two:
-        firefox.new_tab(one.url)
+    settings = {"backups": tmp_path, "tickets": ["t"]}
+    with serve(**settings) as one, serve(**settings) as two:
+        firefox.new_tab(one.url + "#ticket=t")
         firefox.run(FILL_STORAGE, KEPT)
         firefox.reload()
-        wait_until(lambda: len(list(tmp_path.glob("*/[!.]*.json"))) == len(KEPT["games"]))
-        firefox.new_tab(two.url)
+        wait_until(lambda: len(list(tmp_path.glob("[!.]*.json"))) == len(KEPT["games"]))
+        firefox.new_tab(two.url + "#ticket=t")
         firefox.click("#games")
         firefox.has("#game-list li", len(KEPT["games"]))
         firefox.click(f"[data-id='{game['id']}'] .kept")

@@ -6,6 +6,7 @@ import socket
 from pathlib import Path
 
 from browser_tab import FILL_STORAGE, STUDY, lines_of, on_both_screens
+from support import require
 
 import pyengine as pe
 from pyengine.formats import games_bytes
@@ -181,7 +182,7 @@ def test_the_browser_is_asked_to_keep_the_games_for_good(open_tab, context):
 
 def test_a_busy_port_leads_to_the_same_one_each_time(serve, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        monkeypatch.setattr("pyengine.web.server.DEFAULT_PORT", taken.getsockname()[1])
+        monkeypatch.setattr(require("pyengine.web.server"), "DEFAULT_PORT", taken.getsockname()[1])
         with serve(None) as first:
             pass
         with serve(None) as second:
