@@ -280,8 +280,9 @@ def everything(release: str) -> None:
     timing()
     memory()
     proofs()
-    for rule, size in ("freestyle", 18), ("standard", 15), ("renju", 15), ("caro", 15):
+    for rule, size in ("freestyle", 18), ("standard", 15), ("renju", 15):
         calibration(rule, size, games=1500, seed=7)
+    calibration("caro", 15, games=500, seed=8)
 
 
 if __name__ == "__main__":

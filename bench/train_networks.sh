@@ -34,4 +34,7 @@ train c1 --start first-standard.weights --epochs 2 --rate 0.004 --batch 4096 --w
   --out first-caro.weights
 pyengine selfplay 16000 --nodes 1000 --seed 309 --weights first-caro.weights --rule caro --out c2
 train c1 c2 --start first-caro.weights --epochs 1 --rate 0.003 --batch 4096 --walks 0.02 \
-  --out caro.weights
+  --out second-caro.weights
+# Most leads in caro end in a draw, which only the games' results teach.
+train c1 c2 --start second-caro.weights --epochs 1 --rate 0.002 --batch 4096 --foresight 0.95 \
+  --confidence 0.5 --out caro.weights
