@@ -13,7 +13,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from pyengine._moved import OldModules
-from pyengine._util.version import VERSION
+from pyengine._util import VERSION
 from pyengine.board import Board, Color, Move, Outcome, Rule, Termination, Threat
 from pyengine.engine import (
     Engine,
@@ -48,8 +48,7 @@ if TYPE_CHECKING:
     from pyengine.engine.job import Analysis, Job, Search
     from pyengine.engine.players import RandomPlayer, as_player
     from pyengine.engine.pool import EnginePool, analyse_many
-    from pyengine.engine.proof import Proof, Solution, Verdict, Verified, verify
-    from pyengine.engine.puzzles import Puzzle, puzzles
+    from pyengine.engine.solver import Proof, Puzzle, Solution, Verdict, Verified, puzzles, verify
     from pyengine.engine.swap2 import Swap2Choice
     from pyengine.formats import read_games
     from pyengine.game import Game, Swap2
@@ -67,28 +66,28 @@ _HOMES = {
     "EnginePool": "engine.pool",
     "Game": "game",
     "Job": "engine.job",
-    "Proof": "engine.proof",
-    "Puzzle": "engine.puzzles",
+    "Proof": "engine.solver",
+    "Puzzle": "engine.solver",
     "RandomPlayer": "engine.players",
     "Rating": "lab.rating",
     "Search": "engine.job",
     "SelfPlayBatch": "lab.selfplay_data",
-    "Solution": "engine.proof",
+    "Solution": "engine.solver",
     "Swap2": "game",
     "Swap2Choice": "engine.swap2",
-    "Verdict": "engine.proof",
-    "Verified": "engine.proof",
+    "Verdict": "engine.solver",
+    "Verified": "engine.solver",
     "analyse_many": "engine.pool",
     "as_player": "engine.players",
     "bench": "engine.benchmark",
     "build_info": "engine.benchmark",
     "evaluate_many": "engine.appraisal",
-    "puzzles": "engine.puzzles",
+    "puzzles": "engine.solver",
     "rate": "lab.rating",
     "read_games": "formats",
     "selfplay_batches": "lab.selfplay_data",
     "selfplay_games": "lab.selfplay_data",
-    "verify": "engine.proof",
+    "verify": "engine.solver",
 }
 
 __all__ = [

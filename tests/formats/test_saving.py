@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import pyengine as pe
-from pyengine._util.atomic import open_atomic, write_atomic
+from pyengine._util.files import open_atomic, write_atomic
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's files without a name")
@@ -16,7 +16,7 @@ def test_a_killed_save_leaves_only_the_old_file(tmp_path):
     (path := tmp_path / "game.sgf").write_text("old")
     code = f"""
 import os
-from pyengine._util.atomic import open_atomic
+from pyengine._util.files import open_atomic
 with open_atomic({str(path)!r}) as file:
     file.write(bytes(99_999))
     os.kill(os.getpid(), 9)

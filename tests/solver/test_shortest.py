@@ -9,7 +9,7 @@ from support import QUIET
 import pyengine as pe
 from pyengine import Board, Limit
 from pyengine.engine import StopToken
-from pyengine.engine.puzzles import find_puzzles
+from pyengine.engine.solver import find_puzzles
 
 AMPLE = Limit(nodes=10**8)
 

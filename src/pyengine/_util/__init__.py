@@ -1,1 +1,3 @@
-"""Small tools that know nothing of the game."""
+"""Small tools that know nothing of the game, and this release's number."""
+
+VERSION = "1.2.0"

@@ -1,30 +1,28 @@
 """The board, its moves and its rules."""
 
 from pyengine.board.board import Board, Moves, as_grids, require_unfinished
-from pyengine.board.move import (
-    Move,
-    apply_symmetry,
-    as_move,
-    as_moves,
-    column_name,
-    iter_moves,
-    move_text,
-    symmetries,
-)
-from pyengine.board.rules import (
+from pyengine.board.types import (
     MAX_SIDE,
     MIN_SIDE,
     Color,
+    Move,
     Outcome,
     Rule,
     Size,
     Termination,
     Threat,
     Word,
+    apply_symmetry,
     as_color,
+    as_move,
+    as_moves,
     as_rule,
+    column_name,
     default_size,
+    iter_moves,
+    move_text,
     sides,
+    symmetries,
 )
 
 __all__ = [

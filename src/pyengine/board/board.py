@@ -10,19 +10,25 @@ from typing import TYPE_CHECKING, Any
 from pyengine._native import core
 from pyengine._util.checks import require_int, require_type, short_repr
 from pyengine.board.drawing import Picture, diagram
-from pyengine.board.move import LegalMoves, Move, as_move, as_moves, move_text, points, symmetries
-from pyengine.board.rules import (
+from pyengine.board.types import (
     MAX_SIDE,
     Color,
+    LegalMoves,
+    Move,
     Outcome,
     Rule,
     Size,
     Termination,
     Threat,
     as_color,
+    as_move,
+    as_moves,
     as_rule,
     default_size,
+    move_text,
+    points,
     sides,
+    symmetries,
 )
 from pyengine.errors import (
     FormatError,

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyengine._util.checks import import_extra, short_repr
-from pyengine.board.move import Move, column_name
-from pyengine.board.rules import Color
+from pyengine.board.types import Color, Move, column_name
 from pyengine.errors import InvalidValueError
 
 if TYPE_CHECKING:

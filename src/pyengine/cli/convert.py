@@ -107,7 +107,7 @@ def puzzles(
     blocked: files.Blocked = None,
 ) -> None:
     """Make puzzles, each with one fastest win, as SGF with the solution."""
-    from pyengine.engine.puzzles import find_puzzles
+    from pyengine.engine.solver import find_puzzles
 
     if out is not None:
         options.check_output(out, [".sgf"])

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 import pyengine as pe
-from pyengine._util.atomic import write_atomic
+from pyengine._util.files import write_atomic
 from pyengine.cli import options
 from pyengine.cli.files import MOVE_TEXT, Source
 from pyengine.formats import format_for, games_bytes, losses

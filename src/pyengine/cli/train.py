@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from pyengine._util.atomic import open_atomic
 from pyengine._util.checks import import_extra, require_int
+from pyengine._util.files import open_atomic
 from pyengine.cli import options
 from pyengine.cli.lab import Seed
 

@@ -5,11 +5,16 @@ The modules that are not imported here are loaded on first use, to keep `import 
 
 from pyengine.engine.engine import MAX_LEVEL, MAX_THREADS, Engine
 from pyengine.engine.params import Params, Tunable, native_settings, tunables
-from pyengine.engine.result import MATE, POINTS_PER_LOGIT, Line, Result, Score, StoppedBy
 from pyengine.engine.search import (
+    MATE,
+    POINTS_PER_LOGIT,
     Limit,
+    Line,
     Player,
     Progress,
+    Result,
+    Score,
+    StoppedBy,
     StopToken,
     require_limit,
     seconds_for,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyengine._native import LEVELS, core
-from pyengine._util.version import VERSION
+from pyengine._util import VERSION
 from pyengine.board import Board, Move, Size, iter_moves, sides
 from pyengine.engine.engine import Engine
 from pyengine.engine.params import Params

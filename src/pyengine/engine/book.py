@@ -14,8 +14,7 @@ from pathlib import Path
 from pyengine._native import core
 from pyengine._util.checks import short_repr
 from pyengine.board import Board, Color, Rule
-from pyengine.engine.result import Result, Score, StoppedBy
-from pyengine.engine.search import Limit
+from pyengine.engine.search import Limit, Result, Score, StoppedBy
 from pyengine.errors import InvalidValueError, ProofError
 
 BookChoice = bool | str | os.PathLike[str]

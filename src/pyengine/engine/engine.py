@@ -19,11 +19,13 @@ from pyengine._util.machine import available_mb
 from pyengine.board import Board, Move, Moves, Rule, as_moves, require_unfinished
 from pyengine.engine.book import Book, BookChoice
 from pyengine.engine.params import POINTS_PER_DEGREE, Params, native_settings
-from pyengine.engine.result import Result, Score, StoppedBy
 from pyengine.engine.search import (
     Limit,
     NativeSearch,
     Progress,
+    Result,
+    Score,
+    StoppedBy,
     StopToken,
     require_limit,
     stop_task,
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from pyengine.engine.job import Analysis, Search, Stream
-    from pyengine.engine.proof import Solution
+    from pyengine.engine.solver import Solution
     from pyengine.engine.swap2 import Swap2Choice
 
 MAX_THREADS = 256
@@ -273,7 +275,7 @@ class Engine:
         far slower for each move more. An UNKNOWN that the depth has ended then means that neither
         side wins within so many plies. With a depth alone, it gives up after 200 million nodes.
         """
-        from pyengine.engine.proof import read_solution, solve_with_book
+        from pyengine.engine.solver import read_solution, solve_with_book
 
         require_limit(limit)
         if method not in ("any", "fours"):

@@ -15,8 +15,7 @@ from concurrent import futures
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from pyengine._util.checks import require_finite
-from pyengine.engine.result import Result
-from pyengine.engine.search import POLL_SECONDS, NativeSearch, StopToken, stop_task
+from pyengine.engine.search import POLL_SECONDS, NativeSearch, Result, StopToken, stop_task
 from pyengine.errors import EngineClosedError
 
 if TYPE_CHECKING:

@@ -118,7 +118,7 @@ class Params:
         """Write a TOML parameter file, atomically."""
         import json
 
-        from pyengine._util.atomic import write_atomic
+        from pyengine._util.files import write_atomic
 
         def entries(table: Mapping[str, Any]) -> str:
             values = {name: _NONE if value is None else value for name, value in table.items()}
@@ -167,7 +167,7 @@ def native_settings(
 
 
 def _read_toml(path: str | os.PathLike[str]) -> tuple[list[str], dict[str, Any]]:
-    from pyengine._util.text import guess_encoding
+    from pyengine._util.files import guess_encoding
 
     if sys.version_info >= (3, 11):
         import tomllib

@@ -10,8 +10,7 @@ from typing import Any
 
 from pyengine._util.checks import random_for, require_int, short_repr
 from pyengine.board import Board, Move, as_move, move_text, require_unfinished
-from pyengine.engine.result import Result
-from pyengine.engine.search import Limit, Player
+from pyengine.engine.search import Limit, Player, Result
 from pyengine.errors import IllegalMoveError, PlayerError
 
 

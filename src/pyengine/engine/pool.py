@@ -18,8 +18,7 @@ from pyengine.board import Board, Moves, as_moves, require_unfinished
 from pyengine.engine.engine import MAX_LEVEL, Engine
 from pyengine.engine.job import Analysis, Job, Stream
 from pyengine.engine.params import Params
-from pyengine.engine.result import Result
-from pyengine.engine.search import POLL_SECONDS, Limit, require_limit
+from pyengine.engine.search import POLL_SECONDS, Limit, Result, require_limit
 from pyengine.errors import EngineBusyError, EngineClosedError
 
 _T = TypeVar("_T")

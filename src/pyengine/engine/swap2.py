@@ -17,8 +17,15 @@ from typing import NamedTuple
 
 from pyengine._util.checks import require_type
 from pyengine.board import Board, Color, Move
-from pyengine.engine.result import Result, Score, StoppedBy
-from pyengine.engine.search import Limit, Player, require_limit, seconds_for
+from pyengine.engine.search import (
+    Limit,
+    Player,
+    Result,
+    Score,
+    StoppedBy,
+    require_limit,
+    seconds_for,
+)
 from pyengine.errors import InvalidValueError
 
 Analyse = Callable[[Board, Limit], Result]

@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
 from typing import Any, BinaryIO
 
-from pyengine._util.atomic import AnyPath, open_atomic
 from pyengine._util.checks import require_type, short_repr
+from pyengine._util.files import AnyPath, open_atomic
 from pyengine.board import Board, Rule, Size
 from pyengine.errors import FormatError, InvalidValueError
 from pyengine.formats import diagram, lists, psq, renlib, sgf, sgf_syntax, sites

@@ -21,7 +21,7 @@ from pyengine.game import Game, Node
 from pyengine.game.tree import set_up
 
 if TYPE_CHECKING:
-    from pyengine.engine.puzzles import Puzzle
+    from pyengine.engine.solver import Puzzle
 
 VERSION = 2
 """Of the private properties, whose names start with PY. It is stored as PYFORMAT. Version 2 adds

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 from pyengine._util.checks import require_int, short_repr
-from pyengine._util.text import guess_encoding
+from pyengine._util.files import guess_encoding
 from pyengine.board import Board, Rule, Size, as_rule, sides
 from pyengine.errors import Error, FormatError, InvalidValueError
 from pyengine.game import Game

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from pyengine._native import build_digest
+from pyengine._util import VERSION
 from pyengine._util.checks import random_for, short_repr
-from pyengine._util.version import VERSION
 from pyengine.board import Board, Color, Move, Rule, move_text, sides
 from pyengine.engine import Engine, Limit, Params, Player, Progress, Result
 from pyengine.errors import Error, IllegalMoveError, InvalidMoveError, InvalidValueError

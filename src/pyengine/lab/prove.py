@@ -19,12 +19,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pyengine._native import core
-from pyengine._util.atomic import write_atomic
 from pyengine._util.checks import require_int, require_type
+from pyengine._util.files import write_atomic
 from pyengine.board import Board, Color, Move, Rule, apply_symmetry
 from pyengine.engine import Engine, Limit, Params, native_settings, wait_for_task
 from pyengine.engine.book import as_proof_error, open_certificate
-from pyengine.engine.proof import board_of
+from pyengine.engine.solver import board_of
 from pyengine.errors import GameOverError, InvalidValueError
 from pyengine.game import Game
 from pyengine.lab.run import Entry, Folder, Job, Run, stored_header

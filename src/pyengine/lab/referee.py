@@ -13,8 +13,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 
-from pyengine._util.atomic import naming
 from pyengine._util.checks import require_int
+from pyengine._util.files import naming
 from pyengine.board import Board, Color, Termination, iter_moves, move_text
 from pyengine.engine import Limit, Player, Result, Score, require_limit
 from pyengine.errors import IllegalMoveError

@@ -22,11 +22,11 @@ from typing import IO, Any, ClassVar
 import filelock
 
 from pyengine._native.weights import SHIPPED
-from pyengine._util.atomic import naming, write_atomic
+from pyengine._util import VERSION
 from pyengine._util.checks import short_repr
+from pyengine._util.files import naming, write_atomic
 from pyengine._util.machine import available_cores
 from pyengine._util.progress import progress_bar
-from pyengine._util.version import VERSION
 from pyengine.errors import FormatError, InvalidValueError
 from pyengine.lab.workers import run_jobs
 

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pyengine._util.atomic import open_atomic
 from pyengine._util.checks import import_extra, require_finite, require_int, require_positive
+from pyengine._util.files import open_atomic
 from pyengine.board import Board
 from pyengine.engine import Params, Tunable, tunables
 from pyengine.errors import InvalidValueError

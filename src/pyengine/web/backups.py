@@ -20,7 +20,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Depends, Header, HTTPException, Response
 from fastapi import Path as InPath
 
-from pyengine._util.atomic import write_atomic
+from pyengine._util.files import write_atomic
 
 _Name = Annotated[str, InPath(pattern="^[0-9a-z]{1,20}$")]
 _Header = Annotated[str, Header()]

@@ -22,7 +22,7 @@ from pyengine import review as reviews
 from pyengine._util.checks import require_int, short_repr
 from pyengine.board import default_size
 from pyengine.engine import MAX_LEVEL, StopToken
-from pyengine.engine.puzzles import find_puzzles
+from pyengine.engine.solver import find_puzzles
 from pyengine.game import SWAP2_TURNS
 from pyengine.jsonable import Json
 from pyengine.players import FACTORIES, LEVELS

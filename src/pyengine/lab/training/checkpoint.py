@@ -8,8 +8,8 @@ from typing import Any
 
 import torch
 
-from pyengine._util.atomic import open_atomic
-from pyengine._util.version import VERSION
+from pyengine._util import VERSION
+from pyengine._util.files import open_atomic
 from pyengine.errors import FormatError, InvalidValueError
 
 

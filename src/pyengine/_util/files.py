@@ -1,14 +1,16 @@
-"""Writes that leave either the old file or the whole new one, whatever happens.
+"""Files: writes that leave either the old one or the whole new one, and bytes as text.
 
 No library's atomic write also leaves nothing behind when its process is killed.
 """
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import errno
 import glob
 import os
+import re
 import stat
 import time
 from collections.abc import Iterator
@@ -21,6 +23,16 @@ _OPEN_FILES = Path("/proc/self/fd")
 _STALE_SECONDS = 24 * 3600
 _FILE_IN_USE = (5, 32)  # Windows' errors: access denied, and sharing violation
 _RETRY_SECONDS = (0.001, 0.01, 0.05, 0.2)
+# Unicode, and the code pages that Windows saves in where the game is played. A few names are little
+# evidence, and among all the encodings that chardet knows, a rare one often fits them by chance.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "koi8-r", "gb18030", "big5", "cp932", "cp949"),
+)
+# The middle of a stretch of ASCII, in pairs of bytes so that UTF-16 stays whole. It tells nothing,
+# and a game's moves would outvote its names: to the library they look like Polish.
+_FILLER = re.compile(rb"(?<=[\t-~]{4})(?:[\t-~]{2})+(?=[\t-~]{4})")
 
 
 @contextlib.contextmanager
@@ -125,3 +137,14 @@ def _remove_stale(folder: Path, pattern: str) -> None:
         for old in folder.glob(pattern):
             if time.time() - old.stat().st_mtime > _STALE_SECONDS:
                 old.unlink()
+
+
+def guess_encoding(data: bytes) -> str:
+    """Python's name of the encoding that `data` is most likely in."""
+    import chardet
+
+    data = _FILLER.sub(b"", data)
+    found = chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )
+    return codecs.lookup(found["encoding"] or "utf-8").name

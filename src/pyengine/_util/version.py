@@ -1,3 +1,0 @@
-"""This release's number."""
-
-VERSION = "1.2.0"
