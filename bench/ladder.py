@@ -18,9 +18,9 @@ from typing import NamedTuple
 import typer
 
 import pyengine as pe
+from pyengine.lab.match import estimate_elo
 from pyengine.lab.openings import Recipe, generate_openings
 from pyengine.lab.rating import TOP_NODES, opponent_at
-from pyengine.lab.statistics import estimate_elo
 from pyengine.lab.workers import run_jobs
 
 ROOT = Path(__file__).parents[1]

@@ -53,7 +53,7 @@ if TYPE_CHECKING:
     from pyengine.formats import read_games
     from pyengine.game import Game, Swap2
     from pyengine.lab.rating import Rating, rate
-    from pyengine.lab.selfplay_data import SelfPlayBatch, selfplay_batches, selfplay_games
+    from pyengine.lab.selfplay import SelfPlayBatch, selfplay_batches, selfplay_games
 
 __version__ = VERSION
 
@@ -71,7 +71,7 @@ _HOMES = {
     "RandomPlayer": "engine.players",
     "Rating": "lab.rating",
     "Search": "engine.job",
-    "SelfPlayBatch": "lab.selfplay_data",
+    "SelfPlayBatch": "lab.selfplay",
     "Solution": "engine.solver",
     "Swap2": "game",
     "Swap2Choice": "engine.swap2",
@@ -85,8 +85,8 @@ _HOMES = {
     "puzzles": "engine.solver",
     "rate": "lab.rating",
     "read_games": "formats",
-    "selfplay_batches": "lab.selfplay_data",
-    "selfplay_games": "lab.selfplay_data",
+    "selfplay_batches": "lab.selfplay",
+    "selfplay_games": "lab.selfplay",
     "verify": "engine.solver",
 }
 

@@ -10,8 +10,8 @@ import pytest
 import pyengine as pe
 from pyengine import classic
 from pyengine.cli import main
+from pyengine.lab.match import to_share
 from pyengine.lab.rating import Estimate, ladder
-from pyengine.lab.statistics import to_share
 from pyengine.players import parse_entrant
 
 LIMIT = pe.Limit(nodes=7)

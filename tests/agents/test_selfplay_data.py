@@ -10,7 +10,9 @@ from pyengine.lab.selfplay import SelfPlay, read_records
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    return SelfPlay(nodes=60, size=(11, 9)).run(25, tmp_path_factory.mktemp("run"), workers=1)
+    play = SelfPlay(25, nodes=60, size=(11, 9))
+    play.run(tmp_path_factory.mktemp("run"), workers=1)
+    return play.folder, play.positions
 
 
 def test_the_arrays_agree_with_the_games(run, tmp_path):

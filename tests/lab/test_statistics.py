@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from pyengine.lab.statistics import Sprt, estimate_elo, to_share
+from pyengine.lab.match import Sprt, estimate_elo, to_share
 
 
 def test_elo_and_its_interval_agree_with_the_normal_approximation():

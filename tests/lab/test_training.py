@@ -13,12 +13,15 @@ from pyengine.engine import native_settings
 from pyengine.lab.selfplay import HASH_MB, Record, SelfPlay, read_records
 from pyengine.players import Entrant
 
-RUN = SelfPlay(nodes=200)
+
+def play(count, folder, workers=1, **options):
+    SelfPlay(count, nodes=200, **options).run(folder, workers)
+    return folder
 
 
 @pytest.fixture(scope="module")
 def games(tmp_path_factory):
-    return RUN.run(250, tmp_path_factory.mktemp("games"))[0]
+    return play(250, tmp_path_factory.mktemp("games"), workers=None)
 
 
 @pytest.fixture(scope="module")
@@ -30,15 +33,15 @@ def training():
 def test_self_play_is_seeded_varied_and_resumable(games, tmp_path):
     records = list(read_records(games))
     assert len({(record.width, record.height) for record in records}) > 10
-    RUN.run(25, tmp_path, workers=1)
-    RUN.run(50, tmp_path, workers=2)
+    play(25, tmp_path)
+    play(50, tmp_path, workers=2)
     assert list(read_records(tmp_path)) == records[:50]
-    assert SelfPlay(nodes=200, seed=1).game(0) != records[0]
+    assert SelfPlay(1, nodes=200, seed=1).game(0) != records[0]
 
 
 def test_games_are_stored_compactly_and_damage_is_named(games, tmp_path):
     records, state = list(read_records(games)), (games / "state.jsonl").read_text()
-    assert records[30] == RUN.game(30)
+    assert records[30] == SelfPlay(1, nodes=200).game(30)
     assert len(state) < 7 * sum(len(record.scores) for record in records)
     lines = state.splitlines(keepends=True)
     lines[2] = lines[2][:200] + lines[2][240:]
@@ -54,8 +57,7 @@ def test_targets_look_ahead_but_not_past_a_stray_move(training):
 
 @pytest.fixture(scope="module")
 def renju_games(tmp_path_factory):
-    run = SelfPlay(nodes=200, size=(15, 15), rule=pe.Rule.RENJU)
-    return run.run(125, tmp_path_factory.mktemp("renju"), workers=1)[0]
+    return play(125, tmp_path_factory.mktemp("renju"), size=(15, 15), rule=pe.Rule.RENJU)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +113,7 @@ def test_a_network_survives_the_trip_through_floats(training, name):
 def test_training_can_go_on_from_a_network(training, games, start, tmp_path):
     if start != "freestyle":
         player = Entrant("engine", {"hash_mb": HASH_MB, "weights": start})
-        games, _ = SelfPlay(nodes=200, engine=player).run(250, tmp_path, workers=1)
+        games = play(250, tmp_path, engine=player)
     (fresh,) = training.Training(epochs=1).run([games])
     (continued,) = training.Training(epochs=1, rate=0.0001, start=start).run([games])
     assert continued.held_out.value < fresh.held_out.value / 2
@@ -194,7 +196,7 @@ def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
     training, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(training.fit, "_CHUNK", 1)
-    folder, checkpoint = RUN.run(75, tmp_path / "games", workers=1)[0], tmp_path / "checkpoint"
+    folder, checkpoint = play(75, tmp_path / "games"), tmp_path / "checkpoint"
     run = training.Training(epochs=2, batch=512, walks=0.1)
     *_, whole = run.run([folder])
 
@@ -209,7 +211,7 @@ def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
         for _ in range(3):
             with pytest.raises(KeyboardInterrupt):
                 list(run.run([folder], checkpoint))
-    RUN.run(100, folder, workers=1)
+    play(100, folder)
     for _ in range(2):  # the second is a kill between the last step and the saving of the weights
         (resumed,) = run.run([folder], checkpoint)
         assert (resumed.model.export(), resumed.taught) == (whole.model.export(), whole.taught)

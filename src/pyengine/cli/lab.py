@@ -18,11 +18,10 @@ from pyengine.cli import options
 from pyengine.cli.options import Group, option
 from pyengine.formats import write_games
 from pyengine.lab import selfplay as self_play
-from pyengine.lab.match import Match
+from pyengine.lab.match import Match, Sprt
 from pyengine.lab.openings import DEEP_NODES, JUDGE_HASH_MB, Book, Recipe, generate_openings
 from pyengine.lab.referee import GAMES
 from pyengine.lab.run import Run, stored_header
-from pyengine.lab.statistics import Sprt
 from pyengine.lab.tuning import PLOT, Tuning, choose_tunables
 from pyengine.players import Entrant, parse_entrant
 
@@ -322,11 +321,12 @@ def selfplay(
 ) -> None:
     """Play games for `pyengine train` to learn from. The same command resumes or extends a run."""
     run = self_play.SelfPlay(
+        games,
         nodes,
         _engine(options.load_params(params), weights, self_play.HASH_MB),
         None if size is None else options.parse_size(size),
         as_rule("freestyle" if rule is None else rule),
         seed,
     )
-    folder, positions = run.run(games, out, workers, scheduler)
-    print(f"{positions:,} positions are in {folder}")
+    run.run(out, workers, scheduler)
+    print(f"{run.positions:,} positions are in {run.folder}")

@@ -14,7 +14,7 @@ import itertools
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +36,8 @@ _SYMMETRIES = range(8)
 _FIRST_TRY_NODES = 16_000_000
 
 Offset = tuple[int, int]
+_Model = tuple[Offset, Callable[[], bytes]]
+"""A proved case to learn from: its reply, and what fetches its certificate."""
 _worker = threading.local()
 
 
@@ -71,14 +73,14 @@ class Case:
         return Board.setup(black, white, played.turn, self.size, played.connect, moves=[reply])
 
 
-def offset_of(point: Move, origin: Move) -> Offset:
+def _offset_of(point: Move, origin: Move) -> Offset:
     return point.x - origin.x, point.y - origin.y
 
 
-def cases_of(played: Board) -> dict[Move, tuple[int, Case]]:
+def _cases_of(played: Board) -> dict[Move, tuple[int, Case]]:
     """The symmetry and the case of each legal reply to the last move."""
     first = played.peek()
-    stones = [{offset_of(stone, first) for stone in played.stones(color)} for color in Color]
+    stones = [{_offset_of(stone, first) for stone in played.stones(color)} for color in Color]
     allowed = [
         symmetry
         for symmetry in _SYMMETRIES
@@ -88,11 +90,11 @@ def cases_of(played: Board) -> dict[Move, tuple[int, Case]]:
     def view(reply: Move, symmetry: int) -> tuple[int, Case]:
         ends = (Move(0, 0), Move(played.width - 1, played.height - 1))
         xs, ys = zip(
-            *(apply_symmetry(offset_of(end, first), symmetry) for end in ends), strict=True
+            *(apply_symmetry(_offset_of(end, first), symmetry) for end in ends), strict=True
         )
         size = max(xs) - min(xs) + 1, max(ys) - min(ys) + 1
         origin = -min(xs), -min(ys)
-        return symmetry, Case(size, origin, apply_symmetry(offset_of(reply, first), symmetry))
+        return symmetry, Case(size, origin, apply_symmetry(_offset_of(reply, first), symmetry))
 
     def rank(option: tuple[int, Case]) -> tuple[Offset, ...]:
         return option[1].reply, option[1].size, option[1].origin
@@ -103,7 +105,7 @@ def cases_of(played: Board) -> dict[Move, tuple[int, Case]]:
     }
 
 
-def plane_cases(square: Board) -> list[Case]:
+def _plane_cases(square: Board) -> list[Case]:
     """The cases of the unbounded board, in a certificate's order. The winner has only `square`."""
     size, radius = (square.width, square.height), square.width // 2
     islands = radius + square.connect - 2, 2 * square.connect - 3
@@ -122,30 +124,15 @@ def _in_order(case: Case) -> tuple[object, ...]:
     return case.size, case.origin, -max(case.reply), -min(case.reply)
 
 
-class _Hints:
-    """The proved cases, of this run and of an earlier certificate, by the offset of their reply."""
+def _models_in(earlier: core.Guide) -> list[_Model]:
+    """A certificate's proofs: one for each offset of a reply."""
 
-    def __init__(self, earlier: core.Guide | None) -> None:
-        self._earlier = earlier
-        claims = [] if earlier is None else earlier.claims()
-        self._known: list[tuple[Offset, Path | int]] = [
-            *{reply: step for claim in claims for reply, step in claim.steps_by_reply()}.items()
-        ]
+    def certificate(step: int) -> bytes:
+        library, claim = core.Library(), core.Claim(Board()._core, 0, 0, step)
+        return library.write([library.take(earlier, claim)])
 
-    def add(self, case: Case, file: Path) -> None:
-        self._known.insert(0, (case.reply, file))
-
-    def nearest(self, case: Case) -> list[bytes]:
-        """The certificates of up to two, of which the newer comes first in a tie."""
-        ranked = sorted(self._known, key=lambda known: math.dist(known[0], case.reply))
-        return [self._certificate(found) for _, found in ranked[:2]]
-
-    def _certificate(self, found: Path | int) -> bytes:
-        if isinstance(found, Path):
-            return found.read_bytes()
-        assert self._earlier is not None
-        library, model = core.Library(), core.Claim(Board()._core, 0, 0, found)
-        return library.write([library.take(self._earlier, model)])
+    steps = dict(pair for claim in earlier.claims() for pair in claim.steps_by_reply())
+    return [(reply, functools.partial(certificate, step)) for reply, step in steps.items()]
 
 
 @dataclass
@@ -181,14 +168,14 @@ class LongProof(Run):
         require_int("hash_mb", self.hash_mb, 1, 1 << 20)
         _require_provable(self.board)
         self._earlier = None if self.extend is None else open_certificate(self.extend)
-        self._hints = _Hints(self._earlier)
+        self._models = [] if self._earlier is None else _models_in(self._earlier)
         move = self.move or self._named(_usual_move(self.board, folder))
         shown = Game(self.board).flipped().board if self.flip else self.board
         self._played = _after(self.board, self._named(_checked_move(shown, move)))
         if self.unbounded:
             _require_centre_of_square(self._played)
-        self._replies = {} if self.unbounded else cases_of(self._played)
-        self._plane = plane_cases(self.board) if self.unbounded else []
+        self._replies = {} if self.unbounded else _cases_of(self._played)
+        self._plane = _plane_cases(self.board) if self.unbounded else []
         cases = sorted({*self._plane, *(case for _, case in self._replies.values())}, key=_in_order)
         self._cases, self.total = {case.name: case for case in cases}, len(cases)
         self._nodes, self._seconds = 0, 0.0  # of CPU time, over the whole run
@@ -214,8 +201,9 @@ class LongProof(Run):
     def jobs(self) -> Iterator[Job]:
         limits = self.nodes or _NO_LIMIT, self.hash_mb
         for case in [case for name, case in self._cases.items() if name not in self.done]:
-            board, hints = case.board(self._played), self._hints.nearest(case)
-            yield functools.partial(_prove_case, case, board, hints, *limits)
+            nearest = sorted(self._models, key=lambda model: math.dist(model[0], case.reply))
+            hints = [fetch() for _, fetch in nearest[:2]]
+            yield functools.partial(_prove_case, case, case.board(self._played), hints, *limits)
 
     def add(self, entry: Entry) -> None:
         if certificate := entry.pop("certificate"):
@@ -228,7 +216,7 @@ class LongProof(Run):
         self._seconds += entry["seconds"]
         if (file := self._file_of(case.name)).exists():
             self.done.add(case.name)
-            self._hints.add(case, file)
+            self._models.insert(0, (case.reply, file.read_bytes))  # the newer wins a tie
 
     def finish(self) -> bool:
         if self.is_proved:

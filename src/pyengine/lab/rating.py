@@ -18,10 +18,10 @@ from pyengine._util.checks import require_finite, require_int
 from pyengine.board import Board, Moves, Rule, Size, as_moves
 from pyengine.engine import MAX_LEVEL, Limit
 from pyengine.errors import InvalidValueError
+from pyengine.lab.match import SURPRISE_95, Elo, finite
 from pyengine.lab.openings import Book, seed_for
 from pyengine.lab.referee import GameRun, first_points, play_game
 from pyengine.lab.run import STATE, Entry, Folder, Job, Results
-from pyengine.lab.statistics import SURPRISE_95, Elo, finite
 from pyengine.players import Entrant, parse_entrant
 
 LIMIT = Limit(time=0.1)
