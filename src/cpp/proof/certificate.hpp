@@ -1,5 +1,5 @@
 // Writing and reading certificates. They are read in place, a step at a time, so that opening one
-// costs nothing. docs/proofs.md has the format. The checker in verify/ has a reader of its own.
+// costs nothing. verify/certificate.hpp has the format, and the checker's own reader.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,32 @@
-// Reads a certificate, and refuses one that is not well formed. docs/proofs.md has the format.
+// Reads a certificate, and refuses one that is not well formed. docs/proofs.md says what it means.
+//
+// This is format 2, of up to 256 MB. A *number* has seven bits a byte, lowest first; the top bit
+// says that more follow. A *word* is four bytes, lowest first. A *list* is a number, and that many
+// items. Points are y * width + x. In order, the file has:
+//
+//   1. `PYEPROOF`, and the format as one byte.
+//   2. The *popular* steps: a list of their places, as words.
+//   3. The steps' length in bytes, and the steps. A step's *place* is its distance from the first.
+//   4. A list of claims.
+//   5. The CRC-32 of all that, as a word.
+//
+// Step    Its move's offset from the claim's origin; the most plies left; a link for *otherwise*; a
+//         list of replies, each an offset from the move and a link.
+// Offset  One byte, 15 * (y + 7) + x + 7; or the byte 255, and the numbers x + 63 and y + 63. After
+//         the byte 254, those two are counted from the first reply instead; or from the origin, in
+//         the table of a move that is itself counted from that reply.
+// Link    A number, for an earlier step: 0 for none, 2n for the step n bytes before this one, and
+//         2n + 1 for popular step n.
+// Claim   Numbers: width, height, stones in a row, rule (0 freestyle, 1 standard, 2 renju, 3 caro,
+//         4 caro6), winner and side to move (0 Black, 1 White); lists of Black's and White's
+//         points; the origin; the most plies; the first step's place; a list of cases. Format 1
+//         ends there. Then a list of blocked points; and how far the square reaches from the
+//         origin, or 0 for a claim on its board alone. Unless that is 0, a plane follows.
+// Plane   A list of offsets: the winner's spare stones, and its imagined ones off the board. A list
+//         of steps' places, for the replies (1, 0), (1, 1), (2, 0), (2, 1) and so on. Then the
+//         numbers home and away.
+// Case    Numbers: the reply's point, the symmetry, and a step's place. Bit 4 of a symmetry swaps x
+//         and y; then bit 1 negates x, and bit 2 negates y.
 #pragma once
 
 #include <algorithm>
