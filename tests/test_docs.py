@@ -1,5 +1,6 @@
 """The manual's examples run, its links lead somewhere, and its signature is this build's."""
 
+import ast
 import doctest
 import importlib
 import re
@@ -10,6 +11,12 @@ from support import ROOT
 import pyengine as pe
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+SOURCES = ROOT / "src"
+WITH_EXAMPLES = [
+    path.relative_to(SOURCES)
+    for path in sorted(SOURCES.rglob("*.py"))
+    if b">>> " in path.read_bytes()
+]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -26,16 +33,15 @@ def test_a_pages_examples_run_and_its_links_exist(page, tmp_path, monkeypatch):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("name", ["pyengine", "pyengine.classic", "pyengine.review"])
-def test_the_docstrings_examples(name):
-    module = importlib.import_module(name)
-    finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner()
-    names = {**vars(module), **{name: getattr(pe, name) for name in pe.__all__}}
-    tests = doctest.DocTestFinder(recurse=False).find(module)
-    for public in module.__all__:
-        tests += finder.find(getattr(module, public), public, module=False, globs=names)
-    for test in tests:
-        runner.run(test)
+@pytest.mark.parametrize("source", WITH_EXAMPLES, ids=lambda source: source.as_posix())
+def test_the_docstrings_examples(source):
+    """They are taken from the source, since doctest skips a class that sets its `__module__`."""
+    name = ".".join(source.with_suffix("").parts).removesuffix(".__init__")
+    names = {each: getattr(pe, each) for each in pe.__all__} | vars(importlib.import_module(name))
+    parser, runner = doctest.DocTestParser(), doctest.DocTestRunner()
+    for node in ast.walk(ast.parse((SOURCES / source).read_bytes())):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+            runner.run(parser.get_doctest(ast.get_docstring(node) or "", names, name, None, None))
     assert runner.tries
     assert not runner.failures
 
