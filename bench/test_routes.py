@@ -15,9 +15,8 @@ import pyengine as pe
 pytest.importorskip("fastapi")
 pytest.importorskip("uvicorn")
 
-from pyengine.web.app import create_app
+from pyengine.web import Settings
 from pyengine.web.server import Server, listen
-from pyengine.web.settings import Settings
 
 pytestmark = pytest.mark.benchmark(max_time=0.2, min_rounds=3)
 on_both_sizes = pytest.mark.parametrize("scale", [1, 10])
@@ -25,9 +24,8 @@ on_both_sizes = pytest.mark.parametrize("scale", [1, 10])
 
 @pytest.fixture(scope="module")
 def ask(tmp_path_factory):
-    app = create_app(Settings(backups=tmp_path_factory.mktemp("backups"), tickets=("t",)))
-    server = Server(app)
-    with contextlib.closing(app.state.engines.pool), listen("127.0.0.1", 0) as listener:
+    server = Server(Settings(backups=tmp_path_factory.mktemp("backups"), tickets=("t",)))
+    with contextlib.closing(server.engines.pool), listen("127.0.0.1", 0) as listener:
         connection = http.client.HTTPConnection(*listener.getsockname())
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

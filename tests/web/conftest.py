@@ -30,13 +30,11 @@ def serving(port=0, **settings):
     """A real server on loopback. `searching()` counts its jobs."""
     for package in ("fastapi", "uvicorn"):
         require(package)
-    from pyengine.web.app import create_app
+    from pyengine.web import Settings
     from pyengine.web.server import Server, address, listen
-    from pyengine.web.settings import Settings
 
-    app = create_app(Settings(hash_mb=16, max_time=10 * PATIENCE, origins=(FRIEND,), **settings))
-    running, pool = Server(app), app.state.engines.pool
-    with contextlib.closing(pool), listen("127.0.0.1", port) as listener:
+    running = Server(Settings(hash_mb=16, max_time=10 * PATIENCE, origins=(FRIEND,), **settings))
+    with contextlib.closing(running.engines.pool), listen("127.0.0.1", port) as listener:
         thread = threading.Thread(target=running.run, args=([listener],))
         url = address(listener)
         thread.start()
@@ -44,8 +42,8 @@ def serving(port=0, **settings):
             yield SimpleNamespace(
                 url=url,
                 friend=FRIEND,
-                searching=lambda: pool.pending,
-                ponderer=app.state.engines.ponderer,
+                searching=lambda: running.engines.pool.pending,
+                ponderer=running.engines.ponderer,
             )
         finally:
             running.should_exit = True

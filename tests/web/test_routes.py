@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from support import PATIENCE, QUIET, wait_until
 
 import pyengine as pe
+from pyengine import jsonable
 from pyengine.formats import games_bytes, parse_games
 
 GAME = {"moves": QUIET.split()}
@@ -58,7 +59,7 @@ def test_a_pass_is_a_move_and_a_tree_serves_wherever_a_line_does(server):
 def test_the_answers_are_as_described(server):
     described = ask(server, "/openapi.json")[1]["components"]["schemas"]
     game = {"moves": ["h8", "a1", "i8", "a3", "j8", "a5"]}
-    report = ask(server, "/api/play", {"game": game})[1]
+    report = ask(server, "/api/analyse", {"game": game, "depth": 3})[1]
     review = ask(server, "/api/review", {"game": game, "time": 0.1})[1]["review"]
     for name, answer in {
         "Report": report,
@@ -71,6 +72,22 @@ def test_the_answers_are_as_described(server):
         "Attempt": ask(server, "/api/attempt", {"game": game, "move": "k8", "moves": 2})[1],
     }.items():
         assert answer.keys() == described[name]["properties"].keys(), name
+    solution = pe.Engine().solve(pe.Board(game["moves"]), pe.Limit(nodes=1000))
+    assert jsonable.solution(solution).keys() <= described["Solution"]["properties"].keys()
+
+
+def test_each_example_on_the_docs_page_is_answered(server):
+    spec = ask(server, "/openapi.json")[1]
+    for path in spec["paths"].keys() - {"/api/info", "/api/import"}:
+        body = spec["paths"][path]["post"]["requestBody"]["content"]["application/json"]
+        (example,) = spec["components"]["schemas"][body["schema"]["$ref"].split("/")[-1]][
+            "examples"
+        ]
+        with request(
+            server, path, example | {"time": 0.05} if "time" in example else example
+        ) as answer:
+            assert answer.status == 200, answer.read()
+    wait_until(lambda: not server.searching())
 
 
 @pytest.mark.parametrize("review", ["", "{", '{"outlook":1}', "[" * 5000], ids=len)
@@ -215,6 +232,15 @@ def test_hanging_up_stops_the_search(server):
     wait_until(lambda: not server.searching())
 
 
+@pytest.mark.parametrize("route", ["play", "hint", "swap2", "review", "solve"])
+def test_so_does_hanging_up_before_the_answer(server, route):
+    body = json.dumps({"game": {"moves": ["h8", "i9", "a1"]}, "time": 10 * PATIENCE})
+    with contextlib.closing(http.client.HTTPConnection(urlsplit(server.url).netloc)) as connection:
+        connection.request("POST", f"/api/{route}", body, {"Content-Type": "application/json"})
+        wait_until(server.searching)
+    wait_until(lambda: not server.searching())
+
+
 def test_a_search_that_is_slow_to_stop_holds_up_nobody(server, monkeypatch):
     started, stopped = threading.Event(), threading.Event()
 
@@ -307,6 +333,12 @@ def test_an_import_tells_what_it_skipped_and_what_the_file_does_not_say(server):
     assert read["games"][1]["game"]["rule"] == "standard"
 
 
+@pytest.mark.parametrize(("bad", "more"), [(500, False), (501, True)])
+def test_an_import_gives_up_after_500_bad_games(server, bad, more):
+    _, read = ask(server, "/api/import", b"(;SZ[15];B[aa])" + b"(;SZ[15];B[aa];W[aa])" * bad)
+    assert (len(read["games"]), len(read["skipped"]), read["more"]) == (1, 500, more)
+
+
 @pytest.mark.parametrize(("last", "rule"), [("o15", "renju"), ("h8 a9", "freestyle")])
 def test_a_library_is_read_as_renju_if_that_loses_no_move(server, last, rule):
     game = pe.Game(pe.Board(f"f8 a1 g8 a3 h6 a5 h7 a7 {last}", size=15))
@@ -385,6 +417,22 @@ def test_a_request_over_the_limit_is_refused_before_it_arrives(server, route, me
     assert ask(server, f"/api/{route}", b"", **length)[0] == 413
 
 
+def test_only_four_large_requests_are_read_at_once(server):
+    large, address = b"{}".ljust(100_000), urlsplit(server.url).netloc
+    with contextlib.ExitStack() as stack:
+        for _ in range(4):
+            slow = stack.enter_context(contextlib.closing(http.client.HTTPConnection(address)))
+            slow.request("POST", "/api/position", b"{", {"Content-Length": str(len(large))})
+        assert ask(server, "/api/position", {})[0] == 200
+        assert ask(server, "/api/position", large)[0] == 503
+    wait_until(lambda: ask(server, "/api/position", large)[0] == 200)
+
+
+def test_a_body_that_never_comes_is_refused(server, monkeypatch):
+    monkeypatch.setattr("pyengine.web.guard._UPLOAD_SECONDS", 0)
+    assert ask(server, "/api/position", b"{", **{"Content-Length": "2"})[0] == 408
+
+
 def test_an_allowed_origin_may_call_the_routes_and_read_refusals(server):
     asking = {"Access-Control-Request-Method": "POST"}
     asking["Access-Control-Request-Headers"] = "content-type"
@@ -399,7 +447,7 @@ def test_an_allowed_origin_may_call_the_routes_and_read_refusals(server):
 
 
 def test_an_origin_is_taken_as_typed_or_refused(server):
-    from pyengine.web.settings import Settings
+    from pyengine.web import Settings
 
     typed = ("HTTP://Localhost:5173/", "https://app.invalid:443")
     assert Settings(origins=typed).origins == ("http://localhost:5173", "https://app.invalid")

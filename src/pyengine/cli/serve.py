@@ -15,7 +15,7 @@ import typer
 
 from pyengine._util.checks import import_extra
 from pyengine.cli import options
-from pyengine.web.settings import Settings
+from pyengine.web import Settings
 
 
 def command(
@@ -58,7 +58,6 @@ def command(
     for package in ("fastapi", "uvicorn"):
         import_extra(package, "web")
     from pyengine.web import server
-    from pyengine.web.app import create_app
 
     with server.listen(host, port) as listener:
         address = listener.getsockname()[0]
@@ -75,7 +74,7 @@ def command(
             backups=Path(typer.get_app_dir("pyengine"), "games") if is_private else None,
             tickets=(printed, opened),
         )
-        app = create_app(settings, options.load_params(params), weights)
+        running = server.Server(settings, options.load_params(params), weights)
         url = server.address(listener)
         print(f"pyengine is at {url} (Ctrl-C stops it)")
         if is_private:
@@ -86,4 +85,4 @@ def command(
             # Some browsers keep their caller waiting until they close.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         with contextlib.suppress(KeyboardInterrupt):
-            server.Server(app).run([listener])
+            running.run([listener])

@@ -187,10 +187,6 @@ def stones_of(board: pe.Board) -> jsonable.Json:
     return {**stones, "blocked": jsonable.moves(board.blocked), "turn": str(board.turn)}
 
 
-class _TooManyBadGamesError(Exception):
-    pass
-
-
 def read_file(
     content: bytes, name: str, as_trees: bool, options: dict[str, Any]
 ) -> schema.Imported:
@@ -214,7 +210,8 @@ def _read(content: bytes, name: str, as_trees: bool, options: dict[str, Any]) ->
 
     def skip(error: pe.FormatError) -> None:
         if len(found.skipped) == _MAX_GAMES:
-            raise _TooManyBadGamesError
+            found.more = True
+            raise error
         found.skipped.append(str(error))
         warnings.clear()
 
@@ -226,10 +223,9 @@ def _read(content: bytes, name: str, as_trees: bool, options: dict[str, Any]) ->
                 break
             found.games.append(_imported(game, as_trees, warnings.copy()))
             warnings.clear()
-    except _TooManyBadGamesError:
-        found.more = True
     except pe.FormatError as error:  # the rest of the file cannot be read
-        found.skipped.append(str(error))
+        if not found.more:
+            found.skipped.append(str(error))
     if not found.games:
         raise pe.FormatError(found.skipped[0] if found.skipped else f"{name} has no game")
     found.games[-1].warnings += warnings * (not found.more)

@@ -5,6 +5,7 @@ A request from a foreign site, or one that is too large, is turned away before i
 
 from __future__ import annotations
 
+import asyncio
 import ipaddress
 import json
 import re
@@ -14,29 +15,41 @@ from typing import Any
 import anyio
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pyengine._util.checks import short_repr
-from pyengine.web.settings import MAX_FILE_BYTES, MAX_REQUEST_BYTES, MAX_TREE_BYTES, Settings
+from pyengine.web import Settings
 
-_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
-_UPLOAD_SECONDS = 30
-_LARGE_BYTES = 64 << 10
-_LARGE_REQUESTS = 4
+MAX_REQUEST_BYTES = 4 << 20
+MAX_FILE_BYTES = 16 << 20
+_MAX_TREE_BYTES = 4 * MAX_FILE_BYTES  # a game is longer in JSON than in its file
 _ROOMY_ROUTES = {
     "/api/import": MAX_FILE_BYTES,
-    "/api/export": MAX_TREE_BYTES,
-    "/backups/": MAX_TREE_BYTES,
+    "/api/export": _MAX_TREE_BYTES,
+    "/backups/": _MAX_TREE_BYTES,
 }
+_LARGE_BYTES = 64 << 10
+_LARGE_REQUESTS = 4
+_UPLOAD_SECONDS = 30
 _LONGEST_CAUSE = 500
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
 
 
-def problem(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
-    """The cause may quote anything from the request, so it is cut short and written as ASCII."""
-    detail = cause if len(cause) <= _LONGEST_CAUSE else cause[:_LONGEST_CAUSE] + "..."
-    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
+def protect(app: FastAPI, settings: Settings) -> None:
+    """Put the guards round the application. A request meets the last of them first."""
+    for kind in (HTTPException, RequestValidationError, MemoryError, OSError, ValueError):
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(_BodyGuard)
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=settings.origins,
+        allow_methods=["GET", "POST"],
+        expose_headers=["Retry-After", "Content-Disposition"],
+    )
+    app.add_middleware(_HostGuard, settings=settings)
 
 
 def busy(cause: str) -> HTTPException:
@@ -44,30 +57,24 @@ def busy(cause: str) -> HTTPException:
     return HTTPException(503, f"the server is busy: {cause}", {"Retry-After": "1"})
 
 
-def explain_refusals(app: FastAPI) -> None:
-    """Turn the library's errors, and FastAPI's, into problems."""
+def _problem(status: int, cause: str, headers: Mapping[str, str] | None = None) -> Response:
+    """The cause may quote anything from the request, so it is cut short and written as ASCII."""
+    detail = cause if len(cause) <= _LONGEST_CAUSE else cause[:_LONGEST_CAUSE] + "..."
+    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
 
-    @app.exception_handler(HTTPException)
-    async def refused(_: Request, error: HTTPException) -> Response:
-        return problem(error.status_code, error.detail, error.headers)
 
-    @app.exception_handler(RequestValidationError)
-    async def malformed(_: Request, error: RequestValidationError) -> Response:
-        return problem(422, _cause(error.errors()[0]))
-
-    @app.exception_handler(MemoryError)
-    async def out_of_memory(request: Request, _: Exception) -> Response:
-        return await refused(request, busy("it has no memory for this request"))
-
-    @app.exception_handler(OSError)
-    async def no_copy(_: Request, error: OSError) -> Response:
+async def _refuse(_: Request, error: Exception) -> Response:
+    if isinstance(error, MemoryError):
+        error = busy("it has no memory for this request")
+    if isinstance(error, HTTPException):
+        return _problem(error.status_code, error.detail, error.headers)
+    if isinstance(error, RequestValidationError):
+        return _problem(422, _cause(error.errors()[0]))
+    if isinstance(error, OSError):
         status = 404 if isinstance(error, FileNotFoundError) else 507
-        return problem(status, f"cannot use the server's disk: {error.strerror}")
-
+        return _problem(status, f"cannot use the server's disk: {error.strerror}")
     # The core refuses with a plain ValueError, and pyengine's errors about input are ones too.
-    @app.exception_handler(ValueError)
-    async def against_the_rules(_: Request, error: Exception) -> Response:
-        return problem(422, str(error))
+    return _problem(422, str(error))
 
 
 def _cause(error: Mapping[str, Any]) -> str:
@@ -81,7 +88,7 @@ def _cause(error: Mapping[str, Any]) -> str:
     return f"{place}: {error['msg']}"
 
 
-class HostGuard:
+class _HostGuard:
     """Any site that the user visits can make their browser call this server: directly, which shows
     in Origin, or by pointing a name of its own at this machine, which shows in Host."""
 
@@ -93,7 +100,7 @@ class HostGuard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         cause = self._objection(Headers(scope=scope)) if scope["type"] == "http" else None
-        await (problem(403, cause) if cause else self._app)(scope, receive, send)
+        await (_problem(403, cause) if cause else self._app)(scope, receive, send)
 
     def _objection(self, headers: Headers) -> str | None:
         host = headers.get("host", "").lower()
@@ -114,8 +121,12 @@ class HostGuard:
             return False
 
 
-class SizeGuard:
-    """Reads each body before its route does, and bounds the memory that bodies take together."""
+class _BodyGuard:
+    """Reads each body before its route does, and bounds the memory that bodies take together.
+
+    All that a client can do after that is to hang up, which cancels a route of the API, and with it
+    any search. Other routes go on, so that a copy of a game is saved once it has been read.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -125,18 +136,30 @@ class SizeGuard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         try:
-            unread = [await self._read(scope, receive)]
-
-            async def replay() -> Message:
-                return unread.pop() if unread else await receive()
-
-            if unread[0]["type"] == "http.request":
-                await self._app(scope, replay, send)
+            if (body := await self._read(scope, receive))["type"] == "http.request":
+                await self._serve(scope, body, receive, send)
         except HTTPException as error:
-            await problem(error.status_code, error.detail, error.headers)(scope, receive, send)
+            await _problem(error.status_code, error.detail, error.headers)(scope, receive, send)
         finally:
             self._large.discard(id(scope))
         return None
+
+    async def _serve(self, scope: Scope, body: Message, receive: Receive, send: Send) -> None:
+        unread, route = [body], anyio.CancelScope()
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        async def cancel_on_hang_up() -> None:
+            if (await receive())["type"] == "http.disconnect" and scope["path"].startswith("/api/"):
+                route.cancel()
+
+        with route:
+            watch = asyncio.create_task(cancel_on_hang_up())
+            try:
+                await self._app(scope, replay, send)
+            finally:
+                watch.cancel()
 
     async def _read(self, scope: Scope, receive: Receive) -> Message:
         """The whole body as one message, or the news that the client has gone."""

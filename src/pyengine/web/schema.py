@@ -1,6 +1,7 @@
 """The JSON of the routes. Its names are a promise to users: add to them, but never change them.
 
-The answers of searches are written by `pyengine.jsonable`, and only described here.
+First come games, then requests, then answers. `pyengine.jsonable` writes those answers that the
+commands give too.
 """
 
 from __future__ import annotations
@@ -176,6 +177,8 @@ class Game(Input):
 
 
 class SearchRequest(Input):
+    model_config = _example(game={"moves": ["h8", "i9", "h10"]}, time=1)
+
     game: Game = Game()
     time: Seconds | None = Field(default=None, description="At most this long, in seconds.")
 
@@ -194,24 +197,12 @@ class PlayRequest(SearchRequest):
 
 
 class PonderRequest(SearchRequest):
-    model_config = _example(game={"moves": ["h8", "i9"]}, time=1)
-
     expected: str | None = Field(default=None, description="The likely move; by default, any.")
 
 
 class AnalyseRequest(SearchRequest):
-    model_config = _example(game={}, depth=4)
-
     lines: int = Field(default=1, ge=1, le=MAX_LINES, description="How many moves to score.")
     depth: int | None = Field(default=None, ge=1, description="Stop at this many plies.")
-
-
-class ReviewRequest(SearchRequest):
-    model_config = _example(game={"moves": ["h8", "a1", "i9"]}, time=1)
-
-
-class SolveRequest(SearchRequest):
-    model_config = _example(game={"width": 4, "height": 4, "connect": 3})
 
 
 class PuzzleRequest(SearchRequest):
@@ -249,13 +240,16 @@ class Position(BaseModel):
     outcome: Outcome | None
 
 
-class Line(BaseModel):
-    """A move, and its score for the side to move."""
-
+class Scored(BaseModel):
     move: str
     score: int
     mate_plies: int | None = Field(description="3: wins with its second move. -2: loses at once.")
     win_probability: float = Field(description="A draw counts as half a win.")
+
+
+class Line(Scored):
+    """A move, and its score for the side to move."""
+
     pv: list[str]
     outlook: Outlook = Field(description="Its text gives the chance of the side to move.")
 
@@ -270,15 +264,11 @@ class Report(Line):
     lines: list[Line] = Field(description="Best first.")
 
 
-class ReviewedMove(Verdict):
+class ReviewedMove(Verdict, Scored):
     """The score is for the side that made the move."""
 
     number: int
-    move: str
     color: Side
-    score: int
-    mate_plies: int | None
-    win_probability: float
     best: Line = Field(description="The engine's choice in its place.")
     reason: str = Field(description="For an inaccuracy or worse, what that choice does.")
 

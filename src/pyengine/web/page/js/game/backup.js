@@ -14,7 +14,7 @@ const FORBIDDEN = 403;
 const agreedName = (id) => `agreed.${id}`;
 let waiting = null;
 let backups = null;
-/** A ticket from the address, until it has been shown to the server: see web/backups.py. */
+/** A ticket from the address, until it has been shown to the server: see web/server.py. */
 let ticket = "";
 /** Does the server keep copies, but not know this page? */
 export let isLockedOut = false;
