@@ -18,6 +18,7 @@ _OLD_MODULES = {
         engine.benchmark engine.limit engine.params engine.result engine.solution
         engine.swap2 engine.verification game.game game.swap2 lab.rating lab.selfplay_data
     """,
+    "pyengine.classic.players": "classic.budget classic.minimax_player classic.rule_player",
     "pyengine.engine.players": "engine.adapters",
     "pyengine.formats": "notation notation.source",
     "pyengine.formats.sgf_syntax": "notation.sgf_values",

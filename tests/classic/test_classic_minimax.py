@@ -6,7 +6,7 @@ import threading
 
 import pytest
 from classic.uncompiled import compiled_classic, plain_classic
-from support import clustered_game, lattice
+from support import FIXTURES, clustered_game, lattice
 
 import pyengine as pe
 from pyengine import classic
@@ -187,7 +187,7 @@ def test_a_stop_that_comes_before_the_search_is_not_lost():
 
 def test_a_search_that_could_never_end_is_given_a_time_limit(monkeypatch):
     seconds = itertools.count()
-    monkeypatch.setattr("pyengine.classic.budget.time.perf_counter", lambda: next(seconds))
+    monkeypatch.setattr("pyengine.classic.players.time.perf_counter", lambda: next(seconds))
     assert MinimaxPlayer().play(pe.Board("j10")).stopped_by == pe.StoppedBy.TIME
     assert MinimaxPlayer().play(tictactoe("b2")).stopped_by == pe.StoppedBy.EXHAUSTED
 
@@ -195,7 +195,7 @@ def test_a_search_that_could_never_end_is_given_a_time_limit(monkeypatch):
 @pytest.mark.parametrize("turn", list(pe.Color))
 def test_the_time_is_read_while_fouls_are_judged(turn, monkeypatch):
     board, ticks = lattice(32, turn), itertools.count()
-    monkeypatch.setattr("pyengine.classic.budget.time.perf_counter", lambda: next(ticks) / 1000)
+    monkeypatch.setattr("pyengine.classic.players.time.perf_counter", lambda: next(ticks) / 1000)
     result = MinimaxPlayer.connect5().play(board, pe.Limit(time=0.05))
     assert (result.stopped_by, result.depth < 2) == (pe.StoppedBy.TIME, True)
     assert result.time < 0.06
@@ -224,6 +224,11 @@ def test_compiled_and_uncompiled_agree(variant):
         players = (b.MinimaxPlayer(depth, True, getattr(b, name), 1, seed=1) for b in builds)
         fast, slow = (player.play(board) for player in players)
         assert (fast.values, fast.lines, fast.nodes) == (slow.values, slow.lines, slow.nodes)
+
+
+def test_a_player_that_release_1_1_pickled_after_a_move_plays_on():
+    player = pickle.loads((FIXTURES / "1.1" / "played_minimax.pickle").read_bytes())
+    assert (player.depth, str(player.play(tictactoe("a1 a2 b1 b2")).move)) == (2, "c1")
 
 
 def test_players_and_results_pickle():

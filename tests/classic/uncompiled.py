@@ -10,7 +10,7 @@ from support import unavailable
 
 from pyengine import classic
 
-_IN_ORDER_OF_IMPORT = ("grid", "evaluations", "search", "rule_player", "minimax_player", "__init__")
+_IN_ORDER_OF_IMPORT = ("grid", "evaluations", "search", "players", "__init__")
 
 
 @functools.cache

@@ -1,6 +1,6 @@
 """The textbook players: short enough to learn from, and independent of the native core.
 
-Read them in this order: `grid`, `rule_player`, `evaluations`, `search`, `minimax_player`.
+Read them in this order: `grid`, `evaluations`, `search`, `players`.
 `grid`, `evaluations` and `search` are in Cython's pure Python mode. The build compiles them,
 and the same files run uncompiled.
 
@@ -11,8 +11,7 @@ and the same files run uncompiled.
 
 from pyengine.classic.evaluations import Evaluation, line_counts, open_lines, runs
 from pyengine.classic.grid import COMPILED
-from pyengine.classic.minimax_player import MinimaxPlayer, MinimaxResult
-from pyengine.classic.rule_player import RulePlayer
+from pyengine.classic.players import MinimaxPlayer, MinimaxResult, RulePlayer
 
 __all__ = [
     "COMPILED",

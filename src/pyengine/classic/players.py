@@ -1,22 +1,26 @@
-"""The minimax search as a player: its options, its limit, and what it reports."""
+"""The two players: one that follows three rules, and minimax with its options and its limit.
+
+This file is never compiled: Python notices Ctrl-C, and lets other threads run, only while it
+interprets something, and a search's calls to its `Budget` are its chance.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import math
 import numbers
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from pyengine._util.checks import random_for, require_int, require_type, short_repr
 from pyengine.board import Board, Move, require_unfinished
-from pyengine.classic.budget import Budget, OutOfBudgetError
 from pyengine.classic.evaluations import Evaluation, open_lines, runs
 from pyengine.classic.grid import Grid
-from pyengine.classic.rule_player import RulePlayer
 from pyengine.classic.search import Search, Variation
-from pyengine.engine import Limit, Line, Result, Score, StoppedBy
+from pyengine.engine import Limit, Line, Result, Score, StoppedBy, seconds_for
 from pyengine.errors import InvalidValueError
 
 _DEEPEST = 200  # two frames a ply must fit on Python's stack
@@ -25,11 +29,63 @@ _GREATEST_GUESS = 20_000  # a Score near 30,000 would mean a mate
 _SMALL_TREE = 10**6
 _MOST_CELLS_TO_SOLVE = 25
 _DEFAULT_LIMIT = Limit(time=5)
+_NODES_PER_POLL = 16
+_MOVES_TO_PLAN = 20
+
+
+class RulePlayer:
+    """Wins if it can, else blocks, else takes the most central free cell.
+
+    That is level 3. Level 2 never blocks, and level 1 skips every rule and plays anywhere.
+    `seed` makes its choice among equal cells repeat.
+    """
+
+    __module__ = "pyengine.classic"
+
+    def __init__(self, level: int = 3, seed: int | None = None) -> None:
+        self.level = require_int("level", level, 1, 3)
+        self._random = random_for(seed)
+
+    def play(self, board: Board, limit: Limit | None = None) -> Result:
+        """Choose a move. That takes no search, so `limit` is not needed."""
+        start = time.perf_counter()
+        require_unfinished(board)
+        grid = Grid(board)
+        cell = self._random.choice(self._candidates(grid, board))
+        score = Score.mate(1, board.turn) if grid.wins(cell, grid.turn) else Score(0, board.turn)
+        return Result(grid.move(cell), score, time=time.perf_counter() - start)
+
+    def _candidates(self, grid: Grid, board: Board) -> list[int]:
+        """The legal cells of the first rule that has any. Only those are tested for fouls."""
+        for cells in self._by_rule(grid, board):
+            if legal := [cell for cell in cells if board.is_legal(grid.move(cell))]:
+                return legal
+        raise AssertionError("a game that is not over has a legal move")
+
+    def _by_rule(self, grid: Grid, board: Board) -> Iterator[list[int]]:
+        free = [cell for cell, stone in enumerate(grid.cells) if not stone]
+        if self.level == 1:
+            yield free
+        yield [cell for cell in free if grid.wins(cell, grid.turn)]
+        if self.level == 3:
+            yield [cell for cell in free if grid.wins(cell, 3 - grid.turn)]
+
+        def distance(cell: int) -> float:
+            move = grid.move(cell)
+            return (move.x - (board.width - 1) / 2) ** 2 + (move.y - (board.height - 1) / 2) ** 2
+
+        for _, ring in itertools.groupby(sorted(free, key=distance), distance):
+            yield list(ring)
+
+    def __repr__(self) -> str:
+        return f"RulePlayer(level={self.level})"
 
 
 @dataclass(frozen=True)
 class MinimaxResult(Result):
     """A Result with the textbook's figures. Its `nodes` count the root."""
+
+    __module__ = "pyengine.classic"
 
     values: dict[Move, float] = field(default_factory=dict)
     """The moves' minimax values, best first. In a search to the end of the game a win is worth 1,
@@ -49,6 +105,8 @@ class MinimaxPlayer:
     `all_scores` gets an exact score for every move, and picks at random among the best, which
     `seed` makes repeat. Without it alpha-beta prunes more, and the first best move is played.
     """
+
+    __module__ = "pyengine.classic"
 
     def __init__(
         self,
@@ -213,3 +271,50 @@ def _verdict(
     if depth == goal:
         return StoppedBy.EXHAUSTED if goal == empties else StoppedBy.DEPTH
     return StoppedBy.MATE if abs(max(found)[0]) > _GREAT_WIN / 2 else None
+
+
+class OutOfBudgetError(Exception):
+    """Unwinds a search."""
+
+    def __init__(self, reason: StoppedBy) -> None:
+        self.reason = reason
+
+
+class Budget:
+    """The time and nodes for one move, which may take several searches."""
+
+    def __init__(self, limit: Limit) -> None:
+        self._start = time.perf_counter()
+        self._nodes = min(limit.nodes, 2**62) if limit.nodes else math.inf
+        self._seconds = seconds_for(limit, _MOVES_TO_PLAN)
+        self.nodes_spent = 0
+        """By the searches that have ended."""
+        self.share = 1.0
+        """How much of the budget may be used for now."""
+        self.stopped = False
+
+    @property
+    def is_endless(self) -> bool:
+        return self._nodes == self._seconds == math.inf
+
+    @property
+    def is_spent(self) -> bool:
+        return self.stopped or self.nodes_spent >= self._nodes or self.elapsed >= self._seconds
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._start
+
+    def check_time(self) -> None:
+        if self.stopped:
+            raise OutOfBudgetError(StoppedBy.STOP)
+        if time.perf_counter() - self._start >= self._seconds * self.share:
+            raise OutOfBudgetError(StoppedBy.TIME)
+
+    def poll(self, nodes: int) -> int:
+        """Hear a search's node count, and say at which count to ask again."""
+        self.check_time()
+        left = self._nodes * self.share - self.nodes_spent - nodes
+        if left < 1:
+            raise OutOfBudgetError(StoppedBy.NODES)
+        return nodes + (_NODES_PER_POLL if left > _NODES_PER_POLL else int(left))
