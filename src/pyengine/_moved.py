@@ -21,7 +21,7 @@ _OLD_MODULES = {
     "pyengine.classic.players": "classic.budget classic.minimax_player classic.rule_player",
     "pyengine.engine.players": "engine.adapters",
     "pyengine.formats": "notation notation.source",
-    "pyengine.formats.sgf_syntax": "notation.sgf_values",
+    "pyengine.formats.sgf": "notation.sgf_values",
     "pyengine.game": "game_clock game_tree record record.clock record.tree",
     "pyengine.gomocup": "gomocup.player",
     "pyengine.review": "game.review game.review.moves game.review.report game.review.search",

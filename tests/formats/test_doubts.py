@@ -67,6 +67,15 @@ def test_defaults_give_way_to_the_file():
     assert (first.start, second.start) == (defaults, pe.Board(size=15, rule="renju"))
 
 
+def test_defaults_give_way_to_the_callers_size_and_length_of_line():
+    defaults = pe.Board(size=15, rule="renju")
+    (game,) = parse_games("a1", size=9, defaults=defaults)
+    assert game.start == pe.Board(size=9, rule="renju")
+    for text in ("a1", "(;SZ[15];B[aa])"):
+        (game,) = parse_games(text, connect=4, defaults=defaults)
+        assert game.start == pe.Board(size=15, connect=4)
+
+
 @pytest.mark.parametrize(
     ("text", "unread"),
     [

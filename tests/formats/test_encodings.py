@@ -147,11 +147,14 @@ def test_a_byte_order_mark_overrules_the_name():
 
 
 def test_the_library_is_loaded_only_for_text_that_needs_it():
-    code = """
-        import sys, pyengine.gomocup.brain
-        from pyengine.formats import parse_games
-        for data in (b"(;PB[Noel];B[hh])", b"(;PB[No\\xebl];B[hh])"):
-            list(parse_games(data, on_warning=str))
+    code = r"""
+        import sys, pyengine as pe, pyengine.gomocup.brain
+        from pyengine.formats import games_bytes, parse_games
+        game = pe.Game(pe.Board("h8", size=15))
+        for comment, encoding in [("Noel", "ascii"), ("\u82b1" * 999, "utf-8"), ("\u82b1", "gbk")]:
+            game.node.comment = comment
+            for data in games_bytes([game], "renlib", encoding=encoding), games_bytes([game]):
+                list(parse_games(data, on_warning=str))
             print("chardet" in sys.modules)
     """
-    assert run_python(code).split() == ["False", "True"]
+    assert run_python(code).split() == ["False", "False", "True"]

@@ -46,6 +46,7 @@ def test_two_games(text):
     ("text", "winner", "termination"),
     [
         (f"{FIVE} 1-0", BLACK, "line"),
+        (f"{FIVE} W+T", WHITE, "time"),
         ("1. h8 i9 0-1", WHITE, "recorded"),
         ("1. h8 i9\n2. j10\n1:0", BLACK, "recorded"),
         ("h8 i9 ½\u2013½", None, "recorded"),

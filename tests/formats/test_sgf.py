@@ -153,7 +153,7 @@ def test_a_game_past_the_limit_is_refused():
 
 
 def test_saving_a_game_past_the_limits_warns(monkeypatch):
-    monkeypatch.setattr("pyengine.formats.sgf_syntax.MAX_GAME_VALUES", 10)
+    monkeypatch.setattr("pyengine.formats.sgf.MAX_GAME_VALUES", 10)
     game = pe.Game(pe.Board("a1 a2 a3 a4", size=15))
     format_games([game])
     game.push("a5")

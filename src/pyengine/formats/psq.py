@@ -9,7 +9,6 @@ Piskvork stops reading before it.
 
 from __future__ import annotations
 
-import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -59,6 +58,7 @@ _LOSSES = {15: Termination.TIME, -2: Termination.FORFEIT, 16: Termination.FORFEI
 """By their codes: the side to move ran out of time, failed, or ran out of memory."""
 _DRAW_POINTS = 25  # Piskvork calls a draw when this many are left
 _REC_SIDE = 20
+_NO_MOVE = "cannot be read as a move: expected x,y,milliseconds"
 _MAX_LINES, _MAX_LINE, _MAX_TEXT = 2_000, 10_000, 200
 
 _NOTE_START = "pyengine {"
@@ -75,15 +75,12 @@ def read_psq(source: Source) -> Iterator[Game]:
     if not (header := file.take(_HEADER)):
         raise file.error("is not a header such as 'Piskvorky 20x20, 11:11, 0'")
     moves = file.take_moves()
-    has_names = file.lines[2:] and _CODE.fullmatch(file.lines[2][1]) and file.lines[0][1] != "-1"
-    names = file.take_names() if has_names else []
+    names = file.take_names() if _CODE.fullmatch(file.peek(2)) and file.peek() != "-1" else []
     code = file.take_code(may_be_positive=bool(names))
     found = None if code is None else file.take(_VERDICT)
     verdict, event = found.group(1, found.re.groups) if found else ("", "")
-    with source.at(place):
-        game = file.game(
-            (int(header[1]), int(header[2])), None if event.isdigit() else rule_in(event)
-        )
+    size = int(header[1]), int(header[2])
+    game = file.game(place, size, None if event.isdigit() else rule_in(event))
     if names:  # the referee gives Black's first, and Piskvork that of the first seat
         game.black_name, game.white_name = names[::-1] if header[3] == "1" and not event else names
     game.event = event
@@ -102,17 +99,13 @@ def read_rec(source: Source) -> Iterator[Game]:
     file.skip((first or 2) - 2)
     names, moves = file.take_names(), file.take_moves()
     noted = file.note.get("width", _REC_SIDE), file.note.get("height", _REC_SIDE)
-    with source.at(""):
-        game = file.game(source.size or (noted if file.note else None), None)
+    game = file.game("", source.size or (noted if file.note else None), None)
     game.black_name, game.white_name = _in_rec_order(names, source.name)
     yield file.finished(game, moves, 0, file.take_code(may_be_positive=True))
 
 
 def _in_rec_order(names: list[str], file_name: str) -> list[str]:
     return names[::-1] if _SECOND_BEGAN.fullmatch(PurePath(file_name).name) else names
-
-
-_NO_MOVE = "cannot be read as a move: expected x,y,milliseconds"
 
 
 class _File:
@@ -133,9 +126,13 @@ class _File:
     def place(self) -> str:
         return f"line {self.lines[0][0]}"
 
+    def peek(self, ahead: int = 0) -> str:
+        """Past the end, it is empty."""
+        return self.lines[ahead][1] if ahead < len(self.lines) else ""
+
     def error(self, what: str) -> FormatError:
         """About the next line."""
-        return self._source.error(self.place, f"{short_repr(self.lines[0][1])} {what}")
+        return self._source.error(self.place, f"{short_repr(self.peek())} {what}")
 
     def find(self, pattern: re.Pattern[str]) -> int | None:
         return next((i for i, (_, text) in enumerate(self.lines) if pattern.fullmatch(text)), None)
@@ -146,7 +143,7 @@ class _File:
             del self.lines[:count]
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.fullmatch(self.lines[0][1]) if self.lines else None:
+        if found := pattern.fullmatch(self.peek()):
             del self.lines[0]
         return found
 
@@ -154,28 +151,25 @@ class _File:
         return [self.lines.pop(0)[1], self.lines.pop(0)[1]]
 
     def take_moves(self) -> list[tuple[int, re.Match[str]]]:
-        matches = ((number, _MOVE.fullmatch(text)) for number, text in self.lines)
-        moves = [(n, found) for n, found in itertools.takewhile(lambda m: m[1], matches) if found]
-        del self.lines[: len(moves)]
-        after = [text for _, text in self.lines[:2]] + ["", ""]
-        if _BROKEN_MOVE.match(after[0]) or (_MOVE.fullmatch(after[1]) and after[0] != "-1"):
+        moves = []
+        while found := _MOVE.fullmatch(self.peek()):
+            moves.append((self.lines.pop(0)[0], found))
+        is_amid_moves = _MOVE.fullmatch(self.peek(1)) and self.peek() != "-1"
+        if is_amid_moves or _BROKEN_MOVE.match(self.peek()):
             raise self.error(_NO_MOVE)
         return moves
 
     def take_code(self, may_be_positive: bool) -> int | None:
         """With no names before it, a positive number is a move that was cut short."""
-        if not (found := _CODE.fullmatch(self.lines[0][1]) if self.lines else None):
-            return None
-        if int(found[1]) > 0 and not may_be_positive:
+        if (found := _CODE.fullmatch(self.peek())) and int(found[1]) > 0 and not may_be_positive:
             raise self.error(_NO_MOVE)
-        del self.lines[0]
-        return int(found[1])
+        return int(found[1]) if found and self.take(_CODE) else None
 
-    def game(self, size: tuple[int, int] | None, rule: Rule | None) -> Game:
-        """A file of ours names any rule but freestyle."""
-        if self.note:
-            rule = as_rule(self.note.get("rule", rule or Rule.FREESTYLE))
-        return self._source.game(size, rule, self.note.get("connect"), _REC_SIDE)
+    def game(self, place: str, size: tuple[int, int] | None, rule: Rule | None) -> Game:
+        with self._source.at(place):
+            if self.note:  # a file of ours names any rule but freestyle
+                rule = as_rule(self.note.get("rule", rule or Rule.FREESTYLE))
+            return self._source.game(size, rule, self.note.get("connect"), _REC_SIDE)
 
     def finished(
         self,

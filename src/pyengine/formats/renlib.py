@@ -10,15 +10,15 @@ with a second one if that makes its length even. There is no count and no end ma
 
 from __future__ import annotations
 
-import functools
 import re
+import sys
 from collections.abc import Iterator
 
 from pyengine._util.checks import short_repr
 from pyengine.board import Move
-from pyengine.errors import FormatError, IllegalMoveError, InvalidValueError
+from pyengine.errors import IllegalMoveError, InvalidValueError
 from pyengine.formats.rules import add_move
-from pyengine.formats.sgf_syntax import point_text, with_line_feeds
+from pyengine.formats.sgf import point_text, with_line_feeds
 from pyengine.formats.source import Source, check_encoding, check_size
 from pyengine.game import Game, Node
 
@@ -48,6 +48,10 @@ _UNTITLED = "untitled"  # the comment is all long text, where its first line wou
 _OLD_END = re.compile(rb"[\x80-\xff]|\Z")  # the last letter has its top bit set
 _OLD_LETTERS = str.maketrans("}{|][\\", "åäöÅÄÖ")
 _SAMPLE_BYTES = 1 << 11
+_CUT_SHORT = "the RenLib library ends {}: it is cut short"
+
+_Text = tuple[Node, int, bytes | str]
+"""A node; the point of its board text, or 0 for its comment; and the text."""
 
 
 def read_renlib(source: Source) -> Iterator[Game]:
@@ -57,147 +61,133 @@ def read_renlib(source: Source) -> Iterator[Game]:
         check_size(source.name, len(data), _MAX_BYTES)
     with source.at(""):
         game = source.game((SIDE, SIDE))
-    reader = _Reader(bytes(data), source)
-    reader.grow(game)
-    reader.decode(game.root)
+    _add_texts(game.root, _grow(game, bytes(data), source), source)
     game.goto(game.last)
     yield game
 
 
-class _Reader:
-    def __init__(self, data: bytes, source: Source) -> None:
-        self._data, self._source = data, source
-        # Text waits, as bytes, until the whole library can tell its encoding.
-        self._comments: list[tuple[Node, bytes | str]] = []
-        self._labels: list[tuple[list[str], int, bytes]] = []  # which value of which LB
+def _first_node(data: bytes, source: Source) -> int:
+    if data[:1] == bytes([_CENTRE]):  # the oldest files have no header
+        return 0
+    if not data.startswith(MAGIC[: len(data)]):
+        cause = f"not a RenLib library: it starts with {short_repr(data[:8])}"
+        raise source.error("offset 0", cause)
+    if len(data) < _HEADER_BYTES:
+        raise source.error(f"offset {len(data)}", _CUT_SHORT.format("inside the header"))
+    if (version := (data[8], data[9])) > _NEWEST_VERSION:
+        cause = "RenLib's format {}.{} is newer than {}.{}, the last that is known"
+        raise source.error("offset 8", cause.format(*version, *_NEWEST_VERSION))
+    return _HEADER_BYTES
 
-    def _fault(self, offset: int, cause: str) -> FormatError:
-        return self._source.error(f"offset {offset}", cause)
 
-    def _cut_short(self, where: str) -> FormatError:
-        return self._fault(len(self._data), f"the RenLib library ends {where}: it is cut short")
+def _nodes(
+    data: bytes, at: int, source: Source
+) -> Iterator[tuple[int, int, int, bytes | str, bytes]]:
+    """Each node's offset, point, flags, comment and board text."""
+    size = len(data)
+    comment: bytes | str
+    while (start := at) < size:
+        try:
+            point, flags, comment, label = data[at], data[at + 1], b"", b""
+            at += 4 if flags & _HAS_EXTENSION else 2
+            if flags & _HAS_OLD_COMMENT:  # seven-bit Swedish
+                end = next(_OLD_END.finditer(data, at)).start()
+                letters = (data[at:end] + bytes([data[end] & 0x7F])).replace(b"\0", b"")
+                comment, at = letters.decode().translate(_OLD_LETTERS), (end | 1) + 1
+            elif flags & _HAS_COMMENT:
+                comment, at = data[at : (end := data.index(0, at))], (end | 1) + 1
+            if flags & _HAS_EXTENSION and data[start + 3] & 1:
+                label, at = data[at : (end := data.index(0, at))], (end | 1) + 1
+        except (IndexError, ValueError):
+            at = size + 1
+        if at > size:
+            cause = _CUT_SHORT.format(f"inside the node at offset {start}")
+            raise source.error(f"offset {size}", cause)
+        if point and point not in _MOVES:
+            cause = f"the byte {point:#04x} is no point: the file is damaged"
+            raise source.error(f"offset {start}", cause)
+        yield start, point, flags, comment, label
 
-    def _first_node(self) -> int:
-        data = self._data
-        if data[:1] == bytes([_CENTRE]):  # the oldest files have no header
-            return 0
-        if not data.startswith(MAGIC[: len(data)]):
-            raise self._fault(0, f"not a RenLib library: it starts with {short_repr(data[:8])}")
-        if len(data) < _HEADER_BYTES:
-            raise self._cut_short("inside the header")
-        if (version := (data[8], data[9])) > _NEWEST_VERSION:
-            cause = "RenLib's format {}.{} is newer than {}.{}, the last that is known"
-            raise self._fault(8, cause.format(*version, *_NEWEST_VERSION))
-        return _HEADER_BYTES
 
-    def _nodes(self, at: int) -> Iterator[tuple[int, int, int, bytes | str, bytes]]:
-        """Each node's offset, point, flags, comment and board text."""
-        data, size = self._data, len(self._data)
-        comment: bytes | str
-        while (start := at) < size:
+def _grow(game: Game, data: bytes, source: Source) -> list[_Text]:
+    """Build the tree. Returns its texts, which only all together can tell their encoding."""
+    above: Node | None = game.root  # None is a branch that is left out
+    forks: list[tuple[int, Node | None, Node]] = []  # the offset, `above` and the cursor's place
+    texts, left_out = list[_Text](), list[tuple[int, str]]()
+    cursor, first, is_whole = game.cursor, _first_node(data, source), False
+    flags = first_leaf = last_fork = 0
+    for offset, point, flags, comment, label in _nodes(data, first, source):
+        if is_whole:
+            cause = "more follows the end of the tree: the file is damaged"
+            raise source.error(f"offset {offset}", cause)
+        if flags & _HAS_SIBLING:
+            forks.append((offset, above, cursor.node))
+        node = None
+        if above is None or (offset == first and not point):
+            node = above
+        elif not flags & _IS_ONLY_TEXT:
             try:
-                point, flags, comment, label = data[at], data[at + 1], b"", b""
-                at += 4 if flags & _HAS_EXTENSION else 2
-                if flags & _HAS_OLD_COMMENT:  # seven-bit Swedish
-                    end = next(_OLD_END.finditer(data, at)).start()
-                    letters = (data[at:end] + bytes([data[end] & 0x7F])).replace(b"\0", b"")
-                    comment, at = letters.decode().translate(_OLD_LETTERS), (end | 1) + 1
-                elif flags & _HAS_COMMENT:
-                    comment, at = data[at : (end := data.index(0, at))], (end | 1) + 1
-                if flags & _HAS_EXTENSION and data[start + 3] & 1:
-                    label, at = data[at : (end := data.index(0, at))], (end | 1) + 1
-            except (IndexError, ValueError):
-                at = size + 1
-            if at > size:
-                raise self._cut_short(f"inside the node at offset {start}")
-            if point and point not in _MOVES:
-                raise self._fault(start, f"the byte {point:#04x} is no point: the file is damaged")
-            yield start, point, flags, comment, label
-
-    def grow(self, game: Game) -> None:
-        above: Node | None = game.root  # None is a branch that is left out
-        forks: list[
-            tuple[int, Node | None, Node]
-        ] = []  # the offset, `above` and the cursor's place
-        left_out: list[tuple[int, object]] = []
-        cursor, first, is_whole = game.cursor, self._first_node(), False
-        flags = first_leaf = last_fork = 0
-        for offset, point, flags, comment, label in self._nodes(first):
-            if is_whole:
-                raise self._fault(offset, "more follows the end of the tree: the file is damaged")
-            if flags & _HAS_SIBLING:
-                forks.append((offset, above, cursor.node))
-            node = None
-            if above is None or (offset == first and not point):
-                node = above
-            elif not flags & _IS_ONLY_TEXT:
-                try:
-                    node = add_move(game, above, _MOVES.get(point))
-                except IllegalMoveError as error:  # RenLib itself checks nothing
-                    left_out.append((offset, str(error)))
-            elif comment or not flags & _IS_LEAF:
-                left_out.append((offset, "a comment or a move hangs on board text"))
-            if label and point and above:
-                values = above.properties.setdefault("LB", [])
-                if not label.isascii():
-                    self._labels.append((values, len(values), label))
-                values.append(_label(point, label))
-            if node and comment:
-                self._comments.append((node, comment))
-            if flags & _IS_MARKED and node and point:
-                node.properties["MA"] = [_POINTS[point]]
-            if flags & _IS_START and node:
-                node.properties[_EXTRAS] = [_START]
-            if not flags & _IS_LEAF:
-                above = node
-            elif forks:
-                first_leaf = first_leaf or offset
-                last_fork, above, place = forks.pop()
-                cursor.rewind(place)
-            else:
-                is_whole = True
-        # When RenLib saves one branch, the moves that lead to it still announce their siblings.
-        if not flags & _IS_LEAF or (not is_whole and last_fork > first_leaf):
-            raise self._cut_short("where a move should follow")
-        if not is_whole:
-            self._source.warn(
-                f"offset {len(self._data)}",
-                "the file ends where more variations should follow: it is cut short, unless it is"
-                " one branch that was saved from a larger library",
-            )
-        for offset, cause in left_out[:1]:
-            self._source.unread.add("illegal branches")
-            others = f", as are {len(left_out) - 1:,} more such branches" * (len(left_out) > 1)
-            self._source.warn(f"offset {offset}", f"{cause}; its branch is left out{others}")
-
-    def decode(self, root: Node) -> None:
-        coded = [raw for _, raw in self._comments if isinstance(raw, bytes)]
-        pieces = dict.fromkeys(coded + [raw for _, _, raw in self._labels])
-        foreign = sorted((raw for raw in pieces if not raw.isascii()), key=len, reverse=True)
-        codec = self._source.encoding or "utf-8"
-        if foreign and not self._source.encoding:
-            # The longest texts decide, since one damaged label would rule out the right encoding.
-            sample = b"\n".join(foreign).replace(_TITLE_END.encode(), b" ")
-            codec = self._source.encoding_of(sample[:_SAMPLE_BYTES])
-        if foreign and codec != "utf-8":
-            root.properties.setdefault(_EXTRAS, []).append(_ENCODING + codec)
-        texts = {raw: raw.decode(codec, "replace") for raw in pieces}
-        if any(texts[raw] != raw.decode(codec, "ignore") for raw in foreign):
-            self._source.warn_of_damage(codec)
-        for node, raw in self._comments:
-            text = raw if isinstance(raw, str) else texts[raw]
-            title, _, body = with_line_feeds(text).partition(_TITLE_END)
-            if body and not title:
-                node.properties.setdefault(_EXTRAS, []).append(_UNTITLED)
-            node.comment = "\n".join(filter(None, (title, body)))
-        for values, index, raw in self._labels:
-            values[index] += with_line_feeds(texts[raw])
+                node = add_move(game, above, _MOVES.get(point))
+            except IllegalMoveError as error:  # RenLib itself checks nothing
+                left_out.append((offset, str(error)))
+        elif comment or not flags & _IS_LEAF:
+            left_out.append((offset, "a comment or a move hangs on board text"))
+        if label and point and above:
+            texts.append((above, point, label))
+        if comment and node:
+            texts.append((node, 0, comment))
+        if flags & _IS_MARKED and node and point:
+            node.properties["MA"] = [_POINTS[point]]
+        if flags & _IS_START and node:
+            node.properties[_EXTRAS] = [_START]
+        if not flags & _IS_LEAF:
+            above = node
+        elif forks:
+            first_leaf = first_leaf or offset
+            last_fork, above, place = forks.pop()
+            cursor.rewind(place)
+        else:
+            is_whole = True
+    # When RenLib saves one branch, the moves that lead to it still announce their siblings.
+    if not flags & _IS_LEAF or (not is_whole and last_fork > first_leaf):
+        raise source.error(f"offset {len(data)}", _CUT_SHORT.format("where a move should follow"))
+    if not is_whole:
+        source.warn(
+            f"offset {len(data)}",
+            "the file ends where more variations should follow: it is cut short, unless it is"
+            " one branch that was saved from a larger library",
+        )
+    if left_out:
+        source.unread.add("illegal branches")
+        offset, cause = left_out[0]
+        others = f", as are {len(left_out) - 1:,} more such branches" if left_out[1:] else ""
+        source.warn(f"offset {offset}", f"{cause}; its branch is left out{others}")
+    return texts
 
 
-@functools.lru_cache(maxsize=4096)  # most libraries have just a few texts, on nearly every node
-def _label(point: int, text: bytes) -> str:
-    """The value of LB, without a text that has to wait."""
-    return f"{_POINTS[point]}:{with_line_feeds(text.decode()) if text.isascii() else ''}"
+def _add_texts(root: Node, texts: list[_Text], source: Source) -> None:
+    pieces = dict.fromkeys(raw for _, _, raw in texts)
+    foreign = [raw for raw in pieces if isinstance(raw, bytes) and not raw.isascii()]
+    # The longest texts decide, since one damaged label would rule out the right encoding.
+    sample = b"\n".join(sorted(foreign, key=len, reverse=True)).replace(_TITLE_END.encode(), b" ")
+    codec = source.encoding or source.encoding_of(sample, enough=_SAMPLE_BYTES)
+    if foreign and codec != "utf-8":
+        root.properties.setdefault(_EXTRAS, []).append(_ENCODING + codec)
+    if any(raw.decode(codec, "replace") != raw.decode(codec, "ignore") for raw in foreign):
+        source.warn_of_damage(codec)
+    decoded = {
+        raw: with_line_feeds(raw if isinstance(raw, str) else raw.decode(codec, "replace"))
+        for raw in pieces
+    }
+    for node, point, raw in texts:
+        if point:  # most libraries have just a few such texts, on nearly every node
+            label = sys.intern(f"{_POINTS[point]}:{decoded[raw]}")
+            node.properties.setdefault("LB", []).append(label)
+            continue
+        title, _, body = decoded[raw].partition(_TITLE_END)
+        if body and not title:
+            node.properties.setdefault(_EXTRAS, []).append(_UNTITLED)
+        node.comment = "\n".join(filter(None, (title, body)))
 
 
 # Writing

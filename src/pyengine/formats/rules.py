@@ -15,6 +15,8 @@ LETTERS = {Color.BLACK: "B", Color.WHITE: "W"}
 FOUL = Outcome(Color.WHITE, Termination.FORFEIT)
 _MOST_MOVES = 2 * 32 * 32  # with a pass after each
 
+# Rules
+
 _CODES = {"0": Rule.FREESTYLE, "1": Rule.STANDARD, "4": Rule.RENJU}
 _CODES |= {"8": Rule.CARO6, "9": Rule.CARO}
 # The first that matches decides. Saved files rely on that, so a new name goes at the end.
@@ -74,6 +76,8 @@ def described_rule(text: str) -> tuple[Rule | None, str]:
     return rule, ""
 
 
+# Results
+
 _REASON_LETTERS = {Termination.RESIGNATION: "R", Termination.TIME: "T", Termination.FORFEIT: "F"}
 _REASON_WORDS = (
     (Termination.TIME, re.compile(r"^t$|\btime|超时")),
@@ -108,20 +112,28 @@ def read_result(text: str, explanation: str = "") -> Outcome | None:
 
 
 def add_result(game: Game, stated: Outcome | None, written: str) -> None:
-    """End a game of one line as its file says, unless its moves have ended it."""
-    visible = game.outcome()
-    if stated and not visible:
-        game.node.ending = stated
-    elif stated and visible and visible.winner != stated.winner:
-        raise contradiction(game, written, visible)
+    """End the game where it stands as its file says, if that adds to what its moves show. Only a
+    loss on time or by forfeit may go against them."""
+    last = game.node
+    shown = FOUL if last.foul else game.board.outcome()
+    if stated is None:
+        return
+    if shown is None:
+        last.ending = stated
+    elif stated.winner == shown.winner:
+        if last.foul and stated.termination is not Termination.RECORDED:
+            last.ending = stated
+    elif stated.termination in (Termination.TIME, Termination.FORFEIT):
+        last.ending = stated
+    else:
+        end = "Black plays a forbidden move" if last.foul else shown
+        raise InvalidValueError(
+            f"the result is {short_repr(written)}, but under the {game.board.rule} rule the moves"
+            f" end otherwise ({end}): mend it, with Black's score first, or give the rule"
+        )
 
 
-def contradiction(game: Game, written: str, shown: Outcome) -> InvalidValueError:
-    end = "Black plays a forbidden move" if shown is FOUL else shown
-    return InvalidValueError(
-        f"the result is {short_repr(written)}, but under the {game.board.rule} rule the moves end"
-        f" otherwise ({end}): mend it, with Black's score first, or give the rule"
-    )
+# Stones and moves
 
 
 def with_stones(
@@ -130,7 +142,7 @@ def with_stones(
     white: list[Move],
     blocked: list[Move],
     turn: Color | None,
-    advice: str,
+    advice: str = "",
 ) -> Game:
     """A game like the `empty` one, from a set-up position. `advice` is how to give the turn."""
     if turn is None and len(black) - len(white) not in (0, 1):

@@ -1,24 +1,25 @@
-"""SGF games. Every move of every variation is checked; what we write is FF[4], in UTF-8."""
+"""SGF. A text is scanned into each game's tokens, and those are read into a tree, in which every
+move of every variation is checked. What we write is FF[4], in UTF-8."""
 
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import re
+import string
 import warnings
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from pyengine._util.checks import short_repr
-from pyengine.board import Color, Move, Rule, Termination, as_rule
+from pyengine.board import Color, Move, Rule, as_rule
 from pyengine.errors import IllegalMoveError, InvalidValueError
 from pyengine.formats import rules
-from pyengine.formats import sgf_syntax as syntax
 from pyengine.formats.rules import FOUL, LETTERS, read_result, result_text
-from pyengine.formats.sgf_syntax import CLOSE, NODE, OPEN, Token, point_text, property_text
-from pyengine.formats.source import FormatWarning, Source
+from pyengine.formats.source import CHUNK_BYTES, FormatWarning, Source
 from pyengine.game import Game, Node
-from pyengine.game.tree import set_up
 
 if TYPE_CHECKING:
     from pyengine.engine.solver import Puzzle
@@ -27,11 +28,236 @@ VERSION = 2
 """Of the private properties, whose names start with PY. It is stored as PYFORMAT. Version 2 adds
 PYBLOCKED, and a game without that is still written as version 1."""
 
+MAX_DEPTH = 2_000
+MAX_GAME_BYTES = 32 << 20
+MAX_GAME_VALUES = 1_000_000
+"""Together these keep the one game that is in memory well under 1 GB."""
+
 _NAMES = {"PB": "black_name", "PW": "white_name", "EV": "event", "DT": "date"}
 _GAME_INFO = frozenset({*_NAMES, "RE"})  # a variation that is another game may have its own
 _DECISIVE = frozenset({"GM", "SZ", "RU", "RE", "PYFORMAT", "PYCONNECT", "PYRULE"})
 _HEADER = _GAME_INFO | _DECISIVE | {"FF", "CA"}
 _SETUP = ("AB", "AW", "PYBLOCKED", "AE")
+
+# Values
+
+_AXIS = string.ascii_lowercase + string.ascii_uppercase
+_DIVIDER = re.compile(r"(?<!\\):")
+_MOST_PARTS = 99
+# The source has no CR. So in the buffer, CR hides the escapes that would confuse a pattern.
+_BACKSLASH, _BRACKET = "\r\r", "\\\r"
+
+
+class Composed(str):
+    """A value with an escaped colon. It remembers which of its colons divide it."""
+
+    parts: list[str]
+
+
+def _unescaped(text: str) -> str:
+    text = text.replace(_BRACKET, "]").replace("\\\n", "")
+    parts = _DIVIDER.split(text, _MOST_PARTS) if "\\:" in text else [text]
+    parts = [part.replace("\\", "").replace(_BACKSLASH, "\\") for part in parts]
+    if "\\:" not in text:
+        return parts[0]
+    value = Composed(":".join(parts))
+    value.parts = parts
+    return value
+
+
+def _escaped(text: str) -> str:
+    if isinstance(text, Composed):
+        return ":".join(_escaped(part).replace(":", "\\:") for part in text.parts)
+    return with_line_feeds(text).replace("\\", "\\\\").replace("]", "\\]")
+
+
+def _property_text(name: str, *values: str) -> str:
+    return f"{name}[{']['.join(map(_escaped, values))}]" if values else ""
+
+
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _one_line(text: str) -> str:
+    """SGF's simple text, such as a name, has spaces for line breaks and tabs."""
+    return re.sub(r"\r\n|[\r\n\t\v\f]", " ", text)
+
+
+def point_text(move: Move) -> str:
+    return _AXIS[move.x] + _AXIS[move.y]
+
+
+@functools.lru_cache(maxsize=4096)
+def _read_point(letters: str, side: int) -> Move:
+    """Capitals count on from z where the board's `side` needs that. Elsewhere case is ignored."""
+    if not re.fullmatch("[a-zA-Z]{2}", letters := letters.strip()):
+        text = short_repr(letters)
+        raise InvalidValueError(f"cannot read {text} as a point: SGF writes two letters, as in hh")
+    return Move(*map(_AXIS.index, letters if side > 26 else letters.lower()))
+
+
+def _read_points(value: str, side: int) -> list[Move]:
+    """A point, or the rectangle between two."""
+    if not value.strip():
+        return []
+    corners = [_read_point(corner, side) for corner in value.split(":", 1)]
+    xs, ys = sorted(move.x for move in corners), sorted(move.y for move in corners)
+    return [Move(x, y) for y in range(ys[0], ys[-1] + 1) for x in range(xs[0], xs[-1] + 1)]
+
+
+def _number_text(seconds: float) -> str:
+    """SGF's reals have no exponent."""
+    return format(Decimal(repr(float(seconds))), "f").removesuffix(".0")
+
+
+def _read_seconds(text: str) -> float | None:
+    return float(text) if re.fullmatch(r"\s*[0-9]{1,30}(\.[0-9]{0,400})?\s*", text) else None
+
+
+# Scanning
+
+OPEN, CLOSE, NODE = "(", ")", ";"
+Token = tuple[str, str, int]
+"""OPEN, CLOSE, NODE or a property's name; one value, unescaped; the offset in the buffer."""
+
+GAME_START = re.compile(r"\(\s{0,99}(?:;\s{0,999}[\w;()]|[A-Z]{1,2}\[)", re.ASCII)
+_STRAY_MOVE = r"(?:;\s{0,99}[BWbw]\s{0,9}|\]\s{0,99}[BW])\[[a-zA-Z]{2}\]"
+_GAME_OR_MOVE = re.compile(rf"{GAME_START.pattern}|\(\s?;\s{{0,99}}\Z|{_STRAY_MOVE}", re.ASCII)
+_ROOT = re.compile(r"\(\s{0,99};[^;]{0,999}?(?<![A-Z])(?:GM|FF|SZ)\[", re.IGNORECASE)
+_NOT_BLANK = re.compile("[^ \t\n\0\x1a\ufeff]")
+_LOOKAHEAD = 2048  # longer than any match of those
+
+_TOKEN = re.compile(
+    r"""\s*(?: ([;()]) | (?:(\w{1,64})\s*)? \[ (
+        [^\[\]]*
+        # Some programs leave the inner bracket of PB[anna[3k]] bare. No SGF follows such a one.
+      | [^\[\]]* (?:
+            (?<!;[BW]) \[ [^\[\]]* \]
+            (?! [\s;(]* (?: \w{1,64}\s*\[ | \[ | \Z | \)(?![^\[\]()]{0,999}\]) ) )
+            [^\[\]]*
+        ){0,20} (?:\[[^\]]*)?
+    ) \] | )""",
+    re.ASCII | re.VERBOSE,
+)
+_UNFINISHED = re.compile(r"\w{0,64}\s*(?:(\[)|\Z)", re.ASCII)
+
+
+class _SyntaxError(Exception):
+    """The offset and the cause."""
+
+
+class _Scanner:
+    """Holds one game and a chunk or two, however long the stream is."""
+
+    def __init__(self, source: Source) -> None:
+        self.number = 0
+        """Of the latest game, from 1."""
+        self._source, self._buffer, self._is_exhausted = source, "", False
+        self._at = self._sure = 0  # what starts before `_sure` is whole, or too long to be right
+        self._origin = 0, 0  # the line and column of the buffer's start
+
+    def __iter__(self) -> Iterator[list[Token]]:
+        """Each game's tokens, without its outer brackets."""
+        while self._seek(_NOT_BLANK):
+            if not GAME_START.match(self._buffer, self._at):
+                self._source.unread.add("text outside the games")
+                if not self._seek(_GAME_OR_MOVE):
+                    return
+            try:
+                if self._buffer[self._at] != OPEN:
+                    raise _SyntaxError(self._at, "a move outside any game: a bracket is wrong")
+                self.number += 1
+                yield self._game()
+            except _SyntaxError as fault:
+                self.refuse(*fault.args)
+                self._at += 1
+                self._seek(_ROOT)  # now only its header tells a game from a variation
+
+    def refuse(self, offset: int, cause: object) -> None:
+        """Give up on the latest game, for a fault at one of its tokens."""
+        line, column = self._position(offset)
+        place = f"game {max(self.number, 1)}, line {line + 1}, column {column + 1}"
+        self._source.refuse(self._source.error(place, cause))
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        (line, column), last = self._origin, self._buffer.rfind("\n", 0, offset)
+        column = column + offset if last < 0 else offset - last - 1
+        return line + self._buffer.count("\n", 0, offset), column
+
+    def _refill(self, wanted: int) -> None:
+        """Drop what is done with, and read that many more letters."""
+        self._origin = self._position(self._at)
+        pieces, self._at = [self._buffer[self._at :]], 0
+        while wanted > 0 and not self._is_exhausted:
+            self._is_exhausted = (chunk := next(self._source.texts, None)) is None
+            pieces.append(chunk or "")
+            wanted -= len(pieces[-1])
+        self._buffer = "".join(pieces).replace("\\\\", _BACKSLASH).replace("\\]", _BRACKET)
+        self._sure = len(self._buffer) - (0 if self._is_exhausted else _LOOKAHEAD)
+
+    def _seek(self, pattern: re.Pattern[str]) -> bool:
+        """Go on to the next match, or else to the end of the file."""
+        while True:
+            found = pattern.search(self._buffer, self._at)
+            self._at = max(self._at, min(found.start(), self._sure) if found else self._sure)
+            if self._at < self._sure or self._is_exhausted:
+                return found is not None
+            self._refill(CHUNK_BYTES)
+
+    def _game(self) -> list[Token]:
+        while (tokens := self._scan()) is None:
+            # The scan starts over, so a large game gets all its room at once.
+            is_small = len(self._buffer) - self._at < 2 * CHUNK_BYTES
+            self._refill(CHUNK_BYTES if is_small else MAX_GAME_BYTES)
+        return tokens
+
+    def _scan(self) -> list[Token] | None:
+        """The game's tokens, after which the reading goes on; or None if more of it is to come."""
+        tokens: list[Token] = []
+        depth, name, room, sure = 0, "", MAX_GAME_VALUES, self._sure
+        for token in _TOKEN.finditer(self._buffer, self._at + 1):
+            (mark, written, value), at = token.groups(), token.end()
+            if at > sure or (value is None and not mark):
+                break
+            if mark:
+                name, start = "", at - 1
+                if mark == NODE and tokens and tokens[-1][0] == NODE:
+                    continue
+                if (depth := depth + (mark == OPEN) - (mark == CLOSE)) < 0:
+                    self._at = at
+                    return tokens
+                room -= mark == OPEN
+                tokens.append((mark, "", start))
+            else:
+                start = token.start(2) if written else token.start(3) - 1
+                if not (name := _property_name(written) if written else name):
+                    raise _SyntaxError(start, "a value has no property name before it")
+                room -= 1
+                is_escaped = "\\" in value or "\r" in value
+                tokens.append((name, _unescaped(value) if is_escaped else value, start))
+            if depth > MAX_DEPTH:
+                raise _SyntaxError(start, f"variations are deeper than the limit of {MAX_DEPTH:,}")
+            if room < 0:
+                raise _SyntaxError(start, f"one game has more than {MAX_GAME_VALUES:,} values")
+        if not (cut := _UNFINISHED.match(self._buffer, at)) and at <= sure:
+            found = short_repr(self._buffer[at : at + 30].partition("\n")[0], 20)
+            raise _SyntaxError(at, f"expected a property or one of ; ( ), but found {found}")
+        if len(self._buffer) - self._at > MAX_GAME_BYTES:
+            cause = f"one game is larger than the limit of {MAX_GAME_BYTES >> 20} MB"
+            raise _SyntaxError(self._at, cause)
+        if self._is_exhausted:
+            inside = "a value" if cut and cut[1] else "the game: it is cut short, or lacks a ')'"
+            raise _SyntaxError(at, f"the file ends inside {inside}")
+        return None
+
+
+@functools.lru_cache(maxsize=512)
+def _property_name(name: str) -> str:
+    """Old SGF pads names with small letters, as in AddBlack; a hand may write them all small."""
+    capitals = "".join(char for char in name if not char.islower())
+    return capitals if len(name) > 2 and 1 <= len(capitals) <= 2 else name.upper()
+
 
 # Reading
 
@@ -45,13 +271,13 @@ _QUEST = {"QPR": "BW", "QSLW": "W", "QSLB": "B"}
 
 
 def read_sgf(source: Source) -> Iterator[Game]:
-    scanner, had_header = syntax.Scanner(source), False
+    scanner, had_header = _Scanner(source), False
     for tokens in scanner:
         reader = _Reader(source, f"game {scanner.number}")
         try:
             game = reader.read(tokens, had_header)
         except ValueError as error:
-            source.refuse(scanner.error(reader.offset, error))
+            scanner.refuse(reader.offset, error)
         else:
             had_header = bool(reader.header)
             del tokens, reader
@@ -97,7 +323,7 @@ class _Reader:
                 rest.append(token)
                 has_forked = has_forked or name == OPEN
             elif value.strip():
-                first = self.header.setdefault(name, text := syntax.one_line(value))
+                first = self.header.setdefault(name, text := _one_line(value))
                 self._offsets.setdefault(name, self.offset)
                 if first.strip().lower() == text.strip().lower() or name in ("FF", "CA"):
                     continue
@@ -143,7 +369,7 @@ class _Reader:
             if name == NODE:
                 in_node.clear()
             if name in _SETUP:
-                for point in syntax.read_points(value, max(empty.size)):
+                for point in _read_points(value, max(empty.size)):
                     empty.index(point)
                     if (room := room - 1) < 0:
                         raise InvalidValueError("the same points are set up over and over")
@@ -184,7 +410,7 @@ class _Reader:
                     continue
                 if held and is_taken:
                     self._annotate(game, node, held)
-                move = None if passes else syntax.read_point(value, side)
+                move = None if passes else _read_point(value, side)
                 if not is_in_turn and not node.forbidden:
                     raise IllegalMoveError(
                         f"move {game.ply + 1}: {color.name.title()} plays {move},"
@@ -226,7 +452,7 @@ class _Reader:
                 node.reason = text
             elif name == "PYEND" and (ending := read_result(text)):
                 node.ending = ending
-            elif name == "PYTIME" and (seconds := syntax.read_seconds(text)) is not None:
+            elif name == "PYTIME" and (seconds := _read_seconds(text)) is not None:
                 node.time = seconds
             elif name in ("BL", "WL") and _is_movers_clock(game, node, name, text):
                 node.time_left = float(text)
@@ -239,24 +465,18 @@ class _Reader:
     def _settle_result(self, game: Game) -> None:
         words, last = self.header.get("RE", ""), game.node
         explanation = " ".join(game.root.properties.get("TE", ()))
-        stated, shown = read_result(words, explanation), FOUL if last.foul else game.board.outcome()
-        if stated and shown and stated.winner != shown.winner:
-            if stated.termination not in (Termination.TIME, Termination.FORFEIT):
-                self.offset = self._offsets["RE"]
-                raise rules.contradiction(game, words, shown)
-            last.ending = stated
-        elif stated and (not shown or (last.foul and stated.termination != Termination.RECORDED)):
-            last.ending = stated
+        self.offset = self._offsets.get("RE", 0)
+        rules.add_result(game, read_result(words, explanation), words)
         if last.ending and not explanation.strip().isdigit():
             last.reason = last.reason or explanation
-        if words and not ((result := last.ending or shown) and words == result_text(result)):
+        if words and not ((result := game.outcome()) and words == result_text(result)):
             game.root.properties["RE"] = [words]
 
 
 def _is_movers_clock(game: Game, node: Node, name: str, text: str) -> bool:
     mover = game.turn if node.forbidden else game.turn.opponent
     is_free = node.parent is not None and node.time_left is None
-    return is_free and name[0] == LETTERS[mover] and syntax.read_seconds(text) is not None
+    return is_free and name[0] == LETTERS[mover] and _read_seconds(text) is not None
 
 
 # Writing
@@ -283,22 +503,10 @@ def sgf_text(game: Game) -> str:
     text = re.sub("[\ud800-\udfff]", "\ufffd", "".join(pieces)) + "\n"
     # Every value ends with a bracket, and every variation starts a line.
     values = text.count("]") - text.count("\\]") + text.count("\n(;")
-    if values > syntax.MAX_GAME_VALUES or len(text.encode()) > syntax.MAX_GAME_BYTES:
-        cause = f"{syntax.MAX_GAME_VALUES:,} values or {syntax.MAX_GAME_BYTES >> 20} MB"
+    if values > MAX_GAME_VALUES or len(text.encode()) > MAX_GAME_BYTES:
+        cause = f"{MAX_GAME_VALUES:,} values or {MAX_GAME_BYTES >> 20} MB"
         warnings.warn(f"pyengine cannot read back an SGF game of over {cause}", FormatWarning, 2)
     return text
-
-
-def puzzle_game(puzzle: Puzzle) -> Game:
-    """A puzzle as SGF's problems are written: it is set up, and the main line is its solution."""
-    board, solution = puzzle.board, puzzle.solution.pv
-    black, white = map(board.stones, Color)
-    game, moves = Game(set_up(board, black, white, board.turn, board.blocked)), len(solution[::2])
-    task = f"{board.turn.name.title()} to play and win in {moves} move{'s' * (moves != 1)}."
-    game.root.comment = task
-    for move in solution:
-        game.push(move)
-    return game
 
 
 def _pieces(game: Game) -> Iterator[str]:
@@ -308,31 +516,29 @@ def _pieces(game: Game) -> Iterator[str]:
     kept = {name: values for name, values in root.properties.items() if name not in ("RU", "RE")}
     header = _header(game, info * (host is root))
     yield f"(;{header}{_notes(root, kept, root is last, reserved)}"
-    pending = [None, *_below(root, game.start.turn)]
+    pending = [")", *_below(root, game.start.turn)]
     while pending:
-        if (item := pending.pop()) is None:
-            reserved = _RESERVED - _GAME_INFO  # the main line is over
-            yield ")"
+        if isinstance(item := pending.pop(), str):
+            if item == ")":  # the main line is over
+                reserved = _RESERVED - _GAME_INFO
+            yield item
             continue
         start, node, color = item
-        if node is None:
-            yield start
-            continue
         letter, properties = LETTERS[color], node.properties
         if node.time_left is not None:
-            clock = [syntax.number_text(node.time_left), *properties.get(f"{letter}L", ())]
+            clock = [_number_text(node.time_left), *properties.get(f"{letter}L", ())]
             properties = {**properties, f"{letter}L": clock}
         move = f"{letter}[{point_text(node.move) if node.move else ''}]{info * (node is host)}"
         yield start + move + _notes(node, properties, node is last, reserved)
         pending += _below(node, color.opponent)
 
 
-def _below(node: Node, turn: Color) -> list[tuple[str, Node | None, Color] | None]:
-    """What follows a node, last first. None closes a variation."""
+def _below(node: Node, turn: Color) -> list[str | tuple[str, Node, Color]]:
+    """What follows a node, last first: text, or a node with its start and its mover."""
     if len(node.children) == 1 and node.main:
         return [(";", node.main, turn)]
-    items = [item for child in node.children[::-1] for item in (None, ("(;", child, turn))]
-    return [*items, ("(;)", None, turn)] if items and not node.main else [*items]
+    items = [item for child in node.children[::-1] for item in (")", ("(;", child, turn))]
+    return [*items, "(;)"] if items and not node.main else [*items]
 
 
 def _host_of_info(game: Game) -> Node:
@@ -351,17 +557,17 @@ def _header(game: Game, info: str) -> str:
     size = start.width if start.width == start.height else f"{start.width}:{start.height}"
     text = f"GM[4]FF[4]CA[UTF-8]PYFORMAT[{VERSION if start.blocked else 1}]SZ[{size}]"
     if "rule" in game.assumed and start.rule is Rule.FREESTYLE:  # it stays a default, not a fact
-        text += property_text("RU", *kept)
+        text += _property_text("RU", *kept)
     else:
         is_clear = not kept
         with contextlib.suppress(InvalidValueError):
             is_clear = is_clear or rules.described_rule(kept[0]) == (start.rule, "")
-        text += property_text("RU", *kept or [str(start.rule)])
+        text += _property_text("RU", *kept or [str(start.rule)])
         text += f"PYRULE[{start.rule}]" * (not is_clear)
     text += f"PYCONNECT[{start.connect}]" * (start.connect != 5) + info
     black, white = map(start.stones, Color)
     for name, points in zip(_SETUP, (black, white, start.blocked), strict=False):
-        text += property_text(name, *map(point_text, points))
+        text += _property_text(name, *map(point_text, points))
     return text + f"PL[{LETTERS[start.turn]}]" * bool(black or white or start.turn is Color.WHITE)
 
 
@@ -375,7 +581,7 @@ def _game_info(game: Game) -> str:
         words = result_text(result) if result else ""
     texts = {name: getattr(game, attribute) for name, attribute in _NAMES.items()} | {"RE": words}
     return "".join(
-        property_text(name, syntax.one_line(str(text))) for name, text in texts.items() if text
+        _property_text(name, _one_line(str(text))) for name, text in texts.items() if text
     )
 
 
@@ -385,14 +591,14 @@ def _notes(
     """All that is said of a node but its move."""
     text = ""
     if node.time is not None:
-        text += f"PYTIME[{syntax.number_text(node.time)}]"
+        text += f"PYTIME[{_number_text(node.time)}]"
     if node.ending is not None and not is_last:
         text += f"PYEND[{result_text(node.ending)}]"
     if node.reason:
-        text += property_text("PYREASON", node.reason)
+        text += _property_text("PYREASON", node.reason)
     if properties:
         text += _properties_text(properties, reserved)
-    return text + property_text("C", node.comment) if node.comment else text
+    return text + _property_text("C", node.comment) if node.comment else text
 
 
 def _properties_text(properties: dict[str, list[str]], reserved: frozenset[str]) -> str:
@@ -407,6 +613,17 @@ def _properties_text(properties: dict[str, list[str]], reserved: frozenset[str])
         room = (
             0 if name in reserved or not name.isalpha() else 1 if name in _SINGLE else len(values)
         )
-        text += property_text(name, *values[:room])
+        text += _property_text(name, *values[:room])
         odd += [f"{name}:{value}" for value in values[room:]]
-    return text + property_text("PYPROPERTY", *odd)
+    return text + _property_text("PYPROPERTY", *odd)
+
+
+def puzzle_game(puzzle: Puzzle) -> Game:
+    """A puzzle as SGF's problems are written: it is set up, and the main line is its solution."""
+    board, solution = puzzle.board, puzzle.solution.pv
+    black, white = map(board.stones, Color)
+    game = rules.with_stones(Game(board), black, white, board.blocked, board.turn)
+    moves = f"{len(solution[::2])} moves" if solution[2:] else "1 move"
+    game.root.comment = f"{board.turn.name.title()} to play and win in {moves}."
+    rules.add_moves(game, solution)
+    return game

@@ -1,4 +1,4 @@
-"""What every reader starts from: a file in bounded pieces, and what the caller said of it."""
+"""What every reader starts from: a file as bytes, text or lines, and what the caller said of it."""
 
 from __future__ import annotations
 
@@ -40,14 +40,15 @@ class FormatWarning(UserWarning):
     __module__ = "pyengine.formats"
 
 
-def _printable(name: str) -> str:
-    """A file's name, fit for a one-line message."""
-    return "".join(char if char.isprintable() else "?" for char in name)
+def _error(name: str, place: str, cause: object) -> FormatError:
+    """One line, whatever the file is called."""
+    name = "".join(char if char.isprintable() else "?" for char in name)
+    return FormatError(f"{name}, {place}: {cause}" if place else f"{name}: {cause}")
 
 
 def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
     if size > limit:
-        raise FormatError(f"{_printable(name)}: larger than the limit of {limit >> 20} MB")
+        raise _error(name, "", f"larger than the limit of {limit >> 20} MB")
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -64,6 +65,12 @@ def _named_encoding(names: list[bytes]) -> str:
         if _ASCII.decode(codec, "replace") == _ASCII.decode():
             return codec
     return ""
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    """As we write it. That needs no guess, and so no wait for the library to load."""
+    is_other_unicode = b"\0" in data or data.startswith(codecs.BOM_UTF8)
+    return not is_other_unicode and data.decode(errors="ignore").encode() == data
 
 
 def _fits(sample: bytes, codec: str) -> bool:
@@ -133,9 +140,10 @@ class Source:
             if len(rest) > MAX_LINE_BYTES:
                 raise self.error(f"line {number + 1}", "longer than the limit of 1 MB")
 
-    def encoding_of(self, sample: bytes, named: str = "") -> str:
-        """The one that is `named`, or else the library's guess. Real SGF files name wrong ones."""
-        found = guess_encoding(sample)
+    def encoding_of(self, sample: bytes, named: str = "", enough: int | None = None) -> str:
+        """The one that is `named`, or else the library's guess from `enough` bytes. Real SGF files
+        name wrong ones."""
+        found = "utf-8" if _is_plain_utf8(sample) else guess_encoding(sample[:enough])
         is_stale = found == "utf-8-sig" or (found == "utf-8" and named in _NAMED_BY_HABIT)
         if named and not is_stale and _fits(sample, codec := _SUPERSETS.get(named, named)):
             is_doubted = found != "cp1252" if named == _SGF_DEFAULT else found == "utf-8" != named
@@ -188,7 +196,7 @@ class Source:
     # Faults and doubts
 
     def error(self, place: str, cause: object) -> FormatError:
-        return FormatError(f"{_printable(self.name)}{', ' * bool(place)}{place}: {cause}")
+        return _error(self.name, place, cause)
 
     def warn(self, place: str, cause: str) -> None:
         (self.on_warning or warnings.warn)(FormatWarning(str(self.error(place, cause))))
@@ -227,16 +235,15 @@ class Source:
             raise InvalidValueError(
                 f"the file's game is {connect} in a row, not the {self.connect} asked for"
             )
-        known = {"size": size or self.size, "rule": rule or self.rule}
-        if (like := self.defaults) is not None:
-            if size is None:
-                size, connect = like.size, connect or like.connect
-            rule = rule or (like.rule if connect in (None, 5) else None)
-        board = _empty_board(
-            size=size or self.size or default_side,
-            connect=(self.connect or 5) if connect is None else connect,
-            rule=self.rule or rule or Rule.FREESTYLE,
-        )
-        game = Game(board)
+        known = {"size": size or self.size, "rule": self.rule or rule}
+        like, rule = self.defaults, self.rule or rule
+        connect = self.connect if connect is None else connect
+        if like is not None and connect is None and size is None:
+            connect = like.connect  # a file with a size would state any length of line but five
+        if like is not None and rule is None and connect in (None, 5):
+            rule = like.rule
+        size = size or self.size or (None if like is None else like.size)
+        connect = 5 if connect is None else connect
+        game = Game(_empty_board("", size or default_side, connect, rule or Rule.FREESTYLE))
         game.assumed = frozenset(name for name, given in known.items() if not given)
         return game

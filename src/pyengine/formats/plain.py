@@ -1,6 +1,7 @@
-"""Bare moves, as people, spreadsheets and scripts write them: one game, or one game a line.
+"""Plain text, as people, spreadsheets and scripts write it: bare moves, as one game or one game a
+line; and the diagram of the board that pyengine prints.
 
-A text is read in three steps: find the lines that hold moves, tell their notation, and play them.
+Moves are read in three steps: find the lines that hold them, tell their notation, and play them.
 Where a text could be two things, it is read as the likelier, and the doubt is told.
 """
 
@@ -13,15 +14,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pyengine._util.checks import short_repr
-from pyengine.board import Board, Color, Move, Outcome, Termination
-from pyengine.errors import (
-    Error,
-    FormatError,
-    IllegalMoveError,
-    InvalidMoveError,
-    InvalidValueError,
-)
-from pyengine.formats.rules import add_moves, add_result, flipped, played, read_result, result_text
+from pyengine.board import MAX_SIDE, Board, Color, Move, Outcome, Termination, column_name
+from pyengine.errors import Error, FormatError, IllegalMoveError, InvalidValueError
+from pyengine.formats import rules
 from pyengine.formats.sites import LINK, holds_moves, read_link
 from pyengine.formats.source import Source
 from pyengine.game import Game, moves_and_passes
@@ -271,14 +266,14 @@ def _play_line(game: Game, text: str, flip: bool) -> bool:
     else:
         result = _RESULT.search(text, max(0, len(text) - 40))
         moves = _named_moves(text[: result.start()] if result else text, game)
-    add_moves(game, flipped(moves, board) if flip else moves)
+    rules.add_moves(game, rules.flipped(moves, board) if flip else moves)
     if result is None:
         return False
-    words, stated = result[1].lower(), read_result(result[1])
+    words, stated = result[1].lower(), rules.read_result(result[1])
     if "resign" in words and "+" not in words:
         loser = next((color for color in Color if words.startswith(str(color))), game.turn)
         stated = Outcome(loser.opponent, Termination.RESIGNATION)
-    add_result(game, stated, result[1])
+    rules.add_result(game, stated, result[1])
     return True
 
 
@@ -294,7 +289,7 @@ def _named_moves(text: str, game: Game) -> Iterator[Move | None]:
     for black, part in zip(parts[1::2], parts[2::2], strict=True):
         for move in moves_and_passes(part):
             if (color := Color.BLACK if black else Color.WHITE) is not game.turn:
-                raise InvalidMoveError(
+                raise InvalidValueError(
                     f"move {game.ply + 1}: {move or 'a pass'} is marked as {color.name.title()}'s,"
                     f" but it is {game.turn.name.title()}'s turn: give the moves in playing order"
                 )
@@ -304,9 +299,9 @@ def _named_moves(text: str, game: Game) -> Iterator[Move | None]:
 def _numbered_moves(text: str, origin: Move) -> Iterator[Move]:
     words = _BRACKETS.sub(" ", text).replace(",", " ").split(None, _MOST_NUMBERS)[:_MOST_NUMBERS]
     for word in itertools.filterfalse(_INTEGER.fullmatch, words):
-        raise InvalidMoveError(f"cannot read {short_repr(word)}: expected a whole number")
+        raise InvalidValueError(f"cannot read {short_repr(word)}: expected a whole number")
     if len(words) % 2:
-        raise InvalidMoveError(f"the numbers come in pairs, but there are {len(words)}")
+        raise InvalidValueError(f"the numbers come in pairs, but there are {len(words)}")
     for dx, dy in zip(words[::2], words[1::2], strict=True):
         yield Move(int(dx) + origin.x, int(dy) + origin.y)
 
@@ -314,8 +309,8 @@ def _numbered_moves(text: str, origin: Move) -> Iterator[Move]:
 def list_text(game: Game, format: str, flip: bool = False) -> str:
     """The main line as one line of text; in xy, a move to a line. Other programs take bare moves,
     so a result is written only if it came from such a text."""
-    board, moves = game.start, [node.move for node in played(game)]
-    if not (moves := list(flipped(moves, board)) if flip else moves):
+    board, moves = game.start, [node.move for node in rules.played(game)]
+    if not (moves := list(rules.flipped(moves, board)) if flip else moves):
         raise InvalidValueError(f"the format {format} cannot hold a game without moves")
     if format in ("offsets", "xy"):
         origin = _origin(board, format)
@@ -323,5 +318,66 @@ def list_text(game: Game, format: str, flip: bool = False) -> str:
         return ("\n" if format == "xy" else ", ").join(pairs) + "\n"
     text = (" " if format == "moves" else "").join(str(move or "pass") for move in moves)
     if game.source_format in NOTATIONS and (ending := game.last.ending) and not game.last.foul:
-        text += " " + (result_text(ending) if ending.winner else "draw")
+        text += " " + (rules.result_text(ending) if ending.winner else "draw")
     return text + "\n"
+
+
+# Diagrams
+
+DIAGRAM_START = re.compile(
+    r"(?<![^\s>])a\s+b\s+c(?:\s+[a-z]{1,2}){0,29}\s+[0-9]{1,2}[\s(\[<]+[.XO#][\s)\]>(\[<]"
+)
+
+_USUAL_SIDE = 15  # boards this wide are seldom oblong
+_COLUMNS = re.compile(r"a +b +c(?: +[a-z]{1,2}){0,29}")
+_ROW = re.compile(r"([0-9]{1,2})([ (\[<]+[.XO#][.XO# ()\[\]<>]*)")
+_TURN = re.compile(r"\b(black|white)(?: \([XO]\))? to (?:move|play)\b", re.IGNORECASE)
+_LIKE_MOVES = re.compile(r"(?:\W*[a-z]{1,2}[0-9]{1,2})+\W*", re.IGNORECASE)
+
+
+def read_diagrams(source: Source) -> Iterator[Game]:
+    """A diagram shows no order of moves, so it is a set-up position. A line below it may say whose
+    move it is; so may one above the first."""
+    first, width, rows, turn = 0, 0, list[tuple[int, str]](), None
+    for number, line in source.lines():
+        text = line.replace("\xa0", " ")  # as a web page spaces it
+        if _COLUMNS.fullmatch(text):
+            if rows:
+                yield from _position(source, first, width, rows, turn)
+                rows, turn = [], None
+            first, width = number, len(text.split())
+        elif width and (row := _ROW.fullmatch(text)) and len(rows) <= MAX_SIDE:
+            rows.append((int(row[1]) - 1, re.sub("[^.XO#]", "", row[2])))
+        elif said := _TURN.search(text):
+            turn = Color[said[1].upper()]
+        elif width and re.match(r"[0-9]{1,2}[ (\[<]+\S[ )\]>]", text):
+            raise source.error(f"line {number}", "a diagram's rows hold only X, O, # and dots")
+        elif _LIKE_MOVES.fullmatch(text[:99]):
+            raise source.error(f"line {number}", "give a diagram or moves, but not both")
+        else:
+            source.unread.add("text outside the games")
+    if rows:
+        yield from _position(source, first, width, rows, turn)
+
+
+def _position(
+    source: Source, line: int, width: int, rows: list[tuple[int, str]], turn: Color | None
+) -> Iterator[Game]:
+    """The diagram as a game, or nothing if it is refused and the caller goes on."""
+    with source.at(f"line {line}", may_skip=True):
+        if sorted(y for y, _ in rows) != list(range(len(rows))):
+            raise InvalidValueError("a row of the diagram is missing, or is there twice")
+        for y, marks in rows:
+            if len(marks) != width:
+                last = column_name(width - 1)
+                raise InvalidValueError(f"row {y + 1} of the diagram does not run from a to {last}")
+        black, white, blocked = (
+            [Move(x, y) for y, marks in rows for x, mark in enumerate(marks) if mark == wanted]
+            for wanted in "XO#"
+        )
+        game = source.game((width, len(rows)))
+        if len(rows) < width >= _USUAL_SIDE and source.size is None:
+            source.warn(f"line {line}", f"the diagram is {width}x{len(rows)}: is it cut short?")
+        yield rules.with_stones(
+            game, black, white, blocked, turn, "'Black to move' or 'White to move'"
+        )
