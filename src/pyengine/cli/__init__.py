@@ -1,4 +1,4 @@
-"""The `pyengine` command: the table of its subcommands, and how an error ends one."""
+"""The `pyengine` command: the table of its subcommands, how one is run, and how it speaks."""
 
 from __future__ import annotations
 
@@ -7,37 +7,41 @@ import contextlib
 import gc
 import importlib
 import io
+import json
 import os
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
 from pyengine import __version__
-from pyengine.cli import options
+from pyengine.cli.options import as_command, flag
 from pyengine.errors import Error
 
 COMMANDS = {
-    "play": "play:play",
-    "analyse": "analyse:analyse",
-    "review": "review:review",
-    "solve": "analyse:solve",
-    "puzzles": "convert:puzzles",
-    "prove": "proofs:prove",
-    "verify": "proofs:verify",
-    "serve": "serve:command",
-    "convert": "convert:convert",
-    "match": "lab:match",
-    "rate": "lab:rate",
-    "openings": "lab:openings",
-    "tune": "lab:tune",
-    "selfplay": "lab:selfplay",
-    "export": "convert:export",
-    "train": "train:command",
-    "bench": "analyse:bench",
+    "play": "play",
+    "analyse": "analyse",
+    "review": "review",
+    "solve": "analyse",
+    "puzzles": "convert",
+    "prove": "lab",
+    "verify": "analyse",
+    "serve": "serve",
+    "convert": "convert",
+    "match": "lab",
+    "rate": "lab",
+    "openings": "lab",
+    "tune": "lab",
+    "selfplay": "lab",
+    "export": "convert",
+    "train": "lab",
+    "bench": "analyse",
 }
-"""Each command's function, as `module:function`. Only the one that runs is imported."""
+"""The module that has each command's function. Only that of the one that runs is imported."""
+UNFINISHED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130  # as shells report SIGINT
 BROKEN_PIPE = 141  # and SIGPIPE
@@ -66,15 +70,14 @@ def main(args: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     except (Error, ValueError, OSError, MemoryError, _UsageError) as error:
-        options.note(options.describe(error))
+        note(describe(error))
         return BAD_INPUT
     return status
 
 
 def find_command(name: str) -> Callable[..., Any]:
     """One of COMMANDS, with a parameter for each of its options."""
-    module, _, function = COMMANDS[name].partition(":")
-    return options.Group(getattr(importlib.import_module(f"{__name__}.{module}"), function))
+    return as_command(getattr(importlib.import_module(f"{__name__}.{COMMANDS[name]}"), name))
 
 
 def _run(words: list[str]) -> int:
@@ -97,7 +100,47 @@ def _run(words: list[str]) -> int:
     return status if isinstance(status, int) else 0
 
 
-def _overview(
-    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
-) -> None:
+def _overview(version: bool = flag("--version", "Show the version.")) -> None:
     """A fast, strong five-in-a-row engine. Start with: pyengine play"""
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing that a terminal would obey."""
+    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
+
+
+def describe(error: BaseException) -> str:
+    """An error's cause, on one printable line."""
+    if hasattr(error, "format_message"):
+        text = str(error.format_message())
+    elif isinstance(error, OSError) and error.strerror:
+        text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    else:
+        text = str(error) or ("out of memory" if isinstance(error, MemoryError) else repr(error))
+    return printable(text)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Each line of the text, broken between words into lines of at most `width`."""
+    return [
+        part
+        for line in text.splitlines()
+        for part in textwrap.wrap(line, max(width, 1), break_on_hyphens=False)
+    ]
+
+
+def say(text: str) -> None:
+    """Print sentences: wrapped for a terminal, and whole for a program that reads them."""
+    if sys.stdout.isatty():
+        text = "\n".join(wrapped(text, shutil.get_terminal_size().columns))
+    print(text, flush=True)
+
+
+def note(text: str) -> None:
+    """Tell the user something that is not the command's output, on standard error."""
+    print(f"pyengine: {printable(text)}", file=sys.stderr, flush=True)
+
+
+def print_json(value: object) -> None:
+    """One line of JSON. Moves and other objects appear as their text."""
+    print(json.dumps(value, default=str), flush=True)

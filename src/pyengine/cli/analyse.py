@@ -1,37 +1,29 @@
-"""The commands that search positions: analyse, solve and bench."""
+"""The commands that search positions, or check a search: analyse, solve, verify and bench."""
 
+# ruff: noqa: B008 (an option is declared as its parameter's default)
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from time import monotonic
 
 import pyengine as pe
 from pyengine.board import move_text
-from pyengine.cli import files, options
+from pyengine.cli import files, note, options, print_json
+from pyengine.cli.options import argument, flag, group, option
 from pyengine.engine import benchmark
 
 
 def analyse(
-    *,
-    source: files.Start,
-    multipv: Annotated[
-        int, typer.Option(metavar="N", min=1, help="How many best moves to show.")
-    ] = 1,
-    review: Annotated[
-        bool, typer.Option("--review", help="Score every move. `pyengine review` says more.")
-    ] = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --review: write the annotated game.")
-    ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="With --review: draw the scores.")
-    ] = None,
-    limit: options.Limit,
-    make_engine: options.EngineMaker,
-    json: options.Json = False,
+    source: files.Source = group(files.start),
+    multipv: int = option("--multipv N", "How many best moves to show.", 1, min=1),
+    review: bool = flag("--review", "Score every move. `pyengine review` says more."),
+    out: Path | None = option("--out FILE", "With --review: write the annotated game."),
+    plot: Path | None = option("--plot FILE", "With --review: draw the scores."),
+    limit: pe.Limit | None = group(options.limit),
+    make_engine: Callable[..., pe.Engine] = group(options.engine_maker),
+    json: bool = options.JSON,
 ) -> None:
     """Find the best move, with a line for each depth. One second by default."""
     if not review and (out or plot):
@@ -40,9 +32,9 @@ def analyse(
         raise pe.InvalidValueError("--ply and --multipv do not go with --review")
     with make_engine() as engine:
         if review:
-            from pyengine.cli.review import print_comments, print_json, review_games
+            from pyengine.cli.review import review_games, show_comments, show_json
 
-            show = print_json if json else print_comments
+            show = show_json if json else show_comments
             review_games([source], engine, show, out, plot, limit=limit or pe.Limit(time=0.25))
         else:
             _analyse(source.position(), engine, limit or pe.Limit(time=1), multipv, json)
@@ -68,7 +60,7 @@ def _analyse(board: pe.Board, engine: pe.Engine, limit: pe.Limit, multipv: int, 
     if json:
         from pyengine import jsonable
 
-        options.print_json(jsonable.result(result))
+        print_json(jsonable.result(result))
     else:
         chance = result.score.win_probability
         if result.score.mate_plies is None:
@@ -77,22 +69,19 @@ def _analyse(board: pe.Board, engine: pe.Engine, limit: pe.Limit, multipv: int, 
 
 
 def solve(
-    *,
-    source: files.Start,
-    method: Annotated[
-        str, typer.Option(metavar="any|fours", help="fours: only a win by fours (a VCF) will do.")
-    ] = "any",
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save a win or a loss as a certificate.")
-    ] = None,
-    limit: options.Limit,
-    threads: options.Threads = 1,
-    hash_mb: options.Hash = 256,
-    json: options.Json = False,
+    source: files.Source = group(files.start),
+    method: str = option(
+        "--method any|fours", "fours: only a win by fours (a VCF) will do.", "any"
+    ),
+    out: Path | None = option("--out FILE", "Save a win or a loss as a certificate."),
+    limit: pe.Limit | None = group(options.limit),
+    threads: int = options.THREADS,
+    hash_mb: int = options.hash_option(256),
+    json: bool = options.JSON,
 ) -> None:
     """Prove a win, a loss or a draw for the side to move. Ten seconds by default."""
     if out is not None:
-        options.check_output(out, [".proof"], reads=[source.path])
+        files.check_output(out, [".proof"], reads=[source.path])
     with pe.Engine(threads, hash_mb) as engine:
         board = source.picture()
         solution = engine.solve(board, limit or pe.Limit(time=10), method)
@@ -102,13 +91,13 @@ def solve(
     if json:
         from pyengine import jsonable
 
-        options.print_json(jsonable.solution(solution))
+        print_json(jsonable.solution(solution))
     else:
         print(f"{solution.verdict.name}: {_meaning(solution, board.turn, method)}")
         print(f"{solution.nodes:,} nodes in {solution.time:.3f} s", flush=True)
     if out is None:
         return
-    report = options.note if json else print
+    report = note if json else print
     if solution.proof is None:
         report(f"With no win, {out} was not written")
     else:
@@ -132,22 +121,47 @@ def _plies(count: int) -> str:
     return "1 ply" if count == 1 else f"{count} plies"
 
 
+def verify(
+    file: Path | None = argument(None, "A certificate. By default, the shipped proofs.", None),
+    threads: int | None = option("--threads N", "By default, one for each core."),
+    sample: int | None = option("--sample N", "Check only N first replies of each proof."),
+    seed: int = option("--seed N", "Chooses the sample.", 0),
+    flip: bool = options.FLIP,
+) -> None:
+    """Check a certificate against every legal reply, with a checker apart from the engine."""
+    start = monotonic()
+    found = pe.verify(file, threads=threads, sample=sample, seed=seed, progress=None)
+    for claim in found:
+        print(_claim_text(claim, flip))
+    positions = sum(claim.positions for claim in found)
+    print(f"{positions:,} positions in {monotonic() - start:,.1f} s")
+
+
+def _claim_text(claim: pe.Verified, flip: bool) -> str:
+    board = pe.Game(claim.board).flipped().board if flip else claim.board
+    game = f"{board.width}x{board.height} {board.rule}, {board.connect} in a row"
+    if claim.unbounded:
+        game += ", and on every board that contains it, bounded or not"
+    whole = claim.checked == claim.parts
+    verdict = "VERIFIED" if whole else f"SAMPLED ({claim.checked} of {claim.parts} replies)"
+    text = f"{verdict}: {game}: {claim.winner.name.title()} wins within {_plies(claim.plies)}"
+    if not any(map(board.stones, pe.Color)) and not board.blocked:
+        return f"{text} from the empty board"
+    return f"{text} with {board.turn.name.title()} to move in\n{board.diagram(flip)}"
+
+
 def bench(
-    depth: Annotated[int, typer.Option(metavar="PLIES", help="Of each search.")] = benchmark.DEPTH,
-    size: Annotated[
-        str | None, typer.Option(metavar="N|WxH", help="The board; 18 by default.")
-    ] = None,
-    threads: options.Threads = 1,
-    params: options.Params = None,
-    weights: options.Weights = None,
-    json: options.Json = False,
+    depth: int = option("--depth PLIES", "Of each search.", benchmark.DEPTH),
+    size: str | None = option("--size N|WxH", "The board; 18 by default."),
+    threads: int = options.THREADS,
+    params: pe.Params = group(options.load_params),
+    weights: Path | None = options.WEIGHTS,
+    json: bool = options.JSON,
 ) -> None:
     """Measure the engine's speed, and give the node count that fingerprints its search."""
-    result = pe.bench(
-        depth, threads, options.load_params(params), size=options.parse_size(size), weights=weights
-    )
+    result = pe.bench(depth, threads, params, size=options.parse_size(size), weights=weights)
     if json:
         derived = {"nodes_per_second": result.nodes_per_second, "signature": result.signature}
-        options.print_json({**vars(result), **derived, **pe.build_info()})
+        print_json({**vars(result), **derived, **pe.build_info()})
     else:
         print(result)

@@ -1,17 +1,16 @@
 """The commands that write a file of games: convert, export and puzzles."""
 
+# ruff: noqa: B008 (an option is declared as its parameter's default)
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Any
 
 import pyengine as pe
-from pyengine.cli import files, options
-from pyengine.cli.options import describe
+from pyengine.cli import describe, files, note, options
+from pyengine.cli.options import argument, flag, group, option
 from pyengine.formats import (
     FORMATS,
     READ_FORMATS,
@@ -27,38 +26,27 @@ _READ, _WRITTEN = ", ".join(READ_FORMATS), ", ".join(FORMATS)
 
 
 def convert(
-    *,
-    source: Annotated[Path, typer.Argument(metavar="FILE", help="A game file or opening list.")],
-    target: Annotated[
-        Path | None, typer.Argument(metavar="[OUT]", help="By default, standard output.")
-    ] = None,
-    to: Annotated[
-        str | None, typer.Option(metavar="FORMAT", help=f"{_WRITTEN}; by default OUT's suffix.")
-    ] = None,
-    format: Annotated[
-        str | None,
-        typer.Option("--from", metavar="FORMAT", help=f"{_READ}; by default it is found out."),
-    ] = None,
-    to_encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="OUT's, for RenLib; by default the library's, or UTF-8."),
-    ] = None,
-    skip_bad: Annotated[
-        bool, typer.Option("--skip-bad", help="Report a game that cannot be read, and go on.")
-    ] = False,
-    reader: files.Reading,
+    source: Path = argument("FILE", "A game file or opening list."),
+    target: Path | None = argument("[OUT]", "By default, standard output.", None),
+    to: str | None = option("--to FORMAT", f"{_WRITTEN}; by default OUT's suffix."),
+    format: str | None = option("--from FORMAT", f"{_READ}; by default it is found out."),
+    to_encoding: str | None = option(
+        "--to-encoding NAME", "OUT's, for RenLib; by default the library's, or UTF-8."
+    ),
+    skip_bad: bool = flag("--skip-bad", "Report a game that cannot be read, and go on."),
+    reader: files.Reader = group(files.Reader),
 ) -> None:
     """Convert games between SGF, RenLib, psq, rec, move text and opening lists."""
     written = format_for(target or "", to)
     if target is not None:
         _check_target(target, written)
-        options.check_output(target, (*options.GAME_SUFFIXES, ".pos"), reads=[source])
+        files.check_output(target, (*files.GAME_SUFFIXES, ".pos"), reads=[source])
     games: Iterable[pe.Game] = pe.read_games(
         source,
         format=format,
         encoding=reader.encoding,
-        on_error=(lambda error: options.note(f"skipped: {describe(error)}")) if skip_bad else None,
-        on_warning=lambda warning: options.note(f"warning: {describe(warning)}"),
+        on_error=(lambda error: note(f"skipped: {describe(error)}")) if skip_bad else None,
+        on_warning=lambda warning: note(f"warning: {describe(warning)}"),
         **reader.variant,
     )
     if reader.index is not None:
@@ -70,7 +58,7 @@ def convert(
 
 def _check_target(target: Path, written: str) -> None:
     """A .txt file may hold any format that is text."""
-    if (suffix := target.suffix.lower()) in options.GAME_SUFFIXES:
+    if (suffix := target.suffix.lower()) in files.GAME_SUFFIXES:
         is_text = suffix == ".txt" and written != "renlib"
         if not is_text and format_for(target) != written:
             raise pe.InvalidValueError(f"--to {written} does not go with the name {target}")
@@ -84,34 +72,28 @@ def _flipped(game: pe.Game, written: str) -> pe.Game:
 
 
 def export(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A run of `pyengine selfplay`.")],
-    target: Annotated[Path, typer.Argument(metavar="OUT", help="A file such as games.sgf.")],
+    folder: Path = argument("FOLDER", "A run of `pyengine selfplay`."),
+    target: Path = argument("OUT", "A file such as games.sgf."),
 ) -> None:
     """Write a self-play run's games as SGF, with the search's scores as comments."""
-    run = (path for path in folder.glob("*") if path.suffix not in options.GAME_SUFFIXES)
-    options.check_output(target, options.GAME_SUFFIXES, reads=run)
+    run = (path for path in folder.glob("*") if path.suffix not in files.GAME_SUFFIXES)
+    files.check_output(target, files.GAME_SUFFIXES, reads=run)
     _write(pe.selfplay_games(folder), folder, target, format_for(target))
 
 
 def puzzles(
-    *,
-    count: Annotated[int, typer.Argument(metavar="[COUNT]", min=1, help="How many.")] = 1,
-    moves: Annotated[
-        int, typer.Option(metavar="N", help="The winner's moves, 1 to 7, the last one included.")
-    ] = 3,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="An SGF file; by default, standard output.")
-    ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat the same puzzles.")] = None,
-    variant: options.Variant,
-    blocked: files.Blocked = None,
+    count: int = argument("[COUNT]", "How many.", 1, min=1),
+    moves: int = option("--moves N", "The winner's moves, 1 to 7, the last one included.", 3),
+    out: Path | None = option("--out FILE", "An SGF file; by default, standard output."),
+    seed: int | None = option("--seed N", "Repeat the same puzzles."),
+    game: dict[str, Any] = group(options.setup),
 ) -> None:
     """Make puzzles, each with one fastest win, as SGF with the solution."""
     from pyengine.engine.solver import find_puzzles
 
     if out is not None:
-        options.check_output(out, [".sgf"])
-    found = find_puzzles(pe.Board.setup(blocked=blocked or "", **variant), count, moves, seed)
+        files.check_output(out, [".sgf"])
+    found = find_puzzles(pe.Board.setup(**game), count, moves, seed)
     _write(map(puzzle_game, found), Path(), out, "sgf")
 
 
@@ -139,6 +121,6 @@ def _write(
         count = write_games(noted(), target, format, encoding=encoding)
         print(f"Wrote {count:,} game{'s' * (count != 1)} to {target}")
     for text in notes:
-        options.note(text)
+        note(text)
     if dropped:
-        options.note(f"the format {format} leaves out: {', '.join(dropped)}")
+        note(f"the format {format} leaves out: {', '.join(dropped)}")

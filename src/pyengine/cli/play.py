@@ -1,5 +1,6 @@
 """The command `play`: it seats the players, and runs the game on the screen or by lines."""
 
+# ruff: noqa: B008 (an option is declared as its parameter's default)
 from __future__ import annotations
 
 import contextlib
@@ -10,19 +11,17 @@ import random
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 import pyengine as pe
 from pyengine import tictactoe
 from pyengine._util.checks import short_repr
-from pyengine.cli import files, options, report
-from pyengine.cli.terminal import commands, view
-from pyengine.cli.terminal.table import Computer, Table
-from pyengine.engine import MAX_LEVEL, StopToken
+from pyengine.cli import files, note, options, printable, say, view
+from pyengine.cli.options import engine_option, flag, group, option
+from pyengine.cli.review import print_review
+from pyengine.cli.table import Computer, Table
+from pyengine.engine import MAX_LEVEL
 from pyengine.game import Clock
 
 HUMAN, ENGINE = "human", "engine"
@@ -39,11 +38,11 @@ _LONGEST_LINE = 4096
 
 
 def _start(
-    reader: files.Reading,
-    position: options.Position = None,
-    ply: options.Ply = None,
-    blocked: files.Blocked = None,
-    game: Annotated[str, typer.Option(metavar="NAME", help="connect5 or tictactoe.")] = _GAMES[0],
+    reader: files.Reader = group(files.Reader),
+    position: list[str] | None = files.POSITION,
+    ply: int | None = files.PLY,
+    blocked: str | None = options.BLOCKED,
+    game: str = option("--game NAME", "connect5 or tictactoe.", _GAMES[0]),
 ) -> files.Source:
     """With --flip, a game that comes by its names gets a mark that tells other commands so."""
     if (game := game.lower().replace("-", "")) not in _GAMES:
@@ -60,63 +59,34 @@ def _start(
 
 
 def play(
-    *,
-    source: Annotated[files.Source, options.Group(_start)],
-    color: Annotated[
-        str,
-        typer.Option(
-            metavar="SIDE",
-            help="Yours: black (or x, first), white (o, second), random, both, or none to watch.",
-        ),
-    ] = "black",
-    opponent: Annotated[
-        str,
-        typer.Option(metavar="PLAYER", help="Any player of `pyengine match`, or a Gomocup brain."),
-    ] = ENGINE,
-    black: Annotated[
-        str | None, typer.Option(metavar="PLAYER", help="Black's player, or human.")
-    ] = None,
-    white: Annotated[
-        str | None, typer.Option(metavar="PLAYER", help="White's player, or human.")
-    ] = None,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Show the moves' scores: exact in tic-tac-toe.")
-    ] = False,
-    save: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the games as they go.")
-    ] = None,
-    swap2: Annotated[
-        bool,
-        typer.Option("--swap2", help="Open with Swap2. --color first sets the three stones."),
-    ] = False,
-    limit: options.Limit,
-    clock: options.Clock = None,
-    increment: options.Increment = 0.0,
-    level: Annotated[
-        int | None,
-        options.option("Engine", "--level", "1-10", "1 is the easiest, and 10 the default."),
-    ] = None,
-    ponder: Annotated[
-        bool,
-        typer.Option(
-            "--ponder", help="Think in your time too, at full strength.", rich_help_panel="Engine"
-        ),
-    ] = False,
-    make_engine: options.EngineMaker,
-    seed: Annotated[
-        int | None, options.option("Engine", "--seed", "N", "Repeat the random choices.")
-    ] = None,
+    source: files.Source = group(_start),
+    color: str = option(
+        "--color SIDE",
+        "Yours: black (or x, first), white (o, second), random, both, or none to watch.",
+        "black",
+    ),
+    opponent: str = option(
+        "--opponent PLAYER", "Any player of `pyengine match`, or a Gomocup brain.", ENGINE
+    ),
+    black: str | None = option("--black PLAYER", "Black's player, or human."),
+    white: str | None = option("--white PLAYER", "White's player, or human."),
+    explain: bool = flag("--explain", "Show the moves' scores: exact in tic-tac-toe."),
+    save: Path | None = option("--save FILE", "Save the games as they go."),
+    swap2: bool = flag("--swap2", "Open with Swap2. --color first sets the three stones."),
+    limit: pe.Limit | None = group(options.limit),
+    clock: float | None = options.CLOCK,
+    increment: float = options.INCREMENT,
+    level: int | None = engine_option("--level 1-10", "1 is the easiest, and 10 the default."),
+    ponder: bool = flag("--ponder", "Think in your time too, at full strength.", "Engine"),
+    make_engine: Callable[..., pe.Engine] = group(options.engine_maker),
+    seed: int | None = engine_option("--seed N", "Repeat the random choices."),
 ) -> None:
     """Play in the terminal: the arrow keys and Enter, or typed moves. The engine takes a second."""
     if clock is None and increment:
         raise pe.InvalidValueError("--increment needs --clock")
     game_clock = None if clock is None else Clock(clock, increment)
-    file, notes = None, [*source.notes]
-    if save is not None:
-        from pyengine.cli.saving import GameFile
-
-        file = GameFile(save, [source])
-        notes += file.check(source.game)
+    file = None if save is None else files.GameFile(save, [source])
+    notes = [*source.notes, *(file.check(source.game) if file else ())]
     rng = random.Random(seed)
 
     with contextlib.ExitStack() as stack:
@@ -177,12 +147,12 @@ def _leaving_on_signals() -> Iterator[None]:
 
 def _run(table: Table, notes: list[str]) -> None:
     for text in notes:
-        options.note(text)
+        note(text)
     at_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     if at_terminal and os.environ.get("TERM") != "dumb" and not os.environ.get("NO_COLOR"):
-        from pyengine.cli.terminal.screen import Screen
+        from pyengine.cli.screen import Screen
 
-        table.notes += map(options.printable, notes)  # the screen covers what was printed
+        table.notes += map(printable, notes)  # the screen covers what was printed
         Screen(table).run()
     else:
         _play_by_lines(table)
@@ -194,26 +164,26 @@ def _play_by_lines(table: Table) -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     stays = table.has_person and bool(sys.stdin) and sys.stdin.isatty()
-    options.say(commands.help_line(table))
+    say(table.help_line())
     drawn = None
     while True:
         picture = view.draw(table, table.game.board, view.advice(table), coloured=False)
         if picture != drawn:
             print("\n", *(piece for _, piece in picture.whole()), sep="", end="")
         texts = view.ranked(table), table.message, *table.notes, table.clocks(), table.status()
-        options.say("\n".join(filter(None, texts)))
+        say("\n".join(filter(None, texts)))
         drawn, table.notes = picture, []
         if table.game.is_game_over() and not stays:
             return
         if computer := table.computer:
-            table.thinker(computer)(StopToken())()
-        elif not (line := _next_line()) or (sequel := commands.enter(table, line)) == "quit":
+            table.accept(computer, table.question(computer)())
+        elif not (line := _next_line()) or (sequel := table.enter(line)) == "quit":
             return
         elif sequel == "review":
-            done = table.reviewer()(StopToken())
-            print("", *report.rows(done, table.side, table.names), "", sep="\n")
-            verdict = report.verdict(done, table.side, table.names)
-            options.say("\n".join([*report.reasons(done, table.names), *verdict]))
+            with pe.Engine() as engine:
+                done = table.reviewer()(engine)
+            print()
+            print_review(done, table.side, table.names)
 
 
 def _next_line() -> str:

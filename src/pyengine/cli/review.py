@@ -1,54 +1,47 @@
-"""The command `review`."""
+"""The command `review`, and a review as text, which the game in the terminal shows too."""
 
+# ruff: noqa: B008 (an option is declared as its parameter's default)
 from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 import pyengine as pe
 from pyengine import jsonable
 from pyengine import review as reviews
 from pyengine._util.checks import import_extra, short_repr
-from pyengine.cli import files, options
-from pyengine.cli.options import printable
-from pyengine.cli.report import ending, reasons, rows, verdict
-from pyengine.cli.saving import GameFile
-from pyengine.review import SECONDS, Review
+from pyengine.board import move_text
+from pyengine.cli import files, note, options, print_json, printable, say
+from pyengine.cli.options import argument, group, option
+from pyengine.jsonable import reworded
+from pyengine.review import SECONDS, Judgement, Names, Review, ReviewedMove, score_words
+
+_FAULTS = {
+    Judgement.INACCURACY: "inaccuracies",
+    Judgement.MISTAKE: "mistakes",
+    Judgement.BLUNDER: "blunders",
+    Judgement.MISSED_WIN: "missed wins",
+}
+_LINE_PLIES = 6  # what fits in 80 columns
 
 
 def review(
-    *,
-    position: Annotated[
-        list[str],
-        typer.Argument(metavar="FILE... | MOVES", help="Game files, or moves such as 'h8 i9'."),
-    ],
-    side: Annotated[
-        str, typer.Option("--side", metavar="SIDE", help="Whose chances to show: black or white.")
-    ] = "black",
-    opening: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=0, help="Do not judge the first N moves: an agreed opening."),
-    ] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the annotated games: .sgf or .lib.")
-    ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw Black's chances over the game.")
-    ] = None,
-    reader: files.Reading,
-    total_time: Annotated[
-        float | None,
-        options.option(
-            "Limits", "--total-time", "SECONDS", f"For each whole game; {SECONDS:g} by default."
-        ),
-    ] = None,
-    limit: options.Limit,
-    make_engine: options.EngineMaker,
-    json: options.Json = False,
+    position: list[str] = argument("FILE... | MOVES", "Game files, or moves such as 'h8 i9'."),
+    side: str = option("--side SIDE", "Whose chances to show: black or white.", "black"),
+    opening: int | None = option(
+        "--opening N", "Do not judge the first N moves: an agreed opening.", min=0
+    ),
+    out: Path | None = option("--out FILE", "Write the annotated games: .sgf or .lib."),
+    plot: Path | None = option("--plot FILE", "Draw Black's chances over the game."),
+    reader: files.Reader = group(files.Reader),
+    total_time: float | None = options.limit_option(
+        "--total-time SECONDS", f"For each whole game; {SECONDS:g} by default."
+    ),
+    limit: pe.Limit | None = group(options.limit),
+    make_engine: Callable[..., pe.Engine] = group(options.engine_maker),
+    json: bool = options.JSON,
 ) -> None:
     """Judge each move of a game, and find the one that lost it."""
     if (color := options.SIDES.get(side.lower())) is None:
@@ -59,10 +52,10 @@ def review(
         raise pe.InvalidValueError(f"--total-time must be above zero, not {total_time:g}")
     games = [[word] for word in position] if all(map(files.game_file, position)) else [position]
     sources = [reader.read(words) for words in games]
-    table = functools.partial(_print_table, side=color, headed=len(sources) > 1)
+    table = functools.partial(_show_table, side=color, headed=len(sources) > 1)
     settings = {"limit": limit, "seconds": total_time or SECONDS, "opening": opening}
     with make_engine() as engine:
-        review_games(sources, engine, print_json if json else table, out, plot, **settings)
+        review_games(sources, engine, show_json if json else table, out, plot, **settings)
 
 
 def review_games(
@@ -92,7 +85,7 @@ def review_games(
                 notes = reviews.annotated(game, done)
                 file.put(file.place_of(source), files.turned(notes) if source.flip else notes)
                 for text in file.write(is_last=source is sources[-1]):
-                    options.note(text)
+                    note(text)
             if plot is not None:
                 reviews.plot(done, plot)
 
@@ -104,36 +97,91 @@ def _check_plot(plot: Path, sources: Sequence[files.Source], out: Path | None) -
     suffixes = [f".{name}" for name in canvas.get_supported_filetypes()]
     if plot.suffix and plot.suffix.lower() not in suffixes:
         raise pe.InvalidValueError(f"cannot write {plot}: a plot is a .png, .svg or .pdf file")
-    options.check_output(plot, suffixes, reads=[sources[0].path, out])
+    files.check_output(plot, suffixes, reads=[sources[0].path, out])
 
 
-def _notes_file(out: Path, sources: Sequence[files.Source]) -> GameFile:
+def _notes_file(out: Path, sources: Sequence[files.Source]) -> files.GameFile:
     """Only SGF and RenLib hold comments and variations."""
-    options.check_output(out, [".sgf"] if len(sources) > 1 else [".sgf", ".lib"])
-    file = GameFile(out, sources, overwrite=True)
+    files.check_output(out, [".sgf"] if len(sources) > 1 else [".sgf", ".lib"])
+    file = files.GameFile(out, sources, overwrite=True)
     for text in file.check(sources[0].game):
-        options.note(text)
+        note(text)
     return file
 
 
-def print_json(source: files.Source, done: Review) -> None:
-    options.print_json({"file": source.path, **jsonable.review(done)})
+def show_json(source: files.Source, done: Review) -> None:
+    print_json({"file": source.path, **jsonable.review(done)})
 
 
-def print_comments(_: files.Source, done: Review) -> None:
+def show_comments(_: files.Source, done: Review) -> None:
     """The plain line for each move that `analyse --review` prints."""
     for each in done:
         print(f"{each.number:3}. {each.move or 'pass'!s:4} {each.comment()}")
 
 
-def _print_table(source: files.Source, done: Review, side: pe.Color, headed: bool) -> None:
+def _show_table(source: files.Source, done: Review, side: pe.Color, headed: bool) -> None:
     game, names = source.game, jsonable.names_on(source.game.board)
     if headed:
         print(f"\n== {printable(str(source.path))} ==")
     players = zip(pe.Color, (game.black_name, game.white_name), strict=True)
     if title := "   ".join(f"{names[color]}: {printable(name)}" for color, name in players if name):
-        options.say(title)
-    print(*rows(done, side, names), "", sep="\n")
+        say(title)
     depth = f" Reviewed at depth {done.depth}." if done.depth else ""
-    result = ending(done.outcome, names) + depth
-    options.say("\n".join([*reasons(done, names), result, *verdict(done, side, names)]))
+    print_review(done, side, names, ending(done.outcome, names) + depth)
+
+
+def print_review(done: Review, side: pe.Color, names: Names, *result: str) -> None:
+    """A row for each move, the reason for each better one, any `result`, and the verdict."""
+    print(*_rows(done, side, names), "", sep="\n")
+    for each in done.played:
+        if each.reason:
+            say(f"Instead of {each}, {each.best.move} {reworded(each.reason, names)}.")
+    say("\n".join([*result, *verdict(done, side, names)]))
+
+
+def _rows(done: Review, side: pe.Color, names: Names) -> list[str]:
+    """A heading, and a row for each move. Every percentage is for `side`."""
+
+    def chances(score: pe.Score) -> str:
+        words = score_words(score, side, names)
+        return words.split()[-1].rjust(3) if score.mate_plies is None else words
+
+    cells = [("  Move", "By", f"{names[side]}'s chances", "Judgement", "Better")]
+    for each in done.played:
+        cells.append(
+            (
+                f"{each.number:3}. {each.move or 'pass'}{each.judgement.mark}",
+                names[each.color],
+                chances(each.after),
+                judgement(done, each),
+                move_text(each.better[:_LINE_PLIES]),
+            )
+        )
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def judgement(done: Review, move: ReviewedMove) -> str:
+    if move.in_opening:
+        return "opening"
+    return "foul" if move is done.foul else str(move.judgement)
+
+
+def verdict(done: Review, side: pe.Color, names: Names) -> list[str]:
+    """Sentences: each side's accuracy and errors, the turning point, and any foul."""
+    sides = []
+    for color in pe.Color:
+        if (accuracy := done.accuracy(color)) is not None:
+            counts = done.judgements(color)
+            faults = [
+                f", {counts[fault]} {fault if counts[fault] == 1 else plural}"
+                for fault, plural in _FAULTS.items()
+                if counts[fault]
+            ]
+            sides.append(f"{names[color]}: accuracy {accuracy:.0f}%{''.join(faults)}.")
+    return [*sides, *done.summary(side, names)]
+
+
+def ending(outcome: pe.Outcome | None, names: Names) -> str:
+    """The result, as a sentence."""
+    return reworded(f"{outcome}.", names) if outcome else "The game is unfinished."

@@ -1,5 +1,6 @@
 """`pyengine serve`: the board in a browser."""
 
+# ruff: noqa: B008 (an option is declared as its parameter's default)
 from __future__ import annotations
 
 import contextlib
@@ -9,50 +10,35 @@ import sys
 import threading
 import webbrowser
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
+import pyengine as pe
 from pyengine._util.checks import import_extra
 from pyengine.cli import options
+from pyengine.cli.options import group, option
 from pyengine.web import Settings
 
 
-def command(
-    host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where to listen. There is no login.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=0, max=65535, help="By default 8000, or the next that is free."
-        ),
-    ] = None,
-    open_page: Annotated[
-        bool, typer.Option("--open/--no-open", help="Open the page in a browser.")
-    ] = True,
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Another name that the server goes by; may be repeated."),
-    ] = None,
-    allow_origin: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="URL",
-            help="A site whose pages may call the routes, such as http://localhost:5173;"
-            " may be repeated.",
-        ),
-    ] = None,
-    searches: Annotated[
-        int, typer.Option(metavar="N", help="How many searches may run at once.")
-    ] = Settings.searches,
-    max_time: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The longest search.")
-    ] = Settings.max_time,
-    threads: options.Threads = Settings.threads,
-    hash_mb: options.Hash = Settings.hash_mb,
-    params: options.Params = None,
-    weights: options.Weights = None,
+def serve(
+    host: str = option("--host ADDRESS", "Where to listen. There is no login.", "127.0.0.1"),
+    port: int | None = option(
+        "--port N", "By default 8000, or the next that is free.", min=0, max=65535
+    ),
+    open_page: bool = option("--open/--no-open", "Open the page in a browser.", True),
+    allow_host: list[str] | None = option(
+        "--allow-host NAME", "Another name that the server goes by; may be repeated."
+    ),
+    allow_origin: list[str] | None = option(
+        "--allow-origin URL",
+        "A site whose pages may call the routes, such as http://localhost:5173; may be repeated.",
+    ),
+    searches: int = option("--searches N", "How many searches may run at once.", Settings.searches),
+    max_time: float = option("--max-time SECONDS", "The longest search.", Settings.max_time),
+    threads: int = options.THREADS,
+    hash_mb: int = options.hash_option(Settings.hash_mb),
+    params: pe.Params = group(options.load_params),
+    weights: Path | None = options.WEIGHTS,
 ) -> None:
     """Play and analyse on a board in the browser."""
     for package in ("fastapi", "uvicorn"):
@@ -74,7 +60,7 @@ def command(
             backups=Path(typer.get_app_dir("pyengine"), "games") if is_private else None,
             tickets=(printed, opened),
         )
-        running = server.Server(settings, options.load_params(params), weights)
+        running = server.Server(settings, params, weights)
         url = server.address(listener)
         print(f"pyengine is at {url} (Ctrl-C stops it)")
         if is_private:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyengine as pe
 from pyengine import tictactoe
 from pyengine.board import column_name
-from pyengine.cli.terminal.table import Table
+from pyengine.cli.table import Table
 
 Text = list[tuple[str, str]]
 """Pieces of text, each after its prompt_toolkit style."""

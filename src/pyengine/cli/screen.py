@@ -5,7 +5,8 @@ from __future__ import annotations
 import asyncio
 import contextlib
 from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from threading import Event
+from typing import Any
 
 from prompt_toolkit import Application, layout, print_formatted_text
 from prompt_toolkit.buffer import Buffer
@@ -16,14 +17,13 @@ from prompt_toolkit.layout.processors import AfterInput, BeforeInput
 
 import pyengine as pe
 from pyengine.board import move_text
-from pyengine.cli import options, report
-from pyengine.cli.terminal import commands, view
-from pyengine.cli.terminal.table import Table
-from pyengine.cli.terminal.view import Text
+from pyengine.cli import say, view, wrapped
+from pyengine.cli.review import judgement, verdict
+from pyengine.cli.table import Computer, Table
+from pyengine.cli.view import Text
 from pyengine.engine import StopToken
 from pyengine.review import Review, score_words
 
-_T = TypeVar("_T")
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 _KEYS = "Arrows and Enter, or type {move}, undo, redo, hint, review, help or quit"
 _REVIEW_KEYS = "Left and Right step, Up and Down go to the errors, Enter returns to the game"
@@ -41,7 +41,7 @@ class Screen:
         self._review: Review | None = None
         self._index = 0  # of the reviewed move on show
         self._typed = Buffer(multiline=False)
-        self._worker = pe.EnginePool(1, hash_mb=1)  # a stuck player holds up only this thread
+        self._worker = pe.EnginePool(1)  # a stuck player holds up only this thread
         self._task: asyncio.Task[None] | None = None
         self._app: Application[None] = Application(
             self._layout(),
@@ -62,7 +62,7 @@ class Screen:
                 picture = view.draw(table, table.game.board, {})
                 print_formatted_text(FormattedText(picture.whole()), end="")
         if table.game.is_game_over():
-            options.say(table.status())
+            say(table.status())
 
     # Keys
 
@@ -107,7 +107,7 @@ class Screen:
         self._typed.reset()
         if self._app.is_done:
             return
-        sequel = commands.enter(table, line)
+        sequel = table.enter(line)
         if sequel == "quit":
             self._app.exit()
         elif sequel == "review":
@@ -134,16 +134,20 @@ class Screen:
         self._share, self._review, self._task = share, None, asyncio.create_task(work)
         self._task.add_done_callback(finish)
 
-    async def _on_thread(self, work: Callable[[StopToken], _T]) -> _T:
-        token = StopToken()
-        answer = await self._worker.submit(lambda _: work(token), token.set)
-        self._app.invalidate()
-        return answer
-
     async def _take_turns(self) -> None:
         while computer := self._table.computer:
-            (await self._on_thread(self._table.thinker(computer)))()
+            self._table.accept(computer, await self._ask(computer))
             self._follows_cursor = False
+            self._app.invalidate()
+
+    def _ask(self, computer: Computer) -> pe.Job[pe.Result | pe.Swap2Choice]:
+        question, token = self._table.question(computer), StopToken()
+
+        def think(_: pe.Engine) -> pe.Result | pe.Swap2Choice:
+            with token.stops(computer.player):
+                return question()
+
+        return self._worker.submit(think, token.set)
 
     async def _review_game(self) -> None:
         def note(share: float, _: Review | None) -> None:
@@ -151,10 +155,12 @@ class Screen:
                 self._share = share
                 self._app.invalidate()
 
-        task = asyncio.current_task()
-        self._review = done = await self._on_thread(self._table.reviewer(note))
+        task, cancel = asyncio.current_task(), Event()
+        reviewer = self._table.reviewer(progress=note, cancel=cancel)
+        self._review = done = await self._worker.submit(reviewer, cancel.set)
         point = done.turning_point
         self._index = min(point.number if point else len(done), len(done)) - 1
+        self._app.invalidate()
 
     # Drawing
 
@@ -203,7 +209,7 @@ class Screen:
             move = self._review[self._index]
             board = table.game.board_at(table.game.mainline()[self._index])
             marks, focus = dict.fromkeys(move.better[:1], view.HINT), move.move or focus
-            notes = report.verdict(self._review, table.side, table.names)
+            notes = verdict(self._review, table.side, table.names)
             status, message = self._verdict(self._review)
             self._help = _REVIEW_KEYS if len(_REVIEW_KEYS) <= width else "Arrows step"
         elif self._share is not None:
@@ -220,11 +226,9 @@ class Screen:
         """The notes go beside the board if there is room, and all else below it."""
         room = width - len(self._picture.letters[0]) - len("18   ")
         beside, below = (notes, "") if room >= _NARROWEST_NOTES else ("", notes)
-        self._beside = [[("", f"  {line}")] for line in options.wrapped(beside, room)]
+        self._beside = [[("", f"  {line}")] for line in wrapped(beside, room)]
         texts = [("", below), ("bold", status), ("", message), ("", self._table.clocks())]
-        self._below = [
-            [(style, line)] for style, text in texts for line in options.wrapped(text, width)
-        ]
+        self._below = [[(style, line)] for style, text in texts for line in wrapped(text, width)]
 
     def _verdict(self, review: Review) -> tuple[str, str]:
         """The status and the message for the reviewed move on show."""
@@ -232,4 +236,4 @@ class Screen:
         text = move.advice(names) or f"{score_words(move.after, side, names)}."
         if move.better:
             text += f" The line: {move_text(move.better[:_BETTER_PLIES])}."
-        return f"{move}{move.judgement.mark} {report.judgement(review, move)}", text
+        return f"{move}{move.judgement.mark} {judgement(review, move)}", text

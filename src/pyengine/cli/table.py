@@ -1,31 +1,44 @@
-"""The games at the terminal: who plays, how a game changes, and what is said and saved."""
+"""The games at the terminal: who plays, what a person can type, and what is said and saved."""
 
 from __future__ import annotations
 
 import dataclasses
 import datetime
+import difflib
 import functools
 import math
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Event
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import Any, Literal
 
 import pyengine as pe
 from pyengine import jsonable, tictactoe
 from pyengine._util.checks import short_repr
 from pyengine.board import move_text
-from pyengine.cli import files, options
-from pyengine.cli.report import ending
-from pyengine.engine import StopToken
+from pyengine.cli import describe, files, options
+from pyengine.cli.review import ending
 from pyengine.game import Clock
 from pyengine.review import Review, review, score_words
 
-if TYPE_CHECKING:
-    from pyengine.cli.saving import GameFile
+Sequel = Literal["changed", "review", "quit"] | None
+"""What a line leaves for the terminal to do. None is nothing but to show the message."""
 
+_COMMANDS = {
+    "undo": "take back your last move",
+    "redo": "put it back",
+    "hint": "show a good move",
+    "level N": "set the computer's level",
+    "review": "find the errors so far",
+    "flip": "turn the board over",
+    "resign": "give up this game",
+    "new": "start again",
+    "save FILE": "keep the game",
+    "quit": "leave",
+}
+_SHORT = {"u": "undo", "h": "hint", "n": "new", "q": "quit", "exit": "quit", "?": "help"}
 _ADVICE_SECONDS = 0.5
 _EXPLAINED_MOVES = 5
 
@@ -47,7 +60,12 @@ class Computer:
         self.name = f"{self.name.partition(':')[0].partition(' level ')[0]} level {level}"
 
     def play(self, board: pe.Board, limit: pe.Limit) -> pe.Result:
-        return (self.perfect or self.player).play(board, self.limit or limit)
+        """The result's time is what the move costs on the clock. A brain omits its start-up."""
+        began = perf_counter()
+        result = (self.perfect or self.player).play(board, self.limit or limit)
+        if getattr(self.player, "times_itself", False):
+            return result
+        return dataclasses.replace(result, time=perf_counter() - began)
 
     @property
     def swap2(self) -> Callable[[pe.Board, pe.Limit], pe.Swap2Choice] | None:
@@ -68,7 +86,7 @@ class Table:
     """Black's and White's, or with `swap2` the first and the second player's. None is a person."""
     limit: pe.Limit | None
     clock: Clock | None
-    autosave: GameFile | None
+    autosave: files.GameFile | None
     explain: bool
     swap2: bool
     ponder: bool
@@ -155,6 +173,74 @@ class Table:
             self.scores = {line.move: str(line.score) for line in best.lines}
 
     # What a person can do
+
+    def help_line(self) -> str:
+        move = "a square's number, 1 to 9" if self.is_tictactoe else "a move such as b2"
+        return f"Type {move}, or: {', '.join(_COMMANDS)}."
+
+    def enter(self, line: str) -> Sequel:
+        """Carry out a typed line. The answer, or the refusal, is the `message`."""
+        self.notes = []
+        try:
+            return self._carry_out(line.strip())
+        except (pe.Error, OSError) as error:
+            self.message = describe(error) + "."
+            return None
+
+    def _carry_out(self, line: str) -> Sequel:
+        word, _, rest = " ".join(line.split(None, 1)).partition(" ")
+        match word := _SHORT.get(word.lower(), word.lower()):
+            case "quit":
+                return "quit"
+            case "review" if self.game.mainline():
+                self.changed()
+                return "review"
+            case "review":
+                raise pe.NoMoveError("there are no moves to review")
+            case "undo" | "redo" | "resign" | "new" if rest:
+                raise pe.InvalidValueError(f"{word} takes nothing after it")
+            case "undo" | "redo" | "resign" | "new":
+                self.changed(getattr(self, word)())
+                return "changed"
+            case "level" if rest:
+                self.changed(self.set_level(rest))
+                return "changed"
+            case "level":
+                self.message = self.levels()
+            case "" | "help":
+                self.notes = [f"{name:10}{meaning}" for name, meaning in _COMMANDS.items()]
+                self.message = self.help_line()
+            case "hint":
+                self.message = self.give_hint()
+            case "flip":
+                self.flip = not self.flip
+                self.message = f"Row 1 is at the {'bottom' if self.flip else 'top'}."
+            case "save" if name := rest.strip("'\""):  # it may be quoted, as for a shell
+                self.save_as(Path(os.path.expanduser(name)))  # noqa: PTH111 (Path's can raise)
+                self.message = f"Saved as {rest}."
+            case "save":
+                self.message = "Name the file, as in: save game.sgf"
+            case _:
+                self.changed(self.play(self._read_choice(line)))
+                return "changed"
+        return None
+
+    def _read_choice(self, line: str) -> pe.Move | pe.Color:
+        color = options.SIDES.get(line.lower().removeprefix("take").strip())
+        if color is not None and self.opening is not None:
+            return color
+        if self.is_tictactoe and line.isdecimal():
+            if line not in [str(number) for number in range(1, 10)]:
+                raise pe.InvalidMoveError(f"the squares are 1 to 9, not {short_repr(line)}")
+            return self.game.board.move_at(int(line) - 1)
+        try:
+            return pe.Move.parse(line)
+        except pe.InvalidMoveError:
+            words = [name.split()[0] for name in _COMMANDS]
+            for word in difflib.get_close_matches(line.lower()[:20], words, 1, 0.7):
+                problem = f"cannot read {short_repr(line)}: the nearest command is {word}"
+                raise pe.InvalidMoveError(problem) from None
+            raise
 
     def play(self, choice: pe.Move | pe.Color) -> str:
         """A stone, or in a Swap2 opening a colour."""
@@ -253,42 +339,29 @@ class Table:
 
     # Slow work. Each function that is returned changes nothing, so it suits any thread.
 
-    def reviewer(
-        self, progress: Callable[[float, Review | None], None] | None = None
-    ) -> Callable[[StopToken], Review]:
+    def reviewer(self, **watchers: Any) -> Callable[[pe.Engine], Review]:
         """Reviews the game so far. A limit that is not a time holds for the review too."""
-        game = self.game.copy()
         limit = self.limit if self.limit and (self.limit.depth or self.limit.nodes) else None
+        return functools.partial(review, self.game.copy(), limit=limit, **watchers)
 
-        def judge(token: StopToken) -> Review:
-            cancel = Event()
-            with pe.Engine() as engine, token.calling(cancel.set):
-                return review(game, engine, limit, progress=progress, cancel=cancel)
-
-        return judge
-
-    def thinker(self, computer: Computer) -> Callable[[StopToken], Callable[[], None]]:
-        """Thinks for the computer whose turn it is, and returns the step that takes the turn."""
+    def question(self, computer: Computer) -> Callable[[], pe.Result | pe.Swap2Choice]:
+        """Asks the computer whose turn it is. The answer is for `accept`."""
         self._asked = perf_counter()
-        opening, board, limit = self.opening, self.game.board, self.game.next_limit()
+        if (opening := self.opening) is not None:
+            return opening.ask
+        return functools.partial(computer.play, self.game.board, self.game.next_limit())
 
-        def think(token: StopToken) -> Callable[[], None]:
-            began = perf_counter()
-            with token.stops(computer.player):
-                if opening is not None:
-                    return functools.partial(self._accept_choice, opening, opening.ask())
-                result = computer.play(board, limit)
-            itself = getattr(computer.player, "times_itself", False)  # a brain omits its start-up
-            spent = result.time if itself else perf_counter() - began
-            return functools.partial(self._accept_move, computer, result, spent)
+    def accept(self, computer: Computer, answer: pe.Result | pe.Swap2Choice) -> None:
+        """Take the computer's turn, unless its time has run out."""
+        if isinstance(answer, pe.Result):
+            self._accept_move(computer, answer)
+        elif (opening := self.opening) is not None:
+            self._accept_choice(opening, answer)
 
-        return think
-
-    def _accept_move(self, computer: Computer, result: pe.Result, spent: float) -> None:
-        """Play the computer's move, unless its time has run out."""
+    def _accept_move(self, computer: Computer, result: pe.Result) -> None:
         side, board = self.names[self.game.turn], self.game.board
         try:
-            self._push(result.move, spent)
+            self._push(result.move, result.time)
         except pe.IllegalMoveError as error:
             if self.game.is_game_over():
                 return self.changed()
@@ -372,11 +445,9 @@ class Table:
     # Saving
 
     def save_as(self, path: Path) -> None:
-        from pyengine.cli.saving import GameFile
-
-        file = next((each for each in self._files if options.same_file(each.path, path)), None)
+        file = next((each for each in self._files if files.same_file(each.path, path)), None)
         if file is None:
-            self._files.append(file := GameFile(path, [self.source]))
+            self._files.append(file := files.GameFile(path, [self.source]))
         self.notes += file.check(self.game)
         self._put(file, self._record())
         self.notes += file.write(is_last=file is not self.autosave)
@@ -394,10 +465,10 @@ class Table:
             file.put(("new", len(self._earlier) + 1), None)  # one that `undo` has taken back
             self.notes += file.write(is_last)
         except (pe.Error, OSError) as error:
-            return f"The game is not saved: {options.describe(error)}."
+            return f"The game is not saved: {describe(error)}."
         return ""
 
-    def _put(self, file: GameFile, game: pe.Game | None) -> None:
+    def _put(self, file: files.GameFile, game: pe.Game | None) -> None:
         place = ("new", len(self._earlier)) if self._earlier else file.place_of(self.source)
         file.put(place, game, keep_old=self._departs and game is not self.source.game)
 
