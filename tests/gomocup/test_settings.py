@@ -6,7 +6,7 @@ import pytest
 from gomocup_manager import Manager, watch_play
 from support import ROOT, run_python
 
-from pyengine.gomocup.settings import session_options
+from pyengine.gomocup.brain import session_options
 
 NAME = "pbrain-pyengine.ini"
 TEXT = "; уровень\nlevel = 3\nponder = yes\n"

@@ -1,4 +1,8 @@
-"""A brain on standard input and output: our engine as `pbrain-pyengine`, or any Python player."""
+"""A brain on standard input and output: our engine as `pbrain-pyengine`, or any Python player.
+
+The user's settings come from the command line, and from a file beside the program for the managers
+that pass no arguments.
+"""
 
 from __future__ import annotations
 
@@ -11,12 +15,13 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from pyengine.engine import StopToken
-from pyengine.errors import Error, InvalidValueError
+from pyengine._util.checks import short_repr
+from pyengine.engine import MAX_LEVEL, Engine, Params, StopToken
+from pyengine.errors import Error, FormatError, InvalidValueError
 from pyengine.gomocup.session import Session
-from pyengine.gomocup.settings import session_options
 from pyengine.gomocup.wire import STOPS, Command, read_commands
 
 if TYPE_CHECKING:
@@ -46,15 +51,14 @@ class Brain:
         self._session = Session(**options)
         self._yixin: Yixin | None = None
         self._waiting: queue.Queue[Command] = queue.Queue(_MOST_WAITING)
-        self._stop = StopToken()  # shared by the commands since the last stop
         self._in_hand: Command | None = None
-        self._reader: threading.Thread | None = None
+        self._has_reader = False
 
     def run(self) -> None:
         if self._session.served is None or hasattr(self._session.served, "stop"):
             with contextlib.suppress(RuntimeError):  # with no thread, play on, deaf in a search
-                (reader := threading.Thread(target=self._read, daemon=True)).start()
-                self._reader = reader
+                threading.Thread(target=self._read, daemon=True).start()
+                self._has_reader = True
         answered = 0.0
         try:
             while (command := self._next()).word != "END":
@@ -92,22 +96,19 @@ class Brain:
         with contextlib.suppress(queue.Empty):
             return self._waiting.get(timeout=_PONDER_DELAY if self._session.to_ponder else 0)
         self._session.use_a_pause()
-        if self._reader is not None:
-            return self._waiting.get()
-        command = next(self._source, Command("END"))
-        command.stop = self._stop
-        return command
+        return self._waiting.get() if self._has_reader else next(self._source, Command("END"))
 
     def _read(self) -> None:
         """Queues the commands. A stop hurries every command that came before it."""
+        stop = StopToken()
         try:
             for command in self._source:
                 if command.word == "END":
                     break
                 if command.word in STOPS or self._abandons(command):
-                    self._stop.set()
-                    self._stop = StopToken()
-                command.stop = self._stop
+                    stop.set()
+                    stop = StopToken()
+                command.stop = stop
                 self._waiting.put(command)
             else:
                 return  # a script that has only run out gets its answers in full
@@ -116,7 +117,7 @@ class Brain:
         finally:
             self._waiting.put(Command("END"))
         time.sleep(_END_PATIENCE)
-        self._stop.set()
+        stop.set()
 
     def _abandons(self, command: Command) -> bool:
         """Yixin-Board sends no stop when the user starts a new game during a search."""
@@ -152,6 +153,80 @@ def serve(player: Any, name: str | None = None) -> None:
         brain = _on_standard_streams(player=as_player(player, name))
         brain.printed = printed
         brain.run()
+
+
+# The program and its settings
+
+_FILES = ("pbrain-pyengine.ini", "pbrain-pyengine.ini.txt")  # Notepad adds .txt, and hides it
+_MAX_BYTES = 64 * 1024
+_YES, _NO = ("yes", "true", "on", "1"), ("no", "false", "off", "0")
+_VALUES: dict[str, dict[str, int]] = {
+    "level": {str(level): level for level in range(1, MAX_LEVEL + 1)},
+    "ponder": {word: word in _YES for word in _YES + _NO},
+}
+_EXPECTED = f"write 'level = N' with N from 1 to {MAX_LEVEL}, 'ponder = yes' or 'ponder = no'"
+
+
+def session_options() -> dict[str, Any]:
+    """The arguments of a Session. The command line has the last word."""
+    program = sys.executable if getattr(sys, "frozen", False) else sys.argv[0]
+    # Rapfi's Yixin-Board passes this on Windows. We read UTF-8 in any case.
+    given = _read_arguments([word for word in sys.argv[1:] if word != "--force-utf8"])
+    try:
+        return _read_files(Path(program).parent) | given
+    except (FormatError, OSError) as error:
+        return {"obstacle": str(error)}  # a GUI shows an ERROR, but not why a brain has exited
+
+
+def _read_arguments(arguments: list[str]) -> dict[str, Any]:
+    if not arguments:  # the usual case, which must start quickly
+        return {}
+    import argparse
+
+    parser = argparse.ArgumentParser(
+        "pbrain-pyengine",
+        description="pyengine for Gomocup managers and Yixin-Board, on standard input and output.",
+        epilog=f"It also reads level and ponder from a file {_FILES[0]} beside it.",
+        argument_default=argparse.SUPPRESS,
+    )
+    parser.add_argument("--params", metavar="FILE", help="a TOML parameter file")
+    parser.add_argument("--weights", metavar="FILE", help="weights in place of the shipped ones")
+    parser.add_argument("--level", metavar="1-10", type=int, help="how well to play")
+    parser.add_argument("--ponder", action="store_true", help="think in the opponent's time")
+    given = vars(parser.parse_args(arguments))
+    try:
+        if "params" in given:
+            given["params"] = Params.load(given["params"])
+        Engine(1, 1, given.get("params"), given.get("level"), weights=given.get("weights")).close()
+    except (Error, OSError) as error:
+        parser.exit(2, f"pbrain-pyengine: {error}\n")
+    return given
+
+
+def _read_files(folder: Path) -> dict[str, Any]:
+    found: dict[str, tuple[str, object]] = {}
+    for path in filter(Path.exists, (folder / name for name in _FILES)):
+        for number, line in enumerate(_text_of(path).splitlines(), 1):
+            if not (setting := re.sub(r"^\s*\[.*|[;#].*", "", line).strip()):
+                continue  # a comment, or a [heading]
+            key, _, word = setting.lower().replace(":", "=").partition("=")
+            key, place = key.strip(), f"{path.name}, line {number}"
+            if (value := _VALUES.get(key, {}).get(word.strip(" \t\"'"))) is None:
+                raise FormatError(f"{place}: cannot read {short_repr(setting)}: {_EXPECTED}")
+            if found.setdefault(key, (place, value))[1] != value:
+                raise FormatError(f"{place}: {key} has another value in {found[key][0]}")
+    return {key: value for key, (_, value) in found.items()}
+
+
+def _text_of(path: Path) -> str:
+    import json
+    import unicodedata
+
+    with path.open("rb") as file:
+        if len(data := file.read(_MAX_BYTES + 1)) > _MAX_BYTES:
+            raise FormatError(f"{path.name}: larger than the limit of {_MAX_BYTES // 1024} KB")
+    # Keys and values are ASCII, so we need not tell code pages apart. That would take 30 MB.
+    return unicodedata.normalize("NFKC", data.decode(json.detect_encoding(data), "replace"))
 
 
 def main() -> int:

@@ -1,27 +1,32 @@
-"""Any Gomocup brain as a player."""
+"""Any Gomocup brain as a player: its process, the ways in which it can fail, and what it says."""
 
 from __future__ import annotations
 
 import contextlib
+import errno
 import itertools
 import math
 import os
 import re
 import shlex
+import signal
+import subprocess
+import sys
+import threading
+import time
 import weakref
+from collections import deque
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import IO, Any
 
 from pyengine._util.checks import require_finite, require_int, short_repr
-from pyengine.board import Board, Color, Move, require_unfinished
+from pyengine.board import Board, Color, Move, Word, require_unfinished
 from pyengine.engine import POINTS_PER_LOGIT, Limit, Result, Score, require_limit
 from pyengine.engine.swap2 import STONES_TO_ADD, Swap2Choice, stones_at_turn
-from pyengine.errors import IllegalMoveError, InvalidValueError
+from pyengine.errors import Error, IllegalMoveError, InvalidValueError
 from pyengine.gomocup import wire
-from pyengine.gomocup.process import BrainError, Fault, Process
-
-__all__ = ["BrainError", "Fault", "GomocupPlayer", "split_command_line"]
 
 PAUSE = 0.015
 """Seconds left after each answer: some brains drop a command that comes sooner."""
@@ -36,7 +41,202 @@ _LONGEST_REPLY = 2  # stones, to a Swap2 offer
 
 Command = str | os.PathLike[str] | Sequence[str]
 
+
+class Fault(Word):
+    """How a player failed."""
+
+    __module__ = "pyengine.gomocup"
+
+    CRASH = "crash"
+    HANG = "hang"
+    ERROR = "error"
+    """It answered ERROR or UNKNOWN."""
+    ILLEGAL_MOVE = "illegal move"
+    TIME = "time"
+    """It answered, but past its clock or its time for a move. Only a match rules on that."""
+
+
+class BrainError(Error, RuntimeError):
+    """A brain failed. Its process is gone, and the next `play` starts another."""
+
+    __module__ = "pyengine.gomocup"
+
+    def __init__(self, fault: Fault, message: str) -> None:
+        super().__init__(fault, message)
+        self.fault = fault
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+# The process
+
+_BACKLOG = 10_000  # lines; a child that floods us loses its oldest
+_POLL_SECONDS = 0.05  # for Ctrl-C, and for a death that a grandchild's copy of the pipe hides
+_EXIT_SECONDS = 0.5
+_PIPES: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+
+if sys.platform == "win32":
+    import ctypes
+    from ctypes import wintypes
+
+    _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
+    _kernel.CreateJobObjectW.restype = wintypes.HANDLE
+    _EXTENDED_LIMITS = 9  # JobObjectExtendedLimitInformation
+    _LIMITS_WORDS = 36 if sys.maxsize > 2**32 else 28  # the size of that structure, in DWORDs
+    _FLAGS_WORD = 4
+    _KILL_ON_JOB_CLOSE = 0x2000
+
+    class _ProcessGroup:
+        """A job object, which Windows empties when its last handle closes."""
+
+        def __init__(self) -> None:
+            self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+            limits = (wintypes.DWORD * _LIMITS_WORDS)()
+            limits[_FLAGS_WORD] = _KILL_ON_JOB_CLOSE
+            size = ctypes.sizeof(limits)
+            if not _kernel.SetInformationJobObject(self._job, _EXTENDED_LIMITS, limits, size):
+                raise ctypes.WinError(ctypes.get_last_error())
+
+        def start(self, command: Sequence[str]) -> subprocess.Popen[bytes]:
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP
+            child = subprocess.Popen(command, creationflags=flags, **_PIPES)
+            _kernel.AssignProcessToJobObject(self._job, wintypes.HANDLE(vars(child)["_handle"]))
+            return child
+
+        def kill(self) -> None:
+            job, self._job = self._job, wintypes.HANDLE()
+            if job:
+                _kernel.CloseHandle(job)
+
+else:
+
+    def _in_group(group: int) -> dict[str, Any]:
+        if sys.version_info >= (3, 11):
+            return {"process_group": group}
+        return {"preexec_fn": lambda: os.setpgid(0, group)}
+
+    class _ProcessGroup:
+        """A process group, led by a shell that kills it as soon as our end of a pipe closes."""
+
+        def __init__(self) -> None:
+            self._keeper = subprocess.Popen(
+                ["/bin/sh", "-c", "trap '' HUP TERM; read line; kill -s KILL 0"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                **_in_group(0),
+            )
+
+        def start(self, command: Sequence[str]) -> subprocess.Popen[bytes]:
+            return subprocess.Popen(command, **_PIPES, **_in_group(self._keeper.pid))
+
+        def kill(self) -> None:
+            # Until the keeper is waited for, its number cannot pass to another group.
+            if self._keeper.returncode is None:
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self._keeper.pid, signal.SIGKILL)
+                self._keeper.communicate()
+
+
+class _Process:
+    """A running brain, called `name` in errors. It is sent nothing for `pause` seconds after it
+    has spoken. Its descendants all end with it, and with us too, even if we die by SIGKILL."""
+
+    def __init__(self, command: Sequence[str], name: str, pause: float) -> None:
+        self._name, self._pause, self._heard = name, pause, 0.0
+        self._owner, self._group = os.getpid(), _ProcessGroup()
+        try:
+            self._child = self._group.start(command)
+        except BaseException:
+            self._group.kill()
+            raise
+        assert self._child.stdin is not None
+        self._input = self._child.stdin
+        self._lines: deque[tuple[float, str]] = deque(maxlen=_BACKLOG)  # after when each came
+        self._complaints: deque[tuple[float, str]] = deque(maxlen=1)
+        self._arrival = threading.Condition()
+        self._listeners: list[threading.Thread] = []
+        pipes = [(self._child.stdout, self._lines), (self._child.stderr, self._complaints)]
+        try:
+            for pipe in pipes:
+                (listener := threading.Thread(target=self._listen, args=pipe, daemon=True)).start()
+                self._listeners.append(listener)
+        except RuntimeError as error:
+            with self._child:  # which closes the pipes
+                self.close()
+            raise OSError(errno.EAGAIN, "no thread is left to listen to it") from error
+
+    def _listen(self, pipe: IO[bytes], lines: deque[tuple[float, str]]) -> None:
+        with pipe:
+            for line in filter(None, wire.read_lines(pipe)):
+                with self._arrival:
+                    lines.append((time.perf_counter(), line))
+                    self._arrival.notify()
+
+    def send(self, lines: Sequence[str]) -> float:
+        """Forget what is unread, and send the lines. Returns the time of sending."""
+        time.sleep(max(0.0, self._heard + self._pause - time.perf_counter()))
+        self._lines.clear()
+        sent = time.perf_counter()
+        with contextlib.suppress(OSError):  # a dead child shows when its answer is awaited
+            self._input.write("".join(f"{line}\r\n" for line in lines).encode())
+            self._input.flush()
+        return sent
+
+    def ask(self, lines: Sequence[str], seconds: float) -> Iterator[tuple[float, str]]:
+        """`send`, and yield each line that comes back in time, after its delay in seconds."""
+        sent = self.send(lines)
+        while True:
+            self._heard, line = self._next_line(sent + seconds)
+            if self._heard > sent + seconds:
+                raise BrainError(Fault.HANG, f"{self._name} gave no answer in {seconds:.3g} s")
+            if wire.split_command(line)[0].rstrip(":") in ("ERROR", "UNKNOWN"):
+                raise BrainError(Fault.ERROR, f"{self._name} answered {short_repr(line, 200)}")
+            yield self._heard - sent, line
+
+    def _next_line(self, deadline: float) -> tuple[float, str]:
+        """It is empty if the deadline passes first."""
+        while time.perf_counter() <= deadline or self._lines:
+            ended = self._child.poll() is not None or not self._listeners[0].is_alive()
+            with self._arrival:
+                if self._arrival.wait_for(lambda: self._lines, _POLL_SECONDS):
+                    return self._lines.popleft()
+            if ended:
+                status = self.close(_EXIT_SECONDS)
+                how = f"signal {-status}" if status < 0 else f"exit status {status}"
+                how += "".join(f", after {short_repr(last, 200)}" for _, last in self._complaints)
+                raise BrainError(Fault.CRASH, f"{self._name} ended with {how}")
+        return time.perf_counter(), ""
+
+    def end(self) -> None:
+        """`close`, after asking it to go."""
+        if os.getpid() == self._owner and not self._input.closed:
+            self.send(["END"])
+            self.close(_EXIT_SECONDS)
+
+    def close(self, patience: float = 0.0) -> int:
+        """Give the child `patience` seconds to exit, then kill it and all that it started. Returns
+        its exit status. After a fork, only the parent can end it."""
+        if os.getpid() != self._owner:
+            return 0
+        try:
+            with contextlib.suppress(OSError):
+                self._input.close()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._child.wait(patience)
+        finally:
+            self._group.kill()
+            self._child.kill()
+            status = self._child.wait()
+        for listener in self._listeners:
+            if listener is not threading.current_thread():  # a finalizer may run on any thread
+                listener.join(_POLL_SECONDS)
+        return status
+
+
 # The figures in a brain's MESSAGE lines. The protocol fixes no format; these are the usual ones.
+
 _LARGEST_SCORE = 20_000  # below every mate
 _LONGEST_MATE = 1024
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
@@ -71,9 +271,8 @@ class Report:
     """Set in the last report."""
 
 
-def _read_message(text: str, earlier: Report, turn: Color) -> Report:
-    """`earlier`, with whatever figures the text brings."""
-    report = earlier
+def _read_message(text: str, report: Report, turn: Color) -> Report:
+    """The report so far, with whatever figures the text brings."""
     if found := _DEPTH.search(text):
         report = replace(report, depth=int(found[1]))
     if found := _NODES.search(text):
@@ -90,6 +289,9 @@ def _read_message(text: str, earlier: Report, turn: Color) -> Report:
         value = max(-_LARGEST_SCORE, min(_LARGEST_SCORE, int(found[1])))
         report = replace(report, score=Score(value, turn))
     return report
+
+
+# The player
 
 
 def split_command_line(command: Command) -> list[str]:
@@ -145,7 +347,7 @@ class GomocupPlayer:
         self._pause = require_finite("pause", pause)
         if self._grace <= 0 or self._pause < 0:
             raise InvalidValueError("grace must be above zero, and pause not below it")
-        self._process: Process | None = None
+        self._process: _Process | None = None
         self._started_for: object = None  # what cannot change without another process
         self._told: dict[str, object] = {}  # by INFO, in this game
         self._known: Board | None = None  # the brain's own board
@@ -232,10 +434,10 @@ class GomocupPlayer:
     def __repr__(self) -> str:
         return f"GomocupPlayer({shlex.join(self._command)!r})"
 
-    def _running(self) -> Process:
+    def _running(self) -> _Process:
         if self._process is None:
             try:
-                self._process = Process(self._command, self.name, self._pause)
+                self._process = _Process(self._command, self.name, self._pause)
             except OSError as error:
                 cause = f"cannot run this as a Gomocup brain ({error.strerror})"
                 raise OSError(error.errno, cause, self._command[0]) from None
@@ -299,7 +501,7 @@ class GomocupPlayer:
         return {"rule": wire.RULE_CODES[board.rule], **self._info}
 
     def _request(self, board: Board, limit: Limit, lines: list[str]) -> Iterator[tuple[float, str]]:
-        """`Process.ask`, after what is new of the settings and limits, and the clock."""
+        """`_Process.ask`, after what is new of the settings and limits, and the clock."""
         info = self._settings(board) | _limit_keys(limit)
         if info["timeout_match"] and self._told.get("timeout_match"):
             info["timeout_match"] = self._told["timeout_match"]  # the clock at the start

@@ -66,9 +66,8 @@ def read_int(text: str) -> int | None:
 
 def read_points(text: str) -> list[Move] | None:
     """One or more points as `x,y`, with spaces between them, or None."""
-    pairs = [
-        read_numbers(word, 2) for word in re.sub(r" ?, ?", ",", " ".join(text.split())).split()
-    ]
+    words = re.sub(r" ?, ?", ",", " ".join(text.split())).split()
+    pairs = [read_numbers(word, 2) for word in words]
     points = [Move(*pair) for pair in pairs if pair]
     return points if points and len(points) == len(pairs) else None
 
@@ -102,8 +101,8 @@ class Command:
         """The lines between BOARD and DONE."""
         self.problem = _TOO_LONG if line is None else ""
         """Why the command could not be read."""
-        self.stop: StopToken
-        """Given by the reader, which sets it when the answer is wanted at once."""
+        self.stop = StopToken()
+        """It is set when the answer is wanted at once."""
         self.abandoned = False
         """The GUI has gone on to another position, and will throw the answer away."""
 

@@ -16,8 +16,7 @@ from pyengine.engine import MAX_THREADS, Limit, Line, Progress, Result, Score, S
 from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, Budget, balance, random_stones
 from pyengine.errors import InvalidValueError
 from pyengine.gomocup import wire
-from pyengine.gomocup.options import largest_hash_mb
-from pyengine.gomocup.session import Session, Stones, read_size
+from pyengine.gomocup.session import Session, Stones, largest_hash_mb, read_size
 from pyengine.gomocup.wire import OPPONENT, OWN, Command, point_text, score_text
 
 # The GUI waits for one move after each of these, and counts the moves that it is owed.
