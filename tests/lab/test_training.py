@@ -1,5 +1,7 @@
 """A tiny run of the whole loop: self-play, training, export and a match."""
 
+import contextlib
+import io
 import json
 
 import numpy as np
@@ -8,7 +10,7 @@ from support import FIXTURES, QUIET, require
 
 import pyengine as pe
 from pyengine._native import core
-from pyengine._native.weights import NETWORKS, SHIPPED, load_weights
+from pyengine._native.weights import NETWORKS, SHIPPED, load_weights, read_payload
 from pyengine.engine import native_settings
 from pyengine.lab.selfplay import HASH_MB, Record, SelfPlay, read_records
 from pyengine.players import Entrant
@@ -96,17 +98,14 @@ def test_training_lowers_the_loss_and_the_integers_agree_with_the_floats(
     assert np.abs(move_errors).max() < 0.15
 
 
-def stored_arrays(training, path):
-    """A file's arrays, and the same after a trip through the floats."""
-    network = training.network.Network(path)
-    return [each.numpy() for each in network._read(path)], network.arrays()
-
-
 @pytest.mark.parametrize("name", sorted(set(NETWORKS.values())))
 def test_a_network_survives_the_trip_through_floats(training, name):
-    stored, adopted = stored_arrays(training, SHIPPED / name)
-    # Each context's bias is a sum of eight rounded numbers.
-    assert max(np.abs(a - b).max() for a, b in zip(stored, adopted, strict=True)) <= 8
+    payload = io.BytesIO(read_payload(SHIPPED / name)[1])
+    for adopted in training.network.Network(SHIPPED / name).arrays():
+        stored = np.frombuffer(payload.read(adopted.nbytes), adopted.dtype).astype(int)
+        # Each context's bias is a sum of eight rounded numbers.
+        assert np.abs(stored - adopted.flatten()).max() <= 8
+    assert not payload.read()
 
 
 @pytest.mark.parametrize("start", ["freestyle", FIXTURES / "v1" / "network.weights"])
@@ -152,7 +151,7 @@ def test_dead_units_are_revived_and_the_outputs_stay(training, games, rule):
 
     def look():
         with torch.no_grad():
-            seen = training.revival.layer_inputs(network, samples)
+            seen = training.network.layer_inputs(network, samples)
             losses = network.step(samples, np.arange(len(samples)), learn=False)
         places = [("first", 5), ("first", 35), ("first", 51), ("second", 1), ("output", 2)]
         live = {bool(seen[getattr(h, n)][:, i].any()) for h in network.heads for n, i in places}
@@ -161,7 +160,7 @@ def test_dead_units_are_revived_and_the_outputs_stay(training, games, rule):
     live, losses = look()
     assert live == {False}
     torch.manual_seed(0)
-    training.revival.revive(network, samples)
+    training.network.revive(network, samples)
     assert look() == ({True}, pytest.approx(losses, rel=0.002))
 
 
@@ -180,7 +179,7 @@ def test_the_optimiser_beats_adam_on_inputs_that_move_together(training):
             optimiser.step()
         return loss.item()
 
-    assert loss_after(training.optimiser.Soap) < loss_after(torch.optim.AdamW) / 10
+    assert loss_after(training.fit.Soap) < loss_after(torch.optim.AdamW) / 10
 
 
 def test_only_a_network_can_be_started_from(games, training):
@@ -200,14 +199,11 @@ def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
     run = training.Training(epochs=2, batch=512, walks=0.1)
     *_, whole = run.run([folder])
 
-    save = training.checkpoint.save
-
-    def save_and_die(*given):
-        save(*given)
+    def die(*given):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(training.checkpoint, "save", save_and_die)
+        patch.setattr(training.fit, "progress_bar", lambda *_: contextlib.nullcontext(die))
         for _ in range(3):
             with pytest.raises(KeyboardInterrupt):
                 list(run.run([folder], checkpoint))
@@ -217,9 +213,21 @@ def test_a_killed_run_ends_with_the_same_weights_though_the_games_have_grown(
         assert (resumed.model.export(), resumed.taught) == (whole.model.export(), whole.taught)
     with pytest.raises(pe.InvalidValueError, match="epochs was 2, not 3"):
         next(training.Training(epochs=3, batch=512, walks=0.1).run([folder], checkpoint))
+    namesake = play(25, tmp_path / "other" / "games", seed=1)
+    with pytest.raises(pe.InvalidValueError, match="whose games' digest was"):
+        next(run.run([namesake], checkpoint))
     checkpoint.write_bytes(b"something else")
     with pytest.raises(pe.FormatError, match="not a training checkpoint"):
         next(run.run([folder], checkpoint))
+
+
+def test_another_releases_checkpoint_is_named_as_that_and_kept(training, games, tmp_path):
+    """Its settings differ too, but nobody could repeat those."""
+    stored = {"settings": {"epochs": 8, "device": "cpu", "pyengine": "1.1.0"}, "state": {}}
+    require("torch").save(stored, checkpoint := tmp_path / "checkpoint")
+    with pytest.raises(pe.InvalidValueError, match=r"of pyengine 1\.1\.0: finish it with that"):
+        next(training.Training().run([games], checkpoint))
+    assert checkpoint.exists()
 
 
 def test_walks_are_seeded_and_add_positions_that_no_game_has(training, games):

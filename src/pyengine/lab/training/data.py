@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from pyengine._native import core
-from pyengine.board import Board, Rule
+from pyengine.board import Rule
 from pyengine.engine import Params, Score, native_settings
 from pyengine.errors import InvalidValueError
 from pyengine.lab.selfplay import Batch, Record, stored_batches
@@ -61,10 +61,7 @@ def value_targets(record: Record, foresight: float) -> list[float]:
     """The mover's expected points in each position: its search's score, blended with those that
     followed (TD-lambda). A proof stands alone, and what follows a stray move does not count."""
     targets: list[float] = []
-    for played, best, value in zip(
-        record.played[::-1], record.best[::-1], record.scores[::-1], strict=True
-    ):
-        score = Score(value)
+    for played, best, score in reversed(record.turns()):
         target = min(max(score.win_probability, 1 - _CERTAIN), _CERTAIN)
         if targets and played == best and score.mate_plies is None:
             target += foresight * (1 - targets[-1] - target)
@@ -75,7 +72,7 @@ def value_targets(record: Record, foresight: float) -> list[float]:
 def draw_target(record: Record) -> float:
     """1 for a draw, and 0 for a win. Where self-play cut a long game short, it is the share of such
     games that are drawn when played out, which falls with the empty cells that were left."""
-    if record.scores and Score(record.scores[-1]).mate_plies is not None:
+    if record.is_proved:
         return 0
     room = record.width * record.height - len(record.opening) - len(record.played)
     return float(np.interp(room, (_ALWAYS_DRAWN_ROOM, _NEVER_DRAWN_ROOM), (1, 0)))
@@ -97,7 +94,7 @@ class Lessons:
         walker = core.Walker(native_settings(Params(), self.teacher), _WALK_NODES)
         for batch in batches:
             for game in batch.records():
-                empty = Board(size=(game.width, game.height), rule=game.rule)._core
+                empty = game.board([])._core
                 self._add(samples, empty, game, draw_target(game))
                 for ply, score in enumerate(game.scores[:_LAST_WALK_PLY]):
                     if abs(score) < _LEVEL_SCORE and rng.random() < self.walks:

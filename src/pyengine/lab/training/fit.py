@@ -1,11 +1,12 @@
-"""The training loop."""
+"""The training loop, with its checkpoints and its optimiser."""
 
 from __future__ import annotations
 
 import math
 import os
+import pickle
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -13,24 +14,29 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from pyengine._native import core
 from pyengine._native.weights import NETWORKS, SHIPPED, load_weights, read_payload
+from pyengine._util import VERSION
 from pyengine._util.checks import require_finite, require_int, require_positive
+from pyengine._util.files import open_atomic
 from pyengine._util.progress import progress_bar
-from pyengine.errors import InvalidValueError
-from pyengine.lab.training import checkpoint
+from pyengine.errors import FormatError, InvalidValueError
+from pyengine.lab.run import fingerprint, stored_header
 from pyengine.lab.training.data import Lessons, find_games
 from pyengine.lab.training.model import Losses, Model
-from pyengine.lab.training.network import Network
-from pyengine.lab.training.optimiser import Soap
-from pyengine.lab.training.revival import revive
+from pyengine.lab.training.network import Network, revive
 from pyengine.lab.training.tables import Tables
 
 _CHUNK = 120  # batches of games that are laid out and shuffled together: 300 MB without walks
 _WARM_UP = 0.02
 _DECAY, _REST_DECAY = 0.01, 0.3
 _ROWS_PACE = 0.5  # a trained table of lines has seen more games than the run at hand will show it
+_MOMENTUM, _MEMORY = 0.95, 0.99
+_STEPS_PER_BASIS = 20
+_LONGEST_AXIS = 256  # a longer one keeps its own basis, as a vector does
+_FLOOR = 1e-6
 
 
 @dataclass(frozen=True)
@@ -94,17 +100,17 @@ class Training:
         Delete the file once the weights are saved.
         """
         path = None if checkpoint_file is None else Path(checkpoint_file)
-        settings = self._settings(folders)
-        saved = {} if path is None else checkpoint.load(path, settings)
+        start, settings = self._start_file(), self._settings(folders)
+        saved = {} if path is None else _load_checkpoint(path, settings)
         games = find_games(zip(folders, saved.get("counts", [None] * len(folders)), strict=True))
         lessons = Lessons(self.foresight, not self.patterns)
         checks = lessons.samples(games.held_out)
         with torch.random.fork_rng():
             torch.manual_seed(self.seed)
-            model = Tables() if self.patterns else Network(self._start_file(), games.has_renju)
-            if isinstance(model, Network) and self.start is not None and len(checks):
+            model = Tables() if self.patterns else Network(start, games.has_renju)
+            if isinstance(model, Network) and start is not None and len(checks):
                 revive(model, checks)
-        teacher = None if (start := self._start_file()) is None else load_weights(start)
+        teacher = None if start is None else load_weights(start)
         lessons = replace(lessons, walks=self.walks, teacher=teacher)
         optimiser = self._optimiser(model)
         if saved:
@@ -124,7 +130,8 @@ class Training:
                     if path is not None:
                         state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
                         place = {"counts": games.counts, "chunks": done, "losses": astuple(losses)}
-                        checkpoint.save(path, settings, state | place)
+                        with open_atomic(path) as file:
+                            torch.save({"settings": settings, "state": state | place}, file)
                     advance(1, str(losses))
                 with torch.no_grad():
                     batches = self._batches(np.arange(len(checks)))
@@ -157,19 +164,18 @@ class Training:
     def _start_file(self) -> Path | None:
         if self.start is None:
             return None
-        shipped = isinstance(self.start, str) and self.start in NETWORKS
-        if shipped and not Path(self.start).is_file():
-            return SHIPPED / NETWORKS[str(self.start)]
-        return Path(self.start)
+        file = Path(self.start)
+        is_rule = self.start in NETWORKS and not file.is_file()
+        return SHIPPED / NETWORKS[str(self.start)] if is_rule else file
 
     def _settings(self, folders: Sequence[str | os.PathLike[str]]) -> dict[str, Any]:
         """What a resumed run must share with the first."""
         start = self._start_file()
-        digest = None if start is None else f"{zlib.crc32(read_payload(start)[1]):08x}"
-        return {
-            **vars(self),
-            "start": digest,
+        return vars(self) | {
+            "start": None if start is None else f"{zlib.crc32(read_payload(start)[1]):08x}",
             "runs": [Path(run).resolve().name for run in folders],
+            "games' digest": fingerprint([stored_header(run)["settings"] for run in folders]),
+            "pyengine": VERSION,
         }
 
     def _batches(self, order: NDArray[np.int64]) -> list[NDArray[np.int64]]:
@@ -194,3 +200,78 @@ def _makes_rows(name: str) -> bool:
 def _schedule(progress: float) -> float:
     """A short warm-up, then a straight fall to zero."""
     return max(0.0, min(progress / _WARM_UP, 1 - progress))
+
+
+def _load_checkpoint(path: Path, settings: dict[str, Any]) -> dict[str, Any]:
+    """The saved state, or nothing. That of another release, or of other settings, is refused."""
+    if not path.exists():
+        return {}
+    try:
+        stored = torch.load(path, map_location="cpu", weights_only=True)
+        saved, state = dict(stored["settings"]), dict(stored["state"])
+    except (pickle.UnpicklingError, RuntimeError, EOFError, LookupError, TypeError, ValueError):
+        raise FormatError(f"{path} is not a training checkpoint: move it, or delete it") from None
+    if (release := saved.get("pyengine")) != VERSION:
+        problem = f"{path} is from an unfinished run of pyengine {release}"
+        raise InvalidValueError(f"{problem}: finish it with that release, or delete the file")
+    for name, value in settings.items():
+        if saved.get(name, value) != value:
+            raise InvalidValueError(
+                f"{path} is from an unfinished run whose {name} was {saved[name]}, not {value}:"
+                " repeat its settings, or delete the file"
+            )
+    return state
+
+
+class Soap(torch.optim.Optimizer):
+    """SOAP (Vyas and others, 2024): AdamW in the eigenbasis of each matrix's gradients.
+
+    The network's inputs are sums over one board, so they rise and fall together. Plain AdamW is
+    slow to learn from their differences. Each group has `params`, `lr` and `weight_decay`.
+    """
+
+    def __init__(self, groups: Iterable[dict[str, Any]]) -> None:
+        super().__init__(groups, {"lr": 0.0, "weight_decay": 0.0})
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            for parameter in group["params"]:
+                if parameter.grad is not None:
+                    gradient = parameter.grad.reshape(len(parameter), -1)
+                    change = _direction(gradient, self.state[parameter]).view_as(parameter)
+                    parameter.mul_(1 - group["lr"] * group["weight_decay"])
+                    parameter.sub_(change, alpha=group["lr"])
+
+
+def _direction(gradient: Tensor, state: dict[str, Any]) -> Tensor:
+    """Adam's step. The mean is kept in the parameter's basis, and the square in the eigenbasis."""
+    if not state:
+        sizes = gradient.shape if gradient.shape[1] > 1 else ()
+        axes = {axis: size for axis, size in enumerate(sizes) if size <= _LONGEST_AXIS}
+        state.update(
+            steps=0,
+            mean=torch.zeros_like(gradient),
+            square=torch.zeros_like(gradient),
+            covariances={axis: torch.zeros(size, size) for axis, size in axes.items()},
+            bases={axis: torch.eye(size) for axis, size in axes.items()},
+        )
+    steps = state["steps"] = state["steps"] + 1
+    bases = state["bases"]
+    for axis, covariance in state["covariances"].items():
+        rows = gradient.movedim(axis, 0)
+        covariance.addmm_(rows, rows.T, beta=_MEMORY, alpha=1 - _MEMORY)
+        if steps < _STEPS_PER_BASIS or steps % _STEPS_PER_BASIS == 0:
+            basis = torch.linalg.eigh(covariance.double()).eigenvectors.float()
+            state["square"] = _turned(state["square"], {axis: (bases[axis].T @ basis).square()})
+            bases[axis] = basis
+    mean = state["mean"].lerp_(gradient, 1 - _MOMENTUM) / (1 - _MOMENTUM**steps)
+    square = state["square"].lerp_(_turned(gradient, bases).square(), 1 - _MEMORY)
+    scaled = _turned(mean, bases) / ((square / (1 - _MEMORY**steps)).sqrt() + _FLOOR)
+    return _turned(scaled, {axis: basis.T for axis, basis in bases.items()})
+
+
+def _turned(matrix: Tensor, bases: dict[int, Tensor]) -> Tensor:
+    for axis, basis in bases.items():
+        matrix = matrix @ basis if axis else basis.T @ matrix
+    return matrix

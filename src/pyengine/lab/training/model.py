@@ -1,4 +1,7 @@
-"""What the network and the pattern tables share as things to train."""
+"""What the network and the pattern tables share as things to train.
+
+The sums over a board's cells, and their gradients, run in the core. PyTorch does the rest.
+"""
 
 from __future__ import annotations
 
@@ -15,9 +18,12 @@ from torch import Tensor, nn
 from pyengine._native import core
 from pyengine._native.weights import Kind, encode_weights
 
-VALUE_CONTEXTS, MOVE_CONTEXTS = 128, 4
+MOVE_CONTEXTS = 4
 PATTERNS = 15
 SCORE_PER_NAT = 64 / math.log(2)
+CONTEXT_BITS = ((torch.arange(128)[:, None] >> torch.arange(7)) & 1).float()
+"""[value context, bit]: a context's weights are sums over its bits, so that rare ones stay sane."""
+Arrays = list[NDArray[np.generic]]
 _NEAR_SPAN = 5
 
 
@@ -67,23 +73,13 @@ class Model(nn.Module, ABC):
         """Bring the parameters back to what the file can hold."""
 
     @abstractmethod
-    def arrays(self) -> list[NDArray[np.generic]]:
+    def arrays(self) -> Arrays:
         """The payload, in the order in which the core reads it."""
 
     def export(self) -> bytes:
         """A weights file's bytes."""
         with torch.no_grad():
             return encode_weights(self.kind, b"".join(array.tobytes() for array in self.arrays()))
-
-
-def constant(values: Tensor) -> Tensor:
-    """An attribute that is no part of a checkpoint."""
-    return nn.Buffer(values, persistent=False)
-
-
-def straight_through(exact: Tensor, rounded: Tensor) -> Tensor:
-    """The rounded values, with the gradient of the exact ones."""
-    return exact + (rounded - exact).detach()
 
 
 def value_loss(logits: Tensor, targets: Tensor) -> Tensor:
@@ -94,17 +90,23 @@ def value_loss(logits: Tensor, targets: Tensor) -> Tensor:
     return loss - entropy
 
 
-def context_bits() -> Tensor:
-    """[context, bit]: a context's weights are sums over its bits, so that rare ones stay sane."""
-    contexts = torch.arange(VALUE_CONTEXTS)
-    return ((contexts[:, None] >> torch.arange(7)) & 1).float()
-
-
 def integers(values: Tensor, scale: float, kind: str) -> NDArray[np.generic]:
     limits = np.iinfo(kind)
-    scaled = values.detach().cpu().double().numpy() * scale
+    scaled = values.detach().double().numpy() * scale
     return np.asarray(np.clip(np.rint(scaled), limits.min, limits.max).astype(kind))
 
 
-def like(flat: NDArray[np.float32], shape_of: Tensor) -> Tensor:
-    return torch.from_numpy(flat).view(shape_of.shape)
+def backward(*slopes: tuple[Tensor, Tensor | NDArray[np.float32]]) -> None:
+    """Carry the loss's gradient by each tensor on to the parameters. The core's are flat."""
+    gradients = [torch.as_tensor(flat).reshape(tensor.shape) for tensor, flat in slopes]
+    torch.autograd.backward([tensor for tensor, _ in slopes], gradients)
+
+
+def leaf(values: NDArray[np.float32]) -> Tensor:
+    """A result of the core's, as a tensor that collects the gradient for its way back."""
+    return torch.from_numpy(values).requires_grad_()
+
+
+def slope(leaf: Tensor) -> NDArray[np.float32]:
+    assert leaf.grad is not None
+    return leaf.grad.numpy()

@@ -13,11 +13,12 @@ from pyengine._native import core
 from pyengine._native.weights import Kind
 from pyengine.engine import POINTS_PER_LOGIT
 from pyengine.lab.training import model
-from pyengine.lab.training.model import MOVE_CONTEXTS, PATTERNS, Losses, integers, like
+from pyengine.lab.training.model import MOVE_CONTEXTS, PATTERNS, Arrays, Losses, integers
 
 _OPEN_ONE = 3  # the best pattern on a line without stones
 _VALUE_SCALE = 0.03  # logits per unit: a position has some hundred cells
 _EIGHTHS = 8
+_LINE_PAIRS = list(itertools.combinations(range(4), 2))
 
 
 class CodeTable(nn.Module):
@@ -36,9 +37,6 @@ class CodeTable(nn.Module):
         return self.counts @ self.shared + self.rest
 
 
-_LINE_PAIRS = list(itertools.combinations(range(4), 2))
-
-
 class Tables(model.Model):
     kind = Kind.PATTERNS
 
@@ -49,9 +47,8 @@ class Tables(model.Model):
         self.touched = (codes.amax(1, keepdim=True) > _OPEN_ONE).float()
         self.value_table = CodeTable(codes, 2)
         self.move_table = CodeTable(codes, 2 * (1 + MOVE_CONTEXTS))
-        self.bits = model.context_bits()
-        self.by_bit = nn.Linear(self.bits.shape[1], 1)
-        self.by_context = nn.Parameter(torch.zeros(len(self.bits)))
+        self.by_bit = nn.Linear(model.CONTEXT_BITS.shape[1], 1)
+        self.by_context = nn.Parameter(torch.zeros(len(model.CONTEXT_BITS)))
 
     def values(self) -> Tensor:
         values: Tensor = _VALUE_SCALE * self.touched * self.value_table()
@@ -62,7 +59,7 @@ class Tables(model.Model):
         return (parts[:1] + parts[1:]).contiguous()
 
     def contexts(self) -> Tensor:
-        values: Tensor = self.by_bit(self.bits)[:, 0] + self.by_context
+        values: Tensor = self.by_bit(model.CONTEXT_BITS)[:, 0] + self.by_context
         return values
 
     def step(
@@ -70,7 +67,7 @@ class Tables(model.Model):
     ) -> Losses:
         batch = core.PatternBatch(samples, indices)
         values, moves, near = self.values(), self.moves(), self.near()
-        sums = torch.from_numpy(batch.values(values.detach().numpy())).requires_grad_()
+        sums = model.leaf(batch.values(values.detach().numpy()))
         targets = torch.from_numpy(batch.targets())
         loss = model.value_loss(sums + self.contexts()[batch.value_contexts()], targets)
         move_loss, hits, choices, by_moves, by_near = batch.moves(
@@ -78,13 +75,11 @@ class Tables(model.Model):
         )
         if learn:
             torch.autograd.backward(loss)
-            assert sums.grad is not None
-            by_values = batch.values_gradient(sums.grad.numpy())
-            slopes = [like(by_values, values), like(by_moves, moves), like(by_near, near)]
-            torch.autograd.backward([values, moves, near], slopes)
+            by_values = batch.values_gradient(model.slope(sums))
+            model.backward((values, by_values), (moves, by_moves), (near, by_near))
         return Losses(loss.item(), int((targets >= 0).sum()), move_loss, hits, choices)
 
-    def arrays(self) -> list[NDArray[np.generic]]:
+    def arrays(self) -> Arrays:
         return [
             integers(self.values(), POINTS_PER_LOGIT * _EIGHTHS, "<i2"),
             integers(self.moves(), model.SCORE_PER_NAT, "<i2"),
