@@ -28,15 +28,22 @@ def test_every_command_explains_itself_and_each_option(cli, command):
         assert all(name in text for name in parameter.opts if name.startswith("--"))
 
 
-def test_a_command_loads_only_what_it_needs():
-    loaded = run_python("""
+@pytest.mark.parametrize(
+    ("line", "unused"),
+    [
+        ("analyse h8 --depth 1", ["review"]),
+        ("play --size 5 --color none --depth 1", []),
+    ],
+)
+def test_a_command_loads_only_what_it_needs(line, unused):
+    loaded = run_python(f"""
         import sys
         from pyengine.cli import main
-        main(["analyse", "h8", "--depth", "1"])
+        main({line.split()})
         print(*sys.modules)
     """).split()
     unneeded = {"numpy", "rich", "prompt_toolkit", "asyncio"}
-    unneeded |= {f"pyengine.{name}" for name in ("lab", "review", "formats", "players")}
+    unneeded |= {f"pyengine.{name}" for name in ("lab", "formats", "players", *unused)}
     assert unneeded.isdisjoint(loaded)
 
 

@@ -1,8 +1,10 @@
 """`play` by lines of text."""
 
 import datetime
+import os
 import re
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -84,6 +86,37 @@ def test_level_reaches_the_player(cli):
     assert reply(typed="level 1\n") == reply("--level", 1) != reply()
     assert "Level 2 of 3" in cli("play", "--opponent", "rule", typed="level 2\n")
     assert "no player in this game has levels." in cli("play", "--color", "both", typed="level 2\n")
+
+
+def test_the_level_option_reaches_any_opponent_that_has_levels(cli):
+    def level(*options):
+        return re.search(r"Level (.*);", cli("play", "--depth", 1, *options, typed="level\n"))[1]
+
+    assert level("--opponent", "rule", "--level", 1) == "1 of 3"
+    assert level("--opponent", "engine:hash=1", "--level", 4) == "4 of 10"
+    assert level("--opponent", "rule:level=2", "--level", 1) == "2 of 3"
+    assert "from 1 to 3" in cli("play", "--opponent", "rule", "--level", 4, status=2)
+    both = ("--black", "rule", "--white", "engine", "--size", 6)
+    game, _ = saved_game(cli, *both, "--level", 8)
+    assert (game.black_name, game.white_name) == ("rule", "pyengine level 8")
+
+
+def test_a_hint_names_a_colour_when_one_is_to_be_taken(cli):
+    def hint(stones):
+        out = cli("play", stones, "--swap2", "--color", "both", "--depth", 4, typed="hint\n")
+        return re.search(r"Hint: (.*)", out)[1]
+
+    assert hint("j10 a1 k10") == hint("j10 a1 k10 r1 k11") == "take black."
+    assert hint("a1 j10 r1 k10 a18") == "take white."
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+@pytest.mark.parametrize("name", ["a\0b", "loop"])
+def test_a_name_that_cannot_be_saved_to_does_not_end_the_game(cli, name):
+    Path("loop").symlink_to("loop")
+    out = cli("play", "--color", "both", typed=f"a1\nsave {name}\nb1\nsave g.sgf\n")
+    assert out.count("Saved as") == 1
+    assert next(pe.read_games("g.sgf")).board == pe.Board("a1 b1")
 
 
 def test_a_level_ends_perfect_tictactoe(cli):

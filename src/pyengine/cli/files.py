@@ -192,7 +192,7 @@ def check_output(
     `suffixes` name the formats that the command writes. A name that promises another format is
     refused, and so is a file that the command `reads`. A name that promises nothing is accepted.
     """
-    folder, suffix = path.resolve().parent, path.suffix.lower()
+    folder, suffix = Path(os.path.realpath(path)).parent, path.suffix.lower()
     if path.is_dir():
         problem = "it is a folder"
     elif not folder.is_dir():
@@ -217,7 +217,7 @@ def same_file(one: Path, other: Path) -> bool:
     """Also through a link, and for a file that is yet to be written."""
     if one.exists() and other.exists():
         return one.samefile(other)
-    return one.resolve() == other.resolve()
+    return os.path.realpath(one) == os.path.realpath(other)  # `resolve` raises on a loop of links
 
 
 class GameFile:

@@ -90,7 +90,7 @@ def match(
       engine:params=FILE,weights=FILE,level=N,threads=N,hash=MB,defence=X,TUNABLE=N
       rule:level=N
       minimax:depth=N,crop_margin=N,evaluation=NAME
-      connect5
+      connect5, random, perfect
       gomocup:threads=N,grace=SECONDS,info.KEY=VALUE,cmd=COMMAND LINE
 
     Every kind takes name=, and time=, nodes=, depth=, clock= and increment= in place of the

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pyengine as pe
 from pyengine import tictactoe
-from pyengine._util.checks import short_repr
+from pyengine._util.checks import require_int, short_repr
 from pyengine.cli import files, note, options, printable, say, view
 from pyengine.cli.options import engine_option, flag, group, option
 from pyengine.cli.review import print_review
@@ -88,6 +88,8 @@ def play(
     file = None if save is None else files.GameFile(save, [source])
     notes = [*source.notes, *(file.check(source.game) if file else ())]
     rng = random.Random(seed)
+    humans = zip((black, white), _human_sides(color, rng), strict=True)
+    names = [given or (HUMAN if human else opponent) for given, human in humans]
 
     with contextlib.ExitStack() as stack:
 
@@ -100,15 +102,17 @@ def play(
 
                 entrant = parse_entrant(name)
                 player = stack.enter_context(entrant.seated(number, own_seed))
-                return Computer(player, entrant.name, LEVELS.get(entrant.kind), entrant.limit)
+                computer = Computer(player, entrant.name, LEVELS.get(entrant.kind), entrant.limit)
+                takes_level = ENGINE not in names and "level" not in entrant.options
+                if level is not None and computer.levels and takes_level:
+                    computer.set_level(require_int("--level", level, 1, computer.levels))
+                return computer
             engine = stack.enter_context(make_engine(level=level, seed=own_seed))
             exact = tictactoe.is_tictactoe(source.game.board) and level is None
             perfect = tictactoe.PerfectPlayer(own_seed) if exact else None
             name = f"pyengine level {level or MAX_LEVEL}"
             return Computer(engine, name, MAX_LEVEL, perfect=perfect)
 
-        humans = zip((black, white), _human_sides(color, rng), strict=True)
-        names = [given or (HUMAN if human else opponent) for given, human in humans]
         seats = seat(0, names[0]), seat(1, names[1])
         table = Table(source, seats, limit, game_clock, file, explain, swap2, ponder, seed)
         stack.enter_context(_leaving_on_signals())

@@ -183,7 +183,7 @@ class Table:
         self.notes = []
         try:
             return self._carry_out(line.strip())
-        except (pe.Error, OSError) as error:
+        except (pe.Error, ValueError, OSError) as error:
             self.message = describe(error) + "."
             return None
 
@@ -321,6 +321,9 @@ class Table:
         return self.levels()
 
     def give_hint(self) -> str:
+        if self.opening is not None and self.opening.can_take:
+            choice = self._adviser.swap2(self.game.board, self._advice_limit(), add_two=False)
+            return f"Hint: take {choice.color}."
         adviser = tictactoe.PerfectPlayer() if self.is_tictactoe else self._adviser
         self.hint = hint = self.game.hint(self._advice_limit(), adviser)
         board = self.game.board
