@@ -40,6 +40,31 @@ TEST(made_moves_give_the_key_of_the_same_board_set_afresh) {
   CHECK(moved.key() == start);
 }
 
+int lines_on_which_memo_and_table_differ(const Variant& variant) {
+  const PatternMemo& memo = PatternMemo::of(variant);
+  const PatternTable& table = PatternTable::of(variant);
+  const std::vector<unsigned> ahead = side_keys(variant.reach(), 1);
+  int differing = 0;
+  for (const unsigned low : side_keys(variant.reach(), -1)) {
+    for (const unsigned high : ahead) {
+      const Window window = Window{low | high} << (2 * (kWindowCentre - variant.reach()));
+      for (const Color color : {kWhite, kBlack}) {
+        differing += memo.at(window, color) == table.at(window, color) ? 0 : 1;
+      }
+    }
+  }
+  return differing;
+}
+
+TEST(the_memo_gives_the_pattern_of_the_table_for_every_line) {
+  for (const Rule rule : {Rule::kStandard, Rule::kRenju, Rule::kCaro, Rule::kCaro6}) {
+    CHECK(lines_on_which_memo_and_table_differ(Variant(15, 15, 5, rule)) == 0);
+  }
+  for (const int connect : {3, 4, 5, 6}) {
+    CHECK(lines_on_which_memo_and_table_differ(Variant(15, 15, connect, Rule::kFreestyle)) == 0);
+  }
+}
+
 TEST(a_cell_that_stays_legal_does_so_whatever_two_black_stones_are_added) {
   const Variant variant(7, 7, 5, Rule::kRenju);
   const PatternTable& table = PatternTable::of(variant);

@@ -140,7 +140,7 @@ Board::Run Board::winning_run(Color color) const {
 
 Refusal Board::foul(Cell cell) const {
   if (!variant().has_fouls(turn_)) return Refusal::kNone;
-  switch (foul_at(lines_, PatternTable::of(variant()), cell)) {
+  switch (foul_at(lines_, RefereePatterns::of(variant()), cell)) {
     case Foul::kOverline:
       return Refusal::kOverline;
     case Foul::kDoubleFour:

@@ -7,7 +7,6 @@
 #include "board/cells.hpp"
 
 namespace pyengine {
-namespace {
 
 // One colour's view of a line, as bit masks, with its stone already on the centre.
 struct LineMasks {
@@ -66,8 +65,8 @@ class Classifier {
 
   Pattern four(const LineMasks& line, unsigned winning) {
     if (std::has_single_bit(winning)) return kClosedFour;
-    if (variant_
-            .is_caro()) {  // O_XXXX__ : a stone on the right blocks one five and shuts in the other
+    if (variant_.is_caro()) {
+      // O_XXXX__ : a stone on the right blocks one five and shuts in the other.
       bool stopped = false;
       for_each_bit(empty(line), 0, [&](int i) {
         stopped = stopped || !is_four(classify({line.own, line.theirs | 1U << i, line.walls}));
@@ -99,6 +98,8 @@ class Classifier {
   std::vector<Pattern> known_;
 };
 
+namespace {
+
 // A foul passes for an open four, so that the vector pass flags it for the exact test.
 unsigned line_bits(Pattern pattern) {
   if (pattern == kFive) return kLineFive;
@@ -107,28 +108,51 @@ unsigned line_bits(Pattern pattern) {
   return is_open_three(pattern) ? unsigned{kLineThreat} : 0U;
 }
 
-// Half of a key, and its cells as the bit masks that the Classifier takes.
-struct Side {
+// A key's cells as bit masks.
+struct Marks {
   unsigned key = 0;
   std::array<unsigned, 2> marked{};  // per colour: its stones and the walls
-};
 
-std::vector<Side> sides(int reach, int towards) {
-  std::vector<Side> found;
-  for (const unsigned key : side_keys(reach, towards)) {
-    Side& side = found.emplace_back(Side{.key = key, .marked = {}});
+  Marks(unsigned cells, int reach) : key(cells) {
     for (int bit = 0; bit < 4 * reach + 2; ++bit) {
-      side.marked[bit % 2] |= ((key >> bit) & 1) << (bit / 2);
+      marked[bit % 2] |= ((key >> bit) & 1) << (bit / 2);
     }
   }
+};
+
+LineMasks with_centre(unsigned own, unsigned theirs, int reach) {
+  return {.own = (own & ~theirs) | 1U << reach, .theirs = theirs & ~own, .walls = own & theirs};
+}
+
+std::vector<Marks> sides(int reach, int towards) {
+  std::vector<Marks> found;
+  for (const unsigned key : side_keys(reach, towards)) found.emplace_back(key, reach);
   return found;
 }
 
-template <int kConnect, Rule kRule>
-const PatternTable& shared_table() {
+template <typename Patterns, int kConnect, Rule kRule>
+const Patterns& shared_patterns() {
   // Never freed: a search thread may still be reading it while the process exits.
-  static const auto* const table = new PatternTable(Variant(kMaxSide, kMaxSide, kConnect, kRule));
-  return *table;
+  static const auto* const made = new Patterns(Variant(kMaxSide, kMaxSide, kConnect, kRule));
+  return *made;
+}
+
+template <typename Patterns>
+const Patterns& patterns_for(const Variant& variant) {
+  if (variant.rule() == Rule::kStandard) return shared_patterns<Patterns, 5, Rule::kStandard>();
+  if (variant.rule() == Rule::kRenju) return shared_patterns<Patterns, 5, Rule::kRenju>();
+  if (variant.rule() == Rule::kCaro) return shared_patterns<Patterns, 5, Rule::kCaro>();
+  if (variant.rule() == Rule::kCaro6) return shared_patterns<Patterns, 5, Rule::kCaro6>();
+  switch (variant.connect()) {
+    case 3:
+      return shared_patterns<Patterns, 3, Rule::kFreestyle>();
+    case 4:
+      return shared_patterns<Patterns, 4, Rule::kFreestyle>();
+    case 5:
+      return shared_patterns<Patterns, 5, Rule::kFreestyle>();
+    default:
+      return shared_patterns<Patterns, 6, Rule::kFreestyle>();
+  }
 }
 
 }  // namespace
@@ -139,17 +163,15 @@ PatternTable::PatternTable(const Variant& variant)
       threats_(patterns_.size()),
       shape_patterns_(kShapes),
       shape_threats_(kShapes) {
-  const std::vector<Side> before = sides(reach_, -1);
-  const std::vector<Side> after = sides(reach_, 1);
+  const std::vector<Marks> before = sides(reach_, -1);
+  const std::vector<Marks> after = sides(reach_, 1);
   for (const Color color : {kBlack, kWhite}) {
     Classifier classifier(variant, color);
-    for (const Side& high : after) {
-      for (const Side& low : before) {
+    for (const Marks& high : after) {
+      for (const Marks& low : before) {
         const unsigned own = low.marked[color] | high.marked[color];
         const unsigned theirs = low.marked[!color] | high.marked[!color];
-        const Pattern pattern = classifier.classify({.own = (own & ~theirs) | 1U << reach_,
-                                                     .theirs = theirs & ~own,
-                                                     .walls = own & theirs});
+        const Pattern pattern = classifier.classify(with_centre(own, theirs, reach_));
         const unsigned key = low.key | high.key;
         patterns_[key] |= static_cast<std::uint8_t>(for_color(pattern, color));
         threats_[key] |= static_cast<std::uint8_t>(for_color(line_bits(pattern), color));
@@ -162,20 +184,23 @@ PatternTable::PatternTable(const Variant& variant)
 }
 
 const PatternTable& PatternTable::of(const Variant& variant) {
-  if (variant.rule() == Rule::kStandard) return shared_table<5, Rule::kStandard>();
-  if (variant.rule() == Rule::kRenju) return shared_table<5, Rule::kRenju>();
-  if (variant.rule() == Rule::kCaro) return shared_table<5, Rule::kCaro>();
-  if (variant.rule() == Rule::kCaro6) return shared_table<5, Rule::kCaro6>();
-  switch (variant.connect()) {
-    case 3:
-      return shared_table<3, Rule::kFreestyle>();
-    case 4:
-      return shared_table<4, Rule::kFreestyle>();
-    case 5:
-      return shared_table<5, Rule::kFreestyle>();
-    default:
-      return shared_table<6, Rule::kFreestyle>();
-  }
+  return patterns_for<PatternTable>(variant);
+}
+
+PatternMemo::PatternMemo(const Variant& variant)
+    : reach_(variant.reach()),
+      classifiers_{std::make_unique<Classifier>(variant, kBlack),
+                   std::make_unique<Classifier>(variant, kWhite)} {}
+
+const PatternMemo& PatternMemo::of(const Variant& variant) {
+  return patterns_for<PatternMemo>(variant);
+}
+
+Pattern PatternMemo::at(Window window, Color color) const {
+  if (content(window) != 0) return kOccupied;
+  const Marks line(line_key(window, reach_), reach_);
+  return classifiers_[color]->classify(
+      with_centre(line.marked[color], line.marked[!color], reach_));
 }
 
 }  // namespace pyengine

@@ -1,7 +1,9 @@
 // What a stone would make on one line, for every possible surrounding.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "board/lines.hpp"
@@ -82,5 +84,30 @@ class PatternTable {
   std::vector<std::uint8_t> shape_patterns_;
   std::vector<std::uint8_t> shape_threats_;
 };
+
+class Classifier;
+
+// Answers as PatternTable::at() does, but works out each line when it is first met. That is slower
+// in a search, and needs no milliseconds and megabytes for a table first. It is for one thread.
+class PatternMemo {
+ public:
+  [[nodiscard]] static const PatternMemo& of(const Variant& variant);
+
+  explicit PatternMemo(const Variant& variant);
+
+  [[nodiscard]] Pattern at(Window window, Color color) const;
+
+ private:
+  int reach_;
+  std::array<std::unique_ptr<Classifier>, 2> classifiers_;  // by colour
+};
+
+// What a Board's fouls and threats are judged by. In a browser that is done on the page's own
+// thread, which must not be held while a table is built.
+#if defined(__wasm__) && !defined(_REENTRANT)
+using RefereePatterns = PatternMemo;
+#else
+using RefereePatterns = PatternTable;
+#endif
 
 }  // namespace pyengine

@@ -14,7 +14,7 @@ class ThreatReader {
  public:
   ThreatReader(const Lines& lines, Cell first, int direction, Color color)
       : lines_(lines),
-        table_(PatternTable::of(lines.variant())),
+        table_(RefereePatterns::of(lines.variant())),
         first_(first),
         direction_(direction),
         color_(color) {}
@@ -82,7 +82,7 @@ class ThreatReader {
   }
 
   const Lines& lines_;
-  const PatternTable& table_;
+  const RefereePatterns& table_;
   Cell first_;
   int direction_;
   Color color_;
@@ -107,7 +107,7 @@ const char* LineThreat::name() const {
 }
 
 std::vector<LineThreat> threats_of(const Lines& lines, Color color) {
-  const PatternTable& table = PatternTable::of(lines.variant());
+  const RefereePatterns& table = RefereePatterns::of(lines.variant());
   std::vector<LineThreat> threats;
   lines.variant().for_each_cell([&](Cell cell) {
     if (!lines.holds(cell, color)) return;
@@ -134,7 +134,7 @@ std::vector<LineThreat> threats_of(const Board& board, Color color) {
 bool may_play(const Lines& lines, Cell cell, Color color) {
   const Variant& variant = lines.variant();
   return !variant.has_fouls(color) ||
-         foul_at(lines, PatternTable::of(variant), cell) == Foul::kNone;
+         foul_at(lines, RefereePatterns::of(variant), cell) == Foul::kNone;
 }
 
 std::string point_name(const Variant& variant, Cell cell) {

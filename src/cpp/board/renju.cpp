@@ -7,7 +7,8 @@
 namespace pyengine {
 namespace {
 
-bool makes_five(const Lines& lines, const PatternTable& table, Cell cell) {
+template <typename Patterns>
+bool makes_five(const Lines& lines, const Patterns& table, Cell cell) {
   const Windows windows = lines.windows(cell);
   return std::any_of(windows.begin(), windows.end(),
                      [&](Window window) { return table.at(window, kBlack) == kFive; });
@@ -23,7 +24,8 @@ bool makes_overline(Window window) {
 
 // The foul that one look at the cell's lines shows. kDoubleThree is only a suspicion, since a
 // three may be false. Sets a bit in `threes` for each direction that has one.
-Foul apparent_foul(const Windows& windows, const PatternTable& table, unsigned& threes) {
+template <typename Patterns>
+Foul apparent_foul(const Windows& windows, const Patterns& table, unsigned& threes) {
   int fours = 0;
   bool overline = false;
   for (int direction = 0; direction < kDirections; ++direction) {
@@ -42,9 +44,10 @@ Foul apparent_foul(const Windows& windows, const PatternTable& table, unsigned& 
 }
 
 // Tells real threes from false ones, by trying stones on its own copy of the lines.
+template <typename Patterns>
 class ThreeTester {
  public:
-  ThreeTester(const Lines& lines, const PatternTable& table, Watchdog* watchdog)
+  ThreeTester(const Lines& lines, const Patterns& table, Watchdog* watchdog)
       : lines_(lines), table_(table), watchdog_(watchdog) {}
 
   // Are two of these threes real?
@@ -80,13 +83,14 @@ class ThreeTester {
   }
 
   Lines lines_;
-  const PatternTable& table_;
+  const Patterns& table_;
   Watchdog* watchdog_;
 };
 
 }  // namespace
 
-Foul foul_at(const Lines& lines, const PatternTable& table, Cell cell, Watchdog* watchdog) {
+template <typename Patterns>
+Foul foul_at(const Lines& lines, const Patterns& table, Cell cell, Watchdog* watchdog) {
   assert(lines.variant().rule() == Rule::kRenju && lines.is_empty(cell));
   if (watchdog != nullptr) watchdog->tick();
   const Windows windows = lines.windows(cell);
@@ -96,6 +100,9 @@ Foul foul_at(const Lines& lines, const PatternTable& table, Cell cell, Watchdog*
   const bool real = ThreeTester(lines, table, watchdog).two_are_real(cell, windows, threes);
   return real ? Foul::kDoubleThree : Foul::kNone;
 }
+
+template Foul foul_at(const Lines&, const PatternTable&, Cell, Watchdog*);
+template Foul foul_at(const Lines&, const PatternMemo&, Cell, Watchdog*);
 
 // Every foul takes four other black stones or more, on lines that have room for five.
 bool stays_legal(const Lines& lines, Cell cell) {
