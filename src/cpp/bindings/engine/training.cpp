@@ -93,6 +93,17 @@ std::span<const std::int64_t> chosen(const Samples& samples, const Array<std::in
   return {indices.data(), static_cast<std::size_t>(indices.size())};
 }
 
+// A batch's moves(), whose weights are `count` items: the loss, and then its two gradients.
+template <typename Item, typename AnyBatch>
+py::tuple move_loss(AnyBatch& batch, const Floats& weights, std::size_t count, const Floats& near) {
+  const Zeros<Item> gradient(count);
+  const Zeros<NearFloats> by_near(kMoveContexts);
+  const MoveLoss loss =
+      batch.moves(items<Item>(weights, count), items<NearFloats>(near, kMoveContexts),
+                  gradient.span, by_near.span);
+  return py::make_tuple(loss.sum, loss.hits, loss.count, gradient.array, by_near.array);
+}
+
 void bind_pattern_batch(py::module_& module) {
   const auto make = [](const Samples& samples, const Array<std::int64_t>& indices) {
     return PatternBatch(samples, chosen(samples, indices, false));
@@ -112,12 +123,7 @@ void bind_pattern_batch(py::module_& module) {
              return gradient.array;
            })
       .def("moves", [](const PatternBatch& batch, const Floats& tables, const Floats& near) {
-        const Zeros<Table> gradient(kMoveContexts);
-        const Zeros<NearFloats> by_near(kMoveContexts);
-        const MoveLoss loss =
-            batch.moves(items<Table>(tables, kMoveContexts), items<NearFloats>(near, kMoveContexts),
-                        gradient.span, by_near.span);
-        return py::make_tuple(loss.sum, loss.hits, loss.count, gradient.array, by_near.array);
+        return move_loss<Table>(batch, tables, kMoveContexts, near);
       });
 }
 
@@ -175,13 +181,7 @@ void bind_network_batch(py::module_& module) {
       .def("windows_gradient", &windows_gradient)
       .def("moves",
            [](NetworkBatch& batch, const Floats& weights, const Floats& near) {
-             const std::size_t count = batch.samples().size();
-             const Zeros<Factors> gradient(count);
-             const Zeros<NearFloats> by_near(kMoveContexts);
-             const MoveLoss loss =
-                 batch.moves(items<Factors>(weights, count), items<NearFloats>(near, kMoveContexts),
-                             gradient.span, by_near.span);
-             return py::make_tuple(loss.sum, loss.hits, loss.count, gradient.array, by_near.array);
+             return move_loss<Factors>(batch, weights, batch.samples().size(), near);
            })
       .def("rows_gradient", [](const NetworkBatch& batch, const Floats& by_board,
                                const Floats& by_block, const Floats& weights) {
