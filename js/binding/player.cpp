@@ -7,11 +7,9 @@
 #include <cstring>
 #include <functional>
 #include <optional>
-#include <set>
 #include <utility>
 
 #include "binding.hpp"
-#include "board/stable_key.hpp"
 #include "engine/engine.hpp"
 #include "engine/explain.hpp"
 #include "engine/puzzle_task.hpp"
@@ -39,13 +37,9 @@ extern "C" void* calloc(std::size_t count, std::size_t size) {
 namespace pyengine::js {
 namespace {
 
-constexpr std::array<const char*, kRules> kNetworkFiles{
-    "network.weights", "standard.weights", "renju.weights", "caro.weights", "caro.weights"};
 constexpr double kForEver = 1e9;  // seconds
 // A look-up cannot be stopped, so it gets no more effort than a move of this many seconds allows.
 constexpr double kLookUpSeconds = 0.3;
-constexpr int kMostRepeats =
-    100;  // of puzzles in a row, before a small board is taken to have no more
 
 // With no second thread, the only moments at which a search can report or be stopped are those at
 // which it reads its clock. While a Ticker lives, now() calls its function every few milliseconds.
@@ -95,7 +89,7 @@ void run_until_stopped(Task& task) {
   task.run();
 }
 
-// The next random number. A counter, since a puzzle's own seeds are a chain of mix().
+// The next random number.
 std::uint64_t roll(std::uint64_t& state) { return mix(state += 0x632BE59BD9B4E019U); }
 
 std::uint64_t read_seed(const val& seed) { return static_cast<std::int64_t>(seed.as<double>()); }
@@ -121,7 +115,7 @@ class Player {
   val missing_weights(const val& position) {
     const Variant variant = read_board(position).variant();
     if (!NetworkEval::covers(variant)) {
-      return settings_->patterns ? val::null() : val("patterns.weights");
+      return settings_->patterns ? val::null() : val(kPatternsFile);
     }
     if (settings_->network(variant) != nullptr) return val::null();
     return val(kNetworkFiles.at(static_cast<std::size_t>(variant.rule())));
@@ -182,24 +176,18 @@ class Player {
 
   // Fewer than the job's count if it is stopped.
   val puzzles(const val& job) {
-    const Board start = read_board(job["position"]);
-    const int moves = job["moves"].as<int>();
-    std::uint64_t seed = read_seed(job["seed"]);
-    std::set<std::uint64_t> seen;
+    const auto series =
+        std::make_shared<PuzzleSeries>(PuzzleSeries{.settings = settings_,
+                                                    .start = read_board(job["position"]),
+                                                    .moves = job["moves"].as<int>(),
+                                                    .seed = read_seed(job["seed"])});
     val found = val::array();
-    for (int repeats = 0; std::ssize(seen) < job["count"].as<int>() && !must_stop();) {
-      PuzzleTask task(settings_, start, moves, roll(seed), read_limits(job));
+    for (int left = job["count"].as<int>(); left > 0 && !must_stop(); --left) {
+      PuzzleTask task(series, read_limits(job));
       run_until_stopped(task);
-      if (task.result().stopped_by == StoppedBy::kStop) break;
-      if (task.result().verdict != Verdict::kWin || repeats == kMostRepeats) {
-        throw std::invalid_argument(
-            "games on this board gave only " + std::to_string(seen.size()) +
-            " such puzzles: try a larger board, or another number of moves");
-      }
-      repeats = seen.insert(stable_key(task.board(), true)).second ? 0 : repeats + 1;
-      if (repeats > 0) continue;
+      if (task.result().verdict != Verdict::kWin) break;
       val puzzle = val::object();
-      puzzle.set("moves", points(start.variant(), task.board().moves()));
+      puzzle.set("moves", points(task.board().variant(), task.board().moves()));
       puzzle.set("solution", to_solution(task.board(), task.result()));
       found.call<void>("push", puzzle);
     }

@@ -1,10 +1,10 @@
 // What searches find, as the objects of src/types.ts.
 #pragma once
 
-#include <cmath>
 #include <optional>
 
 #include "binding.hpp"
+#include "engine/chances.hpp"
 #include "proof/guide.hpp"
 #include "search/score.hpp"
 #include "solver/solve_task.hpp"
@@ -12,21 +12,12 @@
 namespace pyengine::js {
 
 [[nodiscard]] inline val to_score(int value, std::optional<int> draw) {
-  const auto chance = [](int points) {
-    return 1 / (1 + std::exp(-static_cast<double>(points) / kPointsPerLogit));
-  };
+  const std::optional<double> drawn = draw_probability(value, draw);
   val score = val::object();
   score.set("value", value);
-  if (is_mate(value)) {
-    score.set("matePlies", (value > 0 ? kMate : -kMate) - value);
-    score.set("winProbability", value > 0 ? 1 : 0);
-    score.set("drawProbability", 0);
-    return score;
-  }
-  score.set("matePlies", val::null());
-  score.set("winProbability", chance(value));
-  score.set("drawProbability",
-            draw ? val(std::min(2 * chance(-std::abs(value)), chance(*draw))) : val::null());
+  score.set("matePlies", is_mate(value) ? val((value > 0 ? kMate : -kMate) - value) : val::null());
+  score.set("winProbability", win_probability(value));
+  score.set("drawProbability", drawn ? val(*drawn) : val::null());
   return score;
 }
 

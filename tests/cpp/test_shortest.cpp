@@ -183,8 +183,10 @@ TEST(shortest_wins_agree_with_an_unpruned_search) {
 }
 
 TEST(an_unpruned_search_confirms_puzzles) {
-  for (int seed = 0; seed < positions_asked() / 10; ++seed) {
-    PuzzleTask task(shipped(), played(""), 3, seed);
+  const auto series = std::make_shared<PuzzleSeries>(
+      PuzzleSeries{.settings = shipped(), .start = played(""), .moves = 3, .seed = 0});
+  for (int count = 0; count < positions_asked() / 10; ++count) {
+    PuzzleTask task(series);
     task.run();
     const Solution& solution = task.result();
     CHECK(solution.verdict == Verdict::kWin);

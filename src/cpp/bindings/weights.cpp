@@ -13,6 +13,12 @@ void bind_weights(py::module_& module) {
   const py::class_<NetworkWeights, std::shared_ptr<NetworkWeights>> network(
       module, "NetworkWeights", py::module_local());
   module.attr("LARGEST_WEIGHTS_FILE") = kLargestWeightsFile;
+  module.attr("PATTERNS_FILE") = kPatternsFile;
+  const py::dict network_files;
+  for (const auto& [rule, name] : kRuleNames) {
+    network_files[name] = kNetworkFiles.at(static_cast<std::size_t>(rule));
+  }
+  module.attr("NETWORK_FILES") = network_files;
   module.def("parse_weights", &parse_weights, arg("data"));
   module.def(
       "unwrap_weights",

@@ -1,6 +1,7 @@
 #include "engine/engine.hpp"
 
 #include <cassert>
+#include <map>
 
 #include "engine/appraiser.hpp"
 #include "eval/weights_file.hpp"
@@ -27,12 +28,13 @@ static std::shared_ptr<Kind> load_kind(const std::string& path) {
 
 std::shared_ptr<Settings> load_settings(const std::string& data_folder) {
   auto settings = std::make_shared<Settings>();
-  settings->patterns = load_kind<PatternWeights>(data_folder + "/patterns.weights");
-  const auto network = [&](const char* name) {
-    return load_kind<NetworkWeights>(data_folder + "/" + name + ".weights");
-  };
-  const auto caro = network("caro");
-  settings->networks = {network("network"), network("standard"), network("renju"), caro, caro};
+  settings->patterns = load_kind<PatternWeights>(data_folder + "/" + kPatternsFile);
+  std::map<std::string, std::shared_ptr<NetworkWeights>> loaded;  // rules may share a file
+  for (int rule = 0; rule < kRules; ++rule) {
+    auto& network = loaded[kNetworkFiles[rule]];
+    if (!network) network = load_kind<NetworkWeights>(data_folder + "/" + kNetworkFiles[rule]);
+    settings->networks[rule] = network;
+  }
   return settings;
 }
 

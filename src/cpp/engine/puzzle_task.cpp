@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cassert>
+#include <stdexcept>
+#include <string>
 
+#include "board/stable_key.hpp"
 #include "solver/mate_search.hpp"
 #include "solver/proof_writer.hpp"
 
@@ -14,6 +17,7 @@ namespace {
 constexpr int kStrongerLevel = 7;
 constexpr int kWeakestLevel = 2;
 constexpr int kGamesPerLevel = 20;
+constexpr int kMostGames = 1'000;  // with no new puzzle, before it gives up
 constexpr int kOpeningPlies = 6;
 constexpr int kOpeningTemperature = 60;
 constexpr int kLongestPuzzleGame = 120;
@@ -21,6 +25,15 @@ constexpr int kLongestPuzzleGame = 120;
 constexpr std::uint64_t kNodesPerCandidate = 2'000'000;
 constexpr std::uint64_t kNodesPerGlance = 512;  // at the clock
 constexpr std::size_t kPuzzleMegabytes = 4;
+
+std::string why_no_more(const PuzzleSeries& series) {
+  using std::to_string;
+  const Variant& variant = series.start.variant();
+  return "games on " + to_string(variant.width()) + "x" + to_string(variant.height()) + " gave " +
+         (series.keys.empty() ? "no" : to_string(series.keys.size())) + " wins in " +
+         to_string(series.moves) +
+         " with one first move: try a larger board, or another number of moves";
+}
 
 }  // namespace
 
@@ -30,15 +43,12 @@ struct PuzzleTask::Tools {
   HashTable table{kPuzzleMegabytes};
 };
 
-PuzzleTask::PuzzleTask(std::shared_ptr<const Settings> settings, Board start, int moves,
-                       std::uint64_t seed, const Limits& limits)
-    : settings_(std::move(settings)),
-      start_(std::move(start)),
-      board_(start_),
-      plies_(2 * moves - 1),
-      seed_(seed),
-      clock_(limits, start_.empty_cells()) {
-  assert(moves >= 1 && moves <= kMostMoves);
+PuzzleTask::PuzzleTask(std::shared_ptr<PuzzleSeries> series, const Limits& limits)
+    : series_(std::move(series)),
+      board_(series_->start),
+      plies_(2 * series_->moves - 1),
+      clock_(limits, board_.empty_cells()) {
+  assert(series_->moves >= 1 && series_->moves <= PuzzleSeries::kMostMoves);
 }
 
 void PuzzleTask::work() {
@@ -49,21 +59,21 @@ void PuzzleTask::work() {
     const int weaker = plies_ == 1 ? 0 : kStrongerLevel - 1 - game / kGamesPerLevel;
     if (play_game(*tools, std::max(weaker, kWeakestLevel))) result_.stopped_by = StoppedBy::kMate;
   }
-  if (may_go_on()) result_.stopped_by = StoppedBy::kExhausted;
+  if (may_go_on()) throw std::invalid_argument(why_no_more(*series_));
   result_.seconds = clock_.elapsed();
 }
 
 bool PuzzleTask::play_game(Tools& tools, int weaker_level) {
-  board_ = start_;
+  board_ = series_->start;
   tools.engine.new_game();
   Request request;
-  request.seed = seed_ = mix(seed_);
-  const Color stronger = seed_ % 2 == 0 ? kBlack : kWhite;
+  request.seed = series_->seed = mix(series_->seed);
+  const Color stronger = request.seed % 2 == 0 ? kBlack : kWhite;
   for (int ply = 0; ply < kLongestPuzzleGame && board_.state() == State::kPlaying; ++ply) {
     if (!may_go_on()) return false;
     request.level = board_.turn() == stronger ? kStrongerLevel : weaker_level;
     request.temperature = ply < kOpeningPlies ? kOpeningTemperature : 0;
-    const Report report = tools.engine.search(board_, settings_, request);
+    const Report report = tools.engine.search(board_, series_->settings, request);
     result_.nodes += report.nodes;
     const Line& best = report.lines[0];
     if (best.score == mate_score(0, plies_) && try_position(tools)) return true;
@@ -73,6 +83,8 @@ bool PuzzleTask::play_game(Tools& tools, int weaker_level) {
 }
 
 bool PuzzleTask::try_position(Tools& tools) {
+  const std::uint64_t key = stable_key(board_, true);
+  if (series_->keys.contains(key)) return false;
   Position& position = tools.position;
   position.reset(board_, Crop{});
   if (position.threats().any(!position.turn(), kWin)) return false;  // a forced move is no puzzle
@@ -90,6 +102,7 @@ bool PuzzleTask::try_position(Tools& tools) {
   const std::optional<int> first = only == kNoCell ? std::nullopt : writer.write(true);
   result_.nodes += position.nodes();
   if (!first || writer.steps()[*first + 1] != plies_) return false;
+  series_->keys.insert(key);
   result_.verdict = Verdict::kWin;
   result_.steps = std::move(writer.steps());
   result_.first_step = *first;

@@ -4,25 +4,32 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 
 #include "engine/engine.hpp"
 #include "solver/solve_task.hpp"
 
 namespace pyengine {
 
+// Puzzles of one kind, no two of them mirror images. Each PuzzleTask in its turn adds one.
+struct PuzzleSeries {
+  static constexpr int kMostMoves = 7;
+
+  std::shared_ptr<const Settings> settings;
+  Board start;                        // of each game
+  int moves;                          // the winner's alone, from 1 to kMostMoves
+  std::uint64_t seed;                 // the same one gives the same puzzles on every CPU
+  std::set<std::uint64_t> keys = {};  // of the puzzles so far
+};
+
 class PuzzleTask : public Task {
  public:
-  static constexpr int kMostMoves = 7;
-  // After so many games with no puzzle it gives up, as kExhausted.
-  static constexpr int kMostGames = 1'000;
-
-  // Each game begins from `start`. `moves` counts the winner's alone, from 1 to kMostMoves. The
-  // same seed gives the same puzzle on every CPU. Of the limits, it minds only those of time.
-  PuzzleTask(std::shared_ptr<const Settings> settings, Board start, int moves, std::uint64_t seed,
-             const Limits& limits = {});
+  // Of the limits, it minds only those of time.
+  explicit PuzzleTask(std::shared_ptr<PuzzleSeries> series, const Limits& limits = {});
   ~PuzzleTask() override { finish(); }
 
-  // A win, as steps; or kUnknown, with the reason.
+  // A win, as steps; or kUnknown, if it was stopped. Throws std::invalid_argument if the games
+  // gave no new puzzle.
   [[nodiscard]] const Solution& result() const {
     require_result();
     return result_;
@@ -42,11 +49,9 @@ class PuzzleTask : public Task {
   bool try_position(Tools& tools);
   [[nodiscard]] bool may_go_on();
 
-  std::shared_ptr<const Settings> settings_;
-  Board start_;
+  std::shared_ptr<PuzzleSeries> series_;
   Board board_;
   int plies_;
-  std::uint64_t seed_;
   Clock clock_;
   Solution result_;
 };

@@ -6,6 +6,7 @@
 // they were.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -23,6 +24,11 @@ enum class WeightsKind : std::uint16_t { kPatterns = 1, kNetwork = 2 };
 
 // No file is longer, so a reader need take only this many bytes and one more.
 constexpr std::size_t kLargestWeightsFile = (std::size_t{4} << 20) + 20;
+
+// The names of the shipped files: the pattern tables, and each Rule's network.
+constexpr const char* kPatternsFile = "patterns.weights";
+constexpr std::array<const char*, kRules> kNetworkFiles{
+    "network.weights", "standard.weights", "renju.weights", "caro.weights", "caro.weights"};
 
 struct WeightsFile {
   WeightsKind kind;

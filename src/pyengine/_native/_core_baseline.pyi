@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 LEVEL: str
 COMPILER: str
 LARGEST_WEIGHTS_FILE: int
+PATTERNS_FILE: str
+NETWORK_FILES: dict[str, str]
+POINTS_PER_LOGIT: int
 
 # depth, nodes, time, clock, increment
 Limit: TypeAlias = tuple[int, int, float, float, float]
@@ -76,6 +79,8 @@ class Settings:
     ) -> None: ...
 
 def explain(board: Board, index: int, settings: Settings) -> str: ...
+def win_probability(score: float) -> float: ...
+def draw_probability(score: float, draw: int | None) -> float | None: ...
 
 class Task:
     def stop(self) -> None: ...
@@ -96,8 +101,11 @@ class Solve(Task):
 MOST_PUZZLE_MOVES: int
 
 class Puzzle(Solve):  # it has the same methods
-    def __init__(self, settings: Settings, start: Board, moves: int, seed: int) -> None: ...
     def moves(self) -> list[int]: ...
+
+class PuzzleSeries:
+    def __init__(self, settings: Settings, start: Board, moves: int, seed: int) -> None: ...
+    def start_next(self) -> Puzzle: ...
 
 class Case(Task):
     # a certificate, empty if no win was found; nodes

@@ -16,13 +16,7 @@ if TYPE_CHECKING:
     Weights = core.PatternWeights | core.NetworkWeights
 
 SHIPPED = Path(__file__).parents[1] / "data"
-NETWORKS = {
-    "freestyle": "network.weights",
-    "standard": "standard.weights",
-    "renju": "renju.weights",
-    "caro": "caro.weights",
-    "caro6": "caro.weights",
-}
+NETWORKS = core.NETWORK_FILES
 """The shipped network of each rule, in the order of `Rule`."""
 
 _Read = TypeVar("_Read")
@@ -60,7 +54,7 @@ def load_weights(path: str | os.PathLike[str]) -> Weights:
 
 @functools.cache
 def shipped_patterns() -> core.PatternWeights:
-    return cast("core.PatternWeights", load_weights(SHIPPED / "patterns.weights"))
+    return cast("core.PatternWeights", load_weights(SHIPPED / core.PATTERNS_FILE))
 
 
 @functools.cache

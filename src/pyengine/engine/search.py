@@ -8,18 +8,16 @@ import math
 from _thread import RLock  # `threading` would slow the import
 from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
+from pyengine._native import core
 from pyengine._util.checks import require_finite, require_int, require_type
 from pyengine.board import Board, Color, Move, Word, as_color
 from pyengine.errors import InvalidValueError
 
-if TYPE_CHECKING:
-    from pyengine._native import core
-
 MATE = 30_000
 """A win in n plies has the value `MATE - n`."""
-POINTS_PER_LOGIT = 200
+POINTS_PER_LOGIT = core.POINTS_PER_LOGIT
 """The points of score for which the odds of a win grow e times."""
 _LONGEST_MATE = 2_000
 POLL_SECONDS = 0.02
@@ -67,20 +65,13 @@ class Score:
     @property
     def win_probability(self) -> float:
         """The chance that `color` wins, from 0 to 1, with a draw counted as half a win."""
-        if self.mate_plies is not None:
-            return float(self.value > 0)
-        return 1 / (1 + math.exp(-self.value / POINTS_PER_LOGIT))
+        return core.win_probability(self.value)
 
     @property
     def draw_probability(self) -> float | None:
         """The chance of a draw, from 0 to 1. None if the evaluation knows nothing of draws, as the
         pattern tables do not. `color` wins outright with `win_probability` less half of this."""
-        if self.mate_plies is not None:
-            return 0.0
-        if self._draw is None:
-            return None
-        lesser = min(self.win_probability, 1 - self.win_probability)
-        return min(2 * lesser, (1 + math.tanh(self._draw / POINTS_PER_LOGIT / 2)) / 2)
+        return core.draw_probability(self.value, self._draw)
 
     def pov(self, color: Color) -> Score:
         """The score from the point of view of `color`: +50 for Black is -50 for White."""

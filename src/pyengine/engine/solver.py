@@ -19,13 +19,12 @@ from pyengine.board import Board, Color, Move, Rule, Size, Word
 from pyengine.engine.book import SHIPPED, Book, as_proof_error, open_certificate, read_certificate
 from pyengine.engine.params import Params, native_settings
 from pyengine.engine.search import Limit, StoppedBy, StopToken, wait_for_task
-from pyengine.errors import FormatError, InvalidValueError, ProofError
+from pyengine.errors import FormatError, ProofError
 
 # A pickle's version says whether it holds the solver's steps, or a certificate.
 _LISTED_PICKLE, _CERTIFIED_PICKLE = 1, 2
 _BRIEF_NODES = 50_000
 _NAME = "this proof"
-_MOST_REPEATS = 100  # in a row, before it concludes that a small board has no more
 
 
 class Verdict(Word):
@@ -369,15 +368,11 @@ def find_puzzles(
     """Each of `puzzles` as it is found, in games from `start`. It ends early if `token` is set."""
     count = require_int("count", count, 0)
     moves = require_int("moves", moves, 1, core.MOST_PUZZLE_MOVES)
-    settings, rng, token = (
-        native_settings(Params(), rule=start.rule),
-        random_for(seed),
-        token or StopToken(),
-    )
-    seen: set[int] = set()
-    repeats = 0
-    while len(seen) < count:
-        task = core.Puzzle(settings, start._core, moves, rng.getrandbits(64))
+    settings = native_settings(Params(), rule=start.rule)
+    series = core.PuzzleSeries(settings, start._core, moves, random_for(seed).getrandbits(64))
+    token = token or StopToken()
+    for _ in range(count):
+        task = series.start_next()
         with token.calling(task.stop):
             wait_for_task(task)
         if token.is_set():
@@ -385,14 +380,4 @@ def find_puzzles(
         board = start.copy()
         for index in task.moves()[len(start.moves) :]:
             board.push(board.move_at(index))
-        if not task.is_shortest() or repeats == _MOST_REPEATS:
-            raise InvalidValueError(
-                f"games on {start.width}x{start.height} gave {len(seen) or 'no'} wins in {moves}"
-                " with one first move: try a larger board, or another number of moves"
-            )
-        if (key := board.key(symmetric=True)) in seen:
-            repeats += 1
-        else:
-            seen.add(key)
-            repeats = 0
-            yield Puzzle(board, read_solution(task, board.copy()))
+        yield Puzzle(board, read_solution(task, board.copy()))

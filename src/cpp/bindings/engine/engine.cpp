@@ -6,6 +6,7 @@
 
 #include "bindings/bindings.hpp"
 #include "bindings/engine/names.hpp"
+#include "engine/chances.hpp"
 #include "engine/explain.hpp"
 #include "solver/solve_task.hpp"
 
@@ -126,6 +127,9 @@ void bind_engine(py::module_& module) {
       .def(py::init(&make_settings), arg("crop_margin"), arg("selective"), arg("defence"),
            arg("evaluation"), arg("tuning"), arg("patterns").none(false), arg("networks"));
   module.def("explain", &explain_move, arg("board"), arg("index"), arg("settings"));
+  module.attr("POINTS_PER_LOGIT") = kPointsPerLogit;
+  module.def("win_probability", &win_probability, arg("score"));
+  module.def("draw_probability", &draw_probability, arg("score"), arg("draw"));
   bind_tasks(module);
 
   const py::class_<Engine::Hold, std::shared_ptr<Engine::Hold>> hold(module, "Hold",

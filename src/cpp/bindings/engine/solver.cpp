@@ -30,9 +30,13 @@ std::shared_ptr<CaseTask> start_case(std::shared_ptr<CaseProver> prover, const B
   return task;
 }
 
-std::shared_ptr<PuzzleTask> start_puzzle(std::shared_ptr<Settings> settings, const Board& start,
-                                         int moves, std::uint64_t seed) {
-  auto task = std::make_shared<PuzzleTask>(std::move(settings), start, moves, seed);
+PuzzleSeries make_series(std::shared_ptr<Settings> settings, const Board& start, int moves,
+                         std::uint64_t seed) {
+  return {.settings = std::move(settings), .start = start, .moves = moves, .seed = seed};
+}
+
+std::shared_ptr<PuzzleTask> start_puzzle(std::shared_ptr<PuzzleSeries> series) {
+  auto task = std::make_shared<PuzzleTask>(std::move(series));
   task->start();
   return task;
 }
@@ -44,14 +48,17 @@ void bind_solver(py::module_& module) {
   py::class_<SolveTask, Task, std::shared_ptr<SolveTask>>(module, "Solve", py::module_local())
       .def("result", [](const SolveTask& task) { return to_python(task.result()); })
       .def("is_shortest", [](const SolveTask& task) { return task.result().is_shortest; });
-  module.attr("MOST_PUZZLE_MOVES") = PuzzleTask::kMostMoves;
+  module.attr("MOST_PUZZLE_MOVES") = PuzzleSeries::kMostMoves;
   py::class_<PuzzleTask, Task, std::shared_ptr<PuzzleTask>>(module, "Puzzle", py::module_local())
-      .def(py::init(&start_puzzle), arg("settings"), arg("start"), arg("moves"), arg("seed"))
       .def("result", [](const PuzzleTask& task) { return to_python(task.result()); })
       .def("is_shortest", [](const PuzzleTask& task) { return task.result().is_shortest; })
       .def("moves", [](const PuzzleTask& task) {
         return indices(task.board().variant(), task.board().moves());
       });
+  py::class_<PuzzleSeries, std::shared_ptr<PuzzleSeries>>(module, "PuzzleSeries",
+                                                          py::module_local())
+      .def(py::init(&make_series), arg("settings"), arg("start"), arg("moves"), arg("seed"))
+      .def("start_next", &start_puzzle);
 
   py::class_<CaseTask, Task, std::shared_ptr<CaseTask>>(module, "Case", py::module_local())
       .def("result", [](const CaseTask& task) {
