@@ -192,6 +192,32 @@ def test_jobs_are_standard_futures():
     assert [job.cancelled() for job in jobs] == [True, False, False]
 
 
+def test_an_engines_own_search_tells_those_who_do_not_ask_it():
+    engine, told = pe.Engine(1, 1), threading.Event()
+    engine.start_play(BOARD, pe.Limit(time=0.02)).add_done_callback(lambda _: told.set())
+    assert told.wait(WAIT)
+    search = engine.start_play(BOARD, ENDLESS)
+    assert not concurrent.futures.wait([search], 0.01).done
+    assert search.running()
+    engine.stop()
+    assert concurrent.futures.wait([search], WAIT).done == {search}
+    assert search.result().stopped_by == "stop"
+
+
+def test_a_queued_analysis_can_be_read_dropped_or_cancelled():
+    with small_pool() as pool:
+        first = pool.play(BOARD, ENDLESS)
+        dropped, cancelled = pool.analysis(BOARD).job, pool.analysis(BOARD)
+        read = pool.analysis(BOARD, pe.Limit(depth=3))
+        assert not read.job.running()
+        cancelled.job.cancel()
+        with pytest.raises(concurrent.futures.CancelledError):
+            next(cancelled)
+        threading.Timer(0.05, first.stop).start()
+        assert [result.depth for result in read] == [1, 2, 3]
+        assert dropped.result(WAIT).stopped_by == "stop"
+
+
 @pytest.mark.parametrize("error", [TimeoutError, queue.Empty])
 def test_a_jobs_own_timeout_is_not_taken_for_the_end_of_a_wait(error):
     def fail(engine):

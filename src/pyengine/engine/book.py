@@ -1,4 +1,4 @@
-"""Certificate files, and playing from their proofs. docs/proofs.md has the format."""
+"""Certificate files, and playing from their proofs. verify/certificate.hpp has the format."""
 
 from __future__ import annotations
 

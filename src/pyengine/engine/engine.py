@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from pyengine.engine.job import Analysis, Search, Stream
+    from pyengine.engine.job import Analysis, Search
     from pyengine.engine.solver import Solution
     from pyengine.engine.swap2 import Swap2Choice
 
@@ -94,7 +94,7 @@ class Engine:
         self.book = book
         self.pondering = pondering
         self._pondered: core.Task | None = None
-        self._stream: Stream | None = None  # of the latest analysis
+        self._analysed: tuple[weakref.ref[Analysis], core.Task] | None = None
         self._swap2_token: StopToken | None = None
         self._threads = require_int("threads", threads, 1, MAX_THREADS)
         self._hash_mb = require_int("hash_mb", hash_mb, 1)
@@ -175,14 +175,10 @@ class Engine:
     @_interruptible
     def start_play(self, board: Board, limit: Limit, root_moves: Moves | None = None) -> Search:
         """`play` in the background. The board may be changed as soon as this returns."""
-        from pyengine.engine.job import Search
+        found = self._start_play(board, limit, root_moves)
+        from pyengine.engine.job import Search  # loaded while the search runs
 
-        job, found = Search(), self._start_play(board, limit, root_moves)
-        if isinstance(found, Result):
-            job.set_result(found)
-        else:
-            job.follow(found)
-        return job
+        return Search(found)
 
     def ponder(
         self, board: Board, expected: Move | str | None = None, *, limit: Limit = _LONGEST_PONDER
@@ -251,14 +247,14 @@ class Engine:
         root_moves: Moves | None = None,
     ) -> Analysis:
         """`analyse` in the background, with a Result per depth. Use it in a `with` block."""
-        from pyengine.engine.job import Analysis, Search
-
         limit = Limit() if limit is None else limit
         require_type("limit", limit, Limit)
-        analysis = Analysis(job := Search())
         search = self._start_search(board, limit, multipv, root_moves, stream=True)
-        self._stream = analysis._stream
-        job.follow(search, analysis._stream)
+        from pyengine.engine.job import Analysis, Search  # loaded while the search runs
+
+        analysis = Analysis(Search(search))
+        analysis._follow(search)
+        self._analysed = weakref.ref(analysis), search.task
         return analysis
 
     @_interruptible
@@ -369,7 +365,7 @@ class Engine:
     def close(self) -> None:
         """Stop any search and free the hash table. Closing twice is harmless."""
         self.stop()
-        self._core = self._pondered = self._stream = None  # each holds the table
+        self._core = None
 
     def __enter__(self) -> Engine:
         return self
@@ -388,8 +384,8 @@ class Engine:
         if (native := self._core) is None:
             raise EngineClosedError("the engine is closed")
         self.stop_pondering()
-        if (stream := self._stream) is not None and stream.dropped:
-            stream.job.stop()
+        if (analysed := self._analysed) is not None and analysed[0]() is None:
+            stop_task(analysed[1])
         return native
 
     def _settings_for(self, board: Board) -> core.Settings:
@@ -457,8 +453,7 @@ class Engine:
         brief = (limit.nodes or _BRIEF_NODES + 1) <= _BRIEF_NODES and board.rule != "renju"
         brief |= limit.time is not None and limit.time <= _BRIEF_SECONDS
         temperature = round(self._params.temperature * POINTS_PER_DEGREE) if level else 0
-        search = functools.partial(
-            native.search,
+        request = (
             board._core,
             self._settings_for(board),
             _native_limit(limit, time.perf_counter() - began),
@@ -471,11 +466,11 @@ class Engine:
             pondering,
         )
         try:
-            task = search(blocking and brief)
+            task = native.search(*request, blocking and brief)
         except RuntimeError as error:
             if isinstance(error, EngineBusyError) or not blocking:
                 raise
-            task = search(True)  # the system has no thread to give, so use this one
+            task = native.search(*request, True)  # the system has no other thread to give
         return NativeSearch(task, board, mirror)
 
 

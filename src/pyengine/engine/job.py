@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import _thread
 import contextlib
-import functools
 import math
+import operator
 import os
-import queue
 import time
-import weakref
 from collections.abc import Callable, Generator, Iterator
 from concurrent import futures
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
@@ -20,9 +18,9 @@ from pyengine.errors import EngineClosedError
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
+    from threading import Condition
 
 _T = TypeVar("_T")
-_Found = TypeVar("_Found")
 
 
 class Job(futures.Future[_T]):
@@ -32,22 +30,23 @@ class Job(futures.Future[_T]):
     Cancelling the task that awaits it cancels the job, and so does Ctrl-C in `result()`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, queued: bool = True) -> None:
         super().__init__()
-        self.token = StopToken()
-        """Is set once the job has been told to stop, or has failed."""
-        self._has_started = False
-        self._loop: AbstractEventLoop | None = None  # the one that awaits it
+        self._token = StopToken()
         self._process = os.getpid()
-        self._listeners: list[futures.Future[None]] = []
-        self.add_done_callback(_on_end)
+        self._loop: AbstractEventLoop | None = None  # the one that awaits it
+        self._start: futures.Future[None] | None = None  # is there only while the job is queued
+        if queued:
+            self._start = futures.Future()
+            self._start.set_running_or_notify_cancel()  # so that no waiter can cancel it
+            self.add_done_callback(_on_end)
 
     def running(self) -> bool:
-        return self._has_started and not self.done()
+        return self._start is None and not self.done()
 
     def stop(self) -> None:
         """Ask for the best answer so far, as soon as there is one. Never blocks."""
-        self.token.set()
+        self._token.set()
 
     def cancel(self) -> bool:
         """Leave the queue, or end the search and drop its answer. False if the job has ended."""
@@ -55,17 +54,24 @@ class Job(futures.Future[_T]):
 
     def result(self, timeout: float | None = None) -> _T:
         """Wait for the answer. After `timeout` seconds, raise TimeoutError; the job goes on."""
-        self.exception(timeout)
+        self._block(self._wait, timeout)
         return super().result()
 
     def exception(self, timeout: float | None = None) -> BaseException | None:
         """Wait as `result` does, and return what the job raised, or None."""
-        seconds = math.inf if timeout is None else require_finite("timeout", timeout)
-        return super().exception() if self.done() else self._block(super().exception, seconds)
+        self._block(self._wait, timeout)
+        return super().exception()
 
     async def started(self) -> None:
         """Wait until it has left the queue. `asyncio.wait_for` on this bounds the time queued."""
-        await self._until(lambda: self._has_started or self.done())
+        import asyncio
+
+        self._require_own_process()
+        try:
+            await (asyncio.wrap_future(start) if (start := self._start) else asyncio.sleep(0))
+        except BaseException:
+            self.cancel()
+            raise
 
     def __await__(self) -> Generator[Any, None, _T]:
         import asyncio
@@ -89,128 +95,108 @@ class Job(futures.Future[_T]):
     def close(self) -> None:
         self.cancel()
 
-    def _block(self, wait: Callable[[float], _Found], seconds: float = math.inf) -> _Found:
-        """What `wait(timeout)` returns, in slices short enough for Ctrl-C on every system."""
-        self._require_own_process()
-        deadline = time.monotonic() + seconds
+    def _wait(self, seconds: float) -> bool:
+        """Has it ended within that time?"""
+        with contextlib.suppress(futures.TimeoutError):
+            super().exception(seconds)
+            return True
+        return False
+
+    def _block(self, wait: Callable[[float], bool], timeout: float | None = None) -> None:
+        """Until `wait(seconds)` is true, in slices short enough for Ctrl-C on every system."""
+        seconds = math.inf if timeout is None else max(0.0, require_finite("timeout", timeout))
+        left, deadline = seconds, time.monotonic() + seconds
         try:
-            while True:
-                with contextlib.suppress(futures.TimeoutError, queue.Empty):
-                    return wait(max(0.0, min(POLL_SECONDS, deadline - time.monotonic())))
-                if time.monotonic() >= deadline:
+            while not wait(min(left, POLL_SECONDS)):
+                if (left := deadline - time.monotonic()) <= 0 or os.getpid() != self._process:
                     break
+            else:
+                return
         except BaseException:
             self.cancel()
             raise
+        self._require_own_process()
         raise TimeoutError(f"the job has not ended after {seconds:g} s")
 
-    async def _until(self, ready: Callable[[], bool]) -> None:
-        """Wait for an `_announce` after which `ready()` holds."""
-        import asyncio
-
-        self._require_own_process()
-        try:
-            while True:
-                news: futures.Future[None] = futures.Future()
-                self._listeners.append(news)
-                if ready():
-                    # So that no run of quick answers keeps the event loop from its other work.
-                    return await asyncio.sleep(0)
-                await asyncio.wrap_future(news)
-        except BaseException:
-            self.cancel()
-            raise
-
-    def _announce(self) -> None:
-        while self._listeners:
-            with contextlib.suppress(IndexError, futures.InvalidStateError):
-                self._listeners.pop().set_result(None)
-
     def _require_own_process(self) -> None:
-        if os.getpid() != self._process and not self.done():
+        if os.getpid() != self._process and not super().done():
             raise EngineClosedError("this job stayed behind in the parent process")
+
+    def _leave_queue(self) -> None:
+        start, self._start = self._start, None
+        if start is not None:
+            with contextlib.suppress(futures.InvalidStateError):
+                start.set_result(None)
 
     def _run(self, work: Callable[[], _T], caught: type[BaseException] = Exception) -> None:
         """Do the work on this thread, and give its answer unless the job has ended meanwhile.
         By default Ctrl-C is not caught, since it is meant for the caller."""
-        self._has_started = True
-        self._announce()
         try:
-            answer = work()
-        except caught as error:
+            self.set_result(work())
+        except caught as error:  # a job that has ended takes neither answer nor error
             self._fail(error)
-        else:
-            with contextlib.suppress(futures.InvalidStateError):
-                self.set_result(answer)
 
     def _fail(self, error: BaseException) -> None:
         with contextlib.suppress(futures.InvalidStateError):
             self.set_exception(error)
-            self.token.set()
+            self._token.set()
 
 
 def _on_end(job: Any) -> None:
-    job._announce()
+    job._leave_queue()
     if job.cancelled():
         job.set_running_or_notify_cancel()  # tells `futures.wait` and `as_completed`
-        job.token.set()
+        job._token.set()
 
 
 class Search(Job[Result]):
-    """The Job of an engine's own search, from `Engine.start_play`. It always has an answer."""
+    """The Job of an engine's own search, from `Engine.start_play`. It always has an answer.
 
-    _native: NativeSearch
+    Its own methods ask the core. A thread passes the answer to the Future only if something waits
+    on that, as `await` and `futures.wait` do, since a thread costs more than a short search.
+    """
 
-    def follow(self, search: NativeSearch, stream: Stream | None = None) -> None:
-        """Take the search's answer when it comes, and meanwhile pass its reports to `stream`."""
-        wait = search.result if stream is None else functools.partial(stream.follow, search)
-        self._native, self._has_started = search, True
-        if search.task.done():
-            return self._run(wait)
-        try:
-            # Not threading.Thread, whose start waits in a way that Ctrl-C can break.
-            _thread.start_new_thread(self._run, (wait,))
-        except RuntimeError:
-            self.stop()
-            raise
+    def __init__(self, found: NativeSearch | Result) -> None:
+        super().__init__(queued=False)
+        self._found, self._is_watched = found, False
+
+    def done(self) -> bool:
+        return isinstance(self._found, Result) or self._found.task.done()
+
+    def result(self, timeout: float | None = None) -> Result:
+        if isinstance(found := self._found, NativeSearch):
+            self._block(found.task.wait, timeout)
+            found = self._found = found.answer()
+        return found
 
     def stop(self) -> None:
         """End the search now. The engine is free on return, and `result()` has its best so far."""
-        if self.running():
-            stop_task(self._native.task)
-            self._run(self._native.result)
+        if isinstance(found := self._found, NativeSearch):
+            stop_task(found.task)
 
     def cancel(self) -> bool:
         """As `stop`. It returns False, since the answer is kept."""
         self.stop()
         return False
 
+    @property
+    def _condition(self) -> Condition:
+        """A Future's lock, which is taken before any look at its state."""
+        if not self._is_watched:
+            try:
+                self._is_watched = True
+                if self.done():
+                    self._run(self.result)
+                else:  # not threading.Thread, whose start waits in a way that Ctrl-C can break
+                    _thread.start_new_thread(self._run, (self.result,))
+            except BaseException:
+                self._is_watched = False
+                raise
+        return self._lock
 
-class Stream:
-    """The searching thread's side of an Analysis, which it does not keep from being dropped."""
-
-    def __init__(self, reader: Analysis, job: Job[Result]) -> None:
-        self.job = job
-        self.unread: queue.SimpleQueue[Result | None] = queue.SimpleQueue()
-        """None stands for the job's end."""
-        self.dropped: list[object] = []
-        """Is empty while the reader lives. A finalizer in Python could swallow a Ctrl-C."""
-        self._reader = weakref.ref(reader, self.dropped.append)
-        job.add_done_callback(functools.partial(_add_unread, self.unread))
-
-    def follow(self, search: NativeSearch) -> Result:
-        def report(result: Result) -> None:
-            if result.stopped_by is None:
-                _add_unread(self.unread, self.job, result)
-
-        return search.result(report, self.dropped)
-
-
-def _add_unread(
-    unread: queue.SimpleQueue[Result | None], job: Any, result: Result | None = None
-) -> None:
-    unread.put(result)
-    job._announce()
+    @_condition.setter
+    def _condition(self, lock: Condition) -> None:
+        self._lock = lock
 
 
 class Analysis:
@@ -220,10 +206,15 @@ class Analysis:
     Leaving its `with` or `async with` block, or dropping it, frees the engine.
     """
 
+    # Dropping it calls `_on_drop` with no Python code between, which could swallow a Ctrl-C.
+    __del__ = property(operator.attrgetter("_on_drop"))
+    _on_drop: Callable[[], object] = object
+
     def __init__(self, job: Job[Result]) -> None:
         self.job = job
         """Has the final Result, `cancel()` and `started()`."""
-        self._stream = Stream(self, job)
+        self._search: NativeSearch | None = None
+        self._unread: list[Result] = []
         self._is_read = False
 
     def done(self) -> bool:
@@ -247,20 +238,27 @@ class Analysis:
     def __next__(self) -> Result:
         if self._is_read:
             raise StopIteration
-        result = self.job._block(lambda seconds: self._stream.unread.get(timeout=seconds))
-        self._is_read = result is None
-        return result or self.job.result()
+        self.job._block(self._wait)
+        self._is_read = not self._unread
+        return self.job.result() if self._is_read else self._unread.pop(0)
 
     def __aiter__(self) -> Analysis:
         return self
 
     async def __anext__(self) -> Result:
+        import asyncio
+
         if self._is_read:
             raise StopAsyncIteration
-        await self.job._until(lambda: not self._stream.unread.empty())
-        result = self._stream.unread.get()
-        self._is_read = result is None
-        return result or await self.job
+        await self.job.started()  # which also lets the loop run between two quick depths
+        try:
+            while not self._wait(0) and self._search is not None:
+                await asyncio.to_thread(self._search.task.wait_for_report, POLL_SECONDS)
+        except BaseException:
+            self.job.cancel()
+            raise
+        self._is_read = not self._unread
+        return await self.job if self._is_read else self._unread.pop(0)
 
     def __enter__(self) -> Analysis:
         return self
@@ -273,3 +271,19 @@ class Analysis:
 
     async def __aexit__(self, *exception: object) -> None:
         self.job.cancel()
+
+    def _follow(self, search: NativeSearch) -> None:
+        """Take the search that has begun. A pool's job counts as queued until then."""
+        self._search, self._on_drop = search, search.task.stop
+
+    def _wait(self, seconds: float) -> bool:
+        """Is there a depth to read within that time, or has the search ended?"""
+        if (start := self.job._start) is not None and not futures.wait([start], seconds).done:
+            return False
+        if self._unread or (search := self._search) is None:
+            return True
+        if seconds:
+            search.task.wait_for_report(seconds)
+        has_ended = search.task.done()
+        self._unread += search.depths()
+        return has_ended or bool(self._unread)

@@ -16,7 +16,7 @@ from pyengine._util.machine import worker_count
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Moves, as_moves, require_unfinished
 from pyengine.engine.engine import MAX_LEVEL, Engine
-from pyengine.engine.job import Analysis, Job, Stream
+from pyengine.engine.job import Analysis, Job
 from pyengine.engine.params import Params
 from pyengine.engine.search import POLL_SECONDS, Limit, Result, require_limit
 from pyengine.errors import EngineBusyError, EngineClosedError
@@ -79,7 +79,7 @@ class _Queue:
 
     def _work(self, engine: Engine, job: Job[_T], work: _Work[_T]) -> _T:
         try:
-            with job.token.stops(engine):
+            with job._token.stops(engine):
                 return work(engine)
         finally:  # before the caller hears, so that its next job finds the place free
             with self._changed:
@@ -176,7 +176,9 @@ class EnginePool:
     ) -> Job[Result]:
         """`Engine.analyse`, as a job."""
         require_limit(limit)
-        return self._put(Job(), _analysing(board, limit, multipv, root_moves), params)
+        position, moves = _snapshot(board, root_moves)
+        lines = require_int("multipv", multipv, 1)
+        return self._put(Job(), lambda each: each.analyse(position, limit, lines, moves), params)
 
     def analysis(
         self,
@@ -190,11 +192,20 @@ class EnginePool:
         """`Engine.analysis`: a Result per depth. It keeps its engine until it ends."""
         limit = Limit() if limit is None else limit
         require_type("limit", limit, Limit)
-        analysis = Analysis(Job())
-        work = _analysing(board, limit, multipv, root_moves, analysis._stream)
-        self._put(analysis.job, work, params)
+        position, moves = _snapshot(board, root_moves)
+        lines, analysis = require_int("multipv", multipv, 1), Analysis(Job())
+        job, reader = analysis.job, weakref.ref(analysis)
+
+        def work(engine: Engine) -> Result:
+            search = engine._start_search(position, limit, lines, moves, stream=True, blocking=True)
+            # If the caller has dropped the analysis, so does this line, which stops the search.
+            (reader() or Analysis(job))._follow(search)
+            job._leave_queue()
+            return search.result()
+
+        self._put(job, work, params, leaves_queue=False)
         if limit.is_empty:
-            self._endless.add(analysis.job)
+            self._endless.add(job)
         return analysis
 
     def submit(
@@ -210,14 +221,20 @@ class EnginePool:
         job: Job[_T] = Job()
 
         def work(engine: Engine) -> _T:
-            with contextlib.nullcontext() if stop is None else job.token.calling(stop):
+            with contextlib.nullcontext() if stop is None else job._token.calling(stop):
                 return function(engine)
 
         return self._put(job, work)
 
     def _put(
-        self, job: Job[_T], work: _Work[_T], params: Params | None = None, seed: int | None = None
+        self,
+        job: Job[_T],
+        work: _Work[_T],
+        params: Params | None = None,
+        seed: int | None = None,
+        leaves_queue: bool = True,
     ) -> Job[_T]:
+        """Without `leaves_queue`, the work itself says when the job has started."""
         if os.getpid() != self._process:
             raise EngineClosedError("the pool stayed behind in the parent process: make a new one")
         if params is not None:
@@ -225,6 +242,8 @@ class EnginePool:
         number = self._random.getrandbits(64) if seed is None else require_int("seed", seed)
 
         def on_new_engine(engine: Engine) -> _T:
+            if leaves_queue:
+                job._leave_queue()
             with engine._lend(params, number) as lent:
                 return work(lent)
 
@@ -271,23 +290,6 @@ def _snapshot(board: Board, root_moves: Moves | None) -> tuple[Board, Moves | No
     """Copies, safe from what the caller does next with its arguments."""
     require_unfinished(board)
     return board.copy(), None if root_moves is None else list(as_moves(root_moves))
-
-
-def _analysing(
-    board: Board,
-    limit: Limit,
-    multipv: int,
-    root_moves: Moves | None,
-    stream: Stream | None = None,
-) -> _Work[Result]:
-    position, moves = _snapshot(board, root_moves)
-    question = position, limit, require_int("multipv", multipv, 1), moves
-
-    def work(engine: Engine) -> Result:  # not `Engine.analyse`, which refuses an empty limit
-        search = engine._start_search(*question, stream=stream is not None, blocking=True)
-        return search.result() if stream is None else stream.follow(search)
-
-    return work
 
 
 def analyse_many(

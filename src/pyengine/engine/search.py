@@ -6,7 +6,7 @@ import contextlib
 import functools
 import math
 from _thread import RLock  # `threading` would slow the import
-from collections.abc import Callable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Protocol, runtime_checkable
 
@@ -214,7 +214,7 @@ class Limit:
     @property
     def is_empty(self) -> bool:
         """Does nothing limit the search?"""
-        return all(value is None for value in (self.time, self.depth, self.nodes, self.clock))
+        return (self.time, self.depth, self.nodes, self.clock) == (None, None, None, None)
 
     def __repr__(self) -> str:
         given = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
@@ -321,24 +321,31 @@ class NativeSearch:
         self._points, self._turn = board._points, board.turn
         self._mirror = mirror or range(len(self._points))
 
-    def result(self, progress: Progress | None = None, dropped: Sized = ()) -> Result:
-        """Wait for the end. If the wait is interrupted, or `progress` raises, the search ends. So
-        does a search with `progress` once anything is put in `dropped`."""
+    def result(self, progress: Progress | None = None) -> Result:
+        """Wait for the end. If the wait is interrupted, or `progress` raises, the search ends."""
+        if progress is None:
+            wait_for_task(self.task)
+            return self.answer()
         try:
-            while progress is not None:
-                ended = self.task.done()
-                for report in self.task.take_reports():
-                    progress(self._read(report))
-                if ended:
-                    break
-                if dropped:
-                    self.task.stop()
+            has_ended = False
+            while not has_ended:
                 self.task.wait_for_report(POLL_SECONDS)
+                has_ended = self.task.done()
+                for depth in self.depths():
+                    progress(depth)
         except BaseException:
             stop_task(self.task)
             raise
-        wait_for_task(self.task)
+        progress(answer := self.answer())
+        return answer
+
+    def answer(self) -> Result:
+        """The final Result, once the search has ended."""
         return self._read(self.task.result())
+
+    def depths(self) -> list[Result]:
+        """The Results that have come since the last call, but for the final one."""
+        return [self._read(report) for report in self.task.take_reports() if report[-1] is None]
 
     def _read(self, report: core.Report) -> Result:
         found, draw, depth, nodes, evaluations, seconds, reason = report
