@@ -270,6 +270,15 @@ def test_the_stones_of_an_opening_are_not_held_against_anyone(engine):
     assert review(game, engine, QUICK, opening=0)[0].is_flagged
 
 
+@pytest.mark.parametrize(
+    ("answer", "stones"), [("took Black", 3), ("took White", 3), ("added two", 5), ("won", 0)]
+)
+def test_nor_are_those_of_a_swap2_match(engine, answer, stones):
+    game = Game(Board("a1 r18 a18 r1 j1 j10"))
+    game.root.comment = f"Swap2: A opened, and B {answer}."
+    assert sum(each.in_opening for each in review(game, engine, QUICK)) == stones
+
+
 def test_a_game_lost_by_a_foul_says_so(engine, tmp_path):
     text = Game(Board(BEFORE_FOUL, size=15, rule="renju")).to_sgf().rstrip()
     (tmp_path / "foul.sgf").write_text(text[:-1] + ";B[hh])")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import random
 from typing import Any, NamedTuple
 
-from pyengine._util.checks import require_int, require_type
+from pyengine._util.checks import random_for, require_type
 from pyengine.board import Board, Color, Move, as_color, as_move
 from pyengine.engine import Limit, Player, require_limit
 from pyengine.engine.swap2 import COUNTER_OFFER, OFFER, STONES_TO_ADD, Swap2Choice, improvise
@@ -81,7 +80,7 @@ class Swap2:
             )
         self.players = first, second
         self.limit = limit
-        self._random = random.Random(None if seed is None else require_int("seed", seed))
+        self._random = random_for(seed)
         self._chosen: tuple[int, Color] | None = None  # after how many stones, and which
         for move in board.moves:
             self.push(move)
@@ -219,7 +218,11 @@ class Swap2:
 
 
 def swap2_stones(game: Game) -> int:
-    """How many moves were set before the colours were chosen, if `Swap2.game` began the game."""
+    """How many moves were set before the colours were chosen, by the comment of `Swap2.game`, or
+    by that of a match, which is on the whole game and ends in the second player's answer."""
+    for line in game.root.comment.splitlines():
+        if line.startswith("Swap2: ") and (words := line.removesuffix(".")).endswith(SWAP2_ANSWERS):
+            return COUNTER_OFFER if words.endswith(SWAP2_ANSWERS[-1]) else OFFER
     for number, node in enumerate(game.mainline()[:COUNTER_OFFER], 1):
         if node.comment.startswith(_COMMENT):
             return number
