@@ -25,6 +25,7 @@ from pyengine.engine import (
     Score,
     StoppedBy,
     Tunable,
+    evaluate_many,
     tunables,
 )
 from pyengine.errors import (
@@ -43,7 +44,6 @@ from pyengine.errors import (
 )
 
 if TYPE_CHECKING:
-    from pyengine.engine.appraisal import evaluate_many
     from pyengine.engine.benchmark import Bench, bench, build_info
     from pyengine.engine.job import Analysis, Job, Search
     from pyengine.engine.players import RandomPlayer, as_player
@@ -60,35 +60,19 @@ __version__ = VERSION
 sys.meta_path.append(OldModules())
 
 # Loaded on first use, to keep the import quick.
-_HOMES = {
-    "Analysis": "engine.job",
-    "Bench": "engine.benchmark",
-    "EnginePool": "engine.pool",
-    "Game": "game",
-    "Job": "engine.job",
-    "Proof": "engine.solver",
-    "Puzzle": "engine.solver",
-    "RandomPlayer": "engine.players",
-    "Rating": "lab.rating",
-    "Search": "engine.job",
-    "SelfPlayBatch": "lab.selfplay",
-    "Solution": "engine.solver",
-    "Swap2": "game",
-    "Swap2Choice": "engine.swap2",
-    "Verdict": "engine.solver",
-    "Verified": "engine.solver",
-    "analyse_many": "engine.pool",
-    "as_player": "engine.players",
-    "bench": "engine.benchmark",
-    "build_info": "engine.benchmark",
-    "evaluate_many": "engine.appraisal",
-    "puzzles": "engine.solver",
-    "rate": "lab.rating",
-    "read_games": "formats",
-    "selfplay_batches": "lab.selfplay",
-    "selfplay_games": "lab.selfplay",
-    "verify": "engine.solver",
+_LAZY = {
+    "engine.benchmark": ["Bench", "bench", "build_info"],
+    "engine.job": ["Analysis", "Job", "Search"],
+    "engine.players": ["RandomPlayer", "as_player"],
+    "engine.pool": ["EnginePool", "analyse_many"],
+    "engine.solver": ["Proof", "Puzzle", "Solution", "Verdict", "Verified", "puzzles", "verify"],
+    "engine.swap2": ["Swap2Choice"],
+    "formats": ["read_games"],
+    "game": ["Game", "Swap2"],
+    "lab.rating": ["Rating", "rate"],
+    "lab.selfplay": ["SelfPlayBatch", "selfplay_batches", "selfplay_games"],
 }
+_HOMES = {name: module for module, names in _LAZY.items() for name in names}
 
 __all__ = [
     "Analysis",

@@ -22,6 +22,7 @@ from pyengine._util.files import open_atomic
 from pyengine._util.progress import progress_bar
 from pyengine.board import Board, Color, Move, Outcome, Word
 from pyengine.engine import MATE, Engine, Limit, Line, Score, StoppedBy, require_limit
+from pyengine.engine.search import POLL_SECONDS
 from pyengine.errors import Error, InvalidValueError
 from pyengine.game import Game, Node, swap2_stones
 
@@ -44,7 +45,6 @@ _DEPTHS = (6, 10, 12, *range(13, 21))
 _GROWTH = 1.3  # a round takes at least this many times as long as the one before
 _CHECKS = 3  # how many better moves are tried in turn against one flagged move
 _CONFIRMED = 0.05  # a better move stands if its own search lowers it by less than this
-_POLL_SECONDS = 0.02
 
 
 def moves_to_win(plies: int) -> int:
@@ -106,7 +106,7 @@ _LEAST_COSTS = {Judgement.BLUNDER: 0.35, Judgement.MISTAKE: 0.2, Judgement.INACC
 _LEAST_SINGLED_OUT = 0.08
 
 
-def is_win(score: Score) -> bool:
+def _is_win(score: Score) -> bool:
     """Is it a forced win for the score's side?"""
     return score.mate_plies is not None and score > 0
 
@@ -118,7 +118,7 @@ def _danger(score: Score, vain_fours: int = 0) -> float:
     each time that the opponent's forced win gets a third shorter.
     """
     danger = (_BAD - min(max(score.value, _HOPELESS), _BAD)) / 3_000
-    if is_win(-score):
+    if _is_win(-score):
         moves = max(moves_to_win(score.mate_plies or 0) - vain_fours, 1)
         danger += max(math.log(_DISTANT_WIN / moves), 0) / 4
     return danger
@@ -171,7 +171,7 @@ class ReviewedMove:
     @property
     def judgement(self) -> Judgement:
         if not self.in_opening:
-            if is_win(self.best.score) and not is_win(self.score):
+            if _is_win(self.best.score) and not _is_win(self.score):
                 return Judgement.MISSED_WIN
             for error, least in _LEAST_COSTS.items():
                 if self.cost >= least:
@@ -180,7 +180,7 @@ class ReviewedMove:
                 return Judgement.INACCURACY
         if self.score <= Score.mate(-4):
             return Judgement.TOO_LATE
-        as_good = self.score >= self.best.score and not is_win(-self.score)
+        as_good = self.score >= self.best.score and not _is_win(-self.score)
         return Judgement.BEST if as_good or self.move == self.best.move else Judgement.GOOD
 
     @property
@@ -207,8 +207,8 @@ class ReviewedMove:
         gain = f": {score_words(self.best.score, self.color, names)}"
         if self.judgement is Judgement.MISSED_WIN:
             harm = ""
-        elif is_win(-self.score):
-            gain = ": it holds out longer" if is_win(-self.best.score) else ": it holds on"
+        elif _is_win(-self.score):
+            gain = ": it holds out longer" if _is_win(-self.best.score) else ": it holds on"
         elif self.cost > self.loss:
             harm, gain = "It makes a bad position worse. ", ""
         return f"{harm}{self.best.move} was better{gain}.{self._why(names)}"
@@ -483,13 +483,13 @@ class _Reviewer:
         lines: dict[Move, Line] = {}
         for _ in range(_CHECKS):
             found = self._search(board, limit)
-            if is_win(-found.score):  # every move loses as soon as that, or sooner
+            if _is_win(-found.score):  # every move loses as soon as that, or sooner
                 played = min(played, found.score)
             if found.move == move:
-                played = max(played, found.score) if is_win(found.score) else played
+                played = max(played, found.score) if _is_win(found.score) else played
                 lines[found.move] = dataclasses.replace(found, score=played)
                 break
-            if is_win(found.score) or not judged(played, found).is_flagged:
+            if _is_win(found.score) or not judged(played, found).is_flagged:
                 lines[found.move] = found
                 break
             if found.move in lines:
@@ -506,7 +506,7 @@ class _Reviewer:
         if move is not None and played > best.score:
             best = Line(move, played, [move])
         # The block of a four is a defence, even if it makes a four too.
-        lost = is_win(-best.score) and played.mate_plies != -2
+        lost = _is_win(-best.score) and played.mate_plies != -2
         return judged(played, best, vain_fours=_leading_fours(board, best.pv) if lost else 0)
 
     def _look_back(self, board: Board, limit: Limit) -> tuple[Score, list[Move]]:
@@ -524,7 +524,7 @@ class _Reviewer:
                 if monotonic() > self._deadline:
                     raise _OutOfTimeError
                 with contextlib.suppress(TimeoutError):
-                    result = search.result(_POLL_SECONDS)
+                    result = search.result(POLL_SECONDS)
                     break
         if result.stopped_by is StoppedBy.STOP:
             self._stopped = True
@@ -563,7 +563,7 @@ def _with_losses_carried_on(moves: list[ReviewedMove]) -> list[ReviewedMove]:
     """After a move that wins by force, every reply loses, even if its own search did not see it."""
     for index in range(1, len(moves)):
         lost, reply = moves[index - 1].after, moves[index]
-        if is_win(-lost) and lost < reply.best.score:
+        if _is_win(-lost) and lost < reply.best.score:
             best = dataclasses.replace(reply.best, score=lost)
             moves[index] = dataclasses.replace(reply, score=min(reply.score, lost), best=best)
     return moves
@@ -601,8 +601,8 @@ def annotated(game: Game, moves: list[ReviewedMove]) -> Game:
         if _SGF_VERDICTS.isdisjoint(node.properties):
             doubtful = reviewed.judgement is Judgement.INACCURACY
             node.properties.update({"DO": [""]} if doubtful else {"BM": ["1"]})
-        tried = (child for child in node.parent.children if child.move == reviewed.best.move)
-        better = next(tried, None) or copy.add_variation(reviewed.better, node.parent)
+        better = node.parent.child(reviewed.best.move)
+        better = better or copy.add_variation(reviewed.better, node.parent)
         _add_comment(better, f"Better: {reviewed.best.score}.")
     for sentence in done.summary() if done else ():
         _add_comment(copy.root, sentence)

@@ -67,7 +67,7 @@ class _Unseeded(random.SystemRandom):
     """It has no state, so no fork, copy or pickle can repeat its numbers."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return random_for, (None,)
+        return random_for, (None,)  # stored pickles name it, so it must stay in this module
 
 
 def random_for(seed: int | None) -> random.Random:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from pyengine._native import core
 from pyengine._util.checks import require_int, require_type, short_repr
-from pyengine.board.drawing import Picture, diagram
 from pyengine.board.types import (
     MAX_SIDE,
     Color,
@@ -24,6 +23,7 @@ from pyengine.board.types import (
     as_move,
     as_moves,
     as_rule,
+    column_name,
     default_size,
     move_text,
     points,
@@ -43,12 +43,15 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from PIL.Image import Image
 
+    from pyengine.board.drawing import Picture
+
 Moves = str | Iterable[Move | str]
 Marks = Mapping[Move, object] | Mapping[str, object]
 
 _PICKLE_VERSION = 1
 _BLOCKED = 3
 _STONES = {1: Color.BLACK, -1: Color.WHITE, 0: None, _BLOCKED: None}
+_SYMBOLS = {0: ".", 1: "X", 0xFF: "O", _BLOCKED: "#"}  # by the core's byte for a point
 # Both by the core's names.
 _ENDS = {
     "black won": (Color.BLACK, Termination.LINE),
@@ -386,7 +389,13 @@ class Board:
     def diagram(self, flip: bool = False) -> str:
         """The board as text: X is Black, O White and # blocked. `flip` puts row 1 at the bottom,
         as renju sites do."""
-        return diagram(self._core.stones(), self._width, flip)
+        cells, width = self._core.stones(), self._width
+        spacing = len(column_name(width - 1)) + 1
+        symbols = {byte: symbol.rjust(spacing) for byte, symbol in _SYMBOLS.items()}
+        rows = [cells[first : first + width] for first in range(0, len(cells), width)]
+        lines = [f"{y:2}" + "".join(symbols[byte] for byte in row) for y, row in enumerate(rows, 1)]
+        header = "  " + "".join(column_name(x).rjust(spacing) for x in range(width))
+        return "\n".join([header, *(reversed(lines) if flip else lines)])
 
     def svg(self, flip: bool = False, numbers: bool = False, marks: Marks | None = None) -> str:
         """The board as an SVG picture. The last move is blue, the winning line has red rings,
@@ -403,6 +412,8 @@ class Board:
         return self._picture(flip, numbers, marks).image()
 
     def _picture(self, flip: bool, numbers: bool, marks: Marks | None) -> Picture:
+        from pyengine.board.drawing import Picture
+
         if not isinstance(marks, Mapping | None):
             raise TypeError(f"marks must be such as {{'h8': 'A'}}, not {short_repr(marks)}")
         labels = {self._points[self.index(point)]: text for point, text in (marks or {}).items()}

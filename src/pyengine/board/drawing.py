@@ -1,10 +1,11 @@
-"""Pictures of a board: a text diagram, and one list of shapes that becomes an SVG or an image."""
+"""Pictures of a board: one list of shapes that becomes an SVG or an image."""
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 from pyengine._util.checks import import_extra, short_repr
@@ -14,23 +15,12 @@ from pyengine.errors import InvalidValueError
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_SYMBOLS = {0: ".", 1: "X", 0xFF: "O", 3: "#"}  # by the core's byte for a point
 _WOOD, _GRID, _DARK, _LIGHT = "#e3bc74", "#5c4420", "#1b1b1b", "#fafafa"
 _RED = "#e03131"
 # Each ink, for a light ground and for a black stone.
 _PLAIN, _BLUE, _GREEN = (_DARK, _LIGHT), ("#1465c8", "#62b8ff"), ("#14772a", "#7df08f")
 _LONGEST_MARK = 4
 _SMOOTHING = 4  # a disc is drawn so many times as large, and then reduced
-
-
-def diagram(cells: bytes, width: int, flip: bool) -> str:
-    """The points of a board, from the core's byte for each."""
-    spacing = len(column_name(width - 1)) + 1
-    symbols = {byte: symbol.rjust(spacing) for byte, symbol in _SYMBOLS.items()}
-    rows = [cells[first : first + width] for first in range(0, len(cells), width)]
-    lines = [f"{y:2}" + "".join(symbols[byte] for byte in row) for y, row in enumerate(rows, 1)]
-    header = "  " + "".join(column_name(x).rjust(spacing) for x in range(width))
-    return "\n".join([header, *(reversed(lines) if flip else lines)])
 
 
 class Stroke(NamedTuple):
@@ -75,8 +65,6 @@ class Picture:
         self.shapes = [*self._grid(), *self._stones(), *self._labels()]
 
     def svg(self) -> str:
-        from html import escape
-
         parts = []
         for shape in self.shapes:
             match shape:

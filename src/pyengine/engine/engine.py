@@ -1,7 +1,8 @@
-"""The engine: searches on native threads, with the GIL released."""
+"""The engine: its searches, on native threads with the GIL released, and its static evaluation."""
 
 from __future__ import annotations
 
+import _thread
 import atexit
 import contextlib
 import dataclasses
@@ -16,7 +17,17 @@ from pyengine._native import core
 from pyengine._native.weights import load_weights
 from pyengine._util.checks import random_for, require_int, require_type, short_repr
 from pyengine._util.machine import available_mb
-from pyengine.board import Board, Move, Moves, Rule, as_moves, require_unfinished
+from pyengine.board import (
+    Board,
+    Color,
+    Move,
+    Moves,
+    Rule,
+    as_color,
+    as_grids,
+    as_moves,
+    require_unfinished,
+)
 from pyengine.engine.book import Book, BookChoice
 from pyengine.engine.params import POINTS_PER_DEGREE, Params, native_settings
 from pyengine.engine.search import (
@@ -35,7 +46,7 @@ from pyengine.errors import EngineBusyError, EngineClosedError, Error, InvalidVa
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from numpy.typing import ArrayLike, NDArray
 
     from pyengine.engine.job import Analysis, Search
     from pyengine.engine.solver import Solution
@@ -49,6 +60,7 @@ _LONGEST_PONDER = Limit(time=300)
 # soon enough for Ctrl-C. In renju one node can take any time.
 _BRIEF_NODES = 25_000
 _BRIEF_SECONDS = 0.03
+_CHUNK = 2048  # positions that are evaluated between two looks for Ctrl-C
 
 _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
@@ -320,11 +332,9 @@ class Engine:
         Illegal moves get 0, and so do those that the search would not try: outside the crop, or
         beside the point when there is a win to take or a threat to answer.
         """
-        from pyengine.engine.appraisal import this_thread
-
         require_unfinished(board)
         self._native()
-        return this_thread.appraiser.policy(board._core, self._settings_for(board))
+        return _this_thread.appraiser.policy(board._core, self._settings_for(board))
 
     def move_region(self, board: Board) -> list[Move]:
         """The legal moves that the crop leaves to the search, threats aside."""
@@ -491,6 +501,74 @@ def _root_indices(board: Board, root_moves: Moves) -> list[int]:
     if not indices:
         raise InvalidValueError("root_moves is empty: pass None to search every move")
     return sorted(indices)
+
+
+class _PerThread(_thread._local):  # `threading` would slow the import
+    @functools.cached_property
+    def appraiser(self) -> core.Appraiser:
+        """It takes longer to make than a hundred positions take to judge."""
+        return core.Appraiser()
+
+
+_this_thread = _PerThread()
+
+
+def evaluate_many(
+    grids: ArrayLike,
+    turn: Color | ArrayLike | None = None,
+    rule: Rule | str = "freestyle",
+    connect: int = 5,
+    *,
+    params: Params | None = None,
+    weights: str | os.PathLike[str] | None = None,
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The mover's win probabilities `[n]` and policies `[n, y, x]` for grids `[n, y, x]`.
+
+    Each grid is read as `Board.from_numpy` reads it, and judged as `Engine.evaluate` and
+    `Engine.policy` would. `turn` is one Color, or one for each grid; by default the counts of the
+    stones decide. A finished game gives 1, 0 or 0.5, and a policy of zeros. The GIL is released,
+    so several threads can share the work.
+    """
+    import numpy as np
+
+    cells = as_grids(grids)
+    empty = Board(size=(cells.shape[2], cells.shape[1]), connect=connect, rule=rule)
+    turns = _turns(turn, len(cells))
+    if params is None and weights is None:
+        settings = _default_settings(empty.rule)
+    else:
+        params = Params() if params is None else params
+        require_type("params", params, Params)
+        own = None if weights is None else load_weights(weights)
+        settings = native_settings(params, own, empty.rule)
+    chances, policies = np.empty(len(cells), np.float32), np.empty(cells.shape, np.float32)
+    for first in range(0, len(cells), _CHUNK):
+        part = slice(first, first + _CHUNK)
+        _this_thread.appraiser.grids(
+            empty._core, settings, cells[part], turns[part], first, chances[part], policies[part]
+        )
+    return chances, policies
+
+
+@functools.cache
+def _default_settings(rule: Rule) -> core.Settings:
+    return native_settings(Params(), rule=rule)
+
+
+def _turns(turn: Color | ArrayLike | None, count: int) -> NDArray[np.int8]:
+    """1 or -1 for each grid, or 0 to let its stones decide."""
+    import numpy as np
+
+    if turn is None or np.ndim(turn) == 0:
+        return np.full(count, 0 if turn is None else as_color("turn", turn), np.int8)
+    turns = np.asarray(turn)
+    if turns.shape != (count,):
+        raise InvalidValueError(f"turn has shape {turns.shape}, but there are {count} grids")
+    if turns.dtype.kind not in "iuf" or (np.abs(turns) != 1).any():
+        raise InvalidValueError(
+            f"turn must hold 1 for Black and -1 for White, not {short_repr(turn)}"
+        )
+    return turns.astype(np.int8)
 
 
 _engines: weakref.WeakSet[Engine] = weakref.WeakSet()

@@ -523,8 +523,7 @@ class Game:
     def _advance(self, move: Move | None, spent: float | None) -> bool:
         """Play and record a move. False if it came too late to count."""
         above, left = self.node, None
-        tried = (child for child in above.children if child.move == move)
-        node = next(tried, None) or Node(move, above)
+        node = above.child(move) or Node(move, above)
         if spent is not None and self.clock is not None:
             self.cursor.enter(node)  # an illegal move is refused before a late one
             self.cursor.rewind(above)

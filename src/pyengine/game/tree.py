@@ -100,11 +100,13 @@ class Node:
         self.children.append(child)
         return child
 
+    def child(self, move: Move | None) -> Node | None:
+        """The child with that move."""
+        return next((child for child in self.children if child.move == move), None)
+
     def branch(self, move: Move | None) -> Node:
         """The child with that move, added if there is none."""
-        return next((child for child in self.children if child.move == move), None) or self.add(
-            move
-        )
+        return self.child(move) or self.add(move)
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, each line to its end before the next variation."""
