@@ -10,8 +10,8 @@ with a second one if that makes its length even. There is no count and no end ma
 
 from __future__ import annotations
 
+import functools
 import re
-import sys
 from collections.abc import Iterator
 
 from pyengine._util.checks import short_repr
@@ -50,8 +50,9 @@ _OLD_LETTERS = str.maketrans("}{|][\\", "åäöÅÄÖ")
 _SAMPLE_BYTES = 1 << 11
 _CUT_SHORT = "the RenLib library ends {}: it is cut short"
 
-_Text = tuple[Node, int, bytes | str]
-"""A node; the point of its board text, or 0 for its comment; and the text."""
+# Text waits, as bytes, until the whole library can tell its encoding.
+_Comments = list[tuple[Node, bytes | str]]
+_Labels = list[tuple[list[str], int, bytes]]  # which value of which LB
 
 
 def read_renlib(source: Source) -> Iterator[Game]:
@@ -61,7 +62,7 @@ def read_renlib(source: Source) -> Iterator[Game]:
         check_size(source.name, len(data), _MAX_BYTES)
     with source.at(""):
         game = source.game((SIDE, SIDE))
-    _add_texts(game.root, _grow(game, bytes(data), source), source)
+    _add_texts(game.root, *_grow(game, bytes(data), source), source)
     game.goto(game.last)
     yield game
 
@@ -109,11 +110,11 @@ def _nodes(
         yield start, point, flags, comment, label
 
 
-def _grow(game: Game, data: bytes, source: Source) -> list[_Text]:
-    """Build the tree. Returns its texts, which only all together can tell their encoding."""
+def _grow(game: Game, data: bytes, source: Source) -> tuple[_Comments, _Labels]:
+    """Build the tree, and return the texts that wait."""
     above: Node | None = game.root  # None is a branch that is left out
     forks: list[tuple[int, Node | None, Node]] = []  # the offset, `above` and the cursor's place
-    texts, left_out = list[_Text](), list[tuple[int, str]]()
+    comments, labels, left_out = _Comments(), _Labels(), list[tuple[int, str]]()
     cursor, first, is_whole = game.cursor, _first_node(data, source), False
     flags = first_leaf = last_fork = 0
     for offset, point, flags, comment, label in _nodes(data, first, source):
@@ -133,9 +134,12 @@ def _grow(game: Game, data: bytes, source: Source) -> list[_Text]:
         elif comment or not flags & _IS_LEAF:
             left_out.append((offset, "a comment or a move hangs on board text"))
         if label and point and above:
-            texts.append((above, point, label))
+            values = above.properties.setdefault("LB", [])
+            if not label.isascii():
+                labels.append((values, len(values), label))
+            values.append(_label(point, label))
         if comment and node:
-            texts.append((node, 0, comment))
+            comments.append((node, comment))
         if flags & _IS_MARKED and node and point:
             node.properties["MA"] = [_POINTS[point]]
         if flags & _IS_START and node:
@@ -162,32 +166,37 @@ def _grow(game: Game, data: bytes, source: Source) -> list[_Text]:
         offset, cause = left_out[0]
         others = f", as are {len(left_out) - 1:,} more such branches" if left_out[1:] else ""
         source.warn(f"offset {offset}", f"{cause}; its branch is left out{others}")
-    return texts
+    return comments, labels
 
 
-def _add_texts(root: Node, texts: list[_Text], source: Source) -> None:
-    pieces = dict.fromkeys(raw for _, _, raw in texts)
+@functools.lru_cache(maxsize=4096)  # most libraries have just a few texts, on nearly every node
+def _label(point: int, text: bytes) -> str:
+    """The value of LB, without a text that has to wait."""
+    return f"{_POINTS[point]}:{with_line_feeds(text.decode()) if text.isascii() else ''}"
+
+
+def _add_texts(root: Node, comments: _Comments, labels: _Labels, source: Source) -> None:
+    pieces = dict.fromkeys([raw for _, raw in comments] + [raw for _, _, raw in labels])
     foreign = [raw for raw in pieces if isinstance(raw, bytes) and not raw.isascii()]
     # The longest texts decide, since one damaged label would rule out the right encoding.
-    sample = b"\n".join(sorted(foreign, key=len, reverse=True)).replace(_TITLE_END.encode(), b" ")
+    foreign.sort(key=len, reverse=True)
+    sample = b"\n".join(foreign).replace(_TITLE_END.encode(), b" ")
     codec = source.encoding or source.encoding_of(sample, enough=_SAMPLE_BYTES)
     if foreign and codec != "utf-8":
         root.properties.setdefault(_EXTRAS, []).append(_ENCODING + codec)
     if any(raw.decode(codec, "replace") != raw.decode(codec, "ignore") for raw in foreign):
         source.warn_of_damage(codec)
-    decoded = {
+    texts = {
         raw: with_line_feeds(raw if isinstance(raw, str) else raw.decode(codec, "replace"))
         for raw in pieces
     }
-    for node, point, raw in texts:
-        if point:  # most libraries have just a few such texts, on nearly every node
-            label = sys.intern(f"{_POINTS[point]}:{decoded[raw]}")
-            node.properties.setdefault("LB", []).append(label)
-            continue
-        title, _, body = decoded[raw].partition(_TITLE_END)
+    for node, raw in comments:
+        title, _, body = texts[raw].partition(_TITLE_END)
         if body and not title:
             node.properties.setdefault(_EXTRAS, []).append(_UNTITLED)
         node.comment = "\n".join(filter(None, (title, body)))
+    for values, index, raw in labels:
+        values[index] += texts[raw]
 
 
 # Writing
