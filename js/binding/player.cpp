@@ -174,14 +174,13 @@ class Player {
     return val(pyengine::explain(board, move, *settings_));
   }
 
-  // Fewer than the job's count if it is stopped.
+  // Reports each one. They are fewer than the job's count if it is stopped.
   val puzzles(const val& job) {
     const auto series =
         std::make_shared<PuzzleSeries>(PuzzleSeries{.settings = settings_,
                                                     .start = read_board(job["position"]),
                                                     .moves = job["moves"].as<int>(),
                                                     .seed = read_seed(job["seed"])});
-    val found = val::array();
     for (int left = job["count"].as<int>(); left > 0 && !must_stop(); --left) {
       PuzzleTask task(series, read_limits(job));
       run_until_stopped(task);
@@ -189,9 +188,9 @@ class Player {
       val puzzle = val::object();
       puzzle.set("moves", points(task.board().variant(), task.board().moves()));
       puzzle.set("solution", to_solution(task.board(), task.result()));
-      found.call<void>("push", puzzle);
+      job.call<void>("report", puzzle);
     }
-    return found;
+    return {};
   }
 
   val load_book(const std::string& bytes) {

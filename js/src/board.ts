@@ -1,12 +1,18 @@
 import { requireChoice, requireInteger, requireOptions, shortText } from "./checks.js";
 import { compile, instantiate, once, type Position, type Referee } from "./core.js";
+import { nextTask } from "./host.js";
 import type { Color, GameOptions, Move, Moves, Outcome, Rule, Setup, Threat } from "./types.js";
 
 export const GAME_OPTIONS = ["size", "connect", "rule"];
 const COLORS: readonly Color[] = ["black", "white"];
 const MOVE = /^([a-z]{1,2})([1-9][0-9]{0,2})$/;
 
-const sharedReferee = once(async () => new (await instantiate(await compile())).Referee());
+const sharedReferee = once(async () => {
+  const referee = new (await instantiate(await compile())).Referee();
+  referee.load(emptyPosition({})); // the first load is slow, so it is not left to the caller's task
+  await nextTask();
+  return referee;
+});
 /** The position that the referee holds. */
 let loaded: Position | undefined;
 /** The names of the points, for each size of board so far. */
@@ -59,6 +65,7 @@ export class Board {
     const checked = this.#referee;
     this.points = pointsBySize.get(size) ?? Object.freeze(checked.points());
     pointsBySize.set(size, this.points);
+    Object.freeze(this); // or Vue would wrap it in a Proxy, through which no #field can be read
   }
 
   /** The board after these moves. */

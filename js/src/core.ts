@@ -1,7 +1,7 @@
 // Loads the WebAssembly, and declares what binding/ puts in it.
 import createCore from "./emscripten.js";
-import { download } from "./host.js";
-import type { Color, Limit, Move, Outcome, Result, Rule, Threat } from "./types.js";
+import { download, nextTask } from "./host.js";
+import type { Color, Limit, Move, Outcome, Result, Rule, Solution, Threat } from "./types.js";
 
 /** A board as plain data. Points are indices: `y * width + x`. */
 export interface Position {
@@ -32,6 +32,12 @@ export interface Job {
   seed?: number;
   /** Added by the worker. */
   report?(report: unknown): void;
+}
+
+/** Each is reported as it is found: to take in hundreds at once would hold the page's thread. */
+export interface FoundPuzzle {
+  moves: Move[];
+  solution: Solution;
 }
 
 export interface Referee {
@@ -97,7 +103,10 @@ export const compile = once(async () => {
   });
 });
 
-/** An instance with memory of its own. Only one that searches needs `mustStop`. */
+/**
+ * An instance with memory of its own. Only one that searches needs `mustStop`. Code that runs for
+ * the first time is slow, so each step is a task of its own.
+ */
 export async function instantiate(
   module: WebAssembly.Module,
   mustStop: object = () => false,
@@ -105,10 +114,11 @@ export async function instantiate(
   const core = await new Promise<Core>((resolve, reject) => {
     createCore({
       instantiateWasm: (imports, done) =>
-        WebAssembly.instantiate(module, imports).then(done, reject),
+        WebAssembly.instantiate(module, imports).finally(nextTask).then(done, reject),
       mustStop,
     }).then(resolve, reject);
   });
+  await nextTask();
   // The binding returns its errors, to be thrown here.
   for (const { prototype } of [core.Referee, core.Player]) {
     for (const [name, method] of Object.entries<() => unknown>(prototype)) {

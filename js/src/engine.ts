@@ -8,7 +8,7 @@ import {
   requireSignal,
   shortText,
 } from "./checks.js";
-import { compile, type Job } from "./core.js";
+import { compile, type FoundPuzzle, type Job } from "./core.js";
 import { files } from "./files.js";
 import { streamed } from "./stream.js";
 import type {
@@ -73,8 +73,9 @@ function requireEnd({ time, depth, nodes, clock, signal }: Limit): void {
 function rootIndices(board: Board, rootMoves: Moves | undefined): number[] {
   if (rootMoves === undefined) return [];
   const indices = new Set(listed(rootMoves).map((move) => board.legalIndex(move)));
-  if (indices.size === 0)
+  if (indices.size === 0) {
     throw new RangeError("rootMoves is empty: leave it out to search every move");
+  }
   return [...indices].sort((a, b) => a - b);
 }
 
@@ -97,6 +98,7 @@ export class Engine {
     this.#channel = channel;
     this.#level = level;
     this.#book = book;
+    Object.freeze(this); // as a Board is
   }
 
   static async create(options: EngineOptions = {}): Promise<Engine> {
@@ -124,7 +126,7 @@ export class Engine {
     this.#level = requireInteger("level", level, 1, FULL_STRENGTH);
   }
 
-  /** Chooses a move, at the engine's level. The board may be changed as soon as this returns. */
+  /** Chooses a move, at the engine's level. The board may be changed without waiting for it. */
   async play(board: Board, options: PlayOptions = {}): Promise<Result> {
     const job = jobFor(board, options, ["rootMoves"]);
     requireEnd(options);
@@ -181,11 +183,11 @@ export class Engine {
       moves: requireInteger("moves", moves, 1, 7),
       seed: requireSeed(seed),
     };
-    const puzzles = [];
-    for (const found of await this.#channel.call("puzzles", job, signal)) {
-      puzzles.push({ board: await Board.create(found.moves, game), solution: found.solution });
-    }
-    return puzzles;
+    const puzzles: Promise<Puzzle>[] = [];
+    await this.#channel.call("puzzles", job, signal, ({ moves, solution }: FoundPuzzle) => {
+      puzzles.push(Board.create(moves, game).then((board) => ({ board, solution })));
+    });
+    return Promise.all(puzzles);
   }
 
   /** Ends the searches that have been asked for. Each answers with the best that it has. */

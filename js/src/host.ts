@@ -1,4 +1,4 @@
-// What differs between browsers and Node: reading a file, and starting a worker.
+// What differs between browsers and Node: reading a file, waiting, and starting a worker.
 
 // Asked for by name, and not imported, so that bundlers for the web leave them alone.
 const builtin = globalThis.process?.getBuiltinModule;
@@ -16,6 +16,17 @@ export async function download(url: string): Promise<Response> {
   } catch (cause) {
     throw new Error(`cannot load ${url}: ${(cause as Error).message}`, { cause });
   }
+}
+
+/** Lets the page draw and take input. A timer would be held back in a hidden tab. */
+export async function nextTask(): Promise<void> {
+  if (threads) return;
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(null);
+  });
+  port1.close();
 }
 
 export interface Thread {

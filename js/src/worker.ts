@@ -2,7 +2,7 @@
 import { type Core, instantiate, type Job, type Player } from "./core.js";
 import { download, parentPort } from "./host.js";
 import { isRevoked, StopListener } from "./stopping.js";
-import type { Move, Result, Solution } from "./types.js";
+import type { Result, Solution } from "./types.js";
 
 export interface Opening {
   module: WebAssembly.Module;
@@ -82,7 +82,7 @@ const methods = {
 
   solve: (job: Job) => run<Solution>("planSolve", job),
   explain: (job: Job) => run<string>("planExplain", job),
-  puzzles: (job: Job) => run<{ moves: Move[]; solution: Solution }[]>("planPuzzles", job),
+  puzzles: (job: Job) => run<void>("planPuzzles", job),
 };
 
 port.onmessage = async ({ data }: MessageEvent<Call | "stop">) => {

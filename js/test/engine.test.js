@@ -180,6 +180,20 @@ test("puzzles are won as they say, and a seed repeats them", async () => {
   await assert.rejects(engine.puzzles(1, { size: 3, connect: 3, moves: 7 }), /try a larger board/);
 });
 
+test("a small board runs out of puzzles, and repeats none before it does", async () => {
+  const options = { size: 3, connect: 3, moves: 1, seed: 1 };
+  const { message } = await engine.puzzles(999, options).catch((error) => error);
+  const count = Number(/3x3 gave (\d+) wins in 1/.exec(message)[1]);
+  const puzzles = await engine.puzzles(count, options);
+  assert.ok(count > 1);
+  assert.equal(new Set(puzzles.map(({ board }) => board.key({ symmetric: true }))).size, count);
+});
+
+test("a misspelt property throws, and Vue finds nothing to wrap", () => {
+  assert.throws(() => Object.assign(engine, { levl: 3 }), /levl/);
+  assert.deepEqual([engine, quiet].map(Object.isExtensible), [false, false]);
+});
+
 test("with the book, Black wins from the first move", async () => {
   const black = await Engine.create({ book: true, seed: 1 });
   const board = await Board.create("", { size: 15 });
