@@ -1,18 +1,20 @@
 // Measures the built package in Chromium:  node js/bench/measure.js [PART...]
 // The parts are speed, size, stop, thread and memory. It needs Linux, and pyengine in `python`.
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { Board, Engine } from "pyengine-connect5";
 import { bench, host, launch, middlegames, openPage, python } from "../test/support.js";
 
 const DEPTH = 16;
 const ROUNDS = 3;
+const GAMES = [100, ...Array.from({ length: 10 }, (_, i) => 1000 * (i + 1))];
+const REST_SECONDS = 60;
 const NATIVE_BENCH = `import time
 pe.bench(9); start = time.process_time(); nodes = pe.bench(given).nodes
 print(json.dumps({"nodes": nodes, "cpu": time.process_time() - start}))`;
 
-// Left alone, V8's space for young objects keeps growing for thousands of games, and hides any leak.
-const browser = await launch(["--js-flags=--expose-gc --max-semi-space-size=1"]);
+const browser = await launch();
 const devtools = await browser.newBrowserCDPSession();
 const { url, served } = await host();
 const positions = middlegames();
@@ -83,55 +85,102 @@ async function stop() {
   }
 }
 
-/** The tasks of the page's own thread, from the import to the end of a game under each rule. */
-async function thread() {
-  const page = await browser.newPage();
-  await page.goto(url);
-  await browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
-  await page.evaluate(async () => {
-    performance.mark("start");
-    Object.assign(globalThis, await import(location.origin.concat("/dist/index.js")));
-    const engine = await Engine.create({ seed: 1 });
-    for (const rule of ["freestyle", "standard", "renju", "caro"]) {
-      const board = await Board.create("", { rule });
-      while (board.legalMoves.length > 0 && board.moves.length < 60) {
-        board.push((await engine.play(board, { time: 0.01 })).move);
-      }
+/** From the import on, under each rule, with every call that a page might make at each move. */
+async function useEverything() {
+  performance.mark("start");
+  Object.assign(globalThis, await import(location.origin.concat("/dist/index.js")));
+  const [engine] = await Promise.all([Engine.create({ seed: 1 }), Board.create()]);
+  const rules = ["freestyle", "standard", "renju", "caro", "caro6"].map((rule) => ({ rule }));
+  for (const game of [...rules, { connect: 6, size: 32 }]) {
+    const board = await Board.create("h8 i9", game);
+    while (!board.isGameOver() && board.moves.length < 40) {
+      const { turn, legalMoves, forbiddenMoves } = board;
+      globalThis.shown = [legalMoves, forbiddenMoves, board.threats(turn), board.key()];
+      board.push((await engine.analyse(board, { time: 0.01 })).move);
     }
-  });
-  const events = JSON.parse(await browser.stopTracing()).traceEvents;
-  const start = events.find((event) => event.name === "start");
-  const tasks = events.filter(
-    ({ pid, tid, dur, ts }) => pid === start.pid && tid === start.tid && dur && ts + dur > start.ts,
-  );
-  console.log(`The page's tasks: ${spread(tasks.map((task) => task.dur / 1000))}`);
-  console.log(`Their CPU time: ${spread(tasks.map((task) => (task.tdur ?? 0) / 1000))}`);
+  }
+  await engine.puzzles(100, { moves: 2, seed: 1 });
 }
 
+/** The tasks of the page's own thread, each round in a new process. */
+async function thread() {
+  for (let round = 0; round < ROUNDS; round++) {
+    const page = await browser.newPage();
+    await page.goto(url);
+    await browser.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
+    await page.evaluate(useEverything);
+    const events = JSON.parse(await browser.stopTracing()).traceEvents;
+    await page.close();
+    const start = events.find((event) => event.name === "start");
+    const tasks = events.filter(
+      ({ pid, tid, dur, ts }) =>
+        pid === start.pid && tid === start.tid && dur && ts + dur > start.ts,
+    );
+    console.log(`The page's tasks: ${spread(tasks.map((task) => task.dur / 1000))}`);
+    console.log(`  Their CPU time: ${spread(tasks.map((task) => (task.tdur ?? 0) / 1000))}`);
+  }
+}
+
+/** What the page's process holds, with its workers, in MB. */
+async function megabytes() {
+  const resident = (await processes())
+    .filter(({ type }) => type === "renderer")
+    .map(({ id }) => Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`))[1]));
+  return Math.round(Math.max(...resident) / 1024);
+}
+
+/** Returns the number of moves. */
+async function playGames(count) {
+  globalThis.engine ??= await Engine.create({ seed: 1 });
+  const { engine } = globalThis;
+  let moves = 0;
+  for (let game = 0; game < count; game++) {
+    const board = await Board.create("", { rule: game % 10 ? "freestyle" : "renju" });
+    await engine.newGame();
+    for (; !board.isGameOver(); moves++) {
+      engine.level = board.turn === "black" ? 10 : 3;
+      board.push((await engine.play(board, { nodes: 300 })).move);
+    }
+  }
+  return moves;
+}
+
+/** No engine: a worker that only sends each message back. */
+async function echo(count) {
+  const script = new Blob(["onmessage = ({ data }) => postMessage(data);"]);
+  globalThis.worker ??= new Worker(URL.createObjectURL(script));
+  const { worker } = globalThis;
+  for (let message = 0; message < count; message++) {
+    await new Promise((resolve) => {
+      worker.onmessage = resolve;
+      worker.postMessage({ move: "j10", pv: ["j10", "k11"] });
+    });
+  }
+}
+
+/**
+ * With Chromium's own settings, and no forced collection. It keeps dead messages for long, so the
+ * same is measured of a page that has no engine, and sends a message for each move.
+ */
 async function memory() {
   const page = await openPage(browser, url);
-  await page.evaluate(async () => {
-    globalThis.engine = await Engine.create({ seed: 1 });
-  });
-  for (let games = 100; games <= 1000; games += 100) {
-    await page.evaluate(async () => {
-      const { engine, gc } = globalThis;
-      for (let game = 0; game < 100; game++) {
-        const board = await Board.create("", { rule: game % 10 ? "freestyle" : "renju" });
-        await engine.newGame();
-        while (!board.isGameOver()) {
-          engine.level = board.turn === "black" ? 10 : 3;
-          board.push((await engine.play(board, { nodes: 300 })).move);
-        }
-      }
-      gc();
-    });
-    await page.workers()[0].evaluate(() => globalThis.gc());
-    const resident = (await processes())
-      .filter(({ type }) => type === "renderer")
-      .map(({ id }) => Number(/RssAnon:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`))[1]));
-    console.log(`After ${games} games: ${(Math.max(...resident) / 1024).toFixed(1)} MB`);
+  const moves = [];
+  for (const [i, games] of GAMES.entries()) {
+    moves.push(await page.evaluate(playGames, games - (GAMES[i - 1] ?? 0)));
+    console.log(`After ${games} games: ${await megabytes()} MB`);
   }
+  await sleep(1000 * REST_SECONDS);
+  console.log(`After a rest of ${REST_SECONDS} s: ${await megabytes()} MB`);
+  await page.close();
+
+  const bare = await browser.newPage();
+  await bare.goto(url);
+  const sizes = [];
+  for (const count of moves) {
+    await bare.evaluate(echo, count);
+    sizes.push(await megabytes());
+  }
+  console.log(`Messages alone, at the same points: ${sizes.join(", ")} MB`);
 }
 
 const parts = { speed, size, stop, thread, memory };
