@@ -7,7 +7,6 @@ import importlib
 import inspect
 import re
 
-import typer
 from support import FIXTURES, ROOT
 
 from pyengine.cli import COMMANDS, find_command
@@ -57,9 +56,7 @@ def interface():
         for name in getattr(module, "__all__", own):
             found.update(entries(f"{module.__name__}.{name}", getattr(module, name)))
     for name in COMMANDS:
-        app = typer.Typer(add_completion=False)
-        app.command()(find_command(name))
-        options = typer.main.get_command(app).params
+        options = find_command(name).params
         words = {word for each in options for word in (*each.opts, *each.secondary_opts)}
         found[f"command:{name}"] = {word for word in words if word.startswith("-")}
     return found

@@ -298,6 +298,6 @@ def test_playing_loads_no_heavy_package():
     code = """
         import sys, pyengine as pe, pyengine.gomocup.brain
         pe.Engine(hash_mb=1).play(pe.Board(), pe.Limit(depth=2))
-        print(*{"numpy", "typer", "rich", "prompt_toolkit", "torch"} & set(sys.modules))
+        print(*{"numpy", "click", "rich", "prompt_toolkit", "torch"} & set(sys.modules))
     """
     assert run_python(code).strip() == ""

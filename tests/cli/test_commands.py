@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 from support import FIXTURES, PATIENCE, QUIET, run_python
 
 import pyengine as pe
@@ -18,14 +17,14 @@ THREE = "h8 a1 i8 a3 j8 r1"
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_explains_itself_and_each_option(cli, command):
-    app = typer.Typer(add_completion=False)
-    app.command()(find_command(command))
-    described, text = typer.main.get_command(app), cli(command, "--help")
+    described, text = find_command(command), cli(command, "--help")
     first_words = " ".join(described.help.split()[:3])
     assert re.search(rf"{command} +{re.escape(first_words)}", cli("--help"))
+    rows = re.split(r"\n  (?=\S)", re.sub(r"\n\n\w+:", "", text))
     for parameter in described.params:
-        assert parameter.help.endswith("."), parameter.name
-        assert all(name in text for name in parameter.opts if name.startswith("--"))
+        name = parameter.metavar or parameter.opts[0]
+        (row,) = (row for row in rows if re.match(rf"{re.escape(name)}[/\s]", row))
+        assert re.search(r"\w.*\.(\s+\[default:\s.*\])?$", row.strip(), re.DOTALL), name
 
 
 @pytest.mark.parametrize(
@@ -42,7 +41,7 @@ def test_a_command_loads_only_what_it_needs(line, unused):
         main({line.split()})
         print(*sys.modules)
     """).split()
-    unneeded = {"numpy", "rich", "prompt_toolkit", "asyncio"}
+    unneeded = {"numpy", "pydantic", "rich", "prompt_toolkit", "asyncio"}
     unneeded |= {f"pyengine.{name}" for name in ("lab", "formats", "players", *unused)}
     assert unneeded.isdisjoint(loaded)
 

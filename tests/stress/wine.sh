@@ -35,7 +35,7 @@ step_tools() {
   rm -rf "${WINDOWS_PYTHON:?}/lib" # pip's own packages, in a folder that Wine could take for Lib
   # pip leaves out the last three, which only Windows needs.
   pip_for_windows pyinstaller pefile pywin32-ctypes colorama
-  # pydantic, which typer imports, takes random bytes from a library that Wine 8 lacks.
+  # pydantic, which the server needs, takes random bytes from a library that Wine 8 lacks.
   x86_64-w64-mingw32-gcc-posix -shared -x c - -o "$WINDOWS_PYTHON/bcryptprimitives.dll" <<'END'
 #include <windows.h>
 #include <ntsecapi.h>

@@ -12,13 +12,12 @@ import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-import typer
+import click
 
 from pyengine import __version__
-from pyengine.cli.options import as_command, flag
+from pyengine.cli.options import Command
 from pyengine.errors import Error
 
 COMMANDS = {
@@ -46,11 +45,6 @@ BAD_INPUT = 2
 INTERRUPTED = 130  # as shells report SIGINT
 BROKEN_PIPE = 141  # and SIGPIPE
 
-# The base of all usage errors. It lives in Click or in Typer's copy of Click, by Typer's version.
-_UsageError: type[Exception] = next(
-    base for base in typer.BadParameter.__mro__ if base.__name__ == "ClickException"
-)
-
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run a command line, by default this process's, and return its exit status."""
@@ -62,46 +56,46 @@ def main(args: Sequence[str] | None = None) -> int:
     try:
         status = _run(words)
         sys.stdout.flush()
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
         # Python flushes once more as it exits: give that somewhere to go.
         with contextlib.suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
-    except (Error, ValueError, OSError, MemoryError, _UsageError) as error:
+    except (Error, ValueError, OSError, MemoryError, click.UsageError) as error:
         note(describe(error))
         return BAD_INPUT
     return status
 
 
-def find_command(name: str) -> Callable[..., Any]:
-    """One of COMMANDS, with a parameter for each of its options."""
-    return as_command(getattr(importlib.import_module(f"{__name__}.{COMMANDS[name]}"), name))
+def find_command(name: str) -> Command:
+    """One of COMMANDS."""
+    return Command(getattr(importlib.import_module(f"{__name__}.{COMMANDS[name]}"), name))
 
 
 def _run(words: list[str]) -> int:
     if words[0] == "--version":
         print(f"pyengine {__version__}")
         return 0
-    app = typer.Typer(
-        add_completion=False, context_settings={"help_option_names": ["-h", "--help"]}
-    )
-    app.callback()(_overview)
     # Only the overview, and the guess at a mistyped name, need every command.
-    for name in words[:1] if words[0] in COMMANDS else COMMANDS:
-        app.command(name)(find_command(name))
-    group = typer.main.get_command(app)
+    group = _Overview(
+        commands=[find_command(name) for name in (words[:1] if words[0] in COMMANDS else COMMANDS)],
+        params=[click.Option(["--version"], is_flag=True, help="Show the version.")],
+        help="A fast, strong five-in-a-row engine. Start with: pyengine play",
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
     try:
         with group.make_context("pyengine", words) as context:
-            status = group.invoke(context)
-    except typer.Exit as leave:
+            return group.invoke(context) or 0
+    except click.exceptions.Exit as leave:
         return leave.exit_code
-    return status if isinstance(status, int) else 0
 
 
-def _overview(version: bool = flag("--version", "Show the version.")) -> None:
-    """A fast, strong five-in-a-row engine. Start with: pyengine play"""
+class _Overview(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the table's order, which has the most used first."""
+        return list(self.commands)
 
 
 def printable(text: str) -> str:
@@ -111,8 +105,8 @@ def printable(text: str) -> str:
 
 def describe(error: BaseException) -> str:
     """An error's cause, on one printable line."""
-    if hasattr(error, "format_message"):
-        text = str(error.format_message())
+    if isinstance(error, click.UsageError):
+        text = error.format_message()
     elif isinstance(error, OSError) and error.strerror:
         text = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     else:

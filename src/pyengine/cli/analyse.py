@@ -122,7 +122,7 @@ def _plies(count: int) -> str:
 
 
 def verify(
-    file: Path | None = argument(None, "A certificate. By default, the shipped proofs.", None),
+    file: Path | None = argument("[FILE]", "A certificate. By default, the shipped proofs.", None),
     threads: int | None = option("--threads N", "By default, one for each core."),
     sample: int | None = option("--sample N", "Check only N first replies of each proof."),
     seed: int = option("--seed N", "Chooses the sample.", 0),

@@ -131,12 +131,12 @@ PLY = board_option("--ply N", "The position after the first N moves.")
 
 def start(
     reader: Reader = group(Reader),
-    position: list[str] | None = POSITION,
+    position: tuple[str, ...] = POSITION,
     ply: int | None = PLY,
     blocked: str | None = options.BLOCKED,
 ) -> Source:
     """The game that a command starts from, standing after `--ply` moves."""
-    source = reader.read(position or (), blocked)
+    source = reader.read(position, blocked)
     if ply is not None:
         source.game.goto(require_int("--ply", ply, 0, source.game.ply))
     return source

@@ -72,7 +72,7 @@ def _engine(params: pe.Params, weights: Path | None, hash_mb: int, threads: int 
 
 def match(
     first: str = argument("PLAYER", "Results are from its side."),
-    second: str = argument("OPPONENT", "The other player.", "engine"),
+    second: str = argument("[OPPONENT]", "The other player.", "engine"),
     games: int | None = option(
         "--games N", f"{_GAMES} by default, or up to {_SPRT_GAMES} with --sprt."
     ),
@@ -130,7 +130,7 @@ def _parse_sprt(text: str) -> Sprt:
 
 
 def rate(
-    player: str = argument(None, "module:callable, or any player of `match`."),
+    player: str = argument("PLAYER", "module:callable, or any player of `match`."),
     margin: float = option("--margin ELO", "Stop once the 95% interval is this near.", 100),
     games: int = option("--games N", "The most games to play.", 400),
     limit: pe.Limit | None = group(options.limit),
@@ -158,7 +158,7 @@ def rate(
 
 
 def openings(
-    count: int = argument(None, "How many openings.", 100),
+    count: int = argument("[COUNT]", "How many openings.", 100),
     out: Path | None = option("--out FILE", "A list, or SGF."),
     stones: str = option(
         "--stones N[-M]", "Stones in an opening.", f"{Recipe.fewest}-{Recipe.most}"
@@ -199,7 +199,7 @@ def openings(
 
 
 def tune(
-    names: list[str] | None = argument("[NAME[=START]]...", "Take * and ?; by default all.", None),
+    names: tuple[str, ...] = argument("[NAME[=START]]...", "Take * and ?; by default all.", None),
     pairs: int = option("--pairs N", "Pairs of games.", Tuning.pairs),
     rate: float | None = option("--rate X", "How fast values move; 0.5/sqrt(pairs) by default."),
     show: bool = flag("--list", "List the tunables, and stop."),
@@ -233,7 +233,7 @@ def tune(
         print(f"The plot is in {tuning.folder / PLOT}", file=sys.stderr if json else None)
 
 
-def _starting_point(words: list[str], base: pe.Params) -> pe.Params:
+def _starting_point(words: tuple[str, ...], base: pe.Params) -> pe.Params:
     starts = {}
     for name, equals, value in (word.partition("=") for word in words):
         if equals:
@@ -256,7 +256,7 @@ def _list(tunables: list[pe.Tunable], json: bool) -> None:
 
 
 def selfplay(
-    games: int = argument(None, "How many games the run should hold.", 10_000),
+    games: int = argument("[GAMES]", "How many games the run should hold.", 10_000),
     nodes: int = option("--nodes N", "Nodes for each move.", self_play.SelfPlay.nodes),
     size: str | None = option("--size N|WxH", "One board size; by default they vary."),
     rule: str | None = options.RULE,
@@ -281,7 +281,7 @@ def selfplay(
 
 
 def train(
-    runs: list[Path] = argument("FOLDER...", "Runs of `pyengine selfplay`."),
+    runs: tuple[Path, ...] = argument("FOLDER...", "Runs of `pyengine selfplay`."),
     out: Path = option("--out FILE", "The weights file to write.", ...),
     start: str | None = option(
         "--start FILE|RULE", "A network to go on from, or a rule for its shipped one."

@@ -11,10 +11,11 @@ import functools
 import inspect
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args
 
-import typer
+import click
 
 import pyengine as pe
 from pyengine._util.checks import short_repr
@@ -26,21 +27,48 @@ SIDES = {"black": pe.Color.BLACK, "white": pe.Color.WHITE, "x": pe.Color.BLACK, 
 _SIZE = re.compile(r"\s*([0-9]{1,9})\s*(?:[xX\u00d7]\s*([0-9]{1,9})\s*)?")
 
 
-def option(usage: str, help: str, default: Any = None, panel: str | None = None, **how: Any) -> Any:
+@dataclass(frozen=True)
+class _Declared:
+    """An option or an argument, but for the name and the type that its parameter gives it."""
+
+    usage: str
+    help: str
+    default: Any
+    panel: str
+    min: int | None = None
+    max: int | None = None
+
+    def for_click(self, name: str, annotation: Any) -> click.Parameter:
+        kind, *rest = get_args(annotation) or [annotation]  # T, T | None or tuple[T, ...]
+        kind = kind if self.min is None else click.IntRange(self.min, self.max)
+        how = {"required": True} if self.default is ... else {"default": self.default}
+        if not self.usage.startswith("--"):
+            nargs = -1 if ... in rest else 1
+            return click.Argument([name], metavar=self.usage, type=kind, nargs=nargs, **how)
+        names = [self.usage.split()[0], name]
+        return click.Option(names, type=kind, is_flag=kind is bool, multiple=... in rest, **how)
+
+    def help_row(self) -> tuple[str, str]:
+        if self.default is ...:
+            return self.usage, f"{self.help} Required."
+        is_plain = self.default is None or isinstance(self.default, bool)
+        return self.usage, self.help if is_plain else f"{self.help} [default: {self.default}]"
+
+
+def option(usage: str, help: str, default: Any = None, panel: str = "Options", **span: int) -> Any:
     """`usage` is like "--out FILE". The help lists it under the heading `panel`. A `default` of
-    `...` makes it required, and `how` is for Typer."""
-    name, _, value = usage.partition(" ")
-    return typer.Option(default, name, metavar=value, help=help, rich_help_panel=panel, **how)
+    `...` makes it required. A whole number may have a `min` and a `max`."""
+    return _Declared(usage, help, default, panel, **span)
 
 
-def flag(name: str, help: str, panel: str | None = None) -> Any:
+def flag(name: str, help: str, panel: str = "Options") -> Any:
     """An option that takes no value, and is off unless it is given."""
-    return typer.Option(False, name, help=help, rich_help_panel=panel)
+    return option(name, help, False, panel)
 
 
-def argument(usage: str | None, help: str, default: Any = ..., **how: Any) -> Any:
+def argument(usage: str, help: str, default: Any = ..., **span: int) -> Any:
     """A word that is known by its place. Without a `default` it is required."""
-    return typer.Argument(default, metavar=usage, help=help, **how)
+    return option(usage, help, default, "Arguments", **span)
 
 
 def group(make: Callable[..., _T]) -> _T:
@@ -48,15 +76,26 @@ def group(make: Callable[..., _T]) -> _T:
     return cast(_T, make)
 
 
-def as_command(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function as Typer must see it: with the options of each group in the group's place."""
+class Command(click.Command):
+    """A function as a command, with the options of each group in the group's place."""
 
-    def command(**given: Any) -> Any:
-        return _call(function, given)
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._flat = list(_options_of(function))
+        super().__init__(
+            function.__name__,
+            callback=lambda **given: _call(function, given),
+            params=[each.default.for_click(each.name, each.annotation) for each in self._flat],
+            help=function.__doc__,
+            short_help=(function.__doc__ or "").partition("\n")[0],
+        )
 
-    signature = inspect.Signature(list(_options_of(function)))
-    command.__doc__, vars(command)["__signature__"] = function.__doc__, signature
-    return command
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        panels: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for each in self._flat:
+            panels.setdefault(each.default.panel, []).append(each.default.help_row())
+        for panel in filter(panels.get, panels):
+            with formatter.section(panel):
+                formatter.write_dl(panels[panel])
 
 
 def _options_of(function: Callable[..., Any]) -> Iterator[inspect.Parameter]:

@@ -39,7 +39,7 @@ _LONGEST_LINE = 4096
 
 def _start(
     reader: files.Reader = group(files.Reader),
-    position: list[str] | None = files.POSITION,
+    position: tuple[str, ...] = files.POSITION,
     ply: int | None = files.PLY,
     blocked: str | None = options.BLOCKED,
     game: str = option("--game NAME", "connect5 or tictactoe.", _GAMES[0]),

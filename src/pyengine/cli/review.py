@@ -28,7 +28,9 @@ _LINE_PLIES = 6  # what fits in 80 columns
 
 
 def review(
-    position: list[str] = argument("FILE... | MOVES", "Game files, or moves such as 'h8 i9'."),
+    position: tuple[str, ...] = argument(
+        "FILE... | MOVES", "Game files, or moves such as 'h8 i9'."
+    ),
     side: str = option("--side SIDE", "Whose chances to show: black or white.", "black"),
     opening: int | None = option(
         "--opening N", "Do not judge the first N moves: an agreed opening.", min=0
@@ -50,7 +52,7 @@ def review(
         raise pe.InvalidValueError("--total-time does not go with --time, --depth or --nodes")
     if total_time is not None and not total_time > 0:
         raise pe.InvalidValueError(f"--total-time must be above zero, not {total_time:g}")
-    games = [[word] for word in position] if all(map(files.game_file, position)) else [position]
+    games = [(word,) for word in position] if all(map(files.game_file, position)) else [position]
     sources = [reader.read(words) for words in games]
     table = functools.partial(_show_table, side=color, headed=len(sources) > 1)
     settings = {"limit": limit, "seconds": total_time or SECONDS, "opening": opening}

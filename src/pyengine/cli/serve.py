@@ -11,7 +11,7 @@ import threading
 import webbrowser
 from pathlib import Path
 
-import typer
+import click
 
 import pyengine as pe
 from pyengine._util.checks import import_extra
@@ -26,10 +26,10 @@ def serve(
         "--port N", "By default 8000, or the next that is free.", min=0, max=65535
     ),
     open_page: bool = option("--open/--no-open", "Open the page in a browser.", True),
-    allow_host: list[str] | None = option(
+    allow_host: tuple[str, ...] = option(
         "--allow-host NAME", "Another name that the server goes by; may be repeated."
     ),
-    allow_origin: list[str] | None = option(
+    allow_origin: tuple[str, ...] = option(
         "--allow-origin URL",
         "A site whose pages may call the routes, such as http://localhost:5173; may be repeated.",
     ),
@@ -54,10 +54,10 @@ def serve(
             threads=threads,
             hash_mb=hash_mb,
             max_time=max_time,
-            hosts=(host, address, *(allow_host or ())),
-            origins=tuple(allow_origin or ()),
+            hosts=(host, address, *allow_host),
+            origins=allow_origin,
             # Other machines are not given room on this one's disk.
-            backups=Path(typer.get_app_dir("pyengine"), "games") if is_private else None,
+            backups=Path(click.get_app_dir("pyengine"), "games") if is_private else None,
             tickets=(printed, opened),
         )
         running = server.Server(settings, params, weights)
