@@ -51,10 +51,12 @@ def test_the_expected_reply_is_answered_with_less_work(engine):
 
 def test_it_does_not_grow_the_table_which_would_empty_it(engine):
     board, limit = Board(QUIET), Limit(depth=10, nodes=16_000)
-    cold = engine.play(board, limit).nodes
+    with pe.Engine() as idle:
+        cold, warm = (idle.play(board, limit).nodes for _ in range(2))
+    engine.play(board, limit)
     engine.ponder(Board("a1"), limit=Limit(depth=2))
     wait_until(lambda: not engine.is_pondering)
-    assert engine.play(board, limit).nodes < cold / 2
+    assert engine.play(board, limit).nodes < warm + (cold - warm) / 4 < cold
 
 
 def test_another_reply_gets_its_own_answer(engine):

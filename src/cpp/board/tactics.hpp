@@ -2,6 +2,7 @@
 // rule, and needs a scanned Position.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -58,6 +59,22 @@ struct Forced {
 [[nodiscard]] inline Blocks blocks_of(const Position& position, Cell cell, Color color) {
   if (position.variant().is_caro()) return caro_blocks_of(position, cell, color);
   return {{block_of(position, cell, color), kNoCell}};
+}
+
+// The plies in which a four that was just played wins, itself included; or 0 if a block holds.
+// `go_on` gives the same for the position after a block.
+template <class GoOn>
+[[nodiscard]] PYENGINE_INLINE int win_past(Position& position, const Blocks& blocks, GoOn go_on) {
+  int plies = 0;
+  for (const Cell block : blocks) {
+    position.make(block);
+    position.scan();
+    const int rest = go_on();
+    position.unmake();
+    if (rest == 0) return 0;
+    plies = std::max(plies, rest + 2);
+  }
+  return plies;
 }
 
 // Does this four-three win by force? Not if a block makes a four in return, nor for certain if

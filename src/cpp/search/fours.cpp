@@ -27,14 +27,7 @@ int FoursSearch::play(Cell four) {
     if (!drawn && position_.is_forbidden(blocks.cells[0])) plies = 3;
   }
   if (plies == 0 && !drawn) {
-    for (const Cell block : blocks) {
-      position_.make(block);
-      position_.scan();
-      const int rest = go_on(four);
-      position_.unmake();
-      plies = rest == 0 ? 0 : std::max(plies, rest + 2);
-      if (plies == 0) break;
-    }
+    plies = win_past(position_, blocks, [&] { return go_on(four); });
   }
   position_.unmake();
   if (plies != 0) note(four, plies);

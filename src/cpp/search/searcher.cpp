@@ -10,6 +10,10 @@ namespace {
 // perfect.
 constexpr int kExhaustiveCells = 12;
 
+Bound bound_of(int score, int alpha, int beta) {
+  return score >= beta ? kLower : score > alpha ? kExact : kUpper;
+}
+
 }  // namespace
 
 // scores_ is left uninitialised, so that only the plies that are reached take memory.
@@ -157,7 +161,7 @@ int Searcher::search(int alpha, int beta, int depth, bool cut_node) {
     if (table_is_futile(tunables_, node)) return (node.hash.score + beta) / 2;
     // Razoring.
     if (guess + razor_margin(tunables_, node) <= alpha && eval <= alpha) return leaf(node);
-    if (depth >= tunables_.probcut_depth && guess >= beta) {
+    if (depth >= tunables_.probcut_depth && guess >= beta + tunables_.probcut_lead) {
       if (const int score = probcut(node); score >= beta || aborted_) return score;
     }
   }
@@ -176,7 +180,7 @@ int Searcher::probcut(const Node& node) {
   }
   const int score = search<false>(beta - 1, beta, depth, node.cut_node);
   if (score < beta) return node.alpha;
-  return is_mate(score) ? score : score - margin / 2;
+  return is_mate(score) ? score : score - margin / 4;
 }
 
 // Searches the only move against a four. Like a reply to check, it is extended.
@@ -213,13 +217,18 @@ template <bool kPvNode>
     best.score = std::max(best.score, score);
   }
   if (aborted_) return 0;
-  if (selective_ && node.hash.is_proof() && node.hash.outruns(best.score)) {
-    frame().pv_length = 0;
-    return node.hash.score;
-  }
-  best.bound = best.score >= node.beta ? kLower : best.score > node.alpha ? kExact : kUpper;
+  if (keeps_mate(node, best.score)) return node.hash.score;
+  best.bound = bound_of(best.score, node.alpha, node.beta);
   table_.store(key(), ply, best);
   return best.score;
+}
+
+// The table's mate is a proof, so it stands if the search found only a slower one, or none. The
+// search's line is then dropped.
+PYENGINE_INLINE bool Searcher::keeps_mate(const Node& node, int found) {
+  if (!selective_ || !node.hash.is_proof() || !node.hash.outruns(found)) return false;
+  frame().pv_length = 0;
+  return true;
 }
 
 // Can the transposition table's score be returned with no search?
@@ -287,14 +296,12 @@ int Searcher::expand(Node& node) {
   if (doomed != 0) best.score = std::max(best.score, mate_score(ply, -doomed));
   if (best.score == -kInfinite) return 0;
   if (best.move != kNoCell) learn(node, best);
-  // The table's mate is a proof, so keep it if this search found only a slower one, or none.
-  if (selective_ && node.hash.is_proof() && node.hash.outruns(best.score)) {
+  if (keeps_mate(node, best.score)) {
     best.score = node.hash.score;
     best.move = node.hash.move;
-    frame().pv_length = 0;
   }
   if (selective_ && !kPvNode) best.score = trim_fail_high(tunables_, node, best.score);
-  const Bound bound = best.score >= node.beta ? kLower : best.score > alpha ? kExact : kUpper;
+  const Bound bound = bound_of(best.score, alpha, node.beta);
   const HashEntry entry{best.move, best.score, node.hash.eval, node.depth, bound};
   if (!is_mate(best.score) && (entry.at_least(node.eval) || entry.at_most(node.eval))) {
     corrections_.learn(tunables_, position_, best.score - node.eval, node.depth);

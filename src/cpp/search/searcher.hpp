@@ -104,6 +104,7 @@ class Searcher {
   [[nodiscard]] int choose_block(Blocks blocks, Node node);
   template <bool kPvNode>
   [[nodiscard]] bool table_cutoff(const Node& node) const;
+  [[nodiscard]] bool keeps_mate(const Node& node, int found);
   [[nodiscard]] int probcut(const Node& node);
   [[nodiscard]] int leaf(const Node& node);
   [[nodiscard]] Forced win_by_fours();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "search/hash_table.hpp"
 #include "search/ordering.hpp"
@@ -33,11 +34,13 @@ struct Node {
 }
 
 // Reverse futility pruning: a node whose evaluation is this far above beta fails high unsearched.
+// An evaluation that needed a large correction is trusted less.
 [[nodiscard]] inline int futility_margin(const Tunables& t, const Node& node, int depth) {
-  const int margin = t.futility_base + t.futility_slope * depth / kPly -
-                     (node.improving ? t.futility_improving : 0) +
-                     (node.threatened ? t.futility_threat : 0) +
-                     (node.cut_node ? t.futility_cut : 0);
+  const int corrected = std::abs(node.eval - node.hash.eval.value);
+  const int margin =
+      t.futility_base + t.futility_slope * depth / kPly + t.futility_corrected * corrected / 64 -
+      (node.improving ? t.futility_improving : 0) + (node.threatened ? t.futility_threat : 0) +
+      (node.cut_node ? t.futility_cut : 0);
   return std::max(0, by_swing(margin, node.hash.eval.fall, t.futility_swing));
 }
 

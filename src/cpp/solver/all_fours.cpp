@@ -40,14 +40,7 @@ int AllFoursSearch::play(Cell four) {
   const Forced reply = judge(position_);
   int plies = reply.plies < 0 ? 3 : 0;
   if (reply.plies == 0 && !position_.has_no_move()) {
-    for (const Cell block : reply.blocks()) {
-      position_.make(block);
-      position_.scan();
-      const int rest = attack().plies;
-      position_.unmake();
-      plies = rest == 0 ? 0 : std::max(plies, rest + 2);
-      if (plies == 0) break;
-    }
+    plies = win_past(position_, reply.blocks(), [this] { return attack().plies; });
   }
   position_.unmake();
   return plies;
