@@ -260,7 +260,7 @@ def strength(release: str, workers: int = 2) -> None:
     """Matches against RELEASE, the path of the last release's `pbrain-pyengine`."""
     standard = ("--openings", Path(__file__).with_name("positions") / "openings-18-even.txt")
     # A brain keeps a little of each move back, so it is given that much more.
-    matches = [(0.1, 0.103, 360, standard), (0.001, 0.003, 360, standard)]
+    matches = [(0.1, 0.103, 720, standard), (0.001, 0.003, 720, standard)]
     for size, rule in (32, "freestyle"), (15, "standard"), (15, "renju"):
         matches.append((0.02, 0.022, 200, ("--size", size, "--rule", rule, "--seed", 900)))
     for ours, theirs, games, game in matches:
