@@ -28,6 +28,7 @@ pip_for_windows() {
 
 step_tools() {
   mkdir -p "$work"
+  wineboot --init # or Wine's note of a new prefix would be taken for Python's first output
   "$python" -m venv "$work/tools"
   "$work/tools/bin/pip" install --quiet scikit-build-core pybind11 cython cmake ninja
   micromamba create --yes --quiet --prefix "$WINDOWS_PYTHON" --platform win-64 \
