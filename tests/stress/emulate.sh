@@ -9,7 +9,7 @@ export WINEPREFIX=$scratch/wine WINEDEBUG=-all
 trap 'wineserver -w; rm -r "$scratch"' EXIT
 depth=${1:-12}
 
-field() { .venv/bin/python -c "import json, sys; print(json.load(sys.stdin)['$1'])"; }
+field() { python3 -c "import json, sys; print(json.load(sys.stdin)['$1'])"; }
 export CMAKE_ARGS=-DPYENGINE_LEVELS=all
 expected=$(python3 run.py bench --depth "$depth" --json | field signature)
 
