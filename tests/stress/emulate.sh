@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # emulate.sh [DEPTH]: other processors and systems, from x86-64 Debian. Needs qemu-user,
-# g++-aarch64-linux-gnu, clang, libc++-dev, libc++abi-dev, lld,
+# g++-aarch64-linux-gnu, clang, clang-16, libc++-16-dev, libc++abi-16-dev, lld,
 # g++-mingw-w64-x86-64-posix and wine.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -36,7 +36,8 @@ for kernels in -DPYENGINE_PORTABLE -march=armv8-a -march=armv8.2-a+dotprod; do
   agrees "aarch64 with $kernels, in $millions million instructions" "$signature"
 done
 
-clang++ "${core[@]}" -stdlib=libc++ -o "$scratch/libc++"
+# Debian's default libc++ is too old to have the range algorithms.
+clang++-16 "${core[@]}" -stdlib=libc++ -o "$scratch/libc++"
 agrees "Clang with libc++, as on macOS" "$("$scratch/libc++" "${arguments[@]}")"
 
 mingw=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-libgcc-file-name)")
