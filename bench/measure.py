@@ -256,24 +256,33 @@ def calibration(
 
 
 @app.command()
-def strength(release: str, workers: int = 2) -> None:
-    """Matches against RELEASE, the path of the last release's `pbrain-pyengine`."""
-    standard = ("--openings", Path(__file__).with_name("positions") / "openings-18-even.txt")
-    # A brain keeps a little of each move back, so it is given that much more.
-    matches = [(0.1, 0.103, 720, standard), (0.001, 0.003, 720, standard)]
-    for size, rule in (32, "freestyle"), (15, "standard"), (15, "renju"):
-        matches.append((0.02, 0.022, 200, ("--size", size, "--rule", rule, "--seed", 900)))
-    for ours, theirs, games, game in matches:
-        players = ("engine:book=false", f"gomocup:time={theirs},cmd={release}")
-        words = ("match", *players, "--time", ours, "--games", games, "--workers", workers, *game)
+def strength(release: str, peer: Peer = None, workers: int = 2) -> None:
+    """Matches against RELEASE, the path of the last release's `pbrain-pyengine`, and of our brain
+    at 5 ms a move against the peer at 1 s."""
+
+    def match(ours: str, theirs: str, games: int, *game: object) -> None:
+        words = ("match", ours, theirs, "--games", games, "--workers", workers, *game)
         subprocess.run([sys.executable, "-m", "pyengine", *map(str, words)], check=True)
+
+    level = ("--openings", Path(__file__).with_name("positions") / "openings-18-even.txt")
+    # A brain keeps a little of each move back, so it is given that much more.
+    matches = [(0.1, 0.103, 720, level), (1, 1.012, 200, level), (0.001, 0.003, 720, level)]
+    for size, rule in (32, "freestyle"), (15, "renju"), (15, "standard"):
+        matches.append((0.1, 0.103, 200, ("--size", size, "--rule", rule, "--seed", 900)))
+    for ours, theirs, games, game in matches:
+        match(
+            f"engine:book=false,time={ours}", f"gomocup:time={theirs},cmd={release}", games, *game
+        )
+    if peer:
+        brain = Path(sys.executable).with_name("pbrain-pyengine")
+        match(f"gomocup:time=0.005,cmd={brain}", f"gomocup:time=1,cmd={peer}", 200, *level)
 
 
 @app.command()
-def everything(release: str) -> None:
-    """Every figure of docs/performance.md, in about an hour of two cores."""
-    strength(release)
-    speed(seconds=0.25)
+def everything(release: str, peer: Peer = None) -> None:
+    """Every figure of docs/performance.md, in about five hours of two cores."""
+    strength(release, peer)
+    speed(peer, seconds=0.25)
     tactics()
     mates(nodes=3000)
     mates(nodes=3000, rule="caro", size=15)
