@@ -274,8 +274,10 @@ def strength(release: str, peer: Peer = None, workers: int = 2) -> None:
             f"engine:book=false,time={ours}", f"gomocup:time={theirs},cmd={release}", games, *game
         )
     if peer:
-        brain = Path(sys.executable).with_name("pbrain-pyengine")
-        match(f"gomocup:time=0.005,cmd={brain}", f"gomocup:time=1,cmd={peer}", 200, *level)
+        brain = f'"{sys.executable}" -m pyengine.gomocup.brain'
+        match(
+            f"gomocup:name=ours,time=0.005,cmd={brain}", f"gomocup:time=1,cmd={peer}", 200, *level
+        )
 
 
 @app.command()
