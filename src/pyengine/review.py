@@ -405,7 +405,6 @@ class _Reviewer:
         self._seconds: float | None = None
         self._latest: Review | None = None
         self._stopped = False
-        self._reasons: dict[tuple[int, Move], str] = {}
 
     def deepen(self, seconds: float) -> Review:
         """Iterative deepening over the whole game, so that all its scores have one depth."""
@@ -448,11 +447,11 @@ class _Reviewer:
         return done
 
     def _with_reason(self, each: ReviewedMove) -> ReviewedMove:
+        """The scores say who wins: a second search would repeat them, or contradict them."""
         if not each.is_flagged:
             return each
-        if (key := (each.number, each.best.move)) not in self._reasons:
-            self._reasons[key] = self._engine.explain(self._boards[each.number - 1], each.best.move)
-        return dataclasses.replace(each, reason=self._reasons[key])
+        reason = self._engine.explain(self._boards[each.number - 1], each.best.move, search=False)
+        return dataclasses.replace(each, reason=reason)
 
     def _single_out(self, done: Review, loser: Color, limit: Limit) -> None:
         """Flag the weakest move that still looks weak after a longer search."""

@@ -190,6 +190,12 @@ def test_explain(engine, board, move, expected):
     assert engine.explain(board, move) == expected
 
 
+def test_explain_without_a_search_names_no_forced_win(engine):
+    board = Board("h8 g8 i8 a1 j8 a3 k9 a5 k10 a7")
+    assert engine.explain(board, "k8") == "makes a four-three and wins in 3 moves"
+    assert engine.explain(board, "k8", search=False) == "makes a four-three"
+
+
 def test_explain_names_a_fork_that_a_move_stops_or_prepares(engine):
     board = position("", "a1 b1 c1 e2 e3 e4", blocked="e6")
     assert engine.explain(board, "e1").startswith("stops White from making two fours at once there")

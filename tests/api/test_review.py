@@ -309,6 +309,11 @@ def test_a_better_move_has_its_reason(engine):
     assert done[5].reason in annotated(game, done).last.comment
 
 
+def test_advice_gives_the_length_of_a_win_once(engine):
+    slip = review(Game(Board("h8 g8 i8 a1 j8 a3 k9 a5 k10 a7 r18")), engine, Limit(depth=8))[-1]
+    assert slip.advice() == "k8 was better: Black wins in 3 moves. It makes a four-three."
+
+
 def test_with_no_limit_every_score_has_one_depth(engine):
     seen = []
     game = Game(Board(QUIET))

@@ -113,7 +113,8 @@ class Explainer {
     after_.push(variant_.x(move), variant_.y(move));
   }
 
-  [[nodiscard]] std::string sentence(const Settings& settings, const Limits& limits) const {
+  // Without `settings`, it searches nothing.
+  [[nodiscard]] std::string sentence(const Settings* settings, const Limits& limits) const {
     if (after_.state() == State::kFull) return "fills the board, so the game is a draw";
     if (after_.state() == State::kNoLegalMove) {
       return "leaves Black no legal move, so the game is a draw";
@@ -122,7 +123,7 @@ class Explainer {
       const auto length = static_cast<int>(after_.winning_line().size());
       return "makes " + in_words(length) + " in a row and wins";
     }
-    const Solution solution = solve(settings, limits);
+    const Solution solution = settings != nullptr ? solve(*settings, limits) : Solution{};
     Phrases deeds = this->deeds();
     if (solution.verdict == Verdict::kLoss) {
       deeds.push_back("wins " + length_of(solution));
@@ -282,7 +283,12 @@ class Explainer {
 
 std::string explain(const Board& board, Cell move, const Settings& settings, const Limits& limits) {
   assert(board.is_legal(move));
-  return Explainer(board, move).sentence(settings, limits);
+  return Explainer(board, move).sentence(&settings, limits);
+}
+
+std::string explain(const Board& board, Cell move) {
+  assert(board.is_legal(move));
+  return Explainer(board, move).sentence(nullptr, {});
 }
 
 }  // namespace pyengine

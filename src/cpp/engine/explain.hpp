@@ -17,5 +17,7 @@ constexpr Limits kExplainLimits{.nodes = 30'000, .time = 2};
 // within the limits, on this thread and with memory of its own.
 [[nodiscard]] std::string explain(const Board& board, Cell move, const Settings& settings,
                                   const Limits& limits = kExplainLimits);
+// The same with no search: only what the stones show.
+[[nodiscard]] std::string explain(const Board& board, Cell move);
 
 }  // namespace pyengine

@@ -299,15 +299,17 @@ class Engine:
 
         return search(limit) if any(aim) else solve_with_book(self._book, root, limit, search)
 
-    def explain(self, board: Board, move: Move | str) -> str:
+    def explain(self, board: Board, move: Move | str, *, search: bool = True) -> str:
         """What a legal move does, for a beginner: "blocks an open three", or "makes a four-three
         and wins in 3 moves". It names only those wins and losses that a brief search proves.
 
         That search takes milliseconds, ignores `level`, and disturbs no other that is running.
+        Without `search`, the sentence tells only what the stones show.
         """
         require_type("board", board, Board)
         board.copy().push(move)  # raises the error that says why
-        return core.explain(board._core.copy(), board.index(move), self._settings_for(board))
+        settings = self._settings_for(board) if search else None
+        return core.explain(board._core.copy(), board.index(move), settings)
 
     def swap2(self, board: Board, limit: Limit, add_two: bool = True) -> Swap2Choice:
         """Its turn in a Swap2 opening: set three stones on the empty board; after three, take a

@@ -81,9 +81,11 @@ std::shared_ptr<SearchTask> start_search(Engine& engine, const Board& board,
   return task;
 }
 
-std::string explain_move(const Board& board, int index, const Settings& settings) {
+std::string explain_move(const Board& board, int index, const Settings* settings) {
+  const Cell move = board.variant().cell_at(index);
+  if (settings == nullptr) return explain(board, move);
   std::string sentence;
-  without_gil([&] { sentence = explain(board, board.variant().cell_at(index), settings); });
+  without_gil([&] { sentence = explain(board, move, *settings); });
   return sentence;
 }
 
