@@ -29,11 +29,19 @@ class Stroke(NamedTuple):
     width: int
     color: str
 
+    def svg(self) -> str:
+        (x, y), (end_x, end_y), width, color = self
+        return f'<path d="M{x} {y}L{end_x} {end_y}" stroke="{color}" stroke-width="{width}"/>'
+
 
 class Disc(NamedTuple):
     centre: tuple[int, int]
     radius: int
     color: str
+
+    def svg(self) -> str:
+        (x, y), radius, color = self
+        return f'<circle cx="{x}" cy="{y}" r="{radius}.5" fill="{color}"/>'
 
 
 class Text(NamedTuple):
@@ -41,6 +49,11 @@ class Text(NamedTuple):
     size: int
     color: str
     text: str
+
+    def svg(self) -> str:
+        (x, y), size, color, text = self
+        place = f'x="{x}" y="{y + round(0.35 * size)}" font-size="{size}"'
+        return f'<text {place} fill="{color}">{escape(text)}</text>'
 
 
 @dataclass
@@ -61,26 +74,18 @@ class Picture:
         self._pitch = max(32, min(64, 480 // max(self.size)))  # from line to line
         self._radius = self._pitch // 2 - 1
         self.width, self.height = (round((side + 1.25) * self._pitch) for side in self.size)
+        self._xs, ys = ([round((n + 1.5) * self._pitch) for n in range(side)] for side in self.size)
+        self._ys = ys[::-1] if self.flip else ys
         # Each is painted over those before it.
         self.shapes = [*self._grid(), *self._stones(), *self._labels()]
 
     def svg(self) -> str:
-        parts = []
-        for shape in self.shapes:
-            match shape:
-                case Stroke((x, y), (end_x, end_y), width, color):
-                    path = f"M{x} {y}L{end_x} {end_y}"
-                    parts.append(f'<path d="{path}" stroke="{color}" stroke-width="{width}"/>')
-                case Disc((x, y), radius, color):
-                    parts.append(f'<circle cx="{x}" cy="{y}" r="{radius + 0.5}" fill="{color}"/>')
-                case Text((x, y), size, color, text):
-                    place = f'x="{x}" y="{y + round(0.35 * size)}" font-size="{size}"'
-                    parts.append(f'<text {place} fill="{color}">{escape(text)}</text>')
+        shapes = "".join([shape.svg() for shape in self.shapes])
         extent = f'width="{self.width}" height="{self.height}"'
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {extent} font-family="sans-serif"'
             f' text-anchor="middle" viewBox="-0.5 -0.5 {self.width} {self.height}">'
-            f'<rect x="-0.5" y="-0.5" {extent} fill="{_WOOD}"/>{"".join(parts)}</svg>'
+            f'<rect x="-0.5" y="-0.5" {extent} fill="{_WOOD}"/>{shapes}</svg>'
         )
 
     def image(self) -> Image:
@@ -100,8 +105,7 @@ class Picture:
         return image
 
     def _at(self, x: int, y: int) -> tuple[int, int]:
-        row = self.size[1] - 1 - y if self.flip else y
-        return round((x + 1.5) * self._pitch), round((row + 1.5) * self._pitch)
+        return self._xs[x], self._ys[y]
 
     def _grid(self) -> Iterator[Stroke | Text]:
         margin, size = self._pitch // 2, round(0.45 * self._pitch)
@@ -121,10 +125,11 @@ class Picture:
             yield Stroke((x - arm, y + arm), (x + arm, y - arm), 3, _RED)
 
     def _stones(self) -> Iterator[Disc]:
+        faces = {Color.BLACK: _DARK, Color.WHITE: _LIGHT}
         for move, color in self.stones.items():
             rim, thickness = (_RED, self._pitch // 10) if move in self.winning_line else (_DARK, 1)
             yield Disc(centre := self._at(move.x, move.y), self._radius, rim)
-            yield Disc(centre, self._radius - thickness, _DARK if color is Color.BLACK else _LIGHT)
+            yield Disc(centre, self._radius - thickness, faces[color])
 
     def _labels(self) -> Iterator[Disc | Text]:
         moves, numbers = self.moves, self.numbers
