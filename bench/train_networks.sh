@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Trains the shipped networks again, in the current folder: about three hours of one core.
+# Trains the shipped networks again, in the current folder: about four hours of one core.
 #
 # They go on from those of release 1.1.0, whose docs/tuning-and-training.md has their own recipe.
 # A later search plays other games from the same seeds, and each epoch here takes new walks, so this
@@ -15,14 +15,17 @@ pyengine selfplay 100000 --nodes 1000 --seed 301 --weights old-network.weights -
 train f1 --start old-network.weights --rate 0.005 --batch 4096 --walks 0.15 --out first.weights
 pyengine selfplay 46500 --nodes 1500 --seed 302 --weights first.weights --out f2
 pyengine selfplay 4000 --nodes 1000 --seed 303 --weights first.weights --size 9 --out small
-train f1 f2 small --start first.weights --rate 0.005 --batch 4096 --walks 0.15 --out network.weights
+train f1 f2 small --start first.weights --rate 0.005 --batch 4096 --walks 0.15 --out second.weights
+# In the shipped network's first epoch here, further walks were scored by one ply alone.
+pyengine selfplay 84000 --nodes 1000 --seed 401 --weights second.weights --out f3
+train f3 --start second.weights --rate 0.004 --batch 4096 --walks 0.15 --out network.weights
 
 pyengine selfplay 24000 --nodes 1000 --seed 304 --weights old-renju.weights --rule renju --out r1
 train r1 --start old-renju.weights --rate 0.003 --walks 0.12 --out renju.weights
 
 pyengine selfplay 20000 --nodes 1000 --seed 305 --weights old-standard.weights --rule standard \
   --size 15 --out s1
-train s1 --start network.weights --rate 0.0025 --walks 0.08 --out first-standard.weights
+train s1 --start second.weights --rate 0.0025 --walks 0.08 --out first-standard.weights
 pyengine selfplay 40000 --nodes 1200 --seed 306 --weights first-standard.weights --rule standard \
   --size 15 --out s2
 train s1 s2 --start first-standard.weights --epochs 2 --rate 0.003 --batch 4096 --walks 0.02 \

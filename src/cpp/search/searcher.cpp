@@ -300,7 +300,7 @@ int Searcher::expand(Node& node) {
     best.score = node.hash.score;
     best.move = node.hash.move;
   }
-  if (selective_ && !kPvNode) best.score = trim_fail_high(tunables_, node, best.score);
+  if (selective_ && !kPvNode) best.score = trimmed(tunables_, node, best.score);
   const Bound bound = bound_of(best.score, alpha, node.beta);
   const HashEntry entry{best.move, best.score, node.hash.eval, node.depth, bound};
   if (!is_mate(best.score) && (entry.at_least(node.eval) || entry.at_most(node.eval))) {
@@ -370,7 +370,8 @@ PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int surprise, Bes
     reduce = std::max(0, reduction(tunables_, node, kPvNode, number, surprise, delaying) +
                              inner_reduction(tunables_, node, history));
   }
-  const int added = node.extension < 0 || may_extend(move) ? node.extension : 0;
+  int added = node.extension < 0 || may_extend(move) ? node.extension : 0;
+  if (selective_ && !kPvNode && number == 1) added -= first_reduction(tunables_, node, surprise);
   const int score = try_move<kPvNode>(node, move, number, node.depth - kPly + added, reduce);
   if (aborted_) return true;
   if (number <= static_cast<int>(best.failures.size())) {
@@ -382,6 +383,7 @@ PYENGINE_INLINE bool Searcher::consider(Node& node, Cell move, int surprise, Bes
   if (kPvNode) extend_pv(move);
   if (score >= node.beta) return true;
   node.alpha = score;
+  if (selective_ && node.depth > 3 * kPly && !is_mate(score)) node.depth -= tunables_.reduce_raised;
   return false;
 }
 

@@ -77,7 +77,9 @@ struct Node {
 [[nodiscard]] inline int move_limit(const Tunables& t, const Node& node, bool pv_node) {
   const int sixteenths =
       t.count_base + (pv_node ? t.count_main : 0) + t.count_slope * node.depth / kPly;
-  return sixteenths * (node.improving ? 16 : t.count_worsening) / 256;
+  const int moves = sixteenths * (node.improving ? 16 : t.count_worsening) / 256;
+  const bool behind = node.alpha - node.eval > t.count_behind && !is_mate(node.alpha);
+  return behind ? (moves + 1) / 2 : moves;
 }
 
 // Policy pruning: nor does it search a move that is more surprising than this. See MoveQueue.
@@ -119,10 +121,21 @@ struct Node {
          (history * t.reduce_history >> History::kLimitBits);
 }
 
-// After so much pruning, a score above beta is less sure than it looks, most of all a shallow one.
-[[nodiscard]] inline int trim_fail_high(const Tunables& t, const Node& node, int score) {
-  if (score <= node.beta || is_mate(score) || is_mate(node.beta)) return score;
-  return score - (score - node.beta) * t.fail_high_trim / (16 + node.depth / 2);
+// Where the policy has no favourite, even the first move of a null-window node gets less depth.
+[[nodiscard]] inline int first_reduction(const Tunables& t, const Node& node, int surprise) {
+  constexpr int kMost = kPly + kPly / 4;
+  if (node.depth <= kPly + kPly / 2) return 0;
+  return std::min(surprise * t.reduce_first / kScorePerBit, kMost);
+}
+
+// After so much pruning, a score outside a null window is less sure than it looks, most of all a
+// shallow one. So it is moved towards the window.
+[[nodiscard]] inline int trimmed(const Tunables& t, const Node& node, int score) {
+  const bool high = score >= node.beta;
+  const int bound = high ? node.beta : node.alpha;
+  if (is_mate(score) || is_mate(bound)) return score;
+  const int trim = high ? t.fail_high_trim : t.fail_low_trim;
+  return score - (score - bound) * trim / (16 + node.depth / 2);
 }
 
 [[nodiscard]] inline int history_bonus(const Tunables& t, int depth) {

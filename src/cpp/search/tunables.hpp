@@ -18,7 +18,7 @@ namespace pyengine {
   X(extend_threat,        3,  -16,   12,   3, "Depth added for the moves of a node under a threat") \
   X(extend_sharp,         5,  -16,   16,   3, "Depth added for every four grades of swing above the usual") \
   X(reduce_unknown,      18,    0,   48,   6, "Internal iterative reduction: depth taken where a hash move is missing") \
-  X(futility_base,      -40, -100,  400,  15, "Reverse futility: the margin at depth zero") \
+  X(futility_base,      -32, -100,  400,  15, "Reverse futility: the margin at depth zero") \
   X(futility_slope,      78,    5,  999,   7, "Reverse futility: the margin per ply") \
   X(futility_improving,  38,    0,  200,  12, "Reverse futility: less margin when improving") \
   X(futility_threat,     88, -100,  999,  20, "Reverse futility: more margin under a threat") \
@@ -34,11 +34,12 @@ namespace pyengine {
   X(razor_slope,         72,    0,  999,  12, "Razoring: the margin per ply squared") \
   X(razor_swing,         44,    0,   64,   8, "Razoring: 64ths of the margin that scale with the swing") \
   X(fours_margin,       953,    0, 9999, 100, "A leaf this far below alpha skips its search for fours") \
-  X(count_base,          39,   16, 9999,  10, "Late move pruning: sixteenths of a move at depth zero") \
-  X(count_slope,         31,    0,  200,   4, "Late move pruning: sixteenths of a move per ply") \
+  X(count_base,          43,   16, 9999,  10, "Late move pruning: sixteenths of a move at depth zero") \
+  X(count_slope,         35,    0,  200,   4, "Late move pruning: sixteenths of a move per ply") \
   X(count_worsening,     15,    1,   16,   2, "Late move pruning: sixteenths of the moves kept if not improving") \
   X(count_main,          18,    0,  400,  20, "Late move pruning: sixteenths of a move more at a PV node") \
-  X(prune_base,         292,   64, 9999,  50, "Policy pruning: the most surprise that is searched at depth zero") \
+  X(count_behind,        70,    0, 9999,  25, "Late move pruning: a node this far below alpha keeps half its moves") \
+  X(prune_base,         275,   64, 9999,  50, "Policy pruning: the most surprise that is searched at depth zero") \
   X(prune_slope,         45,    0,  999,  12, "Policy pruning: more surprise per ply") \
   X(root_base,          394,   64, 9999,  64, "Policy pruning at the root: the most surprise at depth zero") \
   X(root_slope,          51,    0,  999,  10, "Policy pruning at the root: more surprise per ply") \
@@ -49,10 +50,13 @@ namespace pyengine {
   X(reduce_main,         32,    0,   64,   5, "LMR: less at a PV node") \
   X(reduce_worsening,    21,    0,   64,   4, "LMR: more when not improving") \
   X(reduce_delay,        52,  -32,   64,   5, "LMR: more for a four played under a threat") \
-  X(reduce_behind,       47,  -64,  128,  16, "LMR: more for an evaluation 512 points below alpha") \
+  X(reduce_behind,       37,  -64,  128,  16, "LMR: more for an evaluation 512 points below alpha") \
   X(reduce_history,      21,    0,  128,   6, "LMR: less for the highest possible history") \
+  X(reduce_first,         6,    0,   32,   3, "Depth taken from a first move for each halving of its probability") \
+  X(reduce_raised,       12,    0,   32,   6, "Depth taken from a node's other moves once one has raised alpha") \
   X(deeper_margin,       60,    0, 9999,  15, "LMR: a move this far above alpha is searched again half a ply deeper") \
   X(fail_high_trim,       4,    0,   16,   3, "Sixteenths of a shallow score's excess over beta that are taken off") \
+  X(fail_low_trim,        4,    0,   16,   3, "The same for its shortfall below alpha") \
   X(correct_last,        18,    0,  128,  10, "Correction history: weight in 64ths, by the last move") \
   X(correct_pair,        49,    0,  128,  10, "Correction history: weight by the last two moves") \
   X(correct_lines,       48,    0,  128,  10, "Correction history: weight by the last move and its lines") \
